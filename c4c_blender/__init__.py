@@ -1,0 +1,1 @@
+"""Cartoon moves for Blender."""

@@ -1,0 +1,1 @@
+"""Files that leave Blender: game clips, pictures and video."""

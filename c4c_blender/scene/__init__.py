@@ -1,0 +1,1 @@
+"""Blender data: armatures, meshes, materials, actions, the stage and cameras."""

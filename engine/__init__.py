@@ -1,0 +1,1 @@
+"""The move engine. It needs numpy and never imports bpy."""

@@ -1,0 +1,1 @@
+"""Channels to poses on a rig."""

@@ -1,0 +1,36 @@
+"""A clip: curves that are ready to be written as keyframes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from ..arrays import Bools, Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """One property over time. `values` is (keys, components), with one row if it never changes.
+
+    `owner` says what `name` names, and `prop` is a property of that thing:
+    "bone" and "object" have location, scale and the rotations; "switch" is a custom property of
+    bone `name`; "constraint" is the influence of constraint `prop` on bone `name`; and "shape"
+    is shape key `prop` of mesh object `name`.
+    """
+
+    owner: Literal["bone", "object", "switch", "constraint", "shape"]
+    name: str
+    prop: str
+    values: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Clip:
+    times: Floats  # seconds from the clip's start
+    holds: Bools  # true at a key that holds until the next one, which is a snap
+    curves: tuple[Curve, ...]
+    loops: bool = False
+
+    @property
+    def seconds(self) -> float:
+        return float(self.times[-1])

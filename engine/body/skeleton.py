@@ -1,0 +1,45 @@
+"""What the engine knows of an armature, and which of its bones plays which part."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from ..arrays import Floats
+
+Legs = Literal[0, 2, 4]
+
+
+@dataclass(frozen=True, eq=False)
+class Bone:
+    name: str
+    parent: str | None  # the bone that carries it, through parenting or constraints
+    rest: Floats  # 4x4, in the armature's space
+    length: float
+    rotation_mode: str = "QUATERNION"
+    connected: bool = False  # Blender ignores a connected bone's location
+    # The outermost rest points of the skin that this bone moves, in the armature's space.
+    skin: Floats = field(default_factory=lambda: np.zeros((0, 3)))
+
+
+@dataclass(frozen=True, eq=False)
+class Skeleton:
+    bones: tuple[Bone, ...]  # each after its parent
+    to_world: Floats = field(default_factory=lambda: np.eye(4))
+
+
+@dataclass(frozen=True)
+class BoneMap:
+    """Which bones play which part. It is all that differs between our cast and a user's rig."""
+
+    legs: Legs
+    # "root" and the parts of `channels.PARTS`. A part with several bones (a spine, a neck and
+    # head, a tail) lists them from the body outward, and they share its turn.
+    parts: Mapping[str, tuple[str, ...]]
+    forward: tuple[float, float, float] = (0.0, -1.0, 0.0)  # in the armature's space
+    up: tuple[float, float, float] = (0.0, 0.0, 1.0)
+    # Bone, custom property and value, keyed with each clip: an IK/FK switch, for one.
+    switches: tuple[tuple[str, str, float], ...] = ()

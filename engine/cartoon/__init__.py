@@ -1,0 +1,1 @@
+"""Cartoon files and scripts, and the timed plan made from them."""

@@ -1,0 +1,1 @@
+"""Characters as data, and the meshes built from them."""

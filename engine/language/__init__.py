@@ -1,0 +1,1 @@
+"""Moves as text and JSON: reading, checking, editing and printing them."""

@@ -1,0 +1,55 @@
+"""The channels that a move can write, with their listing names, keys and rest values."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+VIEWS = ("front", "side", "back")
+LOOKS = ("normal", "surprised", "happy", "sad", "angry", "worried", "sleepy")
+
+_CENTRE_PARTS = ("hips", "torso", "head", "tail")
+_PAIRED_PARTS = ("arm", "forearm", "hand", "leg", "shin", "foot", "ear")
+HINGES = ("shin", "foot")
+_SIDES = (("left", "-1", ".L"), ("right", "1", ".R"))
+
+# Listing word and key prefix. These mean the same in every view.
+_AXES = (("pitch", "pitch"), ("roll", "roll"), ("twist", "twist"))
+_PLACEMENT = (("planted", "plant"), ("step", "step"), ("lift", "lift"), ("spread", "spread"))
+
+
+@dataclass(frozen=True)
+class Channel:
+    key: str
+    name: str
+    rest: float = 0.0
+    part: str = ""  # as our bones are named ("arm.L"); empty for the whole body and the face
+    aspect: str = ""  # the key's prefix: "part" (the view's swing), "pitch", "plant" and so on
+
+
+def _part_channels(base: str, name: str, key: str, part: str) -> Iterator[Channel]:
+    yield Channel(f"part:{key}", name, part=part, aspect="part")
+    extras = (
+        *(() if base in HINGES else _AXES),
+        *(_PLACEMENT if base in ("foot", "hand") else ()),
+        *((("shrug", "shrug"),) if base == "arm" else ()),
+    )
+    for word, aspect in extras:
+        yield Channel(f"{aspect}:{key}", f"{name} {word}", part=part, aspect=aspect)
+
+
+def _all_channels() -> Iterator[Channel]:
+    yield from (Channel(key, key) for key in ("dx", "dy", "rot"))
+    yield from (Channel(key, key, rest=1.0) for key in ("sx", "sy"))
+    yield from (Channel(key, key) for key in ("turn", "speed", "blink", "mouth"))
+    yield from (Channel(f"gaze:{axis}", f"gaze {axis}") for axis in "xy")
+    for base in _CENTRE_PARTS:
+        yield from _part_channels(base, base, base, base)
+    for base in _PAIRED_PARTS:
+        for word, number, suffix in _SIDES:
+            yield from _part_channels(base, f"{word} {base}", f"{base}:{number}", base + suffix)
+
+
+CHANNELS: dict[str, Channel] = {channel.key: channel for channel in _all_channels()}
+CHANNELS_BY_NAME: dict[str, Channel] = {channel.name: channel for channel in CHANNELS.values()}
+PARTS: tuple[str, ...] = tuple(each.part for each in CHANNELS.values() if each.aspect == "part")

@@ -1,0 +1,145 @@
+"""A move's program: frozen blocks and settings. Two are equal wherever they were read from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from ..problems import NOWHERE, Problem, Where
+from .formula import Value
+
+Targets = tuple[tuple[str, Value], ...]  # channel keys and their values, in the order written
+
+
+@dataclass(frozen=True, kw_only=True)
+class Located:
+    where: Where = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True)
+class Set(Located):
+    to: Targets
+
+
+@dataclass(frozen=True)
+class Ramp(Located):
+    to: Targets
+    over: Value
+    ease: str | None = None
+
+
+@dataclass(frozen=True)
+class Wait(Located):
+    seconds: Value
+
+
+@dataclass(frozen=True)
+class Together(Located):
+    branches: tuple[Body, ...]
+
+
+@dataclass(frozen=True)
+class Forever(Located):
+    body: Body
+
+
+@dataclass(frozen=True)
+class Repeat(Located):
+    times: Value
+    body: Body
+
+
+@dataclass(frozen=True)
+class If(Located):
+    condition: Value
+    body: Body
+    otherwise: Body = ()
+
+
+@dataclass(frozen=True)
+class Wave(Located):
+    shape: str
+    channels: tuple[str, ...]
+    every: Value
+    amp: Value
+    phase: Value | None = None  # in periods
+
+
+@dataclass(frozen=True)
+class For(Located):
+    seconds: Value
+    body: Body
+
+
+@dataclass(frozen=True)
+class Follow(Located):
+    channel: str
+    value: Value
+
+
+@dataclass(frozen=True)
+class View(Located):
+    view: str
+
+
+@dataclass(frozen=True)
+class Look(Located):
+    look: str
+
+
+Block = Set | Ramp | Wait | Together | Forever | Repeat | If | Wave | For | Follow | View | Look
+Body = tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Setting(Located):
+    name: str
+    value: float
+    description: str = ""
+    low: float | None = None
+    high: float | None = None
+    choices: tuple[tuple[str, float], ...] = ()  # a name for each allowed value
+
+
+@dataclass(frozen=True)
+class Program:
+    settings: tuple[Setting, ...]
+    scripts: tuple[Body, ...]
+
+    @property
+    def values(self) -> dict[str, float]:
+        return {setting.name: setting.value for setting in self.settings}
+
+
+@dataclass(frozen=True)
+class Move:
+    """A program and what is published about it."""
+
+    program: Program
+    name: str
+    slug: str
+    id: str = ""
+    version: str = ""
+    license: str = ""
+    author: str = ""
+    description: str = ""
+    principle: str = ""
+    category: str = ""
+    source: str = field(default="", compare=False)  # the file to name in messages
+    warnings: tuple[Problem, ...] = field(default=(), compare=False)
+
+
+def bodies_of(block: Block) -> tuple[Body, ...]:
+    if isinstance(block, Together):
+        return block.branches
+    if isinstance(block, If):
+        return (block.body, block.otherwise)
+    return (block.body,) if isinstance(block, Forever | Repeat | For) else ()
+
+
+def walk(bodies: tuple[Body, ...]) -> Iterator[Block]:
+    """Every block, in listing order."""
+    for body in bodies:
+        for block in body:
+            yield block
+            yield from walk(bodies_of(block))

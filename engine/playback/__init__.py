@@ -1,0 +1,1 @@
+"""Programs in time: schedule, sample and mix."""
