@@ -1,20 +1,36 @@
 import os
+import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
+from hypothesis import HealthCheck, settings
 
-SHARED = Path(__file__).resolve().parents[2] / "shared"
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+
+# Set before bpy and numpy load: a developer's own preferences and add-ons stay out of the tests.
+PROFILE = tempfile.TemporaryDirectory(prefix="c4c-profile-", ignore_cleanup_errors=True)
+os.environ["BLENDER_USER_RESOURCES"] = PROFILE.name
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+# Workers share the cores with renders, so the time of one example means nothing.
+settings.register_profile(
+    "untimed", settings.default, deadline=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("untimed")
 
 
 @pytest.hookimpl(wrapper=True)
-def pytest_cmdline_main(config):
+def pytest_cmdline_main():
+    """Leave without Python's shutdown, in which bpy can crash or hang. Workers do so too."""
     status = yield
-    # bpy can crash or hang while Python shuts down.
-    if "bpy" in sys.modules and not hasattr(config, "workerinput"):
+    PROFILE.cleanup()
+    if "bpy" in sys.modules:
         sys.stdout.flush()
         sys.stderr.flush()
-        os._exit(int(status))
+        os._exit(int(status or 0))
     return status
 
 
@@ -33,3 +49,24 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("the reference pages and rigs are not beside this checkout")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def c4c(tmp_path_factory):
+    """Runs the command in a process of its own, and fails the test on any other exit status."""
+    elsewhere = tmp_path_factory.mktemp("cwd")
+
+    def run(*arguments, status=0, cwd=elsewhere, env=None, timeout=300, python=sys.executable):
+        done = subprocess.run(
+            [python, "-m", "c4c_blender", *map(str, arguments)],
+            cwd=cwd,
+            env={**os.environ, "PYTHONPATH": str(ROOT), **(env or {})},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=timeout,
+        )
+        assert done.returncode == status, done.stderr
+        return done
+
+    return run
