@@ -1,0 +1,116 @@
+"""Cel materials and the ink outline. They need no lamps, and look alike in Cycles and EEVEE."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+
+from ..engine.cast.colours import INK, Colour, parse_colour, shade_of, to_linear
+
+# Toward the light, in world space: high on the camera's right, so a side view's face is lit.
+LIGHT = (0.42, -0.66, 0.62)
+_SHADE_BELOW = 0.14
+_OUTLINE_MARK = "c4c_outline"
+
+
+def cel_material(
+    name: str, colour: Colour | str, shade: Colour | str | None = None
+) -> bpy.types.Material:
+    """A new material of two flat tones. A colour is sRGB from 0 to 1, a hex code or a name."""
+    material, tree, output = _blank_material(name)
+    facing = _node(tree, "ShaderNodeVectorMath", -700, operation="DOT_PRODUCT")
+    facing.inputs[1].default_value = LIGHT
+    lit = _node(tree, "ShaderNodeMath", -500, operation="GREATER_THAN")
+    lit.inputs[1].default_value = _SHADE_BELOW
+    tones = _node(tree, "ShaderNodeMixRGB", -300)
+    emission = _node(tree, "ShaderNodeEmission", -100)
+    tree.links.new(_node(tree, "ShaderNodeNewGeometry", -900).outputs[1], facing.inputs[0])
+    tree.links.new(facing.outputs[1], lit.inputs[0])
+    tree.links.new(lit.outputs[0], tones.inputs[0])
+    tree.links.new(tones.outputs[0], emission.inputs[0])
+    tree.links.new(emission.outputs[0], output.inputs[0])
+    set_colour(material, colour, shade)
+    return material
+
+
+def flat_material(name: str, colour: Colour | str) -> bpy.types.Material:
+    """A new material that renders as exactly this colour from every side."""
+    material, tree, output = _blank_material(name)
+    tree.links.new(_node(tree, "ShaderNodeEmission", -100).outputs[0], output.inputs[0])
+    set_colour(material, colour)
+    return material
+
+
+def set_colour(material: Any, colour: Colour | str, shade: Colour | str | None = None) -> None:
+    """Changes a cel or flat material, and the colour that the solid view and exports use."""
+    lit = _as_colour(colour)
+    material.diffuse_color = _rgba(lit)
+    # By type, since node names are translated.
+    for node in material.node_tree.nodes:
+        if node.type == "EMISSION":
+            node.inputs[0].default_value = _rgba(lit)
+        elif node.type == "MIX_RGB":
+            node.inputs[1].default_value = _rgba(_as_colour(shade or shade_of(lit)))
+            node.inputs[2].default_value = _rgba(lit)
+
+
+def add_outline(obj: Any, width: float) -> bpy.types.Modifier:
+    """Draws ink round a mesh. Call it after giving the mesh its materials and other modifiers."""
+    obj.data.materials.append(_outline_material())
+    hull = obj.modifiers.new("Outline", "SOLIDIFY")
+    hull.thickness = width
+    hull.offset = 1.0
+    hull.use_flip_normals = True
+    hull.use_rim = False
+    hull.material_offset = len(obj.data.materials)  # Blender clamps it to the last slot
+    modifier: bpy.types.Modifier = hull
+    return modifier
+
+
+def _outline_material() -> bpy.types.Material:
+    for found in bpy.data.materials:
+        if found.get(_OUTLINE_MARK) and found.library is None:
+            return found
+    material, tree, output = _blank_material("C4C outline")
+    sides = _node(tree, "ShaderNodeMixShader", -100)
+    backfacing = _node(tree, "ShaderNodeNewGeometry", -700).outputs[6]
+    tree.links.new(backfacing, sides.inputs[0])
+    tree.links.new(_node(tree, "ShaderNodeEmission", -500).outputs[0], sides.inputs[1])
+    tree.links.new(_node(tree, "ShaderNodeBsdfTransparent", -300).outputs[0], sides.inputs[2])
+    tree.links.new(sides.outputs[0], output.inputs[0])
+    set_colour(material, INK)
+    material.use_backface_culling = True
+    # The solid view shows both sides of a face, so an opaque hull would hide the character there.
+    material.diffuse_color = (*to_linear(INK), 0.0)
+    material[_OUTLINE_MARK] = True
+    return material
+
+
+def _blank_material(name: str) -> tuple[bpy.types.Material, Any, Any]:
+    material: Any = bpy.data.materials.new(name)
+    if material.node_tree is None:
+        material.use_nodes = True
+    material.roughness = 1.0
+    material.specular_intensity = 0.0
+    if hasattr(material, "cycles"):  # absent while the Cycles add-on is off
+        material.cycles.emission_sampling = "NONE"
+    tree = material.node_tree
+    tree.nodes.clear()
+    return material, tree, _node(tree, "ShaderNodeOutputMaterial", 100)
+
+
+def _node(tree: Any, kind: str, x: float, operation: str = "") -> Any:
+    node = tree.nodes.new(kind)
+    node.location = (x, 0.0)
+    if operation:
+        node.operation = operation
+    return node
+
+
+def _as_colour(colour: Colour | str) -> Colour:
+    return parse_colour(colour) if isinstance(colour, str) else colour
+
+
+def _rgba(colour: Colour) -> tuple[float, float, float, float]:
+    return (*to_linear(colour), 1.0)
