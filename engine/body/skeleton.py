@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Floats
+from .clip import Curve
 
 Legs = Literal[0, 2, 4]
 
@@ -23,12 +24,20 @@ class Bone:
     connected: bool = False  # Blender ignores a connected bone's location
     # The outermost rest points of the skin that this bone moves, in the armature's space.
     skin: Floats = field(default_factory=lambda: np.zeros((0, 3)))
+    deforms: bool = True
+    mechanism: bool = False  # a control rig moves it, so it is not for keying
+    inherits_rotation: bool = True
+    inherits_scale: bool = True  # in full, squash and all
+    local_location: bool = True  # if not, its location is along the axes of its parent
 
 
 @dataclass(frozen=True, eq=False)
 class Skeleton:
     bones: tuple[Bone, ...]  # each after its parent
     to_world: Floats = field(default_factory=lambda: np.eye(4))
+    # Still curves that go into each clip, unless the clip has a curve for the same property. They
+    # put left-over poses back to rest and turn off the constraints that would override the keys.
+    held: tuple[Curve, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -43,3 +52,5 @@ class BoneMap:
     up: tuple[float, float, float] = (0.0, 0.0, 1.0)
     # Bone, custom property and value, keyed with each clip: an IK/FK switch, for one.
     switches: tuple[tuple[str, str, float], ...] = ()
+    # Bones that the file leaves loose, each with the bone that it is keyed to ride on.
+    riders: Mapping[str, str] = field(default_factory=dict)
