@@ -1,0 +1,89 @@
+"""Blends between moves: the fade from one into the next, and one layered on another."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..arrays import Floats
+from ..problems import refuse
+from .motion import Channels, value_of
+
+_ARM, _LEG = ("arm", "forearm", "hand"), ("leg", "shin", "foot")
+_FACE = ("look", "blink", "mouth", "gaze")
+_WHOLE = ("forward", "left", "down", "root", "sx", "sy", "speed")
+_NOT_LAYERED = ("facing", "leg")
+
+# The units that each group stands for. A layer takes a unit over only if its move writes to it.
+GROUPS: dict[str, tuple[str, ...]] = {
+    "whole": _WHOLE,
+    "body": ("hips", "torso"),
+    "head": ("head",),
+    "arms": ("arm.L", "arm.R"),
+    "left arm": ("arm.L",),
+    "right arm": ("arm.R",),
+    "legs": ("leg.L", "leg.R"),
+    "tail": ("tail",),
+    "ears": ("ear.L", "ear.R"),
+    "face": _FACE,
+    **{feature: (feature,) for feature in _FACE},
+}
+
+
+def unit_of(channel: str) -> str:
+    """The limb, feature or whole-body channel that a motion's channel belongs to."""
+    aspect, _, part = channel.partition(":")
+    if not part or aspect in _FACE:
+        return aspect
+    base, dot, side = part.partition(".")
+    return ("arm" if base in _ARM else "leg" if base in _LEG else base) + dot + side
+
+
+def layered_units(groups: Iterable[str], written: Iterable[str]) -> set[str]:
+    units: set[str] = set()
+    for group in groups:
+        if group not in GROUPS:
+            fix = f"use one of: {', '.join(GROUPS)}"
+            raise refuse("unknown-part", f"no part `{group}` to layer a move on", fix)
+        units.update(GROUPS[group])
+    return units & {unit_of(name) for name in written if name not in _NOT_LAYERED}
+
+
+def fade_in(new: Channels, first: Channels, previous: Channels, remaining: Floats) -> Channels:
+    """`new`, starting from the pose `previous` in place of its own `first`.
+
+    Only the difference between the two fades, so a move that begins where the last one ended
+    plays exactly as written.
+    """
+    faded = dict(new)
+    for name in sorted(first.keys() | previous.keys()):
+        gap = float(value_of(previous, name)[0] - value_of(first, name)[0])
+        if name in ("facing", "twist:root"):
+            gap = (gap + 180) % 360 - 180
+        if abs(gap) > 1e-9:
+            faded[name] = value_of(new, name) + gap * remaining
+    for side in ".L", ".R":
+        # Angles and height that blend on their own would push the feet through the floor.
+        gap_at_start = _ankle(previous, side) - _ankle(first, side)
+        drift = _ankle(new, side) + gap_at_start * remaining - _ankle(faded, side)
+        if np.abs(drift).max() > 1e-9:
+            for name, shift in zip((f"step:foot{side}", f"lift:foot{side}"), drift, strict=True):
+                faded[name] = value_of(faded, name) + shift
+    return faded
+
+
+def _ankle(channels: Channels, side: str) -> Floats:
+    """How far forward and up the reference body's ankle is from its place at rest."""
+
+    def get(name: str) -> Floats:
+        return value_of(channels, name)
+
+    thigh = np.radians(get("pitch:hips") + get(f"pitch:leg{side}"))
+    shin = thigh - np.radians(get(f"pitch:shin{side}"))
+    free = 1 - np.clip(get(f"plant:foot{side}"), 0, 1)
+    forward = free * (get("forward") + (np.sin(thigh) + np.sin(shin)) / 2)
+    up = free * (1 - get("down") - (np.cos(thigh) + np.cos(shin)) / 2)
+    return np.stack(
+        np.broadcast_arrays(forward + get(f"step:foot{side}"), up + get(f"lift:foot{side}"))
+    )

@@ -1,0 +1,205 @@
+"""Moves placed in time, played in order and on top of each other, as one Motion."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..language.curves import smoothstep
+from ..language.program import Move
+from ..problems import InputError, refuse
+from .blend import fade_in, layered_units, unit_of
+from .clock import NEVER, TICKS, frame_rate, require_playable, to_ticks
+from .grid import Grid, key_grid
+from .motion import Channels, Motion, resolve, rest_of, value_of
+from .sample import Samples, jumps, sample
+from .schedule import Length, measure, schedule
+from .views import mirrored, starting_view
+from .voice import Voice
+
+_SLOWEST, _FASTEST = 0.01, 100.0
+
+
+@dataclass(frozen=True)
+class Cue:
+    """One move, placed in time.
+
+    With no `parts` it is a base move, which holds its last pose until the next one fades in.
+    With them it is a layer over the base, for its own length only.
+    """
+
+    move: Move
+    start: float = 0.0
+    seconds: float | None = None  # the move's own length, at this speed, by default
+    speed: float = 1.0
+    mirror: bool = False
+    parts: tuple[str, ...] | None = None  # names from blend.GROUPS
+    add: bool = False  # a layer adds to the base in place of taking it over
+    fade: float = 0.2
+    voice: Voice | None = None
+    view: str | None = None  # until the move sets one; the body's own by default
+
+
+def seconds_of(cue: Cue, legs: int = 2) -> float:
+    if not _SLOWEST <= cue.speed <= _FASTEST:
+        says = f"a move cannot play at {cue.speed:g} times its speed"
+        raise refuse("bad-speed", says, f"give a speed from {_SLOWEST:g} to {_FASTEST:g}")
+    return _length(cue, legs).seconds / cue.speed if cue.seconds is None else cue.seconds
+
+
+def chain(cues: Iterable[Cue], legs: int = 2) -> list[Cue]:
+    """The cues end to end, from 0."""
+    placed, now = [], 0
+    for cue in cues:
+        placed.append(replace(cue, start=now / TICKS))
+        now += to_ticks(seconds_of(cue, legs))
+    return placed
+
+
+def perform(
+    cues: Sequence[Cue], fps: Fraction | float, legs: int = 2, seconds: float | None = None
+) -> Motion:
+    """Plays the cues from 0 to the end of the last, or for `seconds`."""
+    rate = frame_rate(fps)
+    for cue in cues:
+        require_playable(seconds_of(cue, legs), rate)
+    if seconds is None:
+        ends = (to_ticks(cue.start) + to_ticks(seconds_of(cue, legs)) for cue in cues)
+        seconds = max(ends, default=0) / TICKS
+    require_playable(seconds, rate)
+    end = to_ticks(seconds)
+    players = [Player(cue, legs, end) for cue in cues if to_ticks(cue.start) <= end]
+    bases = sorted((each for each in players if each.cue.parts is None), key=lambda p: p.start)
+    for base, following in zip(bases, bases[1:], strict=False):
+        base.until = following.start
+    snaps = np.concatenate([np.zeros(0, np.int64), *(player.jumps() for player in players)])
+
+    mixer = _Mixer(key_grid(end, rate, snaps))
+    mixer.play_bases(bases)
+    for player in players:
+        if player.cue.parts is not None:
+            mixer.play_layer(player, end)
+    return mixer.motion(loops=len(bases) == 1 and bases[0].loops)
+
+
+def _length(cue: Cue, legs: int) -> Length:
+    with _blamed_on(cue.move):
+        return measure(cue.move.program, legs)
+
+
+@contextmanager
+def _blamed_on(move: Move) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise error.within(move.source or move.slug) from None
+
+
+class Player:
+    """A cue that is ready to be sampled, up to tick `horizon` of the performance."""
+
+    def __init__(self, cue: Cue, legs: int, horizon: int) -> None:
+        self.cue = cue
+        self.view = cue.view or starting_view(legs)
+        self.loops = _length(cue, legs).loops
+        self.start = to_ticks(cue.start)
+        self.stop = self.start + to_ticks(seconds_of(cue, legs))
+        self.until = NEVER  # when another base move takes over
+        own = round((min(self.stop, horizon) - self.start) * cue.speed)
+        if cue.seconds is None and self.stop <= horizon:
+            own = _length(cue, legs).ticks
+        with _blamed_on(cue.move):
+            self.timeline = schedule(cue.move.program, own, legs, cue.voice)
+
+    def samples(self, ticks: Ints) -> Samples:
+        own = np.round((ticks - self.start) * self.cue.speed).astype(np.int64)
+        with _blamed_on(self.cue.move):
+            found = sample(self.timeline, np.where(ticks >= self.stop, NEVER, own))
+        return mirrored(found, self.view) if self.cue.mirror else found
+
+    def channels(self, ticks: Ints) -> Channels:
+        with _blamed_on(self.cue.move):
+            return resolve(self.samples(ticks), self.cue.move.program.values, self.view)
+
+    def jumps(self) -> Ints:
+        with _blamed_on(self.cue.move):
+            own = jumps(self.timeline)
+        ticks = np.minimum(self.start + np.ceil(own / self.cue.speed).astype(np.int64), self.stop)
+        ticks = ticks[ticks < self.until]
+        if self.fade:
+            return ticks
+        return np.append(ticks, [self.start] if self.cue.parts is None else [self.start, self.stop])
+
+    @property
+    def fade(self) -> int:
+        fade, length = to_ticks(self.cue.fade), self.stop - self.start
+        if self.cue.parts is not None:
+            return min(fade, length // 2)
+        return min(fade, length or fade)
+
+
+class _Mixer:
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.channels: Channels = {}
+
+    def play_bases(self, bases: list[Player]) -> None:
+        previous: Channels | None = None
+        for base in bases:
+            # Where nothing comes before it, the first move's first pose holds until it starts.
+            span = self._span(base.start if previous else 0, base.until)
+            # A loop's end is already its next pass, so it hands over the pose just before that.
+            handover = max(base.until - base.loops, base.start)
+            inner = np.maximum(self.grid.ticks[span], base.start)
+            ticks = np.concatenate([[base.start], inner, [handover]])
+            channels = base.channels(ticks)
+            if previous and base.fade:
+                first = {name: values[:1] for name, values in channels.items()}
+                remaining = 1 - smoothstep((ticks - base.start) / base.fade)
+                channels = fade_in(channels, first, previous, remaining)
+            for name, values in channels.items():
+                self._whole(name)[span] = values[1:-1]
+            previous = {name: values[-1:] for name, values in channels.items()}
+
+    def play_layer(self, layer: Player, end: int) -> None:
+        # A layer that covers either end of the performance needs no fade there.
+        lasts = layer.stop >= end
+        span = self._span(layer.start, NEVER if lasts else layer.stop)
+        ticks = self.grid.ticks[span]
+        channels = layer.channels(ticks)
+        weight = np.ones(len(ticks))
+        if layer.fade and layer.start > 0:
+            weight *= smoothstep((ticks - layer.start) / layer.fade)
+        if layer.fade and not lasts:
+            weight *= smoothstep((layer.stop - ticks) / layer.fade)
+        units = layered_units(layer.cue.parts or (), channels)
+        for name in sorted(channels.keys() | self.channels.keys()):
+            if unit_of(name) in units:
+                base = self._whole(name)[span]
+                replaced = rest_of(name) if layer.cue.add else base
+                base += weight * (value_of(channels, name) - replaced)
+
+    def motion(self, loops: bool) -> Motion:
+        times = self.grid.times
+        if "speed" in self.channels:
+            speed = self.channels["speed"]
+            steps = np.diff(times) * (speed[:-1] + speed[1:]) / 2
+            self.channels["travel"] = np.append(0.0, np.cumsum(steps))
+        channels = {
+            name: values if np.ptp(values) > 1e-12 else values[:1].copy()
+            for name, values in self.channels.items()
+        }
+        return Motion(times, self.grid.holds, channels, loops)
+
+    def _span(self, start: int, stop: int) -> slice:
+        return slice(*np.searchsorted(self.grid.ticks, [start, stop]))
+
+    def _whole(self, name: str) -> Floats:
+        if name not in self.channels:
+            self.channels[name] = np.full(len(self.grid.ticks), rest_of(name))
+        return self.channels[name]

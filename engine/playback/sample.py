@@ -1,0 +1,127 @@
+"""Timeline to Samples: the value of each channel at any set of moments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from ..language import program as blocks
+from ..language.channels import CHANNELS
+from ..language.curves import WAVES
+from ..language.formula import evaluate
+from ..language.program import Program
+from ..limits import MAX_LAYER_SAMPLES
+from ..problems import refuse
+from .clock import TICKS
+from .schedule import UNSET, Layer, Timeline, Track, progress
+from .scope import Scope
+
+_SMALLEST_JUMP = 1e-4
+_BATCH = 1_000_000  # samples of one layer at a time, to bound memory
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    ticks: Ints
+    channels: dict[str, Floats]
+    view: Ints  # an index into VIEWS, or -1 until the move sets one
+    look: Ints  # the same for LOOKS
+
+
+def written_channels(program: Program) -> list[str]:
+    """The key of each channel that any block writes, in the order of the listing."""
+    keys: list[str] = []
+    for block in blocks.walk(program.scripts):
+        if isinstance(block, blocks.Set | blocks.Ramp):
+            keys += (key for key, _ in block.to)
+        elif isinstance(block, blocks.Wave | blocks.Follow):
+            keys += _layer_channels(block)
+    return list(dict.fromkeys(keys))
+
+
+def sample(timeline: Timeline, ticks: Ints) -> Samples:
+    """`ticks` must be in rising order."""
+    held = np.minimum(ticks, timeline.end)
+    spans = [_span(layer, held) for layer in timeline.layers]
+    _require_few_enough(timeline.layers, spans)
+    channels = {key: _base(track, held) for key, track in timeline.tracks.items()}
+    for layer, span in zip(timeline.layers, spans, strict=True):
+        added = _layer_sum(layer, span, held, timeline.scope)
+        for key in _layer_channels(layer.block):
+            channels[key] = channels.get(key, CHANNELS[key].rest) + added
+    view, look = (
+        channels.pop(key, np.full(len(ticks), UNSET)).astype(np.int64) for key in ("view", "look")
+    )
+    return Samples(ticks, channels, view, look)
+
+
+def jumps(timeline: Timeline) -> Ints:
+    """The ticks at which some value snaps."""
+    moments = timeline.moments
+    both = sample(timeline, np.stack([moments - 1, moments], axis=1).ravel())
+    jumped = np.zeros(len(moments), bool)
+    for values in (*both.channels.values(), both.view, both.look):
+        jumped |= np.abs(values[1::2] - values[::2]) > _SMALLEST_JUMP
+    return moments[jumped]
+
+
+def _base(track: Track, ticks: Ints) -> Floats:
+    write = np.searchsorted(track.starts, ticks, side="right") - 1
+    targets = track.targets[write]
+    if not track.durations.any():
+        return targets
+    elapsed = np.minimum(ticks, track.stops[write]) - track.starts[write]
+    share = progress(elapsed, track.durations[write], track.eases[write])
+    return targets + (track.origins[write] - targets) * (1 - share)
+
+
+def _layer_channels(block: blocks.Wave | blocks.Follow) -> tuple[str, ...]:
+    return block.channels if isinstance(block, blocks.Wave) else (block.channel,)
+
+
+def _span(layer: Layer, ticks: Ints) -> tuple[Ints, Ints]:
+    """For each of the layer's runs, its first sample and how many it covers."""
+    first = np.searchsorted(ticks, layer.starts)
+    return first, np.searchsorted(ticks, layer.stops) - first
+
+
+def _require_few_enough(layers: tuple[Layer, ...], spans: list[tuple[Ints, Ints]]) -> None:
+    sizes = [int(counts.sum()) for _, counts in spans]
+    if sum(sizes) > MAX_LAYER_SAMPLES:
+        raise refuse(
+            "too-many-layers",
+            f"the waves and follows are past the limit of {MAX_LAYER_SAMPLES:,} samples",
+            "a loop adds another on each pass, so start this one before the loop or inside a `for`",
+            layers[int(np.argmax(sizes))].block.where,
+        )
+
+
+def _layer_sum(layer: Layer, span: tuple[Ints, Ints], ticks: Ints, scope: Scope) -> Floats:
+    total = np.zeros(len(ticks))
+    for run, index in _batches(*span):
+        values = _layer_values(layer, run, ticks[index], scope)
+        total += np.bincount(index, values, minlength=len(ticks))
+    return total
+
+
+def _batches(first: Ints, counts: Ints) -> Iterator[tuple[Ints, Ints]]:
+    """Every pair of a run and a sample that it covers."""
+    ends = np.cumsum(counts)
+    size = int(counts.sum())
+    for begin in range(0, size, _BATCH):
+        pair = np.arange(begin, min(begin + _BATCH, size))
+        run = np.searchsorted(ends, pair, side="right")
+        yield run, pair + (first + counts - ends)[run]
+
+
+def _layer_values(layer: Layer, run: Ints, ticks: Ints, scope: Scope) -> Floats:
+    block, origins = layer.block, layer.origins[run]
+    if isinstance(block, blocks.Follow):
+        return scope.value(block.value, ticks, origins, block.where)
+    periods = (ticks - layer.starts[run]) / (TICKS * evaluate(block.every, scope.names))
+    if block.phase is not None:
+        periods += scope.value(block.phase, ticks, origins, block.where)
+    return scope.value(block.amp, ticks, origins, block.where) * WAVES[block.shape](periods)
