@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..problems import NOWHERE, Problem, Where
 from .formula import Value
@@ -137,9 +137,26 @@ def bodies_of(block: Block) -> tuple[Body, ...]:
     return (block.body,) if isinstance(block, Forever | Repeat | For) else ()
 
 
+def with_bodies(block: Block, bodies: tuple[Body, ...]) -> Block:
+    """The block with other bodies in the places that `bodies_of` gives."""
+    if isinstance(block, Together):
+        return replace(block, branches=bodies)
+    if isinstance(block, If):
+        return replace(block, body=bodies[0], otherwise=bodies[1])
+    return replace(block, body=bodies[0]) if isinstance(block, Forever | Repeat | For) else block
+
+
 def walk(bodies: tuple[Body, ...]) -> Iterator[Block]:
     """Every block, in listing order."""
     for body in bodies:
         for block in body:
             yield block
             yield from walk(bodies_of(block))
+
+
+def stand_in(body: Body = ()) -> Block:
+    """What takes the place of a faulty block, so that the rest can still be checked.
+
+    It takes time, or a `forever` around it would be reported as a second mistake.
+    """
+    return For(1.0, body)

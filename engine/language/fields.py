@@ -1,0 +1,71 @@
+"""Each block's `op` and fields in JSON. Reading, writing, tweaks and the schema share this table."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .program import (
+    Block,
+    Follow,
+    For,
+    Forever,
+    If,
+    Look,
+    Ramp,
+    Repeat,
+    Set,
+    Together,
+    View,
+    Wait,
+    Wave,
+)
+
+FORMAT_VERSION = 1
+
+
+class Field(NamedTuple):
+    key: str  # in JSON
+    attribute: str  # on the block
+    kind: str  # value, targets, body, branches, channel, channels, or a key of vocabulary.WORDS
+    needed: bool = True
+
+
+_TO = Field("to", "to", "targets")
+_BODY = Field("body", "body", "body")
+_SECONDS = Field("seconds", "seconds", "value")
+
+OPS: dict[str, tuple[type[Block], tuple[Field, ...]]] = {
+    "set": (Set, (_TO,)),
+    "ramp": (Ramp, (_TO, Field("over", "over", "value"), Field("ease", "ease", "ease", False))),
+    "wait": (Wait, (_SECONDS,)),
+    "together": (Together, (Field("branches", "branches", "branches"),)),
+    "forever": (Forever, (_BODY,)),
+    "repeat": (Repeat, (Field("times", "times", "value"), _BODY)),
+    "if": (
+        If,
+        (
+            Field("condition", "condition", "value"),
+            _BODY,
+            Field("else", "otherwise", "body", False),
+        ),
+    ),
+    "wave": (
+        Wave,
+        (
+            Field("shape", "shape", "wave"),
+            Field("channels", "channels", "channels"),
+            Field("every", "every", "value"),
+            Field("amp", "amp", "value"),
+            Field("phase", "phase", "value", False),
+        ),
+    ),
+    "for": (For, (_SECONDS, _BODY)),
+    "follow": (Follow, (Field("channel", "channel", "channel"), Field("value", "value", "value"))),
+    "view": (View, (Field("view", "view", "view"),)),
+    "look": (Look, (Field("look", "look", "look"),)),
+}
+OP_OF: dict[type[Block], str] = {kind: op for op, (kind, _) in OPS.items()}
+
+
+def fields_of(block: Block) -> tuple[Field, ...]:
+    return OPS[OP_OF[type(block)]][1]

@@ -1,0 +1,129 @@
+"""The moves that ship with the package, and those in a user's own folders."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from ..packs_folder import PACKS
+from ..problems import InputError, Problem, refuse, warning
+from .program import Move
+from .reading import read_move_file
+from .spelling import fold, slug_of, words_of
+from .suggest import did_you_mean, quote
+
+MOVES = PACKS / "moves"
+PUBLISHED_PREFIX = "c4c:beh:"
+OUR_PREFIX = "c4cb:beh:"
+_SUFFIXES = (".json", ".txt", ".md")
+
+Folders = Iterable[str | Path]
+
+
+def library(folders: Folders = ()) -> tuple[Move, ...]:
+    """Our moves by slug, then those of each folder. A file is read again only if it changes."""
+    return tuple(each for each in _entries(folders) if isinstance(each, Move))
+
+
+def library_problems(folders: Folders = ()) -> tuple[Problem, ...]:
+    """Why each file that `library` leaves out was left out."""
+    return tuple(each for each in _entries(folders) if isinstance(each, Problem))
+
+
+def find_move(name_or_path: str | Path, folders: Folders = ()) -> Move:
+    """The move in a file, or the library's move with that id, short id, slug or name."""
+    name = str(name_or_path)
+    # os.path gives False where pathlib raises, as for a name that is too long to be a path.
+    if os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112
+        return read_move_file(name)
+    if "/" in name or "\\" in name or name.lower().endswith(_SUFFIXES):
+        return read_move_file(name)
+    return library_move(name, folders)
+
+
+def library_move(name: str, folders: Folders = ()) -> Move:
+    """Like `find_move`, but it never takes the name as a path."""
+    wanted, folders = fold(name).strip(), tuple(folders)
+    if path := _our_files().get(words_of(wanted)):  # the usual case reads one file
+        return read_move_file(path) if isinstance(found := _load(path), tuple) else found
+    moves = library(folders)
+    if move := _match(wanted, moves):
+        return move
+    short = wanted.rpartition(":")[2]
+    if wanted.startswith((PUBLISHED_PREFIX, OUR_PREFIX)):
+        move = _match(short, moves) or _match(short.removeprefix("cycle_"), moves)
+        if move and words_of(move.id) == words_of(wanted):
+            return move
+        if move:
+            says = f"the library has no {quote(name)}, so its own {quote(move.name)} plays instead"
+            note = warning("stand-in", says, "import the published move's page to play that one")
+            return replace(move, warnings=(*move.warnings, note))
+    names = [each.slug for each in moves] + [each.id.rpartition(":")[2] for each in moves]
+    fix = did_you_mean(words_of(short), filter(None, names), "`c4c list` shows the library")
+    broken = [
+        each for each in library_problems(folders) if slug_of(Path(each.source).stem) == short
+    ]
+    missing = refuse("unknown-move", f"no move or file {quote(name)}", fix)
+    raise InputError(broken) if broken else missing
+
+
+def _match(wanted: str, moves: tuple[Move, ...]) -> Move | None:
+    words = words_of(wanted)
+    # A slug or an id comes before another move's name.
+    for key in (
+        lambda move: move.slug,
+        lambda move: move.id,
+        lambda move: move.id.rpartition(":")[2],
+        lambda move: move.name,
+        lambda move: slug_of(move.name),
+    ):
+        for move in moves:
+            if words and words_of(key(move)) == words:
+                return move
+    return None
+
+
+def _our_files() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(MOVES.glob("*.json"), key=lambda path: path.stem)}
+
+
+def _entries(folders: Folders) -> Iterator[Move | Problem]:
+    paths = list(_our_files().values())
+    for folder in folders:
+        try:
+            found = sorted(Path(folder).expanduser().iterdir())
+        except OSError as error:
+            says = f"cannot read this folder of moves ({error.strerror})"
+            yield Problem("unreadable", says, "check its path", source=str(folder))
+            continue
+        paths += [p for p in found if p.suffix.lower() in _SUFFIXES and not p.name.startswith(".")]
+    taken: set[str] = set()
+    for path in paths:
+        move = _load(path)
+        if isinstance(move, tuple):
+            yield from move
+        elif move.slug in taken:
+            says = f"the library already has a move {quote(move.slug)}, so this one is left out"
+            yield warning("duplicate", says, "give it another name or slug", source=str(path))
+        else:
+            taken.add(move.slug)
+            yield move
+
+
+def _load(path: Path) -> Move | tuple[Problem, ...]:
+    try:
+        status = path.stat()
+    except OSError:
+        return _read(path, 0, 0)  # which says what is wrong with the file
+    return _read(path, status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=4096)
+def _read(path: Path, modified: int, size: int) -> Move | tuple[Problem, ...]:
+    try:
+        return read_move_file(path)
+    except InputError as error:
+        return error.problems

@@ -1,0 +1,112 @@
+"""The way in for a move, whatever form it is in. The content decides, not the file's name."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from ..problems import InputError, Problem
+from .decoding import decode, read_limited
+from .findings import Findings, TooManyErrors
+from .json_text import load_json
+from .pack_reading import parse_pack
+from .page import parse_text
+from .program import Move, Program
+from .spelling import slug_of
+from .validation import validate
+
+_Parsed = tuple[Program, dict[str, str]]
+_JSON_START = re.compile(r"^[^\S\n]*+(?:\{|\[\s*+(?:[\[\]{\"0-9]|\Z))", re.MULTILINE)
+_FENCE_LINE = re.compile(r"^[^\S\n]*+(?:```|~~~)", re.MULTILINE)
+_HAT_LINE = re.compile(r"^[^\S\n]*+when\s+it\s+starts", re.MULTILINE | re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """Every problem of an input, and as much of its move as could be read.
+
+    Where there are errors, one-second pauses stand in for the faulty blocks, so the move is safe to
+    play in search of further mistakes, and good for nothing else.
+    """
+
+    move: Move | None
+    problems: tuple[Problem, ...]
+
+    def sound_move(self) -> Move:
+        if self.move is None or any(each.severity == "error" for each in self.problems):
+            raise InputError(self.problems)
+        return self.move
+
+
+def read_move(data: bytes | str, source: str = "") -> Move:
+    """The move in a page, a listing or JSON. `source` names the input in messages."""
+    return examine(data, source).sound_move()
+
+
+def read_move_file(path: str | Path) -> Move:
+    return read_move(read_limited(path), str(path))
+
+
+def read_move_json(data: Any, source: str = "", path: str = "") -> Move:
+    """The move in JSON that is already parsed, found at `path` in a larger file."""
+    return _reading(lambda findings: parse_pack(data, findings, path), source).sound_move()
+
+
+def examine(data: bytes | str, source: str = "") -> Reading:
+    """Like `read_move`, but bad input gives problems instead of raising."""
+    return _reading(lambda findings: _parse(decode(data), findings), source)
+
+
+def revised(move: Move, program: Program) -> Move:
+    """The move with an edited program, which is checked like one that was read."""
+    checked = _reading(lambda _: (program, {}), move.source).sound_move()
+    return replace(move, program=checked.program)
+
+
+def json_in(text: str) -> str | None:
+    """The JSON that a text holds, without a title or a fence; None if it is not JSON.
+
+    Lines keep their numbers.
+    """
+    start = _JSON_START.search(text)
+    if start is None or _HAT_LINE.search(text):
+        return None
+    end = _FENCE_LINE.search(text, start.start())
+    return "\n" * text.count("\n", 0, start.start()) + text[start.start() : end and end.start()]
+
+
+def _parse(text: str, findings: Findings) -> _Parsed:
+    found = json_in(text)
+    return parse_text(text, findings) if found is None else parse_pack(load_json(found), findings)
+
+
+def _reading(parse: Callable[[Findings], _Parsed], source: str) -> Reading:
+    findings, move = Findings(), None
+    fatal: tuple[Problem, ...] = ()
+    try:
+        program, fields = parse(findings)
+        move = _named(validate(program, findings), fields, source)
+    except InputError as error:
+        fatal = error.problems
+    except TooManyErrors:
+        pass  # the last finding says so
+    found = (replace(each, source=source) for each in (*findings.problems, *fatal))
+    problems = tuple(sorted(found, key=_order))
+    warnings = tuple(each for each in problems if each.severity == "warning")
+    return Reading(move and replace(move, warnings=warnings), problems)
+
+
+def _order(problem: Problem) -> tuple[bool, int, int, list[int]]:
+    where = problem.where
+    indices = [int(each) for each in re.findall(r"\[([0-9]+)\]", where.path)]
+    return problem.code == "too-many-errors", where.line, where.column, indices
+
+
+def _named(program: Program, fields: dict[str, str], source: str) -> Move:
+    short_id = fields.get("id", "").rpartition(":")[2]
+    name = fields.get("name") or fields.get("slug") or short_id or Path(source).stem or "Move"
+    text = {**fields, "name": name, "slug": slug_of(fields.get("slug") or name)}
+    return Move(program, source=source, warnings=(), **text)

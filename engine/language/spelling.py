@@ -1,0 +1,58 @@
+"""One spelling for the many ways that keyboards and word processors write the same text."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+import numpy as np
+
+NUMBER = r"(?:[0-9]++(?:\.[0-9]*+)?+|\.[0-9]++)(?:e[-+]?[0-9]++)?+"
+NAME = r"[^\W\d]\w*+"
+DECIMAL_COMMA_FIX = "write decimals with a point, as in `0.5`, and put a space after other commas"
+
+SPACES = "\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
+INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u2060\ufeff"
+DASHES = "‐‑‒–—―−"
+_FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
+_PLAIN: dict[int, str | None] = {
+    **_FULL_WIDTH,
+    **dict.fromkeys(map(ord, SPACES + "\t\n\r\v\f\x85\u2028\u2029"), " "),
+    **dict.fromkeys(map(ord, INVISIBLE)),
+    **dict.fromkeys(map(ord, DASHES), "-"),
+    **dict.fromkeys(map(ord, "•∙⋅・"), "·"),
+    ord("×"): "*",
+    ord("÷"): "/",
+}
+
+
+def fold(text: str) -> str:
+    """Lower case with plain spaces and dashes. Every visible character keeps its column."""
+    return unicodedata.normalize("NFC", text).translate(_PLAIN).lower()
+
+
+def number_text(value: float) -> str:
+    """The shortest text that reads back as exactly this number."""
+    if value == 0:
+        return "0"
+    if 1e-7 <= abs(value) < 1e16:
+        return np.format_float_positional(value, trim="-")
+    return repr(float(value))
+
+
+def to_number(text: str) -> float | None:
+    """The number that folded text spells, or None. It is infinite if it is too large."""
+    return float(text) if re.fullmatch(rf"[-+]?{NUMBER}", text) else None
+
+
+def words_of(name: str) -> str:
+    """A name as it is compared: "Flinch (hurt)" gives "flinch_hurt"."""
+    letters = unicodedata.normalize("NFD", fold(name))
+    unaccented = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f'’]", "", letters))
+    return "_".join(re.findall(r"[^\W_]+", unaccented))
+
+
+def slug_of(name: str) -> str:
+    """A name fit for a clip or a file: "Flinch (hurt)" gives "flinch"."""
+    words = words_of(name.partition("(")[0]) or words_of(name) or "move"
+    return words[:56].strip("_")
