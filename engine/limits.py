@@ -21,3 +21,5 @@ MAX_PICTURE_SIDE = 8192
 MAX_FORMULA_CHAIN = 200  # operations whose result feeds the next, as in a long sum
 MAX_FORMULA_CHARACTERS = 20_000
 MAX_ERRORS = 200
+MAX_LINES = 100_000  # that are not blank, in a page or a listing
+MAX_SHEET_SIDE = 16384

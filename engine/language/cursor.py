@@ -35,6 +35,10 @@ class Cursor:
     def rest(self) -> str:
         return self.text[self.at :]
 
+    @property
+    def ended(self) -> bool:
+        return self.at >= len(self.text)
+
     def sees(self, pattern: str) -> re.Match[str] | None:
         return _compiled(pattern).match(self.text, self.at)
 
@@ -52,11 +56,11 @@ class Cursor:
         raise self.expected(what, example)
 
     def finish(self, example: str) -> None:
-        if self.at < len(self.text):
+        if not self.ended:
             raise self.expected("the end of the line", example)
 
     def expected(self, what: str, example: str) -> InputError:
-        if not self.rest:
+        if self.ended:
             says = f"the line is cut off where {what} should come"
             return refuse("cut-off", says, f"finish it on this line, as in `{example}`", self.where)
         says = f"expected {what}, not {quote(self.rest)}"
@@ -82,14 +86,14 @@ class Cursor:
             raise refuse("not-finite", "this number is not finite", "write an ordinary one", where)
         if not self.sees(rf"-? *(?!s\b|over\b){NAME}|- *\("):
             value = self._bracketed() if self.sees(r"\(") else self.number(example)
-            if not self.sees(r"[*/^]|[-+%] *[0-9(]"):
+            if not self.sees(r"[*^]|/(?!/)|[-+%] *[0-9(]"):
                 return value
         says = "a value must be a number, or a formula in brackets"
         raise refuse("bad-value", says, "put brackets around all of it, as in `(h/2)`", where)
 
     def last_value(self, example: str) -> Value:
         """The value that fills the rest of the line, where brackets may be left out."""
-        if not self.rest:
+        if self.ended:
             raise self.expected("a formula", example)
         if self.sees(rf"[-+]?{NUMBER}$"):
             return self.number(example)
@@ -98,14 +102,6 @@ class Cursor:
         formula = parse_formula(self.rest, self.where)
         self.at = len(self.text)
         return formula
-
-    def seconds(self, example: str) -> Value:
-        value = self.value(example)
-        if self.sees(r"(?:ms|msecs?|milliseconds?|m|mins?|minutes?|f|frames?|beats?)\b"):
-            says = f"times are in seconds, not {quote(self.rest.split()[0])}"
-            raise refuse("bad-unit", says, f"write it like `{example}`", self.where)
-        self.take(r"(?:seconds?|secs?|s)\b")
-        return value
 
     def _bracketed(self) -> Value:
         end = self._closing()

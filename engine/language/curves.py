@@ -17,7 +17,7 @@ _OVERSHOOT = 1.70158  # the value that overshoots by 10%
 
 def smoothstep(u: Floats) -> Floats:
     u = np.clip(u, 0.0, 1.0)
-    return u * u * (3 - 2 * u)
+    return np.asarray(u * u * (3 - 2 * u))
 
 
 def stride(cycles: Floats, grounded: Floats) -> Floats:
@@ -35,7 +35,7 @@ def stride(cycles: Floats, grounded: Floats) -> Floats:
 def arch(cycles: Floats, grounded: Floats) -> Floats:
     """A foot's height in the same stride: 0 on the ground, and 1 at the top of its swing."""
     u = np.clip((cycles % 1.0 - grounded) / (1 - grounded), 0.0, 1.0)
-    return 4 * u * (1 - u)
+    return np.asarray(4 * u * (1 - u))
 
 
 EASES: dict[str, Shape] = {

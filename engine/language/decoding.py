@@ -30,7 +30,7 @@ _OTHER_FILES = (
 )
 _SAVE_AS_TEXT = "paste the text into a plain text file and save it as UTF-8"
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
-_LINE_END = re.compile("\r\r\n|\r\n|[\r\u2028\u2029\x85]")
+_LINE_END = re.compile("\r\r\n|\r\n|\r")
 _READ_AS_WINDOWS = re.compile("â€|Â[·\xa0]|âˆ’|â†’|ï»¿")
 
 

@@ -1,4 +1,4 @@
-"""Each block's `op` and fields in JSON. Reading, writing, tweaks and the schema share this table."""
+"""Each block's `op` and fields in JSON. Reading, writing, tweaks and the schema share them."""
 
 from __future__ import annotations
 
@@ -64,6 +64,8 @@ OPS: dict[str, tuple[type[Block], tuple[Field, ...]]] = {
     "view": (View, (Field("view", "view", "view"),)),
     "look": (Look, (Field("look", "look", "look"),)),
 }
+# What someone who knows the listing would take an `op` to be called.
+LISTING_WORDS = {"glide": "ramp", "follows": "follow", "show": "view"}
 OP_OF: dict[type[Block], str] = {kind: op for op, (kind, _) in OPS.items()}
 
 

@@ -49,9 +49,9 @@ def text_value(line: Line) -> str:
 
 def written_text(text: str) -> str:
     """The inverse of `text_value`."""
-    if text.isprintable() and text == text.strip() and not re.search('^"|#|[âÂï]', text):
+    if text.isprintable() and text == text.strip() and not re.search('^"|#', text):
         return text
-    return json.dumps(text)
+    return json.dumps(text, ensure_ascii=not text.isprintable())
 
 
 class SettingsReader:
@@ -76,7 +76,7 @@ class SettingsReader:
                 self._findings.add(error.problems)
             return
         cursor.take(SETTINGS.pattern)
-        while cursor.rest:
+        while not cursor.ended:
             try:
                 self._setting(cursor)
             except InputError as error:
@@ -92,7 +92,7 @@ class SettingsReader:
         self._settings[name] = Setting(name, 1.0, where=where)  # known even if its value is faulty
         cursor.expect("[=:]", "`=`", _SETTINGS_EXAMPLE)
         self._settings[name] = Setting(name, cursor.number(_SETTINGS_EXAMPLE), where=where)
-        if cursor.rest:
+        if not cursor.ended:
             cursor.expect("[,;·]", "a comma", _SETTINGS_EXAMPLE)
 
     def _detail(self, name: str, kind: str, cursor: Cursor, line: Line) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import math
 import re
 from typing import Any
 
@@ -18,7 +19,7 @@ _TOKEN = re.compile(
     | (?P<open>[\[{{]) | (?P<close>[\]}}])
     | (?P<blank>{_COMMENT} | [{SPACES}{INVISIBLE}]++ | ,(?=(?:\s|{_COMMENT})*+[\]}}]))
     | (?P<minus>[{DASHES}])
-    | (?P<huge>NaN | Infinity | (?<![0-9.])[0-9]{{300}} | (?<=[0-9])[eE]\+?0*+[0-9]{{3,}}+)""",
+    | (?P<number>NaN | Infinity | [0-9]++(?:\.[0-9]++)?+(?:[eE][-+]?[0-9]++)?+)""",
     re.VERBOSE,
 )
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -57,9 +58,10 @@ class _Cleaner:
                 raise self._refuse(token, "too-deep", says, "nest it less deeply")
         elif token["close"]:
             del self._keys[-1:]
-        elif token["huge"]:
-            says = "this number is not finite, or far too large"
-            raise self._refuse(token, "not-finite", says, "write an ordinary number")
+        elif token["number"]:
+            if not math.isfinite(float(token[0])):
+                says = "this number is not finite"
+                raise self._refuse(token, "not-finite", says, "write an ordinary one")
         else:
             return "-" if token["minus"] else " " * len(token[0])
         return token[0]

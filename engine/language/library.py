@@ -48,15 +48,16 @@ def library_move(name: str, folders: Folders = ()) -> Move:
     """Like `find_move`, but it never takes the name as a path."""
     wanted, folders = fold(name).strip(), tuple(folders)
     if path := _our_files().get(words_of(wanted)):  # the usual case reads one file
-        return read_move_file(path) if isinstance(found := _load(path), tuple) else found
+        found = _load(path)
+        if isinstance(found, Move):
+            return found
+        raise InputError(found)
     moves = library(folders)
     if move := _match(wanted, moves):
         return move
     short = wanted.rpartition(":")[2]
     if wanted.startswith((PUBLISHED_PREFIX, OUR_PREFIX)):
         move = _match(short, moves) or _match(short.removeprefix("cycle_"), moves)
-        if move and words_of(move.id) == words_of(wanted):
-            return move
         if move:
             says = f"the library has no {quote(name)}, so its own {quote(move.name)} plays instead"
             note = warning("stand-in", says, "import the published move's page to play that one")

@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
-from ..limits import MAX_BLOCK_DEPTH
+from ..limits import MAX_BLOCK_DEPTH, MAX_LINES
 from ..problems import Problem, Where, refuse
 from .cursor import Cursor
 from .findings import Findings
 from .spelling import INVISIBLE, fold
 
 _OPENS = re.compile(r".*:$|(?:at +the +same|forever|repeat|for|if|else)\b|[-*·]* *[0-9]+$")
+_LINE_BREAK = re.compile("[\n\v\x85\u2028\u2029]")  # word processors use them all
 _QUOTE_MARK = re.compile(r" {0,3}>")
 _VISIBLE_ONLY = dict.fromkeys(map(ord, INVISIBLE))
 _TAB_WIDTHS = (4, 8, 2)
@@ -45,12 +46,15 @@ class Branch:
 
 def split_lines(text: str) -> list[Line]:
     """The lines that are not blank. A line that is only a comment has no `text`."""
-    rows = text.split("\n")
+    rows = _LINE_BREAK.split(text)
+    if sum(map(bool, map(str.strip, rows))) > MAX_LINES:
+        says = f"the text has more lines than the limit of {MAX_LINES:,}"
+        raise refuse("too-large", says, "use `repeat` for what repeats", Where(len(rows), 1))
     if all(_QUOTE_MARK.match(row) for row in rows if row.strip()):  # quoted in a mail or a chat
         rows = [row.replace(">", " ", 1) for row in rows]
     lines = []
     for number, raw in enumerate(rows, 1):
-        if raw and (content := (folded := fold(raw)).lstrip()):
+        if raw.strip() and (content := (folded := fold(raw)).lstrip()):
             margin = " " * (len(folded) - len(content))
             if "\t" in raw:
                 margin = re.sub(r"[^\t]", " ", raw.translate(_VISIBLE_ONLY)[: len(margin)])

@@ -93,7 +93,7 @@ def _misplaced(line: Line, findings: Findings) -> bool:
 def _branches(parent: Branch, findings: Findings) -> tuple[Body, ...]:
     if not parent.children:
         _report_empty(parent.line, findings)
-    branches = []
+    branches: list[Body] = []
     for count, branch in enumerate(parent.children, 1):
         label = LABEL.match(branch.line.text)
         if label is None or label[2]:

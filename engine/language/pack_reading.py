@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-import math
 import re
+import sys
 from collections.abc import Collection
 from typing import Any
 
 from ..limits import MAX_BLOCK_DEPTH
 from ..problems import InputError, Where, refuse
-from .fields import FORMAT_VERSION, OPS, Field
+from .fields import FORMAT_VERSION, LISTING_WORDS, OPS, Field
 from .findings import Findings
 from .formula import Value
 from .formula_parsing import parse_formula
@@ -22,7 +22,6 @@ from .vocabulary import channel_key, known_word
 _WRAPPERS = ("program", "content")
 _PROGRAM_KEYS = ("v", "kind", "params", "param_details", "scripts")
 _DETAIL_KEYS = ("description", "min", "max", "choices")
-_LISTING_WORDS = {"glide": "ramp", "follows": "follow", "show": "view"}
 _TYPE_NAMES = {dict: "an object", list: "a list", str: "text", int: "a number", float: "a number"}
 _MOST_WARNINGS = 200
 
@@ -61,7 +60,7 @@ def _text(data: Any, path: str) -> str:
 def _number(data: Any, path: str, wanted: str = "a number") -> float:
     if isinstance(data, bool) or not isinstance(data, int | float):
         raise _wrong_type(data, wanted, path, "a number such as `0.5`, without quotes")
-    if not abs(data) < 1e308 or not math.isfinite(data):
+    if not abs(data) <= sys.float_info.max:
         raise refuse("not-finite", "this number is not finite", "write a smaller one", _at(path))
     return float(data)
 
@@ -91,6 +90,24 @@ def _missing(key: str, owner: str, data: Collection[str], path: str) -> InputErr
     return refuse("missing-field", f"{owner} has no `{key}`", fix, _at(path))
 
 
+def _check_version(level: dict[str, Any], path: str) -> None:
+    path = _child(path, "v")
+    version = _number(level.get("v", FORMAT_VERSION), path)
+    if version > FORMAT_VERSION:
+        says = f"the format version `v` is {version:g}, newer than {FORMAT_VERSION}"
+        fix = "update c4c-blender, or import the text of the move's page"
+        raise refuse("newer-version", says, fix, _at(path))
+    if version != FORMAT_VERSION:
+        says = f"there is no format version {version:g}"
+        raise refuse("bad-version", says, f"write {FORMAT_VERSION}", _at(path))
+
+
+def _check_kind(kind: str, path: str) -> None:
+    if kind not in ("behaviour", "behavior", "move"):
+        says = f"this is a {quote(kind)}, not a move"
+        raise refuse("not-a-move", says, "give a file whose `kind` is `behaviour`", _at(path))
+
+
 class _Reader:
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
@@ -98,13 +115,19 @@ class _Reader:
 
     def pack(self, data: Any, path: str) -> tuple[Program, dict[str, str]]:
         fields: dict[str, str] = {}
+        kind = "behaviour"
         while True:
             level = _object(data, path, 'one move, such as `{"v": 1, "scripts": [...]}`')
-            self._check_format(level, path)
+            _check_version(level, path)
+            kind = fold(_text(level.get("kind", kind), _child(path, "kind")))
+            if kind == "cartoon" or "cast" in level:
+                says, fix = "this is a cartoon, not a move", "import it as a cartoon"
+                raise refuse("not-a-move", says, fix, _at(path))
             fields = self._text_fields(level, path) | fields
             known = (*FIELDS, *FIELD_ALIASES, "$schema", "v", "kind")
             wrapper = next((key for key in _WRAPPERS if key in level), None)
             if wrapper is None or "scripts" in level:
+                _check_kind(kind, path)
                 self._warn_unknown(level, (*known, *_PROGRAM_KEYS), path)
                 return self._program(level, path), fields
             if "params" in level:
@@ -112,23 +135,6 @@ class _Reader:
                 self._findings.error("misplaced", "`params` is outside the program", fix, _at(path))
             self._warn_unknown(level, (*known, wrapper, "params"), path)
             data, path = level[wrapper], _child(path, wrapper)
-
-    def _check_format(self, level: dict[str, Any], path: str) -> None:
-        version = _number(level.get("v", FORMAT_VERSION), _child(path, "v"))
-        if version > FORMAT_VERSION:
-            says = f"the format version `v` is {version:g}, newer than {FORMAT_VERSION}"
-            fix = "update c4c-blender, or import the text of the move's page"
-            raise refuse("newer-version", says, fix, _at(_child(path, "v")))
-        if version != FORMAT_VERSION:
-            says = f"there is no format version {version:g}"
-            raise refuse("bad-version", says, f"write {FORMAT_VERSION}", _at(_child(path, "v")))
-        kind = fold(_text(level.get("kind", "behaviour"), _child(path, "kind")))
-        if kind == "cartoon" or "cast" in level:
-            says, fix = "this is a cartoon, not a move", "import it as a cartoon"
-            raise refuse("not-a-move", says, fix, _at(path))
-        if kind not in ("behaviour", "behavior"):
-            says, fix = f"this is a {quote(kind)}, not a move", "a move's `kind` is `behaviour`"
-            raise refuse("not-a-move", says, fix, _at(_child(path, "kind")))
 
     def _text_fields(self, level: dict[str, Any], path: str) -> dict[str, str]:
         fields = {}
@@ -266,7 +272,7 @@ class _Reader:
             raise _missing("op", "the block", block, path)
         op = fold(_text(block["op"], f"{path}.op")).strip()
         if op not in OPS:
-            fix = did_you_mean(_LISTING_WORDS.get(op, op), OPS, f"use {listed(OPS)}")
+            fix = did_you_mean(LISTING_WORDS.get(op, op), OPS, f"use {listed(OPS)}")
             raise refuse("unknown-block", f"no block has the op {quote(op)}", fix, _at(path))
         return op
 

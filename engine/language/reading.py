@@ -13,9 +13,9 @@ from .decoding import decode, read_limited
 from .findings import Findings, TooManyErrors
 from .json_text import load_json
 from .pack_reading import parse_pack
-from .page import parse_text
 from .program import Move, Program
 from .spelling import slug_of
+from .text_reading import parse_text
 from .validation import validate
 
 _Parsed = tuple[Program, dict[str, str]]
@@ -105,8 +105,12 @@ def _order(problem: Problem) -> tuple[bool, int, int, list[int]]:
     return problem.code == "too-many-errors", where.line, where.column, indices
 
 
+def _stem(source: str) -> str:
+    return Path(source).stem.encode(errors="replace").decode()  # a file's name may not be UTF-8
+
+
 def _named(program: Program, fields: dict[str, str], source: str) -> Move:
     short_id = fields.get("id", "").rpartition(":")[2]
-    name = fields.get("name") or fields.get("slug") or short_id or Path(source).stem or "Move"
+    name = fields.get("name") or fields.get("slug") or short_id or _stem(source) or "Move"
     text = {**fields, "name": name, "slug": slug_of(fields.get("slug") or name)}
     return Move(program, source=source, warnings=(), **text)

@@ -17,7 +17,7 @@ DASHES = "‐‑‒–—―−"
 _FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 _PLAIN: dict[int, str | None] = {
     **_FULL_WIDTH,
-    **dict.fromkeys(map(ord, SPACES + "\t\n\r\v\f\x85\u2028\u2029"), " "),
+    **dict.fromkeys(map(ord, SPACES + "\t\n\r\v\f\x1c\x1d\x1e\x1f\x85\u2028\u2029"), " "),
     **dict.fromkeys(map(ord, INVISIBLE)),
     **dict.fromkeys(map(ord, DASHES), "-"),
     **dict.fromkeys(map(ord, "•∙⋅・"), "·"),

@@ -104,6 +104,17 @@ def _word(kind: str, cursor: Cursor, findings: Findings, pattern: str, example: 
         return text
 
 
+def _seconds(cursor: Cursor, findings: Findings, example: str) -> Value:
+    value = cursor.value(example)
+    if unit := cursor.sees(r"(?:ms|msecs?|milliseconds?|m|mins?|minutes?|f|frames?|beats?)\b"):
+        says = f"times are in seconds, not {quote(unit[0].strip())}"
+        raise refuse("bad-unit", says, f"write it like `{example}`", cursor.where)
+    if not cursor.take(r"(?:seconds?|secs?|s)\b"):
+        says = "this time has no unit, and is read as seconds"
+        findings.warn("no-unit", says, "add `s`, and check that nothing was cut off", cursor.where)
+    return value
+
+
 def _targets(cursor: Cursor, findings: Findings, example: str) -> Targets:
     targets: dict[str, Value] = {}
     while True:
@@ -111,6 +122,7 @@ def _targets(cursor: Cursor, findings: Findings, example: str) -> Targets:
         key = _channel(cursor, findings, example)
         cursor.take(r"[=:]|to\b")
         value = cursor.value(example)
+        cursor.take(r"[°º]|(?:degrees?|deg|pixels?|px)\b")
         if key in targets:
             _twice(findings, where)
         elif key:
@@ -129,7 +141,7 @@ def _set(cursor: Cursor, findings: Findings) -> Block:
     targets = _targets(cursor, findings, example)
     if cursor.sees(r"over\b"):
         raise refuse("bad-block", "`set` takes no time", "write `glide` instead", cursor.where)
-    if cursor.rest:
+    if not cursor.ended:
         raise cursor.expected("a comma or the end of the line", example)
     return Set(targets, where=where)
 
@@ -139,7 +151,7 @@ def _glide(cursor: Cursor, findings: Findings) -> Block:
     cursor.take("glide")
     targets = _targets(cursor, findings, example)
     cursor.expect(r"over\b", "a comma, or `over` and a time", example)
-    seconds, ease = cursor.seconds(example), None
+    seconds, ease = _seconds(cursor, findings, example), None
     if cursor.take(r"\("):
         ease = _word("ease", cursor, findings, r"[^()]++", example)
         cursor.expect(r"\)", "`)`", example)
@@ -150,7 +162,7 @@ def _glide(cursor: Cursor, findings: Findings) -> Block:
 def _wait(cursor: Cursor, findings: Findings) -> Block:
     where = cursor.where
     cursor.take(r"wait(?: +for\b)?")
-    seconds = cursor.seconds(EXAMPLES["wait"])
+    seconds = _seconds(cursor, findings, EXAMPLES["wait"])
     cursor.finish(EXAMPLES["wait"])
     return Wait(seconds, where=where)
 
@@ -170,20 +182,22 @@ def _wave(cursor: Cursor, findings: Findings) -> Block:
             channels.append(key)
         if not cursor.take(r"\+|and\b|,(?! *(?:every|amp|phase)\b)"):
             break
-    parts = _wave_parts(cursor, example)
+    parts = _wave_parts(cursor, findings, example)
     every, amp, phase = parts["every"], parts["amp"], parts.get("phase")
     return Wave(shape, tuple(channels), every, amp, phase, where=where)
 
 
-def _wave_parts(cursor: Cursor, example: str) -> dict[str, Value]:
+def _wave_parts(cursor: Cursor, findings: Findings, example: str) -> dict[str, Value]:
     parts: dict[str, Value] = {}
-    while cursor.rest or "every" not in parts or "amp" not in parts:
+    while not cursor.ended or "every" not in parts or "amp" not in parts:
         cursor.take(_SEPARATOR)
         wanted = [word for word in ("every", "amp", "phase") if word not in parts]
         if not wanted:
             raise cursor.expected("the end of the line", example)
         word = cursor.expect(f"(?:{'|'.join(wanted)})(?![a-z])", f"`{wanted[0]}`", example)
-        parts[word] = cursor.seconds(example) if word == "every" else cursor.value(example)
+        parts[word] = (
+            _seconds(cursor, findings, example) if word == "every" else cursor.value(example)
+        )
     return parts
 
 
@@ -211,7 +225,7 @@ def _look(cursor: Cursor, findings: Findings) -> Block:
 
 def _open(cursor: Cursor, name: str) -> None:
     """The end of a line that opens a body. Its colon is easy to forget and tells nothing."""
-    if cursor.take(":") and cursor.rest:
+    if cursor.take(":") and not cursor.ended:
         fix = "put each block on a line of its own, indented under this one"
         raise refuse("bad-block", "there is more text after the colon", fix, cursor.where)
     cursor.finish(EXAMPLES[name])
@@ -243,7 +257,7 @@ def _repeat(cursor: Cursor, findings: Findings) -> Block:
 def _for(cursor: Cursor, findings: Findings) -> Block:
     where = cursor.where
     cursor.take("for")
-    seconds = cursor.seconds(EXAMPLES["for"])
+    seconds = _seconds(cursor, findings, EXAMPLES["for"])
     _open(cursor, "for")
     return For(seconds, (), where=where)
 

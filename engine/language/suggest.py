@@ -4,14 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import islice
 
 _LONGEST_QUOTE = 60
-_MOST_LISTED = 12
+_MOST_LISTED = 14
+_MOST_COMPARED = 300
 
 
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is most likely a misspelling of, if any is close."""
-    by_folded = {choice.casefold(): choice for choice in choices}
+    by_folded = {choice.casefold(): choice for choice in islice(choices, _MOST_COMPARED)}
     found = get_close_matches(word[:_LONGEST_QUOTE].casefold(), by_folded, n=1, cutoff=0.6)
     return by_folded[found[0]] if found else None
 
@@ -23,7 +25,7 @@ def quote(text: str) -> str:
 
 
 def listed(choices: Iterable[str]) -> str:
-    words = [quote(choice) for choice in choices]
+    words = [quote(choice) for choice in islice(choices, _MOST_LISTED + 1)]
     if len(words) > _MOST_LISTED:
         return ", ".join(words[:_MOST_LISTED]) + " and so on"
     return " or ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))

@@ -11,22 +11,23 @@ from typing import Any, NamedTuple
 from ..problems import NOWHERE, InputError, Problem, refuse
 from .cursor import Cursor
 from .curves import DEFAULT_EASE
-from .fields import OP_OF, OPS, Field, fields_of
+from .fields import LISTING_WORDS, OP_OF, OPS, Field, fields_of
 from .formula import Formula
-from .printing import choices_text, value_text
+from .library import library
+from .printing import value_text
 from .program import Block, Body, Move, Setting, bodies_of, walk, with_bodies
 from .reading import revised
 from .spelling import DECIMAL_COMMA_FIX, NAME, fold, number_text, to_number, words_of
 from .suggest import did_you_mean, listed, quote
 from .vocabulary import WORDS, channel_key, known_word
 
-_ARROW = re.compile(r"[→⟶⇒➔➜]|-+>|=>| to | \? ")
+_ARROW = re.compile(r"[→⟶⇒➔➜]|-+>|=>")
+_ARROW_IN_WORDS = re.compile(r" to | \? ")  # a `?` is an arrow that a legacy encoding lost
 _PARAM = re.compile(rf"(?:params|settings?) *[.·, ] *({NAME})[ :=]*(.*)")
 _BLOCK = re.compile(
     r"([a-z]++) *(?:[·,?*|.:]|-+)? *"
     r"(to\.(?:[a-z]++:[a-z]++(?::-?1\b)?|[a-z]++(?: [a-z]++){0,2})|[a-z]++) *(.*)"
 )
-_LISTING_WORDS = {"glide": "ramp", "follows": "follow", "show": "view"}
 _FORMS = "write it like `params.on 0 -> 1` or `ramp, over 0.08 -> 0.3`"
 _MOST_SHOWN = 6
 
@@ -58,7 +59,7 @@ def with_settings(move: Move, changes: Mapping[str, str | float]) -> Move:
     for name, value in changes.items():
         try:
             setting = _setting(move, name)
-            number = _setting_value(setting, value)
+            number = _setting_value(move, setting, value)
             settings[setting.name] = replace(setting, value=number, where=NOWHERE)
         except InputError as error:
             problems += error.problems
@@ -69,11 +70,12 @@ def with_settings(move: Move, changes: Mapping[str, str | float]) -> Move:
 
 def tweak(move: Move, line: str) -> Move:
     """The move after one "Try this" line, such as `ramp · over 0.08 → 0.3`."""
-    text = fold(line)
-    if text.count("in the program:") > 1 or len(_ARROW.split(text.rpartition("program:")[2])) > 2:
+    *prose, text = " ".join(fold(line).split()).split("in the program:")
+    text = text.strip(" .`'\"“”‘’")
+    arrow = _ARROW if _ARROW.search(text) else _ARROW_IN_WORDS
+    before, *after = (part.strip() for part in arrow.split(text))
+    if len(prose) > 1 or len(after) > 1:
         raise refuse("bad-tweak", f"{quote(line)} holds several tweaks", "give one at a time")
-    text = text.rpartition("in the program:")[2].strip(" `'\"“”‘’").removesuffix(".")
-    before, *after = (part.strip() for part in _ARROW.split(text))
     if after and after[0] and (found := _PARAM.fullmatch(before)):
         return _tweak_setting(move, found[1], found[2], after[0])
     if after and after[0] and (found := _BLOCK.fullmatch(before)) and found[3]:
@@ -89,21 +91,28 @@ def _setting(move: Move, name: str) -> Setting:
     raise refuse("unknown-setting", f"{quote(move.name)} has no setting {quote(name)}", fix)
 
 
-def _setting_value(setting: Setting, value: str | float) -> float:
+def _setting_value(move: Move, setting: Setting, value: str | float) -> float:
     text = fold(str(value)).strip()
-    choices = {words_of(name): number for name, number in setting.choices}
-    number = to_number(text) if isinstance(value, str) else float(value)
-    if number is None:
-        number = choices.get(words_of(text))
+    number = to_number(text) if isinstance(value, str) else _snapped(setting, float(value))
     if number is not None and math.isfinite(number):
-        return _snapped(setting, number)
+        return number
     says = f"the setting {quote(setting.name)} cannot be {quote(text)}"
     if re.fullmatch(r"[-+]?[0-9]*,[0-9]+", text):
         raise refuse("decimal-comma", f"{says}, with a decimal comma", DECIMAL_COMMA_FIX)
+    choices = dict(setting.choices or _published_choices(move, setting.name))
+    for name, chosen in choices.items():
+        if words_of(name) == words_of(text):
+            return chosen
     if choices:
-        fix = did_you_mean(text, dict(setting.choices), f"use {choices_text(setting)}")
-        raise refuse("bad-setting", says, fix)
+        raise refuse("bad-setting", says, did_you_mean(text, choices))
     raise refuse("bad-setting", says, f"give a number, such as {number_text(setting.value)}")
+
+
+def _published_choices(move: Move, name: str) -> tuple[tuple[str, float], ...]:
+    """A page does not print its settings' choices, but the library's copy of that move has them."""
+    copies = [each for each in library() if each.id == move.id] if move.id else []
+    settings = (setting for each in copies for setting in each.program.settings)
+    return next((each.choices for each in settings if each.name == name), ())
 
 
 def _snapped(setting: Setting, number: float) -> float:
@@ -115,7 +124,7 @@ def _snapped(setting: Setting, number: float) -> float:
 
 def _tweak_setting(move: Move, name: str, old: str, new: str) -> Move:
     setting = _setting(move, name)
-    if old and _setting_value(setting, old) != setting.value:
+    if old and _setting_value(move, setting, old) != setting.value:
         now = number_text(setting.value)
         says = f"the tweak matches nothing: {quote(name)} is {now}, not {quote(old)}"
         raise refuse("no-match", says, f"write {quote(f'params.{name} {now} → {new}')}")
@@ -154,7 +163,7 @@ def _editable(fields: tuple[Field, ...]) -> list[Field]:
 
 
 def _slot(op: str, path: str) -> _Slot:
-    op = _LISTING_WORDS.get(op, op)
+    op = LISTING_WORDS.get(op, op)
     if op not in OPS:
         fix = did_you_mean(op, (*OPS, "params"))
         raise refuse("bad-tweak", f"the tweak matches nothing: no block is called {quote(op)}", fix)

@@ -6,8 +6,9 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
-from ..problems import Where
+from ..problems import NOWHERE, Where
 from .curves import FUNCTIONS
 from .fields import fields_of
 from .findings import Findings
@@ -139,7 +140,7 @@ def _place(name: str, formula: Formula) -> Where:
 
 
 class _Timing:
-    """Works out how long each block takes, and checks the values that are known in advance.
+    """Checks the values that are known in advance, and works out which blocks take time.
 
     In a body that these settings never run, only plain numbers are checked.
     """
@@ -149,49 +150,47 @@ class _Timing:
     ) -> None:
         self._names, self._note, self._faulty, self._findings = names, note, faulty, findings
 
-    def body(self, body: Body, runs: bool) -> float:
-        total, warned = 0.0, False
-        for block in body:
-            if total == math.inf and not warned and not self._note and block.where != Where():
-                warned = True
+    def body(self, body: Body, runs: bool) -> bool:
+        """Whether the body takes time."""
+        for loop, block in pairwise(body):
+            if isinstance(loop, Forever) and block.where != NOWHERE:
                 says = "this block never runs, as the `forever` before it never ends"
                 fix = "move it above the loop, or into a script of its own"
                 self._findings.warn("unreachable", says, fix, block.where)
-            total += self._block(block, runs)
-        return total
+        return sum(self._block(block, runs) for block in body) > 0
 
-    def _block(self, block: Block, runs: bool) -> float:
+    def _block(self, block: Block, runs: bool) -> bool:
         known = None if id(block) in self._faulty else self._known_values(block, runs)
         if known is None:
             for body in bodies_of(block):
                 self.body(body, runs=False)
-            return 1.0
+            return True
         match block:
             case Ramp() | Wait():
-                return min(known.get("over", known.get("seconds", 1.0)), 1e100)
+                return known.get("over", known.get("seconds", 1.0)) > 0
             case For():
                 self.body(block.body, runs)
-                return min(known.get("seconds", 1.0), 1e100)
+                return known.get("seconds", 1.0) > 0
             case Together():
                 return max(self.body(branch, runs) for branch in block.branches)
             case Repeat():
                 times = round(known.get("times", 1.0))
                 once = self.body(block.body, runs and times > 0)
-                return 0.0 if times == 0 else once if once == math.inf else min(once * times, 1e100)
+                return once and times > 0
             case If():
                 taken = bool(known.get("condition", 1.0))
                 first = self.body(block.body, runs and taken)
                 second = self.body(block.otherwise, runs and not taken)
                 if not runs:
-                    return 1.0
+                    return True
                 return first if taken else second
             case Forever():
-                if self.body(block.body, runs) > 0:
-                    return math.inf
+                if self.body(block.body, runs):
+                    return True
                 says, fix = "this `forever` takes no time", "put a `wait` or a `glide` in it"
                 self._fail(block, "endless-loop", says, fix, block.where)
-                return 1.0
-        return 0.0
+                return True
+        return False
 
     def _known_values(self, block: Block, runs: bool) -> dict[str, float] | None:
         """The block's values that do not change as it plays; None if one of them is wrong."""
