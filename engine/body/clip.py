@@ -5,7 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Literal
 
-from ..arrays import Bools, Floats
+from ..arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Spline:
+    """The rows of a curve that are kept as Bezier keys, with handles at the thirds of each span."""
+
+    keys: Ints
+    leaving: Floats  # for each span, its first handle's height above its first key
+    arriving: Floats  # and its second handle's above its last key
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +31,7 @@ class Curve:
     name: str
     prop: str
     values: Floats
+    spline: Spline | None = None  # with none, every row is a key
 
 
 @dataclass(frozen=True, eq=False)

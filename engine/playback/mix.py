@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -61,6 +62,24 @@ def chain(cues: Iterable[Cue], legs: int = 2) -> list[Cue]:
     return placed
 
 
+def layered(cues: Sequence[Cue], layers: Sequence[Cue], legs: int = 2) -> list[Cue]:
+    """The chained cues with `layers` over them. A looping layer lasts as long as they do.
+
+    A last move that loops goes on, in whole cycles, for as long as the layers need.
+    """
+    *earlier, last = chain(cues, legs)
+    length = seconds_of(last, legs)
+    if layers and last.seconds is None and _length(last, legs).loops:
+        needed = max(seconds_of(layer, legs) for layer in layers) - last.start
+        length *= max(math.ceil(needed / length - 1e-9), 1)
+        last = replace(last, seconds=length)
+    stretched = (
+        replace(layer, seconds=last.start + length) if _length(layer, legs).loops else layer
+        for layer in layers
+    )
+    return [*earlier, last, *stretched]
+
+
 def perform(
     cues: Sequence[Cue], fps: Fraction | float, legs: int = 2, seconds: float | None = None
 ) -> Motion:
@@ -81,10 +100,10 @@ def perform(
 
     mixer = _Mixer(key_grid(end, rate, snaps))
     mixer.play_bases(bases)
-    for player in players:
-        if player.cue.parts is not None:
-            mixer.play_layer(player, end)
-    return mixer.motion(loops=len(bases) == 1 and bases[0].loops)
+    layers = [each for each in players if each.cue.parts is not None]
+    for layer in layers:
+        mixer.play_layer(layer, end)
+    return mixer.motion(loops=len(bases) == 1 and bases[0].loops and not layers)
 
 
 def _length(cue: Cue, legs: int) -> Length:

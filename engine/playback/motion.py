@@ -11,7 +11,7 @@ A motion's channels mean the same in every view:
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -47,6 +47,10 @@ class Motion:
     def __getitem__(self, name: str) -> Floats:
         """A value for each time, or a single one if it never changes."""
         return value_of(self.channels, name)
+
+    def plus(self, changes: Mapping[str, Floats]) -> Motion:
+        changed = {name: self[name] + change for name, change in changes.items()}
+        return replace(self, channels={**self.channels, **changed})
 
 
 def resolve(samples: Samples, settings: Mapping[str, float], start_view: str) -> Channels:

@@ -73,7 +73,9 @@ class _Unroller:
                 return self._loop(block, NEVER, now, horizon)
             case blocks.For():
                 return self._limited(block, now, horizon)
-        self._count(len(block.to) if isinstance(block, blocks.Set | blocks.Ramp) else 1, block.where)
+        self._count(
+            len(block.to) if isinstance(block, blocks.Set | blocks.Ramp) else 1, block.where
+        )
         self.writers.append(block)
         return np.array([[len(self.writers) - 1], [now], [NEVER], [_NO_ORIGIN]], np.int64)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -61,10 +61,13 @@ def sample(timeline: Timeline, ticks: Ints) -> Samples:
 def jumps(timeline: Timeline) -> Ints:
     """The ticks at which some value snaps."""
     moments = timeline.moments
-    both = sample(timeline, np.stack([moments - 1, moments], axis=1).ravel())
+    # A bad value is left for the frames to find, so that the first one is reported.
+    lenient = replace(timeline, scope=replace(timeline.scope, refuses=False))
     jumped = np.zeros(len(moments), bool)
-    for values in (*both.channels.values(), both.view, both.look):
-        jumped |= np.abs(values[1::2] - values[::2]) > _SMALLEST_JUMP
+    with np.errstate(all="ignore"):
+        both = sample(lenient, np.sort(np.append(moments - 1, moments)))
+        for values in (*both.channels.values(), both.view, both.look):
+            jumped |= np.abs(values[1::2] - values[::2]) > _SMALLEST_JUMP
     return moments[jumped]
 
 

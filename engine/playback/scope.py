@@ -19,6 +19,7 @@ from .voice import Voice, loudness
 class Scope:
     names: Mapping[str, float]
     voice: Voice | None
+    refuses: bool = True
 
     def value(self, value: Value, ticks: Ints, origins: Ints | int, where: Where) -> Floats:
         """One number for each tick, with `local` counted from `origins`."""
@@ -31,7 +32,7 @@ class Scope:
         if "loud" in used:
             names["loud"] = loudness(self.voice, ticks / TICKS)
         numbers = evaluate(value, names)
-        if len(ticks) and not (np.abs(numbers) <= MAX_VALUE).all():
+        if self.refuses and len(ticks) and not (np.abs(numbers) <= MAX_VALUE).all():
             if isinstance(value, Formula) and value.where != NOWHERE:
                 where = value.where
             _refuse_first(np.broadcast_to(numbers, ticks.shape), ticks, where)

@@ -1,0 +1,83 @@
+"""`c4c bake`: moves as keyframes, in a .blend or a file for a game."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..engine.playback.mix import Cue
+from ..engine.problems import refuse
+from ..output.files import check_writable
+from ..output.quiet import quiet
+from .characters import (
+    add_character_options,
+    bodies_from,
+    characters_from,
+    pose_options,
+    require_other_file,
+)
+from .messages import warn
+from .options import MOVE_HELP, Commands, add_move_options, clips_from
+
+_SUFFIXES = (".blend", ".glb", ".fbx")
+
+
+def add_parser(commands: Commands) -> ArgumentParser:
+    parser = commands.add_parser("bake", help="write moves as keyframes")
+    parser.add_argument("moves", nargs="+", metavar="MOVE", help=MOVE_HELP)
+    parser.add_argument("-o", "--output", required=True, metavar="OUT", help=", ".join(_SUFFIXES))
+    parser.add_argument("--chain", action="store_true", help="one clip of all the moves in order")
+    parser.add_argument(
+        "--keys",
+        choices=("every", "fewest"),
+        default="every",
+        help="a key each frame, or the fewest that stay within 1 mm",
+    )
+    add_move_options(parser)
+    add_character_options(parser)
+    return parser
+
+
+def run(args: Namespace) -> int:
+    suffix = Path(args.output).suffix.lower()
+    if suffix not in _SUFFIXES:
+        fix = f"end the name with one of: {', '.join(_SUFFIXES)}"
+        raise refuse("output", "cannot bake to this kind of file", fix, source=args.output)
+    require_other_file(args, check_writable(args.output))
+    if len(bodies_from(args)) > 1:
+        raise refuse("bad-option", "`bake` takes one `--body`", "bake each one to its own file")
+    clips = clips_from(args, chained=args.chain)
+    with quiet():
+        _bake(args, clips, for_games=suffix != ".blend")
+    return 0
+
+
+def _bake(args: Namespace, clips: list[list[Cue]], for_games: bool) -> None:
+    import bpy
+
+    from ..api.baking import bake, name_for
+    from ..api.shots import stage_shot
+    from ..output.blend import save_blend
+    from ..scene.actions import assign
+    from ..scene.timing import last_frame
+
+    (armature,), fps = characters_from(args)
+    options = pose_options(args, for_games)
+    bakes = [bake(armature, cues, options=options, keys=args.keys, fps=fps) for cues in clips]
+    warn(problem for baked in bakes for problem in baked.warnings)
+    assign(armature, bakes[0].action)
+    scene = bpy.context.scene
+    scene.frame_start, scene.frame_end = 1, last_frame(bakes[0].clip.seconds, fps)
+    scene.frame_set(1)
+    if for_games:
+        from ..api.export import GameClip, export_clips
+
+        games = [
+            GameClip(baked.action, name_for(cues), baked.clip.seconds, baked.clip.loops)
+            for baked, cues in zip(bakes, clips, strict=True)
+        ]
+        warn(export_clips(armature, args.output, games))
+        return
+    if not args.rig:
+        stage_shot(scene, [(armature, bakes[0])], clips[0])
+    save_blend(args.output)

@@ -1,0 +1,105 @@
+"""The options that say who plays a move and how, and the characters that they describe."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from fractions import Fraction
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ..engine.body.pose import PoseOptions
+from ..engine.cast.characters import load_character, palette_for
+from ..engine.cast.colours import parse_colour
+from ..engine.problems import refuse
+from .options import DEFAULT_FPS
+
+if TYPE_CHECKING:
+    import bpy
+
+
+def add_character_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("the character")
+    who = group.add_mutually_exclusive_group()
+    who.add_argument(
+        "--body", action="append", metavar="NAME", help="person (default), dog, monster and so on"
+    )
+    who.add_argument("--rig", metavar="FILE", help="your own: .blend, .glb, .gltf, .vrm or .fbx")
+    group.add_argument("--armature", metavar="NAME", help="which one, if the rig file has several")
+    group.add_argument("--map", metavar="FILE", help="a bone map, as `c4c rig` prints it")
+    group.add_argument(
+        "--colour",
+        "--color",
+        action="append",
+        default=[],
+        metavar="SLOT=COLOUR",
+        help="such as hair=#8a4b2d",
+    )
+    group.add_argument("--facing", choices=("stage", "keep"), help="turn with the view, or never")
+    group.add_argument("--feet", choices=("planted", "raw"), default="planted")
+    group.add_argument("--root-motion", action="store_true", help="let a walk travel")
+    group.add_argument("--springs", action="store_true", help="let tails and ears follow through")
+
+
+def pose_options(args: Namespace, for_games: bool = False) -> PoseOptions:
+    facing = args.facing or ("keep" if args.rig or for_games else "stage")
+    return PoseOptions(facing, args.feet, args.root_motion, args.springs)
+
+
+def bodies_from(args: Namespace) -> list[tuple[str, dict[str, str]]]:
+    """Each of our characters that was asked for, with its colours. It needs no Blender."""
+    if args.rig:
+        if args.colour:
+            raise refuse(
+                "bad-option", "`--colour` is for our own cast", "leave it out with `--rig`"
+            )
+        return []
+    for option in ("armature", "map"):
+        if getattr(args, option):
+            raise refuse("bad-option", f"`--{option}` is for your own rig", "add `--rig FILE`")
+    characters = [load_character(name) for name in args.body or ["person"]]
+    slots = {slot for character in characters for slot in character.colours}
+    chosen = dict(_colour(text, slots) for text in args.colour)
+    bodies: list[tuple[str, dict[str, str]]] = []
+    for character in characters:
+        twins = sum(name == character.name for name, _ in bodies)
+        colours = dict(palette_for(character, twins)) if twins else {}
+        colours |= {slot: chosen[slot] for slot in chosen if slot in character.colours}
+        bodies.append((character.name, colours))
+    return bodies
+
+
+def characters_from(args: Namespace) -> tuple[list[bpy.types.Object], Fraction]:
+    """Opens a file with the characters in it, and gives their armatures and its frame rate."""
+    bodies = bodies_from(args)
+    import bpy
+
+    from ..scene.characters import build_character
+    from ..scene.rig_files import load_rig_file
+    from ..scene.timing import scene_rate, set_rate
+
+    bpy.ops.wm.read_homefile(use_empty=True)
+    set_rate(bpy.context.scene, args.fps)
+    if not args.rig:
+        return [build_character(name, colours) for name, colours in bodies], args.fps
+    armature = load_rig_file(args.rig, args.armature)
+    # A .blend brings a frame rate of its own, which only an explicit --fps changes.
+    if args.fps is not DEFAULT_FPS:
+        set_rate(bpy.context.scene, args.fps)
+    return [armature], scene_rate(bpy.context.scene)
+
+
+def require_other_file(args: Namespace, output: Path) -> None:
+    """Refuses an output that is one of the inputs."""
+    for name in (*args.moves, args.rig, args.map):
+        if name and output.is_file() and Path(name).is_file() and output.samefile(name):
+            says = "the output would overwrite this input"
+            raise refuse("output", says, "choose another output path", source=name)
+
+
+def _colour(text: str, slots: set[str]) -> tuple[str, str]:
+    slot, _, colour = (part.strip() for part in text.partition("="))
+    if slot.lower() not in slots:
+        fix = f"write SLOT=COLOUR with one of: {', '.join(sorted(slots))}"
+        raise refuse("unknown-slot", f"no colour slot `{slot}`", fix)
+    parse_colour(colour)
+    return slot.lower(), colour

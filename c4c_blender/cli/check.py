@@ -1,0 +1,60 @@
+"""`c4c check`: every error and warning in some files."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..engine.language.decoding import read_limited
+from ..engine.language.library import find_move
+from ..engine.language.reading import examine
+from ..engine.playback.check import check_move
+from ..engine.problems import InputError, Problem
+from .messages import print_json, warn
+from .options import Commands
+
+
+def add_parser(commands: Commands) -> ArgumentParser:
+    parser = commands.add_parser("check", help="report every mistake in moves and cartoons")
+    parser.add_argument("files", nargs="+", metavar="FILE")
+    parser.add_argument("--json", action="store_true", help="print the problems as JSON")
+    return parser
+
+
+def run(args: Namespace) -> int:
+    problems = [problem for name in args.files for problem in _problems_of(name)]
+    if args.json:
+        print_json([_entry(problem) for problem in problems])
+    else:
+        warn(problems)
+    return 2 if any(problem.severity == "error" for problem in problems) else 0
+
+
+def _problems_of(name: str) -> list[Problem]:
+    try:
+        data = read_limited(name)
+    except InputError as unreadable:
+        return _library_problems(name, unreadable)
+    reading = examine(data, name)
+    return [*reading.problems, *(check_move(reading.move) if reading.move else ())]
+
+
+def _library_problems(name: str, unreadable: InputError) -> list[Problem]:
+    try:
+        move = find_move(name)
+    except InputError as unknown:
+        return list((unreadable if Path(name).suffix else unknown).problems)
+    return [*move.warnings, *check_move(move)]
+
+
+def _entry(problem: Problem) -> dict[str, object]:
+    return {
+        "file": problem.source,
+        "severity": problem.severity,
+        "code": problem.code,
+        "where": str(problem.where),
+        "line": problem.where.line or None,
+        "column": problem.where.column or None,
+        "says": problem.says,
+        "fix": problem.fix,
+    }

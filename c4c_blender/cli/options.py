@@ -1,0 +1,141 @@
+"""The options that several commands share, and the cues that they describe."""
+
+from __future__ import annotations
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _SubParsersAction
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING, TypeAlias
+
+from ..engine.language.library import find_move
+from ..engine.language.program import Move
+from ..engine.language.tweaks import parse_settings, tweak, with_settings
+from ..engine.playback.blend import GROUPS
+from ..engine.playback.clock import frame_rate, require_playable
+from ..engine.playback.mix import Cue, layered, perform, seconds_of
+from ..engine.problems import InputError
+from .messages import warn
+
+if TYPE_CHECKING:
+    Commands: TypeAlias = _SubParsersAction[ArgumentParser]
+else:
+    Commands = _SubParsersAction
+
+DEFAULT_FPS = Fraction(24)
+MOVE_HELP = "a file (a page, a listing or JSON), or a library move's id, slug or name"
+_USUAL_LAYER = ("arms", "head", "face")
+_NOT_FOR_THIS_MOVE = ("unknown-setting", "no-match")
+
+
+def add_edit_options(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("editing the move")
+    group.add_argument(
+        "--set", action="append", default=[], metavar="NAME=VALUE", help="change a setting"
+    )
+    group.add_argument(
+        "--tweak", action="append", default=[], metavar="LINE", help='apply a "Try this" line'
+    )
+
+
+def add_move_options(parser: ArgumentParser, layers: bool = True) -> None:
+    add_edit_options(parser)
+    group = parser.add_argument_group("playing the move")
+    group.add_argument("--fps", type=_rate, default=DEFAULT_FPS, metavar="N", help="default 24")
+    group.add_argument(
+        "--seconds", type=_positive, metavar="S", help="each move's length (default: its own)"
+    )
+    group.add_argument(
+        "--speed", type=_positive, default=1.0, metavar="X", help="2 is twice as fast"
+    )
+    group.add_argument("--mirror", action="store_true", help="swap left and right")
+    if layers:
+        group.add_argument(
+            "--layer",
+            action="append",
+            default=[],
+            metavar="MOVE[=PARTS]",
+            help=f"play a move on top, on some of: {', '.join(GROUPS)}"
+            f" (default {','.join(_USUAL_LAYER)})",
+        )
+
+
+def moves_from(args: Namespace, names: Sequence[str]) -> list[Move]:
+    """The named moves, with each tweak and setting applied to those that have it."""
+    moves = [find_move(name) for name in names]
+    warn(problem for move in moves for problem in move.warnings)
+    for line in args.tweak:
+        moves = _edited(moves, partial(tweak, line=line))
+    for text in args.set:
+        for name, value in parse_settings(text).items():
+            moves = _edited(moves, partial(with_settings, changes={name: value}))
+    return moves
+
+
+def cue_for(args: Namespace, move: Move) -> Cue:
+    cue = Cue(move, seconds=args.seconds, speed=args.speed, mirror=args.mirror)
+    try:
+        require_playable(seconds_of(cue), args.fps)
+    except InputError as error:
+        raise error.within(move.source) from None
+    return cue
+
+
+def clips_from(args: Namespace, chained: bool) -> list[list[Cue]]:
+    """The cues of each clip: one clip for each of `args.moves`, or one for them all."""
+    wanted = [_layer(text) for text in args.layer]
+    moves = moves_from(args, [*args.moves, *(name for name, _ in wanted)])
+    bases = [cue_for(args, move) for move in moves[: len(args.moves)]]
+    layers = [
+        Cue(move, speed=args.speed, mirror=args.mirror, parts=parts)
+        for move, (_, parts) in zip(moves[len(args.moves) :], wanted, strict=True)
+    ]
+    clips = [layered(cues, layers) for cues in ([bases] if chained else [[cue] for cue in bases])]
+    for cues in clips:  # so that a mistake is reported before Blender is loaded
+        perform(cues, args.fps)
+    return clips
+
+
+def cues_from(args: Namespace) -> list[Cue]:
+    """`args.moves` in order, with their layers."""
+    return clips_from(args, chained=True)[0]
+
+
+def _layer(text: str) -> tuple[str, tuple[str, ...]]:
+    name, equals, parts = text.rpartition("=")
+    if not equals:
+        return text, _USUAL_LAYER
+    return name, tuple(part.strip().lower().replace("_", " ") for part in parts.split(","))
+
+
+def _edited(moves: list[Move], edit: Callable[[Move], Move]) -> list[Move]:
+    edited, misses = [], []
+    for move in moves:
+        try:
+            edited.append(edit(move))
+        except InputError as error:
+            if any(problem.code not in _NOT_FOR_THIS_MOVE for problem in error.problems):
+                raise
+            edited.append(move)
+            misses.append(error)
+    if len(misses) == len(moves):
+        raise InputError(problem for error in misses for problem in error.problems)
+    return edited
+
+
+def _rate(text: str) -> Fraction:
+    try:
+        return frame_rate(text)
+    except InputError as error:
+        raise ArgumentTypeError(str(error)) from None
+
+
+def _positive(text: str) -> float:
+    try:
+        number = float(text)
+    except ValueError:
+        number = math.nan
+    if not 0 < number < math.inf:
+        raise ArgumentTypeError(f"`{text}` cannot be used; give a number above 0, such as 1.5")
+    return number

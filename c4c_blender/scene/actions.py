@@ -1,0 +1,172 @@
+"""Writes a clip as plain keyframes, in bulk."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..engine.arrays import Floats
+from ..engine.body.clip import Clip, Curve, Spline
+from . import compat
+
+# Shape keys belong to their mesh, so a bake has one more action for each mesh that it drives.
+_SHAPE_ACTIONS = "c4c_shape_actions"
+_CONSTANT, _LINEAR, _BEZIER = 0, 1, 2
+_FREE_HANDLE = 0
+_FLOAT32_STEP = 2e-7  # a smaller change, against a property's largest component, is noise
+
+
+@dataclass(frozen=True, eq=False)
+class _Keys:
+    frames: Floats
+    interpolations: np.typing.NDArray[np.int32]
+
+
+def write_action(
+    armature: bpy.types.Object,
+    clip: Clip,
+    name: str,
+    fps: Fraction | float,
+    start_frame: float = 1,
+    action: bpy.types.Action | None = None,
+) -> bpy.types.Action:
+    """A new action holding the clip, or `action` with its curves replaced. It is not assigned."""
+    frames = start_frame + np.round(clip.times * float(fps), 6)
+    keys = _Keys(frames, np.where(clip.holds, _CONSTANT, _LINEAR).astype(np.int32))
+    by_mesh: dict[str | None, list[Curve]] = defaultdict(list)
+    for curve in clip.curves:
+        by_mesh[curve.name if curve.owner == "shape" else None].append(curve)
+
+    action = action or bpy.data.actions.new(name)
+    _fill(action, armature, by_mesh.pop(None, []), keys)
+    action.use_frame_range = True
+    action.frame_range = (frames[0], frames[-1])
+    action.use_cyclic = clip.loops
+
+    earlier = dict(action.get(_SHAPE_ACTIONS, {}))
+    entries = {}
+    for number, (mesh_name, curves) in enumerate(by_mesh.items()):
+        mesh: Any = bpy.data.objects[str(mesh_name)]
+        entry = earlier.get(str(number), {})
+        shapes = entry.get("action") or bpy.data.actions.new(f"{name} ({mesh_name})")
+        _fill(shapes, mesh.data.shape_keys, curves, keys)
+        entries[str(number)] = {"mesh": mesh, "action": shapes}
+    if entries or earlier:
+        action[_SHAPE_ACTIONS] = entries
+    return action
+
+
+def assign(armature: bpy.types.Object, action: bpy.types.Action | None) -> None:
+    """Make `action` the active one. The one that it replaces is kept when the file is saved."""
+    if armature.animation_data and armature.animation_data.action:
+        for mesh, shapes in shape_actions(armature.animation_data.action):
+            if _shape_keys(mesh).animation_data_create().action == shapes:
+                _activate(_shape_keys(mesh), None)
+    _activate(armature, action)
+    for mesh, shapes in shape_actions(action) if action else ():
+        _activate(_shape_keys(mesh), shapes)
+
+
+def shape_actions(action: bpy.types.Action) -> list[tuple[bpy.types.Object, bpy.types.Action]]:
+    """Each mesh whose shape keys a bake drives, with the action that does it."""
+    pairs = ((each.get("mesh"), each.get("action")) for each in _entries(action))
+    return [(mesh, shapes) for mesh, shapes in pairs if mesh and shapes and _shape_keys(mesh)]
+
+
+def remove_action(action: bpy.types.Action) -> None:
+    for shapes in [each.get("action") for each in _entries(action)]:
+        if shapes is not None:
+            bpy.data.actions.remove(shapes)
+    bpy.data.actions.remove(action)
+
+
+def _entries(action: bpy.types.Action) -> list[Any]:
+    return list(action.get(_SHAPE_ACTIONS, {}).values())
+
+
+def _shape_keys(mesh: Any) -> Any:
+    return mesh.data.shape_keys
+
+
+def _activate(owner: Any, action: bpy.types.Action | None) -> None:
+    data = owner.animation_data_create()
+    data.use_tweak_mode = False
+    old = data.action
+    if old is not None and old != action and old.users == 1 and old.library is None:
+        old.use_fake_user = True
+    compat.set_action(data, action)
+
+
+def _fill(action: bpy.types.Action, owner: bpy.types.ID, curves: list[Curve], keys: _Keys) -> None:
+    holder = compat.curve_holder(action, owner)
+    holder.fcurves.clear()
+    groups = {group.name: group for group in holder.groups}
+    points = np.empty((len(keys.frames), 2), np.float32)
+    points[:, 0] = keys.frames
+    for curve in curves:
+        label = "Object Transforms" if curve.owner == "object" else curve.name
+        if label not in groups:
+            groups[label] = holder.groups.new(label)
+        path, still = _data_path(curve), _FLOAT32_STEP * np.abs(curve.values).max()
+        for index, values in enumerate(curve.values.T):
+            fcurve = holder.fcurves.new(path, index=index)
+            fcurve.group = groups[label]
+            if len(values) == 1 or np.ptp(values) <= still:
+                _write_still(fcurve, keys.frames[0], values[0])
+            elif curve.spline is not None:
+                _write_spline(fcurve, keys, values, curve.spline, index)
+            else:
+                points[:, 1] = values
+                _write_points(fcurve, points, keys.interpolations)
+                fcurve.update()
+    for unused in [group for group in holder.groups if not group.channels]:
+        holder.groups.remove(unused)
+
+
+def _data_path(curve: Curve) -> str:
+    name, prop = (bpy.utils.escape_identifier(text) for text in (curve.name, curve.prop))
+    return {
+        "bone": f'pose.bones["{name}"].{curve.prop}',
+        "object": curve.prop,
+        "switch": f'pose.bones["{name}"]["{prop}"]',
+        "constraint": f'pose.bones["{name}"].constraints["{prop}"].influence',
+        "shape": f'key_blocks["{prop}"].value',
+    }[curve.owner]
+
+
+def _write_still(fcurve: bpy.types.FCurve, frame: float, value: float) -> None:
+    fcurve.keyframe_points.insert(frame, value).interpolation = "LINEAR"
+
+
+def _write_points(fcurve: Any, points: Floats, interpolations: np.typing.NDArray[np.int32]) -> None:
+    fcurve.keyframe_points.add(len(points))
+    fcurve.keyframe_points.foreach_set("co", points.ravel())
+    fcurve.keyframe_points.foreach_set("interpolation", interpolations)
+
+
+def _write_spline(fcurve: Any, keys: _Keys, values: Floats, spline: Spline, index: int) -> None:
+    points = np.stack([keys.frames[spline.keys], values[spline.keys]], axis=1)
+    snaps = np.append(np.diff(spline.keys) == 1, False) & (
+        keys.interpolations[spline.keys] == _CONSTANT
+    )
+    interpolations = np.where(snaps, _CONSTANT, _BEZIER).astype(np.int32)
+    _write_points(fcurve, points.astype(np.float32), interpolations)
+    for side, handles in _handles(points, spline, index):
+        free = np.full(len(points), _FREE_HANDLE, np.int32)
+        fcurve.keyframe_points.foreach_set(f"handle_{side}_type", free)
+        fcurve.keyframe_points.foreach_set(f"handle_{side}", handles.astype(np.float32).ravel())
+    fcurve.update()
+
+
+def _handles(points: Floats, spline: Spline, index: int) -> Iterator[tuple[str, Floats]]:
+    thirds = np.diff(points[:, 0]) / 3
+    arriving = np.stack([-thirds, spline.arriving[:, index]], axis=1)
+    leaving = np.stack([thirds, spline.leaving[:, index]], axis=1)
+    yield "left", points + np.concatenate([[[-1.0, 0.0]], arriving])
+    yield "right", points + np.concatenate([leaving, [[1.0, 0.0]]])

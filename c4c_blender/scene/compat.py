@@ -1,0 +1,114 @@
+"""Everything that differs between Blender versions."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+
+_SLOTTED_ACTIONS = bpy.app.version >= (4, 4, 0)
+
+
+def fcurves(action: bpy.types.Action) -> list[bpy.types.FCurve]:
+    """Every curve of an action, in all of its slots."""
+    slotted: Any = action
+    if not _SLOTTED_ACTIONS:
+        return list(slotted.fcurves)
+    strips = (strip for layer in slotted.layers for strip in layer.strips)
+    return [curve for strip in strips for bag in strip.channelbags for curve in bag.fcurves]
+
+
+def curve_holder(action: bpy.types.Action, owner: bpy.types.ID) -> Any:
+    """What has the `fcurves` and `groups` that animate `owner`, made if it is not there yet."""
+    slotted: Any = action
+    if not _SLOTTED_ACTIONS:
+        slotted.id_root = owner.id_type
+        return action
+    slot = slotted.slots[0] if slotted.slots else slotted.slots.new(owner.id_type, owner.name)
+    layer = slotted.layers[0] if slotted.layers else slotted.layers.new("Layer")
+    strip = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
+    return strip.channelbag(slot, ensure=True)
+
+
+def set_action(user: Any, action: bpy.types.Action | None) -> None:
+    """Give an action to animation data or an NLA strip. With slots, it needs one to play."""
+    user.action = action
+    slotted: Any = action
+    if _SLOTTED_ACTIONS and action is not None and user.action_slot is None and slotted.slots:
+        user.action_slot = slotted.slots[0]
+
+
+def eevee_engine() -> str:
+    return "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
+
+
+def compositor_of(scene: Any) -> Any:
+    """The node tree that a render of the scene passes through, or None."""
+    if bpy.app.version >= (5, 0):
+        return scene.compositing_node_group
+    return scene.node_tree if scene.use_nodes else None
+
+
+def blank_compositor(scene: Any) -> tuple[Any, Any]:
+    """Empties the scene's compositor. Returns its tree and the socket that takes the picture."""
+    if bpy.app.version < (5, 0):
+        scene.use_nodes = True
+        scene.node_tree.nodes.clear()
+        return scene.node_tree, scene.node_tree.nodes.new("CompositorNodeComposite").inputs[0]
+    tree: Any = scene.compositing_node_group
+    if tree is None:
+        tree = bpy.data.node_groups.new("Smooth edges", "CompositorNodeTree")
+        tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+        scene.compositing_node_group = tree
+    tree.nodes.clear()
+    return tree, tree.nodes.new("NodeGroupOutput").inputs[0]
+
+
+def set_edge_threshold(anti_aliasing_node: Any, threshold: float) -> None:
+    if len(anti_aliasing_node.inputs) > 1:
+        anti_aliasing_node.inputs[1].default_value = threshold
+    else:
+        anti_aliasing_node.threshold = threshold
+
+
+def replace_alpha(set_alpha_node: Any) -> None:
+    if hasattr(set_alpha_node, "mode"):
+        set_alpha_node.mode = "REPLACE_ALPHA"
+    else:
+        set_alpha_node.inputs[2].default_value = "Replace Alpha"
+
+
+def output_format(file_format: str, image_settings: Any) -> dict[str, str]:
+    """The image settings that select a file format, in the order in which to set them."""
+    if not hasattr(image_settings, "media_type"):
+        return {"file_format": file_format}
+    return {
+        "media_type": "VIDEO" if file_format == "FFMPEG" else "IMAGE",
+        "file_format": file_format,
+    }
+
+
+def strips_of(sequence_editor: Any) -> Any:
+    """The sequencer's top-level strips."""
+    if hasattr(sequence_editor, "strips"):
+        return sequence_editor.strips
+    return sequence_editor.sequences
+
+
+def uses_nodes(material: Any) -> bool:
+    return material is not None and (bpy.app.version >= (5, 0) or bool(material.use_nodes))
+
+
+def is_retired(property_name: str) -> bool:
+    """Whether reading a property of this name draws a deprecation warning."""
+    return bpy.app.version >= (5, 0) and property_name == "use_nodes"
+
+
+def disable_strip_caches(sequence_editor: Any) -> None:
+    for kind in ("raw", "preprocessed", "composite", "final"):
+        if hasattr(sequence_editor, f"use_cache_{kind}"):
+            setattr(sequence_editor, f"use_cache_{kind}", False)
+
+
+def set_strip_length(strip: Any, frames: int) -> None:
+    setattr(strip, "duration" if hasattr(strip, "duration") else "frame_final_duration", frames)

@@ -1,0 +1,93 @@
+"""Keeps out of the floor what a move drawn for two legs knows nothing about."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+import numpy as np
+
+from ..language.curves import smoothstep
+from ..playback.motion import Motion
+from .kinematics import Pose, hip_line
+from .legs import reach
+from .links import DANGLING, SIDES
+from .rig import Rig
+from .rotations import X, Z, about, inverse, multiply, norm, rotate
+
+# In leg lengths: a smaller crouch is a dip of the whole body, and a deeper one is a sit.
+_DIP, _SIT = 0.08, 0.46
+_STEEPEST_BACK = np.radians(60)
+_PROPPED_LEG = 10.0  # degrees forward of straight down
+_MOST_ARM, _MOST_FOREARM = 35.0, 40.0  # a larger swing is a gesture, and still shows
+
+
+def on_haunches(motion: Motion, rig: Rig) -> Motion:
+    """A four-legged body sits with its chest up, propped on its front legs."""
+    if not (rig.front_legs and rig.hind_legs):
+        return motion
+    crouch = np.minimum(*(_crouch(motion, side) for side in SIDES))
+    if not (crouch > _DIP).any():
+        return motion
+    back = np.mean([rig.standing[limb[0]] for limb in rig.front_legs], axis=0) - hip_line(rig)
+    span, slope = norm(back[1:]), np.arctan2(back[2], -back[1])
+    rise = rig.leg_length * (crouch - _DIP) * smoothstep(crouch / _DIP - 1)
+    raised = np.arcsin(np.clip(np.sin(slope) + rise / span, -1, np.sin(_STEEPEST_BACK)))
+    seated = smoothstep((crouch - 2 * _DIP) / (_SIT - 2 * _DIP))
+    spine = motion["pitch:hips"] + motion["pitch:torso"]
+    tip = np.maximum(np.degrees(raised - slope) - seated * np.clip(spine, 0, 10), 0)
+
+    changes = {"pitch:hips": tip, "pitch:head": -0.9 * tip, "pitch:tail": -tip}
+    for side in SIDES:
+        arm, forearm = spine + motion[f"pitch:arm{side}"], motion[f"pitch:forearm{side}"]
+        changes[f"pitch:leg{side}"] = -tip
+        changes[f"pitch:arm{side}"] = -tip - seated * np.clip(arm - _PROPPED_LEG, 0, _MOST_ARM)
+        changes[f"pitch:forearm{side}"] = -seated * np.clip(forearm, 0, _MOST_FOREARM)
+        changes[f"pitch:hand{side}"] = -seated * _PROPPED_LEG
+    return motion.plus(changes)
+
+
+def _crouch(motion: Motion, side: str) -> np.typing.NDArray[np.float64]:
+    """How much its angles shorten the reference leg."""
+    thigh = np.radians(motion["pitch:hips"] + motion[f"pitch:leg{side}"])
+    shin = thigh - np.radians(motion[f"pitch:shin{side}"])
+    free = 1 - np.clip(motion[f"plant:foot{side}"], 0, 1)
+    return np.asarray(free * (1 - (np.cos(thigh) + np.cos(shin)) / 2), np.float64)
+
+
+def keep_above_floor(pose: Pose) -> None:
+    rig = pose.rig
+    if not rig.legs:
+        trunk = [name for name, link in rig.links.items() if link.part in ("hips", "torso", "head")]
+        depth = np.max([_depth(pose, name) for name in trunk], axis=0)
+        if depth.any():
+            pose.root = replace(pose.root, location=pose.root.location + depth[:, None] * Z)
+    for limb in rig.front_legs:
+        depth = _depth(pose, limb[2])
+        if depth.any():
+            reach(pose, limb, pose.places[limb[2]] + pose.root.local(depth[:, None] * Z))
+    for name, link in rig.links.items():
+        if link.part in DANGLING and _depth(pose, name).any():
+            _lay_on_floor(pose, name)
+
+
+def _depth(pose: Pose, name: str) -> np.typing.NDArray[np.float64]:
+    sole = min(float(pose.rig.links[name].skin[:, 2].min()), 0.0)
+    depth = sole - pose.lowest(name)
+    return np.where(depth > 1e-6 * pose.rig.height, depth, 0.0)
+
+
+def _lay_on_floor(pose: Pose, name: str) -> None:
+    """Swings a link away from the body until its skin rests on the floor."""
+    link = pose.rig.links[name]
+    trunk = multiply(pose.root.rotation, pose.frames[link.parent or name])
+    across = rotate(trunk, X) * [1, 1, 0]
+    across = np.broadcast_to(across / np.maximum(norm(across), 1e-9)[:, None], (pose.count, 3))
+    behind = np.cross(Z, across)
+    offsets = pose.skin(name) - pose.joint(name)[:, None]
+    back, down = (offsets * behind[:, None]).sum(axis=2), -offsets[..., 2]
+    radius = np.maximum(np.hypot(back, down), 1e-12)
+    allowed = np.arccos(np.clip(pose.joint(name)[:, 2:] / radius, 0, 1))
+    # Points next to the joint would need a huge swing for a tiny gain.
+    matters = (down > pose.joint(name)[:, 2:]) & (radius > 0.4 * radius.max(axis=1, keepdims=True))
+    angle = np.where(matters, allowed - np.arctan2(back, down), 0.0).max(axis=1)
+    pose.swing(name, about(rotate(inverse(pose.root.rotation), across), np.maximum(angle, 0)))

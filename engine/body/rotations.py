@@ -1,0 +1,174 @@
+"""Quaternions (w, x, y, z) and vectors over time. One row stands for a value that never changes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats
+
+IDENTITY: Floats = np.array([[1.0, 0.0, 0.0, 0.0]])
+X, Y, Z = np.eye(3)
+_CONJUGATE = np.array([1.0, -1.0, -1.0, -1.0])
+
+
+def vectors(*components: Floats | float) -> Floats:
+    return np.stack(np.broadcast_arrays(*components), axis=-1)
+
+
+def dot(a: Floats, b: Floats) -> Floats:
+    return np.asarray(np.einsum("...i,...i", a, b))
+
+
+def norm(a: Floats) -> Floats:
+    return np.sqrt(dot(a, a))
+
+
+def unit(a: Floats) -> Floats:
+    return a / np.maximum(norm(a), 1e-30)[..., None]
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    ax, ay, az, bx, by, bz = a[..., 0], a[..., 1], a[..., 2], b[..., 0], b[..., 1], b[..., 2]
+    return vectors(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
+
+
+def about(axis: Floats, radians: Floats) -> Floats:
+    half = np.atleast_1d(radians)[:, None] / 2
+    along = axis * np.sin(half)
+    return np.concatenate([np.broadcast_to(np.cos(half), (len(along), 1)), along], axis=1)
+
+
+def _is_identity(q: Floats) -> bool:
+    return len(q) == 1 and q[0, 0] == 1.0
+
+
+def _left_matrix(q: Floats) -> Floats:
+    w, x, y, z = q
+    return np.array([[w, x, y, z], [-x, w, z, -y], [-y, -z, w, x], [-z, y, -x, w]])
+
+
+def _right_matrix(q: Floats) -> Floats:
+    w, x, y, z = q
+    return np.array([[w, x, y, z], [-x, w, -z, y], [-y, z, w, -x], [-z, -y, x, w]])
+
+
+def _product(a: Floats, b: Floats) -> Floats:
+    if _is_identity(a) or _is_identity(b):
+        return b if _is_identity(a) else a
+    if len(a) == 1:
+        return b @ _left_matrix(a[0])
+    if len(b) == 1:
+        return a @ _right_matrix(b[0])
+    (aw, ax, ay, az), (bw, bx, by, bz) = a.T, b.T
+    product = np.empty_like(a)
+    product[:, 0] = aw * bw - ax * bx - ay * by - az * bz
+    product[:, 1] = aw * bx + ax * bw + ay * bz - az * by
+    product[:, 2] = aw * by - ax * bz + ay * bw + az * bx
+    product[:, 3] = aw * bz + ax * by - ay * bx + az * bw
+    return product
+
+
+def multiply(first: Floats, *others: Floats) -> Floats:
+    """The rotation that does the last one first."""
+    for other in others:
+        first = _product(first, other)
+    return first
+
+
+def inverse(q: Floats) -> Floats:
+    return q * _CONJUGATE
+
+
+def to_matrices(q: Floats) -> Floats:
+    w, x, y, z = q.T
+    entries = [
+        [1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)],
+        [2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)],
+        [2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)],
+    ]
+    return np.array(entries).transpose(2, 0, 1)
+
+
+def rotate(q: Floats, v: Floats) -> Floats:
+    v = np.atleast_2d(v)
+    if _is_identity(q):
+        return v
+    if len(q) == 1:
+        return v @ to_matrices(q)[0].T
+    twice = 2 * cross(q[:, 1:], v)
+    return v + q[:, :1] * twice + cross(q[:, 1:], twice)
+
+
+def from_matrix(matrix: Floats) -> Floats:
+    """The rotation of one 3x3 matrix, whatever its scale."""
+    (a, b, c), (d, e, f), (g, h, i) = matrix / np.linalg.norm(matrix, axis=0)
+    candidates = np.array(
+        [
+            [1 + a + e + i, h - f, c - g, d - b],
+            [h - f, 1 + a - e - i, b + d, c + g],
+            [c - g, b + d, 1 - a + e - i, f + h],
+            [d - b, c + g, f + h, 1 - a - e + i],
+        ]
+    )
+    return unit(candidates[np.argmax(np.diag(candidates))][None])
+
+
+def between(a: Floats, b: Floats) -> Floats:
+    """The shortest turn from direction `a` to direction `b`; about Y if they are opposite."""
+    a, b = unit(np.atleast_2d(a)), unit(np.atleast_2d(b))
+    q = np.concatenate([1 + dot(a, b)[:, None], cross(a, b)], axis=1)
+    return unit(np.where(q[:, :1] < 1e-12, [0.0, 0.0, 1.0, 0.0], q))
+
+
+def blend(a: Floats, b: Floats, weight: Floats) -> Floats:
+    b = b * np.where(dot(a, b) < 0, -1.0, 1.0)[:, None]
+    return unit(a + (b - a) * weight[:, None])
+
+
+def continuous(q: Floats) -> Floats:
+    """The same rotations, with signs chosen so that each is next to the one before."""
+    steps = np.append(q[0, 0] + 1e-9, dot(q[1:], q[:-1]))
+    return q * np.cumprod(np.where(steps < 0, -1.0, 1.0))[:, None]
+
+
+def to_axis_angle(q: Floats) -> Floats:
+    """Rows of angle and axis, with no jump as the angle passes through 0 or a full turn."""
+    sine = norm(q[:, 1:])
+    turned = np.flatnonzero(sine > 1e-7)
+    if len(turned) == 0:
+        return np.array([[0.0, 0.0, 1.0, 0.0]])
+    axes = continuous(unit(q[turned, 1:]))[_latest(turned, len(q))]
+    angles = 2 * np.unwrap(np.arctan2(dot(q[:, 1:], axes), q[:, 0]))
+    return np.concatenate([angles[:, None], axes], axis=1)
+
+
+def to_euler(q: Floats, order: str) -> Floats:
+    """X, Y and Z angles for Blender's rotation mode `order`, with no flips."""
+    i, j, k = ("XYZ".index(axis) for axis in order)
+    sign = 1.0 if (j - i) % 3 == 1 else -1.0
+    m = to_matrices(q)
+    cosine = np.hypot(m[:, i, i], m[:, j, i])
+    middle = np.arctan2(-m[:, k, i], cosine)
+    first = np.arctan2(m[:, k, j], m[:, k, k])
+    # In gimbal lock the first angle is free, so it stays where it was.
+    free = np.flatnonzero(cosine > 1e-6)
+    first = first[free][_latest(free, len(q))] if len(free) else np.zeros(len(q))
+    s, c = np.sin(first), np.cos(first)
+    last = np.arctan2(s * m[:, i, k] - c * m[:, i, j], c * m[:, j, j] - s * m[:, j, k])
+
+    one = vectors(first, middle, last)
+    other = vectors(first + np.pi, np.pi - middle, last + np.pi)
+    before = np.concatenate([np.zeros((1, 3)), one[:-1]])
+    switched = np.cumsum(_apart(other, before) < _apart(one, before)) % 2 == 1
+    angles = np.where(switched[:, None], other, one)
+    angles = np.unwrap((angles + np.pi) % (2 * np.pi) - np.pi, axis=0)
+    return np.asarray(sign * angles[:, np.argsort([i, j, k])])
+
+
+def _apart(a: Floats, b: Floats) -> Floats:
+    return np.asarray(np.abs((a - b + np.pi) % (2 * np.pi) - np.pi).sum(axis=1))
+
+
+def _latest(rows: np.typing.NDArray[np.intp], count: int) -> np.typing.NDArray[np.intp]:
+    """For each of `count` rows, the position in `rows` of the latest one at or before it."""
+    return np.maximum(np.searchsorted(rows, np.arange(count), side="right") - 1, 0)
