@@ -20,7 +20,7 @@ from ..engine.playback.motion import Motion
 from ..engine.problems import Problem, refuse
 from ..scene.actions import assign, write_action
 from ..scene.rigs import read_rig
-from ..scene.timing import scene_rate
+from ..scene.timing import current_scene, scene_rate
 
 Keys = Literal["every", "fewest"]
 _LAST_FRAME = 1_048_574  # Blender's own limit
@@ -54,7 +54,7 @@ def bake(
 
     Everything that can be refused is refused before the file is changed.
     """
-    rate = fps or scene_rate(bpy.context.scene)
+    rate = fps or scene_rate(current_scene())
     rig, warnings = read_rig(armature)
     motion = perform(cues, rate, rig.legs)
     if start_frame + motion.times[-1] * rate > _LAST_FRAME:

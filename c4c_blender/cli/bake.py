@@ -53,20 +53,18 @@ def run(args: Namespace) -> int:
 
 
 def _bake(args: Namespace, clips: list[list[Cue]], for_games: bool) -> None:
-    import bpy
-
     from ..api.baking import bake, name_for
     from ..api.shots import stage_shot
     from ..output.blend import save_blend
     from ..scene.actions import assign
-    from ..scene.timing import last_frame
+    from ..scene.timing import current_scene, last_frame
 
     (armature,), fps = characters_from(args)
     options = pose_options(args, for_games)
     bakes = [bake(armature, cues, options=options, keys=args.keys, fps=fps) for cues in clips]
     warn(problem for baked in bakes for problem in baked.warnings)
     assign(armature, bakes[0].action)
-    scene = bpy.context.scene
+    scene = current_scene()
     scene.frame_start, scene.frame_end = 1, last_frame(bakes[0].clip.seconds, fps)
     scene.frame_set(1)
     if for_games:

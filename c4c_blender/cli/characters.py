@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..engine.body.pose import PoseOptions
-from ..engine.cast.characters import load_character, palette_for
+from ..engine.cast.characters import load_character
 from ..engine.cast.colours import parse_colour
+from ..engine.cast.palettes import palette_for
 from ..engine.problems import refuse
 from .options import DEFAULT_FPS
 
@@ -41,8 +42,8 @@ def add_character_options(parser: ArgumentParser) -> None:
 
 
 def pose_options(args: Namespace, for_games: bool = False) -> PoseOptions:
-    facing = args.facing or ("keep" if args.rig or for_games else "stage")
-    return PoseOptions(facing, args.feet, args.root_motion, args.springs)
+    keeps = args.facing == "keep" if args.facing else args.rig or for_games
+    return PoseOptions("keep" if keeps else "stage", args.feet, args.root_motion, args.springs)
 
 
 def bodies_from(args: Namespace) -> list[tuple[str, dict[str, str]]]:
@@ -75,17 +76,17 @@ def characters_from(args: Namespace) -> tuple[list[bpy.types.Object], Fraction]:
 
     from ..scene.characters import build_character
     from ..scene.rig_files import load_rig_file
-    from ..scene.timing import scene_rate, set_rate
+    from ..scene.timing import current_scene, scene_rate, set_rate
 
     bpy.ops.wm.read_homefile(use_empty=True)
-    set_rate(bpy.context.scene, args.fps)
+    set_rate(current_scene(), args.fps)
     if not args.rig:
         return [build_character(name, colours) for name, colours in bodies], args.fps
     armature = load_rig_file(args.rig, args.armature)
     # A .blend brings a frame rate of its own, which only an explicit --fps changes.
     if args.fps is not DEFAULT_FPS:
-        set_rate(bpy.context.scene, args.fps)
-    return [armature], scene_rate(bpy.context.scene)
+        set_rate(current_scene(), args.fps)
+    return [armature], scene_rate(current_scene())
 
 
 def require_other_file(args: Namespace, output: Path) -> None:

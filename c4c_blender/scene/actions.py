@@ -49,11 +49,11 @@ def write_action(
     action.frame_range = (frames[0], frames[-1])
     action.use_cyclic = clip.loops
 
-    earlier = dict(action.get(_SHAPE_ACTIONS, {}))
+    earlier = dict(enumerate(_entries(action)))
     entries = {}
     for number, (mesh_name, curves) in enumerate(by_mesh.items()):
         mesh: Any = bpy.data.objects[str(mesh_name)]
-        entry = earlier.get(str(number), {})
+        entry = earlier.get(number, {})
         shapes = entry.get("action") or bpy.data.actions.new(f"{name} ({mesh_name})")
         _fill(shapes, mesh.data.shape_keys, curves, keys)
         entries[str(number)] = {"mesh": mesh, "action": shapes}
@@ -86,7 +86,7 @@ def remove_action(action: bpy.types.Action) -> None:
     bpy.data.actions.remove(action)
 
 
-def _entries(action: bpy.types.Action) -> list[Any]:
+def _entries(action: Any) -> list[Any]:
     return list(action.get(_SHAPE_ACTIONS, {}).values())
 
 

@@ -10,6 +10,12 @@ import bpy
 from ..engine.playback.clock import frame_rate
 
 
+def current_scene() -> bpy.types.Scene:
+    scene = bpy.context.scene
+    assert scene is not None  # only an add-on that is being registered has none
+    return scene
+
+
 def scene_rate(scene: bpy.types.Scene) -> Fraction:
     return frame_rate(scene.render.fps / scene.render.fps_base)
 

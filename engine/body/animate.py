@@ -98,7 +98,7 @@ def _basis(
 
 
 def _stretch(axis: Floats, scale: Floats) -> Floats:
-    return norm(axis * scale) * np.sign(rotations.dot(axis * scale, axis))
+    return np.asarray(norm(axis * scale) * np.sign(rotations.dot(axis * scale, axis)))
 
 
 def _settled(values: Floats, tolerance: float) -> Floats:

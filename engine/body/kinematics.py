@@ -25,7 +25,7 @@ class Root:
     def local(self, offsets: Floats) -> Floats:
         """Offsets along the floor's axes, along the root's own."""
         scale = np.where(np.abs(self.scale) < 1e-3, 1e-3, self.scale)
-        return rotate(inverse(self.rotation), offsets) / scale
+        return np.asarray(rotate(inverse(self.rotation), offsets) / scale)
 
 
 @dataclass(eq=False)

@@ -91,7 +91,9 @@ def _reference_ankle(pose: Pose, limb: Limb) -> Floats:
     upper, lower, foot = limb
     standing, length = pose.rig.standing, pose.rig.leg_length
     hanging = rotate(pose.frames[upper], -Z) + rotate(pose.frames[lower], -Z)
-    return pose.places[upper] + standing[foot] - standing[upper] + length * (hanging / 2 + Z)
+    return np.asarray(
+        pose.places[upper] + standing[foot] - standing[upper] + length * (hanging / 2 + Z)
+    )
 
 
 def _move_hips_first(pose: Pose, targets: dict[Limb, Floats]) -> None:
@@ -130,7 +132,7 @@ def _placed(pose: Pose, motion: Motion, unit: Floats, limb: Limb, free: Floats) 
     # A tipped foot stands on its toe or its heel.
     sole = min(float(pose.rig.links[foot].skin[:, 2].min()), 0.0)
     depth = pose.joint(foot)[:, 2] - pose.lowest(foot) - root.place(target)[:, 2] + sole
-    return target + root.local((planted * np.maximum(depth, 0))[:, None] * Z)
+    return np.asarray(target + root.local((planted * np.maximum(depth, 0))[:, None] * Z))
 
 
 def _drop(pose: Pose, limb: Limb, target: Floats) -> Floats:
@@ -143,4 +145,4 @@ def _drop(pose: Pose, limb: Limb, target: Floats) -> Floats:
     spare = longest**2 - dot(wanted, wanted) + along**2 * dot(down, down)
     drop = np.maximum(along - np.sqrt(np.maximum(spare, 0) / dot(down, down)), 0)
     rise = pose.root.place(target)[:, 2] - pose.rig.standing[foot][2]
-    return drop * (1 - smoothstep(rise / (_NEAR_FLOOR * pose.rig.leg_length) - 0.2))
+    return np.asarray(drop * (1 - smoothstep(rise / (_NEAR_FLOOR * pose.rig.leg_length) - 0.2)))

@@ -37,7 +37,7 @@ class Link:
 def outermost(points: Floats) -> Floats:
     if len(points) <= len(_DIRECTIONS):
         return points
-    return points[np.unique(np.argmax(points @ _DIRECTIONS.T, axis=0))]
+    return np.asarray(points[np.unique(np.argmax(points @ _DIRECTIONS.T, axis=0))])
 
 
 class LinkLayout:
@@ -69,7 +69,7 @@ class LinkLayout:
         return {name: outermost(self._place(np.concatenate(each))) for name, each in points.items()}
 
     def _place(self, points: Floats) -> Floats:
-        return points @ self._to_body[:3, :3].T + self._to_body[:3, 3]
+        return np.asarray(points @ self._to_body[:3, :3].T + self._to_body[:3, 3])
 
     def _head(self, bone: str) -> Floats:
         return self._place(self._bones[bone].rest[:3, 3])

@@ -34,7 +34,7 @@ def reduce_keys(clip: Clip, rig: Rig) -> Clip:
 
 
 def _chains(rig: Rig, moving: Counter[str]) -> tuple[dict[str, float], dict[str, int]]:
-    """For each bone: how far its farthest joint can be, and how many curves' errors add up there."""
+    """How far each bone's farthest joint can be, and how many curves' errors add up there."""
     bones = {bone.name: bone for bone in rig.skeleton.bones}
     depth: dict[str, int] = {}
     for bone in bones.values():

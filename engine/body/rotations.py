@@ -24,7 +24,7 @@ def norm(a: Floats) -> Floats:
 
 
 def unit(a: Floats) -> Floats:
-    return a / np.maximum(norm(a), 1e-30)[..., None]
+    return np.asarray(a / np.maximum(norm(a), 1e-30)[..., None])
 
 
 def cross(a: Floats, b: Floats) -> Floats:
@@ -76,7 +76,7 @@ def multiply(first: Floats, *others: Floats) -> Floats:
 
 
 def inverse(q: Floats) -> Floats:
-    return q * _CONJUGATE
+    return np.asarray(q * _CONJUGATE)
 
 
 def to_matrices(q: Floats) -> Floats:
@@ -94,7 +94,7 @@ def rotate(q: Floats, v: Floats) -> Floats:
     if _is_identity(q):
         return v
     if len(q) == 1:
-        return v @ to_matrices(q)[0].T
+        return np.asarray(v @ to_matrices(q)[0].T)
     twice = 2 * cross(q[:, 1:], v)
     return v + q[:, :1] * twice + cross(q[:, 1:], twice)
 
@@ -128,7 +128,7 @@ def blend(a: Floats, b: Floats, weight: Floats) -> Floats:
 def continuous(q: Floats) -> Floats:
     """The same rotations, with signs chosen so that each is next to the one before."""
     steps = np.append(q[0, 0] + 1e-9, dot(q[1:], q[:-1]))
-    return q * np.cumprod(np.where(steps < 0, -1.0, 1.0))[:, None]
+    return np.asarray(q * np.cumprod(np.where(steps < 0, -1.0, 1.0))[:, None])
 
 
 def to_axis_angle(q: Floats) -> Floats:

@@ -14,7 +14,6 @@ _HERTZ, _DAMPING = 3.0, 0.35
 _RATE = 60  # the spring's own samples a second, so that the frame rate does not change it
 _SETTLE_SECONDS = 2.0
 _MOST_DEGREES = 40.0
-_DRAG = 0.5  # how much of the body's travel the tip fails to follow at once
 
 
 def with_springs(motion: Motion, rig: Rig) -> Motion:
@@ -36,7 +35,7 @@ def _carried_turn(motion: Motion, rig: Rig, part: str) -> Floats:
     skin = np.concatenate([each.skin for each in rig.links.values() if each.part == part])
     tip = 2 * (skin.mean(axis=0) - link.joint)
     travel = rig.leg_length * vectors(motion["left"], -motion["forward"], -motion["down"])
-    turn = np.degrees(cross(tip, travel) / max(float(dot(tip, tip)), 1e-12)) * _DRAG * [-1, 1, 1]
+    turn = np.degrees(cross(tip, travel) / max(float(dot(tip, tip)), 1e-12)) * [-1, 1, 1]
     for carrier in ("root", "hips", "torso", *(() if part == "tail" else ("head",))):
         # A spin is left out: its angle does not return to where it began.
         twist = motion[f"twist:{carrier}"] * (carrier != "root")

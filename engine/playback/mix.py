@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 
@@ -94,7 +95,7 @@ def perform(
     end = to_ticks(seconds)
     players = [Player(cue, legs, end) for cue in cues if to_ticks(cue.start) <= end]
     bases = sorted((each for each in players if each.cue.parts is None), key=lambda p: p.start)
-    for base, following in zip(bases, bases[1:], strict=False):
+    for base, following in pairwise(bases):
         base.until = following.start
     snaps = np.concatenate([np.zeros(0, np.int64), *(player.jumps() for player in players)])
 
@@ -151,7 +152,7 @@ class Player:
         ticks = np.minimum(self.start + np.ceil(own / self.cue.speed).astype(np.int64), self.stop)
         ticks = ticks[ticks < self.until]
         if self.fade:
-            return ticks
+            return np.asarray(ticks)
         return np.append(ticks, [self.start] if self.cue.parts is None else [self.start, self.stop])
 
     @property

@@ -68,17 +68,17 @@ def jumps(timeline: Timeline) -> Ints:
         both = sample(lenient, np.sort(np.append(moments - 1, moments)))
         for values in (*both.channels.values(), both.view, both.look):
             jumped |= np.abs(values[1::2] - values[::2]) > _SMALLEST_JUMP
-    return moments[jumped]
+    return np.asarray(moments[jumped])
 
 
 def _base(track: Track, ticks: Ints) -> Floats:
     write = np.searchsorted(track.starts, ticks, side="right") - 1
     targets = track.targets[write]
     if not track.durations.any():
-        return targets
+        return np.asarray(targets)
     elapsed = np.minimum(ticks, track.stops[write]) - track.starts[write]
     share = progress(elapsed, track.durations[write], track.eases[write])
-    return targets + (track.origins[write] - targets) * (1 - share)
+    return np.asarray(targets + (track.origins[write] - targets) * (1 - share))
 
 
 def _layer_channels(block: blocks.Wave | blocks.Follow) -> tuple[str, ...]:
