@@ -1,0 +1,166 @@
+"""Triangle meshes, and the cuts that give a colour a crisp border on a coarse one."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Bools, Floats, Ints
+from .solids import Field, crossing, union, unit
+
+_ON_BORDER = 0.02  # a cut this near to an edge's end would only leave a sliver
+
+
+@dataclass(frozen=True, eq=False)
+class Mesh:
+    points: Floats
+    normals: Floats
+    triangles: Ints
+    paints: NDArray[np.object_]  # the name of each triangle's paint
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """A mesh, with each of its points' weight on each bone that moves it."""
+
+    mesh: Mesh
+    weights: Mapping[str, Floats]
+
+
+def make_mesh(points: Floats, triangles: Ints, paint: str, normals: Floats | None = None) -> Mesh:
+    if normals is None:
+        a, b, c = points[triangles].transpose(1, 0, 2)
+        normals = np.zeros_like(points)
+        np.add.at(normals, triangles, np.cross(b - a, c - a)[:, None])
+    return Mesh(points, unit(normals), triangles, np.full(len(triangles), paint, dtype=object))
+
+
+def grid_triangles(rows: int, columns: int, closed: bool = False) -> Ints:
+    """Triangles over points listed row by row; they face you if columns run right and rows up."""
+    index = np.arange(rows * columns).reshape(rows, columns)
+    if closed:
+        index = np.concatenate([index, index[:, :1]], axis=1)
+    a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]
+    return np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
+
+
+def join_meshes(meshes: Sequence[Mesh]) -> Mesh:
+    starts = np.cumsum([0, *(len(each.points) for each in meshes[:-1])])
+    return Mesh(
+        np.concatenate([each.points for each in meshes]),
+        np.concatenate([each.normals for each in meshes]),
+        np.concatenate([each.triangles + at for each, at in zip(meshes, starts, strict=True)]),
+        np.concatenate([each.paints for each in meshes]),
+    )
+
+
+def join_pieces(pieces: Sequence[Piece]) -> Piece:
+    bones = dict.fromkeys(bone for piece in pieces for bone in piece.weights)
+    weights = {
+        bone: np.concatenate([p.weights.get(bone, np.zeros(len(p.mesh.points))) for p in pieces])
+        for bone in bones
+    }
+    return Piece(join_meshes([piece.mesh for piece in pieces]), weights)
+
+
+def mirrored(piece: Piece) -> Piece:
+    """A left piece as the right one."""
+    mesh, flip = piece.mesh, np.array([-1.0, 1.0, 1.0])
+    return Piece(
+        Mesh(mesh.points * flip, mesh.normals * flip, mesh.triangles[:, ::-1], mesh.paints),
+        {bone.replace(".L", ".R"): weight for bone, weight in piece.weights.items()},
+    )
+
+
+def paint_region(mesh: Mesh, region: Sequence[Field], paint: str, line: float = 0.0) -> Mesh:
+    """Paints what lies in any of the solids, with an ink line of that width just outside them."""
+    for margin, colour in ((line, "ink"), (0.0, paint)) if line else ((0.0, paint),):
+        mesh, inside = _cut(mesh, region, margin)
+        mesh = replace(mesh, paints=np.where(inside, np.array(colour, dtype=object), mesh.paints))
+    return mesh
+
+
+def open_region(mesh: Mesh, region: Sequence[Field], line: float, depth: float) -> Mesh:
+    """Cuts the region away, leaving an inked edge that turns inward so the shell looks solid."""
+    mesh = paint_region(mesh, region, "", line)
+    kept = mesh.paints != ""
+    edges = _edges(mesh.triangles[kept]).reshape(-1, 2)
+    rim = edges[~np.isin(_edge_ids(edges), _edge_ids(edges[:, ::-1]))]
+    a, b, below = rim[:, 0], rim[:, 1], len(mesh.points)
+    wall = np.stack([b, a, a + below, b, a + below, b + below], axis=1).reshape(-1, 3)
+    used, triangles = np.unique(np.concatenate([mesh.triangles[kept], wall]), return_inverse=True)
+    return Mesh(
+        np.concatenate([mesh.points, mesh.points - depth * mesh.normals])[used],
+        np.concatenate([mesh.normals, mesh.normals])[used],
+        triangles.reshape(-1, 3),
+        np.concatenate([mesh.paints[kept], np.full(len(wall), "ink", dtype=object)]),
+    )
+
+
+def _cut(mesh: Mesh, region: Sequence[Field], margin: float) -> tuple[Mesh, Bools]:
+    """Splits the edges that cross the region's border, and says which triangles are inside."""
+    whole = union(region)
+    # One solid at a time, so that the corners where two of them meet stay sharp.
+    for solid in region:
+        mesh = _cut_by(mesh, _grown(solid, margin), _grown(whole, margin))
+    # By corners, not by the centre: a flat triangle's centre dips into a curved solid.
+    depths = (whole(mesh.points) - margin)[mesh.triangles]
+    return mesh, depths.sum(axis=1) < 0.0
+
+
+def _grown(field: Field, margin: float) -> Field:
+    return lambda points: field(points) - margin
+
+
+def _cut_by(mesh: Mesh, solid: Field, whole: Field) -> Mesh:
+    inside = solid(mesh.points) < 0.0
+    edges = _edges(mesh.triangles).reshape(-1, 2)
+    edges = edges[inside[edges[:, 0]] & ~inside[edges[:, 1]]]
+    edges = np.concatenate([edges, _lone_edges(mesh, inside, edges)])
+    starts, ends = mesh.points[edges[:, 0]], mesh.points[edges[:, 1]]
+    share = crossing(solid, starts, ends, halvings=9)[:, None]
+    points = starts + share * (ends - starts)
+    shows = whole(points) > -0.5 * np.linalg.norm(ends - starts, axis=1)
+    wanted = shows & (np.abs(share[:, 0] - 0.5) < 0.5 - _ON_BORDER)
+    normals = unit(mesh.normals[edges[:, 0]] * (1 - share) + mesh.normals[edges[:, 1]] * share)
+    return _split_edges(mesh, edges[wanted], points[wanted], normals[wanted])
+
+
+def _lone_edges(mesh: Mesh, inside: Bools, found: Ints) -> Ints:
+    """Crossing edges on an open mesh's rim, which no triangle lists from the inside out."""
+    edges = _edges(mesh.triangles).reshape(-1, 2)[:, ::-1]
+    edges = edges[inside[edges[:, 0]] & ~inside[edges[:, 1]]]
+    lone: Ints = edges[~np.isin(_edge_ids(edges), _edge_ids(found))]
+    return lone
+
+
+def _split_edges(mesh: Mesh, edges: Ints, points: Floats, normals: Floats) -> Mesh:
+    if not len(edges):
+        return mesh
+    ids = _edge_ids(np.sort(edges, axis=-1))
+    order = np.argsort(ids)
+    triangles, paints = mesh.triangles, mesh.paints
+    for _ in range(2):  # a border crosses at most two edges of a triangle
+        sides = _edge_ids(np.sort(_edges(triangles), axis=-1))
+        found = order[np.minimum(np.searchsorted(ids[order], sides), len(ids) - 1)]
+        marked = ids[found] == sides
+        split = marked.any(axis=1)
+        rows, side = np.flatnonzero(split), marked[split].argmax(axis=1)
+        a, b, c = (triangles[rows, (side + step) % 3] for step in range(3))
+        middle = len(mesh.points) + found[rows, side]
+        halves = np.stack([a, middle, c, middle, b, c], axis=1).reshape(-1, 3)
+        triangles = np.concatenate([triangles[~split], halves])
+        paints = np.concatenate([paints[~split], np.repeat(paints[split], 2)])
+    points, normals = np.concatenate([mesh.points, points]), np.concatenate([mesh.normals, normals])
+    return Mesh(points, normals, triangles, paints)
+
+
+def _edges(triangles: Ints) -> Ints:
+    return np.stack([triangles, np.roll(triangles, -1, axis=1)], axis=-1)
+
+
+def _edge_ids(edges: Ints) -> Ints:
+    return edges[..., 0].astype(np.int64) * 2**31 + edges[..., 1]

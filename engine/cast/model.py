@@ -1,0 +1,122 @@
+"""A character's design worked out into bones, skinned meshes and a face."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+
+from ..arrays import Floats
+from ..body.face import Face
+from ..body.skeleton import Bone, BoneMap, Skeleton
+from .bones import JAW, body_bones, chain_weights, parts_of
+from .design import Character, Mark, Part
+from .eyes import MARK_LIFT, eye_bones, eye_controls, eye_pieces
+from .mesh import (
+    Mesh,
+    Piece,
+    grid_triangles,
+    join_pieces,
+    make_mesh,
+    mirrored,
+    open_region,
+    paint_region,
+)
+from .mouth import draw_mouth, jaw_control, on_surface
+from .shapes import Blob, Tube
+from .solids import Ball, gradient
+
+OUTLINE_WIDTH = 0.011
+_HINGES = ("forearm.L", "shin.L")
+_SHELL_DEPTH = 0.05
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    skeleton: Skeleton
+    bone_map: BoneMap
+    face: Face
+    body: Piece  # gets an outline
+    details: Piece  # the face, and whatever else is too fine for one
+
+
+def build_model(character: Character) -> Model:
+    bones = list(body_bones(character.joints))
+    by_name = {bone.name: bone for bone in bones}
+    body: list[Piece] = []
+    details = eye_pieces(character.eyes)
+    for part in character.parts:
+        piece = _skinned(part, by_name)
+        (body if part.outline else details).extend([piece, mirrored(piece)][: 1 + part.mirror])
+    for mark in character.marks:
+        piece = _mark(character, mark)
+        details += [piece, mirrored(piece)]
+    bones += eye_bones(character.eyes)
+    controls = [*eye_controls(character.eyes), *([jaw_control()] if JAW in by_name else [])]
+    if character.mouth:
+        mouth = draw_mouth(character.mouth, character.head.field)
+        bones += mouth.bones
+        controls += mouth.controls
+        details.append(mouth.piece)
+    skin = join_pieces(body)
+    return Model(
+        Skeleton(tuple(_with_skin(bones, skin))),
+        BoneMap(character.legs, parts_of(bones)),
+        Face(tuple(controls)),
+        skin,
+        join_pieces(details),
+    )
+
+
+def _skinned(part: Part, bones: Mapping[str, Bone]) -> Piece:
+    chain = [bones[name] for name in part.bones]
+    mesh = part.shape.mesh(part.paint)
+    if part.opening:
+        mesh = open_region(mesh, part.opening, 0.8 * OUTLINE_WIDTH, _SHELL_DEPTH)
+    mesh = _patched(mesh, part)
+    pieces = [Piece(mesh, chain_weights(mesh.points, chain, part.soft))]
+    if isinstance(part.shape, Tube):
+        pieces += [_knuckle(part, part.shape, bone) for bone in chain[1:] if bone.name in _HINGES]
+    return join_pieces(pieces)
+
+
+def _patched(mesh: Mesh, part: Part) -> Mesh:
+    for patch in part.patches:
+        mesh = paint_region(mesh, patch.region, patch.paint, patch.line)
+    return mesh
+
+
+def _knuckle(part: Part, tube: Tube, bone: Bone) -> Piece:
+    """A ball inside an elbow or knee. Blended skin thins as it bends, and this keeps it round."""
+    nearest = tube.path[np.linalg.norm(tube.path[:, :3] - bone.rest[:3, 3], axis=1).argmin()]
+    size = 0.95 * nearest[3] * (1.0 - (1.0 - tube.flat) * np.abs(tube.thin))
+    mesh = _patched(Blob((Ball(nearest[:3], size, np.eye(3)),), detail=0.8).mesh(part.paint), part)
+    return Piece(mesh, {bone.name: np.ones(len(mesh.points))})
+
+
+def _mark(character: Character, mark: Mark) -> Piece:
+    angles = np.linspace(0.0, 2 * np.pi, 16, endpoint=False)
+    rings = np.array([[1.0], [0.5], [0.01]])
+    x, z = (rings * np.cos(angles)).ravel(), (rings * np.sin(angles)).ravel()
+    head, eyes = character.head.field, character.eyes
+    points = on_surface(head, eyes.centre, mark.toward, x * mark.size[0], z * mark.size[1])
+    normals = gradient(head, points)
+    points = points + normals * MARK_LIFT * eyes.radius
+    mesh = make_mesh(points, grid_triangles(3, len(angles), closed=True), mark.paint, normals)
+    return Piece(mesh, {"head": np.ones(len(points))})
+
+
+def _with_skin(bones: list[Bone], skin: Piece) -> Iterator[Bone]:
+    names = list(skin.weights)
+    owner = np.array(names)[np.stack([skin.weights[name] for name in names]).argmax(axis=0)]
+    for bone in bones:
+        yield replace(bone, skin=_outermost(skin.mesh.points[owner == bone.name]))
+
+
+def _outermost(points: Floats) -> Floats:
+    if not len(points):
+        return points
+    directions = np.array(list(product((-1.0, 0.0, 1.0), repeat=3)))
+    return points[np.unique((points @ directions.T).argmax(axis=0))]

@@ -1,0 +1,54 @@
+"""A character's colour slots: checking a choice of colours, and choosing for the user."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Mapping
+
+from ..problems import InputError, Problem
+from .characters import load_character
+from .colours import parse_colour, to_hex
+from .design import Character
+
+# Any of these words names whichever of them a character has, so one choice suits a mixed cast.
+_SYNONYMS = (("skin", "fur", "feathers"), ("clothes", "shirt", "top", "collar", "scarf"))
+_WORN = ("clothes", "trousers", "shoes")
+
+
+def slot_named(word: str, slots: Mapping[str, str]) -> str | None:
+    word = word.strip().lower()
+    meanings = next((group for group in _SYNONYMS if word in group), ())
+    return next((slot for slot in (word, *meanings) if slot in slots), None)
+
+
+def with_colours(current: Mapping[str, str], changes: Mapping[str, str] | None) -> dict[str, str]:
+    """Every slot's hex colour after the changes. It reports all that are wrong at once."""
+    colours, problems = dict(current), list[Problem]()
+    for word, colour in (changes or {}).items():
+        slot = slot_named(word, current)
+        if slot is None:
+            says = f"this character has no colour called {word[:60]!r}"
+            problems.append(Problem("unknown-colour", says, f"choose from {', '.join(current)}"))
+            continue
+        try:
+            colours[slot] = to_hex(parse_colour(colour))
+        except InputError as error:
+            problems += [Problem(p.code, f"{slot}: {p.says}", p.fix) for p in error.problems]
+    if problems:
+        raise InputError(problems)
+    return colours
+
+
+def palette_for(character: Character | str, name_or_index: str | int) -> dict[str, str]:
+    """Colours that go together, always the same for the same name or number.
+
+    Number 0 is the default. Numbers differ from each other until every palette has worn every
+    outfit, while two names can land on one palette: number the characters that share a shot.
+    """
+    palettes = (load_character(character) if isinstance(character, str) else character).palettes
+    if isinstance(name_or_index, str):
+        name = name_or_index.strip().casefold()
+        name_or_index = zlib.crc32(name.encode("utf-8", "surrogatepass")) % len(palettes)
+    lap, index = divmod(name_or_index, len(palettes))
+    outfit = palettes[(index + lap) % len(palettes)]
+    return {**palettes[index], **{slot: outfit[slot] for slot in _WORN if slot in outfit}}
