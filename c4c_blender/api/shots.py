@@ -1,0 +1,220 @@
+"""From baked characters to a staged scene, and from any scene to pictures on disk."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Generator, Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..engine.arrays import Floats
+from ..engine.cartoon.framing import Framing, frame_bounds, moved_bounds, side_by_side, to_picture
+from ..engine.cartoon.places import Place, find_place
+from ..engine.cartoon.seats import sittings
+from ..engine.playback.mix import Cue
+from ..engine.problems import Problem, refuse
+from ..output.contact_sheet import write_contact_sheet
+from ..output.files import replacing
+from ..output.folder import write_frames
+from ..output.frames import Progress
+from ..output.gif import write_gif
+from ..output.sprites import Animation, write_sprites
+from ..output.targets import Target, render_target
+from ..output.video import write_video
+from ..scene import toon
+from ..scene.actions import assign
+from ..scene.camera import add_camera
+from ..scene.captions import srt_of
+from ..scene.render_settings import DEFAULT_SIZE, aspect_of, make_transparent, set_up_render
+from ..scene.seats import add_seat
+from ..scene.shadow import add_shadow
+from ..scene.shot import body_to_world, joined_bounds, object_bounds
+from ..scene.stage import build_place, show_during
+from ..scene.timing import last_frame, scene_rate
+from .baking import Baked
+
+Steps = Generator[Progress, None, list[Problem]]
+Performer = tuple[bpy.types.Object, Baked]
+
+_GAP = 0.14  # between neighbours, as a share of the tallest one's height
+_PLACE_ACTOR, _PLACE_VIEW = 2.2, 2.75  # in a place's metres: the most height, and the view
+_SPRITE_MARGIN = 0.03
+_WRITERS = {".mp4": write_video, ".gif": write_gif, ".png": write_contact_sheet}
+
+
+def stage_shot(
+    scene: bpy.types.Scene,
+    performers: Sequence[Performer],
+    cues: Sequence[Cue] = (),
+    place: Place | str = "meadow",
+    size: tuple[int, int] = DEFAULT_SIZE,
+    engine: str = "cycles",
+    restyle: bool = False,
+    start_frame: int = 1,
+) -> None:
+    """Adds a camera that holds the whole motion, a place, shadows, and the seats that `cues` need.
+
+    Several performers are moved into a row. `restyle` gives other people's rigs our cel look.
+    """
+    place = find_place(place) if isinstance(place, str) else place
+    set_up_render(scene, size, engine)
+    scene.view_layers[0].update()
+    floor = float(min(body_to_world(each, baked.rig)[2, 3] for each, baked in performers))
+    tallest = max(_height(*performer) for performer in performers)
+    seats = [_add_seats(scene, *performer, cues, floor, start_frame) for performer in performers]
+    boxes = [
+        joined_bounds([_bounds(*performer), *map(object_bounds, own)])
+        for performer, own in zip(performers, seats, strict=True)
+    ]
+    if len(performers) > 1:
+        shifts = side_by_side([(box[0, 0], box[1, 0]) for box in boxes], _GAP * tallest)
+        for (armature, _), own, box, shift in zip(performers, seats, boxes, shifts, strict=True):
+            box[:, 0] += shift
+            for obj in (armature, *own):
+                obj.location.x += shift
+        scene.view_layers[0].update()
+    for armature, baked in performers:
+        add_shadow(scene, armature, baked.rig, floor)
+        if restyle:
+            toon.restyle(armature)
+    whole = joined_bounds(boxes)
+    whole[0, 2] = min(whole[0, 2], floor)
+    framing = frame_bounds(whole, aspect_of(scene))
+    scene.camera = add_camera(scene, framing)
+    unit = max(tallest / _PLACE_ACTOR, min(framing.width, framing.height) / _PLACE_VIEW)
+    x, y, _ = whole.mean(axis=0)
+    build_place(scene, place, [framing], (float(x), float(y), floor), unit)
+
+
+def frames_of(baked: Baked, scene: bpy.types.Scene) -> range:
+    """What to render of a bake at frame 1. A loop leaves out the frame that repeats its first."""
+    last = last_frame(baked.clip.seconds, scene_rate(scene))
+    return range(1, max(last - baked.clip.loops, 1) + 1)
+
+
+def render_steps(
+    scene: bpy.types.Scene,
+    path: str | os.PathLike[str],
+    frames: tuple[int, int] | None = None,
+    resume: bool = False,
+) -> Steps:
+    """Renders a picture for each step, and returns the warnings. Closing it cancels cleanly.
+
+    `path` ends in .mp4, .gif or .png (a contact sheet), or is a folder for numbered frames.
+    Bad input is refused by this call, before the first step.
+    """
+    target = render_target(path)
+    if scene.camera is None and not any(marker.camera for marker in scene.timeline_markers):
+        raise refuse("no-camera", "the scene has no camera", "add one, or stage a shot first")
+    if scene.render.use_multiview:
+        raise refuse("stereo", "the scene renders two views", "use Blender's Render Animation")
+    return _steps(scene, target, _chosen_frames(scene, frames), resume)
+
+
+def render_shot(
+    scene: bpy.types.Scene,
+    path: str | os.PathLike[str],
+    frames: tuple[int, int] | None = None,
+    progress: Callable[[Progress], object] | None = None,
+    resume: bool = False,
+) -> list[Problem]:
+    """`render_steps` from start to end."""
+    return _finish(render_steps(scene, path, frames, resume), progress)
+
+
+def render_sprites(
+    scene: bpy.types.Scene,
+    armature: bpy.types.Object,
+    clips: Sequence[tuple[str, Baked]],
+    path: str | os.PathLike[str],
+    size: tuple[int, int] = (256, 256),
+    engine: str = "cycles",
+    progress: Callable[[Progress], object] | None = None,
+) -> None:
+    """Stages the scene, and writes each named bake to one transparent sheet with a JSON atlas."""
+    target = render_target(path, sprites=True)
+    set_up_render(scene, size, engine)
+    make_transparent(scene)
+    bounds = joined_bounds([_bounds(armature, baked) for _, baked in clips])
+    framing = frame_bounds(bounds, aspect_of(scene), _SPRITE_MARGIN)
+    scene.camera = add_camera(scene, framing)
+    animations = [
+        Animation(name, frames_of(b, scene), b.clip.loops, partial(assign, armature, b.action))
+        for name, b in clips
+    ]
+    pivot = _share_of(framing, body_to_world(armature, clips[0][1].rig)[:3, 3])
+    _finish(write_sprites(scene, target.path, animations, pivot), progress)
+
+
+def _finish(steps: Steps, progress: Callable[[Progress], object] | None) -> list[Problem]:
+    with closing(steps):
+        while True:
+            try:
+                step = next(steps)
+            except StopIteration as end:
+                return list(end.value)
+            if progress is not None:
+                progress(step)
+
+
+def _steps(scene: Any, target: Target, frames: range, resume: bool) -> Steps:
+    if target.kind == "folder":
+        warnings = yield from write_frames(scene, target.path, frames, resume)
+    else:
+        warnings = yield from _WRITERS[target.kind](scene, target.path, frames)
+    from_the_start = frames[0] == scene.frame_start
+    if target.kind != ".png" and from_the_start and (subtitles := srt_of(scene)):
+        with replacing(_subtitles_path(target)) as draft:
+            draft.write_text(subtitles, encoding="utf-8")
+    return warnings
+
+
+def _subtitles_path(target: Target) -> Path:
+    stem = target.path.name if target.kind == "folder" else target.path.stem
+    return target.path.with_name(f"{stem}.srt")
+
+
+def _chosen_frames(scene: Any, frames: tuple[int, int] | None) -> range:
+    whole = range(scene.frame_start, scene.frame_end + 1, scene.frame_step)
+    first, last = frames or (scene.frame_start, scene.frame_end)
+    chosen = whole[max(math.ceil((first - whole.start) / whole.step), 0) :]
+    chosen = range(chosen.start, min(last + 1, whole.stop), whole.step)
+    if not chosen:
+        fix = f"choose frames from {scene.frame_start} to {scene.frame_end}"
+        raise refuse("frames", f"the shot has no frames from {first} to {last}", fix)
+    return chosen
+
+
+def _bounds(armature: Any, baked: Baked) -> Floats:
+    return joined_bounds([moved_bounds(baked.pose.bounds(), body_to_world(armature, baked.rig))])
+
+
+def _height(armature: Any, baked: Baked) -> float:
+    return baked.rig.height * float(np.linalg.norm(body_to_world(armature, baked.rig)[:3, 2]))
+
+
+def _add_seats(
+    scene: Any, armature: Any, baked: Baked, cues: Sequence[Cue], floor: float, start: int
+) -> list[Any]:
+    fps, seats = scene_rate(scene), []
+    for sitting in sittings(cues, baked.motion):
+        seated = start + sitting.seated * float(fps)
+        seats.append(add_seat(scene, armature, baked.rig, sitting.kind, seated, floor))
+        if sitting.first > 0 or sitting.last < baked.clip.seconds:
+            first, last = (last_frame(time, fps, start) for time in (sitting.first, sitting.last))
+            ends_early = (
+                sitting.last < baked.clip.seconds and last > start + sitting.last * fps + 1e-6
+            )
+            show_during(seats[-1:], [(first, last - ends_early)])
+    return seats
+
+
+def _share_of(framing: Framing, point: Floats) -> tuple[float, float]:
+    x, y = to_picture(point)
+    return float((x - framing.left) / framing.width), float((framing.top - y) / framing.height)

@@ -1,0 +1,47 @@
+"""A progress bar on standard error."""
+
+from __future__ import annotations
+
+import sys
+import time
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ..output.frames import Progress
+
+_WIDTH = 24
+_LOG_LINES = 10
+
+
+class ProgressBar:
+    """One line that is redrawn on a terminal, and a line for each tenth in a log."""
+
+    def __init__(self) -> None:
+        self._doing, self._started, self._tenth = "", 0.0, -1
+        self._line_open = False
+
+    def __call__(self, progress: Progress) -> None:
+        if progress.doing != self._doing:
+            self._doing, self._started, self._tenth = progress.doing, time.monotonic(), -1
+        tenth = _LOG_LINES * progress.done // progress.total
+        if sys.stderr.isatty():
+            print(f"\r{self._line(progress):<70}", end="", file=sys.stderr, flush=True)
+            self._line_open = True
+        elif tenth != self._tenth and progress.doing != "Planning":
+            print(self._line(progress).rstrip(), file=sys.stderr, flush=True)
+        self._tenth = tenth
+
+    def close(self) -> None:
+        if self._line_open:
+            print(file=sys.stderr)
+
+    def _line(self, progress: Progress) -> str:
+        share = progress.done / progress.total
+        bar = ("#" * round(_WIDTH * share)).ljust(_WIDTH, "-")
+        left = ""
+        if 0 < share < 1:
+            minutes, seconds = divmod(
+                round((time.monotonic() - self._started) * (1 / share - 1)), 60
+            )
+            left = f"{minutes}:{seconds:02d} left"
+        return f"{progress.doing} {share:4.0%} |{bar}| {progress.done}/{progress.total} {left}"

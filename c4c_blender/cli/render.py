@@ -1,0 +1,172 @@
+"""`c4c render`: moves or a cartoon as a video, a GIF, a contact sheet, frames or sprites."""
+
+from __future__ import annotations
+
+import re
+import signal
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..engine import limits
+from ..engine.cartoon.places import find_place, place_names
+from ..engine.playback.mix import Cue
+from ..engine.problems import refuse
+from ..output.files import check_writable
+from ..output.quiet import quiet
+from ..output.targets import SUFFIXES, render_target
+from .characters import (
+    add_character_options,
+    bodies_from,
+    characters_from,
+    pose_options,
+    require_other_file,
+)
+from .messages import warn
+from .options import MOVE_HELP, Commands, add_move_options, clips_from
+from .progress import ProgressBar
+
+if TYPE_CHECKING:
+    from ..api.baking import Baked
+
+_SIZE, _SPRITE_SIZE = (1280, 720), (256, 256)
+_SHOWN_OF_A_TURN = 0.65  # a three-quarter view, for a rig that never turns by itself
+
+
+def add_parser(commands: Commands) -> ArgumentParser:
+    parser = commands.add_parser("render", help="make a video, a GIF, frames or sprites")
+    parser.add_argument("moves", nargs="+", metavar="MOVE", help=f"{MOVE_HELP}; or one cartoon")
+    kinds = f"{', '.join(SUFFIXES)} (a contact sheet) or FOLDER/ (numbered frames)"
+    parser.add_argument("-o", "--output", required=True, metavar="OUT", help=kinds)
+    group = parser.add_argument_group("the pictures")
+    group.add_argument("--size", type=_size, metavar="WxH", help="default 1280x720")
+    group.add_argument("--frames", type=_frames, metavar="A-B", help="only these, counted from 1")
+    group.add_argument("--place", metavar="NAME", help=f"{', '.join(place_names())}, or a file")
+    group.add_argument("--engine", choices=("cycles", "eevee"), default="cycles", type=str.lower)
+    group.add_argument("--no-captions", action="store_true", help="leave them to the .srt file")
+    group.add_argument("--sprites", action="store_true", help="a transparent sheet and its atlas")
+    group.add_argument("--blend", metavar="FILE", help="also save the staged scene")
+    group.add_argument("--resume", action="store_true", help="keep every frame that is in FOLDER/")
+    add_move_options(parser)
+    add_character_options(parser)
+    return parser
+
+
+def run(args: Namespace) -> int:
+    _check(args)
+    clips = clips_from(args, chained=not args.sprites)
+    with _stopping_cleanly(), quiet(), closing(ProgressBar()) as bar:
+        if args.sprites:
+            _render_sprites(args, clips, bar)
+            return 0
+        scene = _stage_moves(args, clips[0])
+        from ..api.shots import render_shot
+        from ..output.blend import save_blend
+
+        warnings = render_shot(scene, args.output, args.frames, bar, args.resume)
+        if args.blend:
+            save_blend(args.blend)
+    warn(warnings)
+    return 0
+
+
+def _check(args: Namespace) -> None:
+    """Whatever can be refused before Blender is loaded."""
+    target = render_target(args.output, args.sprites)
+    require_other_file(args, target.path)
+    if args.place:
+        find_place(args.place)
+    if args.blend:
+        if Path(args.blend).suffix.lower() != ".blend":
+            raise refuse("output", "this is not a .blend", "end it with .blend", source=args.blend)
+        require_other_file(args, check_writable(args.blend))
+    if args.resume and target.kind != "folder":
+        raise refuse("bad-option", "only numbered frames can resume", "write to a FOLDER/")
+    several = len(bodies_from(args)) > 1
+    if args.sprites:
+        require_other_file(args, target.path.with_suffix(".json"))
+        if several:
+            raise refuse("bad-option", "a sprite sheet holds one `--body`", "make a sheet for each")
+        for option in ("frames", "place", "blend"):
+            if getattr(args, option):
+                raise refuse(
+                    "bad-option", f"`--sprites` has no use for `--{option}`", "leave it out"
+                )
+
+
+def _stage_moves(args: Namespace, cues: list[Cue]) -> Any:
+    scene, armatures, (bakes,) = _baked(args, [cues])
+    from ..api.shots import frames_of, stage_shot
+
+    scene.frame_start, scene.frame_end = 1, max(frames_of(baked, scene)[-1] for baked in bakes)
+    performers = list(zip(armatures, bakes, strict=True))
+    stage_shot(scene, performers, cues, args.place or "meadow", args.size or _SIZE, args.engine)
+    return scene
+
+
+def _render_sprites(args: Namespace, clips: list[list[Cue]], bar: ProgressBar) -> None:
+    scene, (armature,), bakes = _baked(args, clips)
+    from ..api.shots import render_sprites
+
+    seen: Counter[str] = Counter()
+    named = []
+    for cues, (baked,) in zip(clips, bakes, strict=True):
+        slug = cues[0].move.slug
+        seen[slug] += 1
+        named.append((slug if seen[slug] == 1 else f"{slug}_{seen[slug]}", baked))
+    render_sprites(scene, armature, named, args.output, args.size or _SPRITE_SIZE, args.engine, bar)
+
+
+def _baked(args: Namespace, clips: list[list[Cue]]) -> tuple[Any, list[Any], list[list[Baked]]]:
+    """A scene with only the characters in it, and each clip's bake on each of them."""
+    armatures, fps = characters_from(args)
+    from ..api.baking import bake
+    from ..scene.shot import keep_only, turn_to_camera
+    from ..scene.toon import restyle
+
+    options = pose_options(args)
+    bakes = [[bake(each, cues, options=options, fps=fps) for each in armatures] for cues in clips]
+    warn(problem for clip in bakes for baked in clip for problem in baked.warnings)
+    scene = keep_only(armatures[0]) if args.rig else armatures[0].users_scene[0]
+    scene.frame_set(1)
+    if args.rig:
+        first = bakes[0][0]
+        sideways = np.isclose(np.abs(np.median(first.motion["facing"])), 90) and not args.facing
+        turn = _SHOWN_OF_A_TURN * float(np.median(first.motion["facing"])) if sideways else 0.0
+        turn_to_camera(scene, armatures[0], first.rig, turn)
+        restyle(armatures[0])
+    return scene, armatures, bakes
+
+
+@contextmanager
+def _stopping_cleanly() -> Iterator[None]:
+    """Ctrl-C and a request to end both unwind the stack, also inside Blender's own program."""
+    stops = (signal.SIGINT, signal.SIGTERM)
+    before = [signal.signal(stop, signal.default_int_handler) for stop in stops]
+    try:
+        yield
+    finally:
+        for stop, handler in zip(stops, before, strict=True):
+            signal.signal(stop, signal.SIG_DFL if handler is None else handler)
+
+
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×*,]\s*([0-9]{1,9})\s*", text)
+    low, high = limits.MIN_PICTURE_SIDE, limits.MAX_PICTURE_SIDE
+    if not found or not all(low <= int(side) <= high for side in found.groups()):
+        fix = f"write it as 1280x720, with each side from {low} to {high}"
+        raise ArgumentTypeError(f"`{text}` is not a size that can be rendered; {fix}")
+    return int(found[1]), int(found[2])
+
+
+def _frames(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*([0-9]{1,9})\s*(?:(?:[-–:]|\.\.)\s*([0-9]{1,9})\s*)?", text)
+    if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]):
+        fix = "write the first and the last, counted from 1, as in 25-48"
+        raise ArgumentTypeError(f"`{text}` is not a range of frames; {fix}")
+    return int(found[1]), int(found[2] or found[1])

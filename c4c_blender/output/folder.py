@@ -1,0 +1,40 @@
+"""Numbered PNG frames, named as Blender names them."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..engine.problems import Problem, warning
+from .files import replacing
+from .frames import Progress, open_reel
+from .pictures import png_bytes, png_stamp
+
+
+def write_frames(
+    scene: Any, folder: Path, frames: Sequence[int], resume: bool = False
+) -> Generator[Progress, None, list[Problem]]:
+    """A file that provably holds its picture is kept. With `resume`, so is any complete PNG."""
+    with open_reel(scene) as reel:
+        yield from reel.plan(frames)
+        for done, frame in enumerate(frames):
+            yield Progress(done, len(frames))
+            file = folder / f"{frame:04d}.png"
+            stamp, there = reel.stamp(frame), png_stamp(file)
+            if there is not None and (resume or (stamp and there == stamp)):
+                reel.skip(frame)
+                continue
+            data = png_bytes(reel.picture(frame), stamp, scene.render.film_transparent)
+            with replacing(file) as draft:
+                draft.write_bytes(data)
+        yield Progress(len(frames), len(frames))
+    return _strays(scene, folder)
+
+
+def _strays(scene: Any, folder: Path) -> list[Problem]:
+    numbers = [int(file.stem) for file in folder.glob("*.png") if file.stem.isdecimal()]
+    if max(numbers, default=0) <= scene.frame_end:
+        return []
+    says = f"the folder also holds frames after {scene.frame_end}, where this shot ends"
+    return [warning("stray-frames", says, "delete them if they are old", source=str(folder))]

@@ -1,0 +1,88 @@
+"""Pictures: bytes shaped (height, width, 4), sRGB with straight alpha, bottom row first."""
+
+from __future__ import annotations
+
+import struct
+import zlib
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+Picture = NDArray[np.uint8]
+
+_TGA_HEADER = struct.Struct("<BBB5xHHHHBB")
+_PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+_STAMP_KEY = b"c4c picture\0"
+
+
+def read_tga(path: Path) -> Picture:
+    """An uncompressed RGBA Targa file, which is the format that Blender writes fastest."""
+    data = path.read_bytes()
+    skip, _, _, _, _, width, height, _, _ = _TGA_HEADER.unpack_from(data)
+    pixels = np.frombuffer(data, np.uint8, width * height * 4, _TGA_HEADER.size + skip)
+    return _swap_red_and_blue(pixels.reshape(height, width, 4))
+
+
+def tga_bytes(picture: Picture) -> bytes:
+    height, width = picture.shape[:2]
+    header = _TGA_HEADER.pack(0, 0, 2, 0, 0, width, height, 32, 8)
+    return header + _swap_red_and_blue(picture).tobytes()
+
+
+def png_bytes(picture: Picture, stamp: str = "", keep_alpha: bool = False) -> bytes:
+    """A PNG file. A stamp is stored as text, for `png_stamp` to read."""
+    height, width = picture.shape[:2]
+    channels = 4 if keep_alpha or not is_opaque(picture) else 3
+    rows = picture[::-1, :, :channels].reshape(height, -1)
+    filtered = np.full((height, 1 + rows.shape[1]), 2, np.uint8)  # each row less the one above
+    filtered[0, 1:], filtered[1:, 1:] = rows[0], rows[1:] - rows[:-1]
+    header = struct.pack(">IIBB3x", width, height, 8, 6 if channels == 4 else 2)
+    text = _chunk(b"tEXt", _STAMP_KEY + stamp.encode("ascii")) if stamp else b""
+    pixels = _chunk(b"IDAT", zlib.compress(filtered.tobytes(), 4))
+    return _PNG_SIGNATURE + _chunk(b"IHDR", header) + text + pixels + _chunk(b"IEND", b"")
+
+
+def png_stamp(path: Path) -> str | None:
+    """The stamp of a complete PNG file ("" if it has none), or None for anything else."""
+    data = path.read_bytes() if path.is_file() else b""
+    if not (data.startswith(_PNG_SIGNATURE) and data.endswith(_chunk(b"IEND", b""))):
+        return None
+    start = data.find(b"tEXt" + _STAMP_KEY, 0, 100)
+    if start < 0:
+        return ""
+    end = start + 4 + int.from_bytes(data[start - 4 : start], "big")
+    return data[start + 4 + len(_STAMP_KEY) : end].decode("ascii", "replace")
+
+
+def is_opaque(picture: Picture) -> bool:
+    return bool(picture[..., 3].min() == 255)
+
+
+def on_white(picture: Picture) -> Picture:
+    if is_opaque(picture):
+        return picture
+    cover = picture[..., 3:].astype(np.uint16)
+    flat = (255 - ((255 - picture) * cover + 127) // 255).astype(np.uint8)
+    flat[..., 3] = 255
+    return flat
+
+
+def shrunk(picture: Picture, factor: int) -> Picture:
+    """Each square of pixels averaged, with colours weighted by their alpha."""
+    height, width = picture.shape[0] // factor, picture.shape[1] // factor
+    values = picture[: height * factor, : width * factor].astype(np.float32)
+    values[..., :3] *= values[..., 3:]
+    means = values.reshape(height, factor, width, factor, 4).mean(axis=(1, 3))
+    means[..., :3] /= np.maximum(means[..., 3:], 1e-6)
+    return np.asarray(np.rint(means), dtype=np.uint8)
+
+
+def _swap_red_and_blue(picture: Picture) -> Picture:
+    swapped = picture.copy()
+    swapped[..., 0], swapped[..., 2] = picture[..., 2], picture[..., 0]
+    return swapped
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))

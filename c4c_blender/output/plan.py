@@ -1,0 +1,116 @@
+"""Splits a frame into the pieces to trace. It looks at that frame alone, so that a chunk of a shot
+gets the same pixels as the whole shot.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ..engine.arrays import Floats
+from ..scene.measure import evaluate_at, local_points, transformed
+from .survey import Survey, moves
+from .tracing import Box, whole_picture
+
+_FRINGE = 4  # pixels that the filter and the edge smoothing spread an outline by
+_CONTEXT = 12  # pixels traced round a patch, so that edges which cross into it are smoothed alike
+_WORTH_IT = 0.9  # of the picture
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """Something to trace. Two pieces with one key have the same pixels."""
+
+    key: str
+    box: Box | None = None  # None is the whole picture
+    backdrop: bool = False  # the movers are left out
+
+
+@dataclass(frozen=True)
+class _Patch:
+    box: Box
+    states: tuple[bytes, ...]
+
+
+def plan_frame(scene: Any, found: Survey | None, frame: int) -> tuple[Piece, ...]:
+    """A whole picture, then the patches to lay over it."""
+    on_its_own = (Piece(f"frame {frame}"),)
+    if found is None:
+        return on_its_own
+    depsgraph = evaluate_at(scene, frame)
+    movers = [obj for obj in found.movers if not obj.hide_render]
+    measured = {each.object.original for each in depsgraph.object_instances}
+    if scene.camera is None or not measured.issuperset(movers):
+        return on_its_own
+    whole = whole_picture(scene)
+    to_clip = _to_clip(scene, depsgraph, whole)
+    hidden = bytes(obj.hide_render for obj in found.still)
+    backdrop = key_of(to_clip.tobytes(), hidden)
+    patches = [_patch(obj.evaluated_get(depsgraph), to_clip, whole) for obj in movers]
+    if found.local:
+        patches = [patch for patch in patches if patch.box.area]
+    groups = _grouped(patches)
+    traced = sum(traced_box(group.box, whole).area for group in groups)
+    if not found.local or moves(scene.camera) or traced > _WORTH_IT * whole.area:
+        return (Piece(key_of(backdrop.encode(), b"whole", *(p.states[0] for p in patches))),)
+    return (
+        Piece(backdrop, backdrop=True),
+        *(Piece(key_of(backdrop.encode(), *group.states), group.box) for group in groups),
+    )
+
+
+def traced_box(box: Box, whole: Box) -> Box:
+    return box.grown(_CONTEXT).within(whole)
+
+
+def key_of(*parts: bytes) -> str:
+    digest = hashlib.sha1(usedforsecurity=False)
+    for part in parts:
+        digest.update(len(part).to_bytes(8, "little"))
+        digest.update(part)
+    return digest.hexdigest()
+
+
+def _to_clip(scene: Any, depsgraph: Any, whole: Box) -> Floats:
+    camera, render = scene.camera.evaluated_get(depsgraph), scene.render
+    lens = camera.calc_matrix_camera(
+        depsgraph,
+        x=whole.right,
+        y=whole.top,
+        scale_x=render.pixel_aspect_x,
+        scale_y=render.pixel_aspect_y,
+    )
+    return np.array(lens @ camera.matrix_world.normalized().inverted_safe())
+
+
+def _patch(evaluated: Any, to_clip: Floats, whole: Box) -> _Patch:
+    points, matrix = local_points(evaluated), np.array(evaluated.matrix_world)
+    state = key_of(evaluated.name_full.encode(), _bits(points), _bits(matrix)).encode()
+    if not len(points):
+        return _Patch(Box(0, 0, 0, 0), (state,))
+    x, y, w = transformed(points, (to_clip @ matrix)[[0, 1, 3]]).T
+    if not (w.min() > 1e-9 and np.isfinite(x + y).all()):  # it reaches behind the camera
+        return _Patch(whole, (state,))
+    x, y = np.clip(x / w + 1, -2, 4) * whole.right / 2, np.clip(y / w + 1, -2, 4) * whole.top / 2
+    box = Box(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1)
+    return _Patch(box.grown(_FRINGE).within(whole), (state,))
+
+
+def _bits(values: Floats) -> bytes:
+    """Adding a little turns -0 and the rounding dust around zero into one number."""
+    return (values.astype(np.float32) + np.float32(2**-6)).tobytes()
+
+
+def _grouped(patches: Sequence[_Patch]) -> list[_Patch]:
+    """Joins patches until none would be traced as part of another."""
+    groups: list[_Patch] = []
+    for patch in patches:
+        while near := [g for g in groups if g.box.grown(_CONTEXT).within(patch.box).area]:
+            groups.remove(near[0])
+            patch = _Patch(near[0].box.joined(patch.box), near[0].states + patch.states)
+        groups.append(patch)
+    return groups

@@ -1,0 +1,87 @@
+"""Where a camera must be to see something. Every camera is orthographic and looks the same way."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..arrays import Floats
+
+TILT = math.radians(10.0)  # down from the horizontal, looking along +Y
+UP = np.array([0.0, math.sin(TILT), math.cos(TILT)])
+AHEAD = np.array([0.0, math.cos(TILT), -math.sin(TILT)])
+
+_SPARE_BELOW = 0.34  # of any spare height: a picture has more sky than ground
+_SMALLEST = 1e-4
+
+
+@dataclass(frozen=True)
+class Framing:
+    """The rectangle that a camera sees, in world units."""
+
+    centre: tuple[float, float, float]
+    width: float
+    height: float
+
+    @property
+    def left(self) -> float:
+        return self.centre[0] - self.width / 2
+
+    @property
+    def right(self) -> float:
+        return self.centre[0] + self.width / 2
+
+    @property
+    def bottom(self) -> float:
+        return float(UP @ self.centre) - self.height / 2
+
+    @property
+    def top(self) -> float:
+        return self.bottom + self.height
+
+
+def to_picture(points: ArrayLike) -> Floats:
+    """World points (..., 3) as distances (..., 2) across and up the picture."""
+    world = np.asarray(points, dtype=float)
+    return np.stack([world[..., 0], world @ UP], axis=-1)
+
+
+def frame_bounds(
+    bounds: ArrayLike, aspect: float, margin: float = 0.1, below: float = 0.0
+) -> Framing:
+    """The tightest picture of this width-to-height ratio that holds every box in (..., 2, 3).
+
+    `margin` is the share of the picture left clear on each side. The bottom is left clear by
+    `below` if that is more, which is room for captions.
+    """
+    corners = np.asarray(bounds, dtype=float).reshape(-1, 3)
+    # A box's lowest and highest corners are also its extremes in the picture, as UP is positive.
+    seen = to_picture(corners)
+    (left, bottom), (right, top) = seen.min(axis=0), seen.max(axis=0)
+    floor = max(margin, below)
+    usable = 1.0 - margin - floor
+    height = max((top - bottom) / usable, (right - left) / (1.0 - 2 * margin) / aspect, _SMALLEST)
+    spare = height * usable - (top - bottom)
+    middle = bottom - floor * height - _SPARE_BELOW * spare + height / 2
+    depth = (corners[:, 1].min() + corners[:, 1].max()) / 2
+    centre = (float(left + right) / 2, float(depth), float((middle - depth * UP[1]) / UP[2]))
+    return Framing(centre, float(height * aspect), float(height))
+
+
+def side_by_side(spans: Sequence[tuple[float, float]], gap: float) -> list[float]:
+    """How far to move each span along X for a row with `gap` between them, centred on zero."""
+    lows, highs = np.asarray(spans, dtype=float).T
+    ends = np.cumsum(highs - lows + gap) - gap
+    return [float(shift) for shift in ends - highs - ends[-1] / 2]
+
+
+def moved_bounds(bounds: ArrayLike, matrix: Floats) -> Floats:
+    """The boxes (..., 2, 3) that hold these boxes after a 4x4 transform."""
+    boxes = np.asarray(bounds, dtype=float)
+    centre = boxes.mean(axis=-2) @ matrix[:3, :3].T + matrix[:3, 3]
+    half = (boxes[..., 1, :] - boxes[..., 0, :]) / 2 @ np.abs(matrix[:3, :3]).T
+    return np.stack([centre - half, centre + half], axis=-2)
