@@ -9,8 +9,8 @@ import bpy
 from ..engine.cast.colours import INK, Colour, parse_colour, shade_of, to_linear
 
 # Toward the light, in world space: high on the camera's right, so a side view's face is lit.
-LIGHT = (0.42, -0.66, 0.62)
-_SHADE_BELOW = 0.14
+LIGHT = (0.34, -0.74, 0.58)
+_SHADE_BELOW = 0.1
 _OUTLINE_MARK = "c4c_outline"
 
 

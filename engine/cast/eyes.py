@@ -20,20 +20,15 @@ from .mesh import Piece, grid_triangles, make_mesh, mirrored
 from .solids import rotation, unit
 
 # Each layer's height above the skin, as a share of the sphere's radius.
-_WHITE, _IRIS, _PUPIL, _GLINT, _SHUTTER, _LINE, _BROW = (
-    0.003,
-    0.008,
-    0.011,
-    0.014,
-    0.019,
-    0.024,
-    0.03,
-)
+_WHITE, _IRIS, _PUPIL, _GLINT = 0.004, 0.008, 0.011, 0.014
+_SHUTTER, _LINE, _BROW = 0.019, 0.024, 0.03
+_SAG = 0.012  # how far a point that follows a shut lid only half way cuts into the sphere
 MARK_LIFT = 0.022
+_Weights = dict[str, Floats | float]
 _NAMES = ("eye", "lid.upper", "lid.lower", "pupil", "brow")
 _SIDES = ((".L", 1.0), (".R", -1.0))
 _BLINK_STEPS = np.linspace(0.0, 1.0, 5)
-_GAZE_REACH = (0.4, 0.3)  # as shares of the eye's half width and half height
+_GAZE_REACH = (0.36, 0.28)  # as shares of the eye's half width and half height
 
 
 def eye_bones(eyes: Eyes) -> list[Bone]:
@@ -64,14 +59,16 @@ def _axes(eyes: Eyes, sign: float) -> Floats:
 
 
 def _sheet(
-    eyes: Eyes, x: Floats, z: Floats, lift: float, paint: str, weights: dict[str, Floats | float]
+    eyes: Eyes, x: Floats, z: Floats, lift: Floats | float, paint: str, weights: _Weights
 ) -> Piece:
     """A grid of points on the left eye, given as distances outward and up from its middle."""
     x, z = np.broadcast_arrays(x, z)
     out, up = x.ravel() / eyes.radius, z.ravel() / eyes.radius
     local = np.stack([np.sin(out), -np.cos(out) * np.cos(up), np.cos(out) * np.sin(up)], axis=1)
     normals = local @ _axes(eyes, 1.0).T
-    points = eyes.centre + normals * eyes.radius * (1.0 + lift)
+    points = eyes.centre + normals * eyes.radius * (
+        1.0 + np.broadcast_to(lift, x.shape).reshape(-1, 1)
+    )
     triangles = grid_triangles(*x.shape)
     a, b, c = points[triangles].transpose(1, 0, 2)
     areas = (np.cross(b - a, c - a) * normals[triangles[:, 0]]).sum(axis=1)
@@ -87,8 +84,8 @@ def _arc() -> tuple[Floats, Floats]:
 
 def _white(eyes: Eyes) -> Piece:
     across, height = _arc()
-    rise = np.linspace(-1.0, 1.0, 7)[:, None] * height
-    weights: dict[str, Floats | float] = {
+    rise = np.linspace(-1.0, 1.0, 5)[:, None] * height
+    weights: _Weights = {
         "lid.upper": np.maximum(rise, 0.0),
         "lid.lower": np.maximum(-rise, 0.0),
         "eye": 1.0 - np.abs(rise),
@@ -99,19 +96,18 @@ def _white(eyes: Eyes) -> Piece:
 def _lid(eyes: Eyes, way: float) -> Iterator[Piece]:
     across, height = _arc()
     x, z = across * eyes.size[0], way * height * eyes.size[1]
-    weights: dict[str, Floats | float] = {
+    weights: _Weights = {
         "lid.upper" if way > 0 else "lid.lower": height,
         "eye": 1.0 - height,
     }
-    rows = np.linspace(0.0, 1.0, 4)[:, None]
-    cover = way * eyes.size[1] * (1.15 if way > 0 else 0.75) * (0.6 + 0.4 * height)
+    rows = np.linspace(0.0, 1.0, 3)[:, None]
+    cover = way * eyes.size[1] * (1.25 if way > 0 else 0.8) * (0.6 + 0.4 * height)
     yield _sheet(eyes, x * (1.0 + 0.12 * rows), z + cover * rows, _SHUTTER, eyes.lid, weights)
     outward = unit(np.stack([across / eyes.size[0], way * height / eyes.size[1]], axis=1))
-    width = eyes.size[1] * (0.075 + (0.09 if way > 0 else -0.035) * height)
+    width = eyes.size[1] * (0.08 + (0.1 if way > 0 else -0.045) * height)
     offsets = np.stack([np.full_like(width, -0.025 * eyes.size[1]), width])
-    yield _sheet(
-        eyes, x + outward[:, 0] * offsets, z + outward[:, 1] * offsets, _LINE, "ink", weights
-    )
+    x, z = x + outward[:, 0] * offsets, z + outward[:, 1] * offsets
+    yield _sheet(eyes, x, z, _LINE + (way > 0) * _SAG * 4 * height * (1 - height), "ink", weights)
 
 
 def _lash(eyes: Eyes, angle: float) -> Piece:
@@ -129,18 +125,18 @@ def _disc(eyes: Eyes, at: tuple[float, float], size: float, lift: float, paint: 
     wide = eyes.iris * eyes.size[0]
     tall = eyes.iris * eyes.size[1]
     # A little toward the nose, or eyes on a round head would stare apart.
-    x = wide * (at[0] + rings * np.cos(angles)) - 0.14 * eyes.size[0]
-    z = tall * (at[1] + rings * np.sin(angles)) - 0.04 * eyes.size[1]
+    x = wide * (at[0] + rings * np.cos(angles)) - 0.17 * eyes.size[0]
+    z = tall * (at[1] + rings * np.sin(angles)) + 0.03 * eyes.size[1]
     return _sheet(eyes, x, z, lift, paint, {"pupil": 1.0})
 
 
 def _iris(eyes: Eyes) -> list[Piece]:
-    return [_disc(eyes, (0, 0), 1.0, _IRIS, "iris"), _disc(eyes, (0, 0.12), 0.74, _PUPIL, "ink")]
+    return [_disc(eyes, (0, 0), 1.0, _IRIS, "iris"), _disc(eyes, (0, 0.14), 0.76, _PUPIL, "ink")]
 
 
 def _glints(eyes: Eyes, sign: float) -> list[Piece]:
     return [
-        _disc(eyes, (0.33 * sign, 0.38), 0.3, _GLINT, "eye white"),
+        _disc(eyes, (0.33 * sign, 0.36), 0.31, _GLINT, "eye white"),
         _disc(eyes, (-0.32 * sign, -0.36), 0.13, _GLINT, "eye white"),
     ]
 
@@ -149,7 +145,7 @@ def _brow(eyes: Eyes) -> Piece:
     along, _ = _arc()
     length, thickness, gap = eyes.brow_size
     half = thickness * (1.0 - along**4) ** 0.5 * (1.0 - 0.25 * along)
-    middle = eyes.size[1] + gap + length * 0.22 * (0.5 - along**2)
+    middle = eyes.size[1] + gap + length * (0.24 * (0.5 - along**2) - 0.1 * along)
     z = middle + np.array([[-1.0], [1.0]]) * half
     return _sheet(eyes, along * length, z, _BROW, eyes.brow, {"brow": 1.0})
 
@@ -176,7 +172,7 @@ def _controls(eyes: Eyes, side: str, sign: float) -> Iterator[Control]:
 
     def pupil_scale(look: Expression, blink: float) -> Floats:
         # A smaller drawing keeps its curve, so it must rise to clear the white; shut, it sinks.
-        rise = 0.5 * (eyes.iris * step) ** 2 * max(0.0, 1.0 - look.pupil**2)
+        rise = 0.5 * step**2 * max(0.0, 1.0 - look.pupil**2)
         return np.array([look.pupil, 0.96 if blink == 1.0 else 1.0 + rise, look.pupil])
 
     turn = "rotation_quaternion"

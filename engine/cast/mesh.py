@@ -75,6 +75,11 @@ def mirrored(piece: Piece) -> Piece:
     )
 
 
+def keep_triangles(mesh: Mesh, kept: Bools) -> Mesh:
+    used, triangles = np.unique(mesh.triangles[kept], return_inverse=True)
+    return Mesh(mesh.points[used], mesh.normals[used], triangles.reshape(-1, 3), mesh.paints[kept])
+
+
 def paint_region(mesh: Mesh, region: Sequence[Field], paint: str, line: float = 0.0) -> Mesh:
     """Paints what lies in any of the solids, with an ink line of that width just outside them."""
     for margin, colour in ((line, "ink"), (0.0, paint)) if line else ((0.0, paint),):
@@ -85,19 +90,20 @@ def paint_region(mesh: Mesh, region: Sequence[Field], paint: str, line: float = 
 
 def open_region(mesh: Mesh, region: Sequence[Field], line: float, depth: float) -> Mesh:
     """Cuts the region away, leaving an inked edge that turns inward so the shell looks solid."""
+    paint = mesh.paints[0]
     mesh = paint_region(mesh, region, "", line)
     kept = mesh.paints != ""
     edges = _edges(mesh.triangles[kept]).reshape(-1, 2)
     rim = edges[~np.isin(_edge_ids(edges), _edge_ids(edges[:, ::-1]))]
     a, b, below = rim[:, 0], rim[:, 1], len(mesh.points)
     wall = np.stack([b, a, a + below, b, a + below, b + below], axis=1).reshape(-1, 3)
-    used, triangles = np.unique(np.concatenate([mesh.triangles[kept], wall]), return_inverse=True)
-    return Mesh(
-        np.concatenate([mesh.points, mesh.points - depth * mesh.normals])[used],
-        np.concatenate([mesh.normals, mesh.normals])[used],
-        triangles.reshape(-1, 3),
-        np.concatenate([mesh.paints[kept], np.full(len(wall), "ink", dtype=object)]),
+    shell = Mesh(
+        np.concatenate([mesh.points, mesh.points - depth * mesh.normals]),
+        np.concatenate([mesh.normals, -mesh.normals]),  # which puts the wall in shade
+        np.concatenate([mesh.triangles, wall]),
+        np.concatenate([mesh.paints, np.full(len(wall), paint, dtype=object)]),
     )
+    return keep_triangles(shell, shell.paints != "")
 
 
 def _cut(mesh: Mesh, region: Sequence[Field], margin: float) -> tuple[Mesh, Bools]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import product
 
@@ -19,6 +19,7 @@ from .mesh import (
     Piece,
     grid_triangles,
     join_pieces,
+    keep_triangles,
     make_mesh,
     mirrored,
     open_region,
@@ -26,11 +27,12 @@ from .mesh import (
 )
 from .mouth import draw_mouth, jaw_control, on_surface
 from .shapes import Blob, Tube
-from .solids import Ball, gradient
+from .solids import Ball, gradient, union
 
-OUTLINE_WIDTH = 0.011
+OUTLINE_WIDTH = 0.013
 _HINGES = ("forearm.L", "shin.L")
 _SHELL_DEPTH = 0.05
+_BURIED = 0.004  # deeper than a blob's flat triangles cut into its true shape
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,7 +50,7 @@ def build_model(character: Character) -> Model:
     body: list[Piece] = []
     details = eye_pieces(character.eyes)
     for part in character.parts:
-        piece = _skinned(part, by_name)
+        piece = _skinned(part, character.parts, by_name)
         (body if part.outline else details).extend([piece, mirrored(piece)][: 1 + part.mirror])
     for mark in character.marks:
         piece = _mark(character, mark)
@@ -70,16 +72,29 @@ def build_model(character: Character) -> Model:
     )
 
 
-def _skinned(part: Part, bones: Mapping[str, Bone]) -> Piece:
+def _skinned(part: Part, parts: Sequence[Part], bones: Mapping[str, Bone]) -> Piece:
     chain = [bones[name] for name in part.bones]
     mesh = part.shape.mesh(part.paint)
     if part.opening:
-        mesh = open_region(mesh, part.opening, 0.8 * OUTLINE_WIDTH, _SHELL_DEPTH)
-    mesh = _patched(mesh, part)
+        mesh = open_region(mesh, part.opening, 0.7 * OUTLINE_WIDTH, _SHELL_DEPTH)
+    mesh = _patched(_without_buried(mesh, part, parts), part)
     pieces = [Piece(mesh, chain_weights(mesh.points, chain, part.soft))]
     if isinstance(part.shape, Tube):
         pieces += [_knuckle(part, part.shape, bone) for bone in chain[1:] if bone.name in _HINGES]
     return join_pieces(pieces)
+
+
+def _without_buried(mesh: Mesh, part: Part, parts: Sequence[Part]) -> Mesh:
+    """Drops what no pose can show: triangles inside a blob that moves exactly as they do."""
+    hidden = np.zeros(len(mesh.triangles), dtype=bool)
+    for other in parts:
+        together = other.bones == part.bones and other.soft == part.soft and other is not part
+        if together and isinstance(other.shape, Blob) and (other.mirror or not part.mirror):
+            inside = other.shape.field(mesh.points) < -_BURIED
+            if other.opening:
+                inside &= union(other.opening)(mesh.points) > _SHELL_DEPTH
+            hidden |= inside[mesh.triangles].all(axis=1)
+    return keep_triangles(mesh, ~hidden)
 
 
 def _patched(mesh: Mesh, part: Part) -> Mesh:
@@ -92,7 +107,7 @@ def _knuckle(part: Part, tube: Tube, bone: Bone) -> Piece:
     """A ball inside an elbow or knee. Blended skin thins as it bends, and this keeps it round."""
     nearest = tube.path[np.linalg.norm(tube.path[:, :3] - bone.rest[:3, 3], axis=1).argmin()]
     size = 0.95 * nearest[3] * (1.0 - (1.0 - tube.flat) * np.abs(tube.thin))
-    mesh = _patched(Blob((Ball(nearest[:3], size, np.eye(3)),), detail=0.8).mesh(part.paint), part)
+    mesh = _patched(Blob((Ball(nearest[:3], size, np.eye(3)),), detail=0.75).mesh(part.paint), part)
     return Piece(mesh, {bone.name: np.ones(len(mesh.points))})
 
 

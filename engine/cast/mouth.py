@@ -19,7 +19,7 @@ from .solids import Ball, Field, cast_rays, gradient
 _PARENT = "face.mouth"
 _BONES = ("face.corner.L", "face.corner.R", "face.lip.upper", "face.tongue", "face.lip.lower")
 _STEPS = np.linspace(0.0, 1.0, 3)
-_LINE = 0.0055  # half the width of the lips' ink
+_LINE = 0.006  # half the width of the lips' ink
 _INSIDE_LIFT, _LAYER = 0.002, 0.0018
 _JAW_DEGREES = 34.0
 
@@ -90,11 +90,11 @@ def _flat_grid(across: Floats, down: Floats, paint: str) -> Mesh:
 
 
 def _columns() -> Floats:
-    return np.sin(np.linspace(-np.pi / 2, np.pi / 2, 21))
+    return np.sin(np.linspace(-np.pi / 2, np.pi / 2, 19))
 
 
 def _inside(mouth: Mouth) -> tuple[Mesh, Floats]:
-    mesh = _flat_grid(_columns(), np.linspace(1.0, 0.0, 6)[:, None], "mouth")
+    mesh = _flat_grid(_columns(), np.linspace(1.0, 0.0, 5)[:, None], "mouth")
     tongue = Ball(np.array([0.0, 1.0, 0.0]), np.array([0.68, 0.42, 1.0]), np.eye(3))
     mesh = paint_region(mesh, [tongue], "tongue")
     if mouth.teeth == "row":
@@ -141,7 +141,7 @@ def _wrap(mouth: Mouth, head: Field, layout: _Layout, lips: Lips) -> Floats:
     # Shut lips stay a hair apart, so that no triangle between them is empty.
     middle = lips.top + (min(lips.bottom, lips.top - 0.01) - lips.top) * layout.down
     height = middle * full + (lips.corners + lips.skew * np.sign(across)) * (1 - full)
-    cleft = mouth.cleft * np.maximum(1.0 - np.abs(across) / 0.45, 0.0) ** 2
+    cleft = mouth.cleft * np.maximum(1.0 - np.abs(across) / 0.45, 0.0) ** 2 * (1.0 - layout.down)
     x = (across * mouth.size[0] + layout.nudge[:, 0]) * lips.width
     z = height * mouth.size[1] + cleft + layout.nudge[:, 1]
     points = on_surface(head, mouth.centre, np.array([0.0, mouth.up]), x, z)

@@ -12,6 +12,8 @@ from .mesh import Mesh, grid_triangles, make_mesh
 from .solids import Ball, Field, Rod, cast_rays, gradient, union, unit
 
 _EVENING_PASSES = 8
+_RING_SPACING = 0.04
+_STRAIGHT = 0.0012  # a ring this near to the line between its neighbours adds nothing
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +54,8 @@ class Tube:
     def mesh(self, paint: str) -> Mesh:
         widest = float(self.path[:, 3].max())
         sides = 2 * max(3, round(27 * self.detail * widest**0.5))
-        path = _spline(self.path, spacing=max(0.034, 0.55 * widest) / self.detail)
+        path = _spline(self.path, spacing=_RING_SPACING / self.detail)
+        path = _thinned(path, self.path)
         tangents = unit(np.gradient(path[:, :3], axis=0))
         path, tangents = _with_round_ends(path, tangents, rings=max(2, sides // 4))
         thin = unit(self.thin - (tangents @ self.thin)[:, None] * tangents)
@@ -108,6 +111,15 @@ def _spline(path: Floats, spacing: float) -> Floats:
         bow = length * u * (1 - u) * ((1 - u) * slopes[i] - u * slopes[i + 1])
         rows.append(path[i] + (path[i + 1] - path[i]) * u * u * (3 - 2 * u) + bow)
     return np.concatenate([*rows, path[-1:]])
+
+
+def _thinned(path: Floats, given: Floats) -> Floats:
+    """Drops rings from straight runs, but not beside the given points, where joints bend."""
+    bends = np.linalg.norm(path[2:] + path[:-2] - 2 * path[1:-1], axis=1) / 2
+    inner = given[1:-1, None, :3]
+    gaps = np.linalg.norm(path[1:-1, :3] - inner, axis=2).min(axis=0, initial=np.inf)
+    needed = (bends > _STRAIGHT) | (gaps < 1.2 * _RING_SPACING) | (np.arange(len(bends)) % 3 == 2)
+    return path[np.pad(needed, 1, constant_values=True)]
 
 
 def _with_round_ends(path: Floats, tangents: Floats, rings: int) -> tuple[Floats, Floats]:
