@@ -9,6 +9,7 @@ from ..engine.playback.mix import Cue
 from ..engine.problems import refuse
 from ..output.files import check_writable
 from ..output.quiet import quiet
+from .cartoon import names_a_cartoon, open_cartoon
 from .characters import (
     add_character_options,
     bodies_from,
@@ -17,14 +18,14 @@ from .characters import (
     require_other_file,
 )
 from .messages import warn
-from .options import MOVE_HELP, Commands, add_move_options, clips_from
+from .options import MOVE_HELP, Commands, add_move_options, add_picture_options, clips_from
 
 _SUFFIXES = (".blend", ".glb", ".fbx")
 
 
 def add_parser(commands: Commands) -> ArgumentParser:
     parser = commands.add_parser("bake", help="write moves as keyframes")
-    parser.add_argument("moves", nargs="+", metavar="MOVE", help=MOVE_HELP)
+    parser.add_argument("moves", nargs="+", metavar="MOVE", help=f"{MOVE_HELP}; or one cartoon")
     parser.add_argument("-o", "--output", required=True, metavar="OUT", help=", ".join(_SUFFIXES))
     parser.add_argument("--chain", action="store_true", help="one clip of all the moves in order")
     parser.add_argument(
@@ -35,6 +36,7 @@ def add_parser(commands: Commands) -> ArgumentParser:
     )
     add_move_options(parser)
     add_character_options(parser)
+    add_picture_options(parser)
     return parser
 
 
@@ -44,6 +46,8 @@ def run(args: Namespace) -> int:
         fix = f"end the name with one of: {', '.join(_SUFFIXES)}"
         raise refuse("output", "cannot bake to this kind of file", fix, source=args.output)
     require_other_file(args, check_writable(args.output))
+    if names_a_cartoon(args):
+        return _bake_cartoon(args, suffix)
     if len(bodies_from(args)) > 1:
         raise refuse("bad-option", "`bake` takes one `--body`", "bake each one to its own file")
     clips = clips_from(args, chained=args.chain)
@@ -52,11 +56,24 @@ def run(args: Namespace) -> int:
     return 0
 
 
+def _bake_cartoon(args: Namespace, suffix: str) -> int:
+    if suffix != ".blend":
+        fix = "end the name with .blend, or use `c4c render` for a video"
+        raise refuse("output", "a cartoon bakes to a .blend only", fix, source=args.output)
+    with quiet():
+        open_cartoon(args)
+        from ..output.blend import save_blend
+
+        save_blend(args.output)
+    return 0
+
+
 def _bake(args: Namespace, clips: list[list[Cue]], for_games: bool) -> None:
     from ..api.baking import bake, name_for
     from ..api.shots import stage_shot
     from ..output.blend import save_blend
     from ..scene.actions import assign
+    from ..scene.render_settings import DEFAULT_SIZE
     from ..scene.timing import current_scene, last_frame
 
     (armature,), fps = characters_from(args)
@@ -77,5 +94,6 @@ def _bake(args: Namespace, clips: list[list[Cue]], for_games: bool) -> None:
         warn(export_clips(armature, args.output, games))
         return
     if not args.rig:
-        stage_shot(scene, [(armature, bakes[0])], clips[0])
+        place, size = args.place or "meadow", args.size or DEFAULT_SIZE
+        stage_shot(scene, [(armature, bakes[0])], clips[0], place, size)
     save_blend(args.output)

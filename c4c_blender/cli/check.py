@@ -5,6 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from ..engine.cartoon.casting import check_cartoon_file
+from ..engine.cartoon.reading import is_cartoon
 from ..engine.language.decoding import read_limited
 from ..engine.language.library import find_move
 from ..engine.language.reading import examine
@@ -35,8 +37,11 @@ def _problems_of(name: str) -> list[Problem]:
         data = read_limited(name)
     except InputError as unreadable:
         return _library_problems(name, unreadable)
+    if is_cartoon(data):
+        return check_cartoon_file(name)
     reading = examine(data, name)
-    return [*reading.problems, *(check_move(reading.move) if reading.move else ())]
+    found = [*reading.problems, *(check_move(reading.move) if reading.move else ())]
+    return sorted(found, key=lambda problem: problem.where.line)
 
 
 def _library_problems(name: str, unreadable: InputError) -> list[Problem]:

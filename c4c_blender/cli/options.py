@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import math
-from argparse import ArgumentParser, ArgumentTypeError, Namespace, _SubParsersAction
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup, _SubParsersAction
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
+from ..engine import limits
+from ..engine.cartoon.places import place_names
 from ..engine.language.library import find_move
 from ..engine.language.program import Move
 from ..engine.language.tweaks import parse_settings, tweak, with_settings
@@ -59,6 +62,14 @@ def add_move_options(parser: ArgumentParser, layers: bool = True) -> None:
             help=f"play a move on top, on some of: {', '.join(GROUPS)}"
             f" (default {','.join(_USUAL_LAYER)})",
         )
+
+
+def add_picture_options(parser: ArgumentParser) -> _ArgumentGroup:
+    group = parser.add_argument_group("the pictures")
+    group.add_argument("--size", type=_size, metavar="WxH", help="default 1280x720")
+    group.add_argument("--place", metavar="NAME", help=f"{', '.join(place_names())}, or a file")
+    group.add_argument("--no-captions", action="store_true", help="leave them to the .srt file")
+    return group
 
 
 def moves_from(args: Namespace, names: Sequence[str]) -> list[Move]:
@@ -122,6 +133,15 @@ def _edited(moves: list[Move], edit: Callable[[Move], Move]) -> list[Move]:
     if len(misses) == len(moves):
         raise InputError(problem for error in misses for problem in error.problems)
     return edited
+
+
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×*,]\s*([0-9]{1,9})\s*", text)
+    low, high = limits.MIN_PICTURE_SIDE, limits.MAX_PICTURE_SIDE
+    if not found or not all(low <= int(side) <= high for side in found.groups()):
+        fix = f"write it as 1280x720, with each side from {low} to {high}"
+        raise ArgumentTypeError(f"`{text}` is not a size that can be rendered; {fix}")
+    return int(found[1]), int(found[2])
 
 
 def _rate(text: str) -> Fraction:

@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..engine import limits
-from ..engine.cartoon.places import find_place, place_names
+from ..engine.cartoon.places import find_place
 from ..engine.playback.mix import Cue
 from ..engine.problems import refuse
 from ..output.files import check_writable
 from ..output.quiet import quiet
 from ..output.targets import SUFFIXES, render_target
+from .cartoon import names_a_cartoon, open_cartoon
 from .characters import (
     add_character_options,
     bodies_from,
@@ -28,7 +28,7 @@ from .characters import (
     require_other_file,
 )
 from .messages import warn
-from .options import MOVE_HELP, Commands, add_move_options, clips_from
+from .options import MOVE_HELP, Commands, add_move_options, add_picture_options, clips_from
 from .progress import ProgressBar
 
 if TYPE_CHECKING:
@@ -43,12 +43,9 @@ def add_parser(commands: Commands) -> ArgumentParser:
     parser.add_argument("moves", nargs="+", metavar="MOVE", help=f"{MOVE_HELP}; or one cartoon")
     kinds = f"{', '.join(SUFFIXES)} (a contact sheet) or FOLDER/ (numbered frames)"
     parser.add_argument("-o", "--output", required=True, metavar="OUT", help=kinds)
-    group = parser.add_argument_group("the pictures")
-    group.add_argument("--size", type=_size, metavar="WxH", help="default 1280x720")
+    group = add_picture_options(parser)
     group.add_argument("--frames", type=_frames, metavar="A-B", help="only these, counted from 1")
-    group.add_argument("--place", metavar="NAME", help=f"{', '.join(place_names())}, or a file")
     group.add_argument("--engine", choices=("cycles", "eevee"), default="cycles", type=str.lower)
-    group.add_argument("--no-captions", action="store_true", help="leave them to the .srt file")
     group.add_argument("--sprites", action="store_true", help="a transparent sheet and its atlas")
     group.add_argument("--blend", metavar="FILE", help="also save the staged scene")
     group.add_argument("--resume", action="store_true", help="keep every frame that is in FOLDER/")
@@ -59,12 +56,13 @@ def add_parser(commands: Commands) -> ArgumentParser:
 
 def run(args: Namespace) -> int:
     _check(args)
-    clips = clips_from(args, chained=not args.sprites)
+    cartoon = names_a_cartoon(args)
+    clips = [] if cartoon else clips_from(args, chained=not args.sprites)
     with _stopping_cleanly(), quiet(), closing(ProgressBar()) as bar:
         if args.sprites:
             _render_sprites(args, clips, bar)
             return 0
-        scene = _stage_moves(args, clips[0])
+        scene = open_cartoon(args) if cartoon else _stage_moves(args, clips[0])
         from ..api.shots import render_shot
         from ..output.blend import save_blend
 
@@ -153,15 +151,6 @@ def _stopping_cleanly() -> Iterator[None]:
     finally:
         for stop, handler in zip(stops, before, strict=True):
             signal.signal(stop, signal.SIG_DFL if handler is None else handler)
-
-
-def _size(text: str) -> tuple[int, int]:
-    found = re.fullmatch(r"\s*([0-9]{1,9})\s*[xX×*,]\s*([0-9]{1,9})\s*", text)
-    low, high = limits.MIN_PICTURE_SIDE, limits.MAX_PICTURE_SIDE
-    if not found or not all(low <= int(side) <= high for side in found.groups()):
-        fix = f"write it as 1280x720, with each side from {low} to {high}"
-        raise ArgumentTypeError(f"`{text}` is not a size that can be rendered; {fix}")
-    return int(found[1]), int(found[2])
 
 
 def _frames(text: str) -> tuple[int, int]:

@@ -112,3 +112,16 @@ def disable_strip_caches(sequence_editor: Any) -> None:
 
 def set_strip_length(strip: Any, frames: int) -> None:
     setattr(strip, "duration" if hasattr(strip, "duration") else "frame_final_duration", frames)
+
+
+def new_text_strip(strips: Any, name: str, channel: int, frame: int, frames: int) -> Any:
+    extent = {"length": frames} if bpy.app.version >= (5, 0) else {"frame_end": frame + frames}
+    return strips.new_effect(name=name, type="TEXT", channel=channel, frame_start=frame, **extent)
+
+
+def centre_text(strip: Any, height: float) -> None:
+    """Centres a text strip across the picture, and about this share of its height."""
+    anchors = ("anchor_x", "anchor_y") if hasattr(strip, "anchor_y") else ("align_x", "align_y")
+    for anchor in anchors:
+        setattr(strip, anchor, "CENTER")
+    strip.location = (0.5, height)

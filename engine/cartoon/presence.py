@@ -1,0 +1,61 @@
+"""Reading ahead in a scene: who is on stage when it opens, and who is going to speak next."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from . import model
+from .model import EVERYONE, Acted, Block, Body, Cartoon
+
+
+def opening_casts(cartoon: Cartoon) -> list[list[str]]:
+    """For each scene: those that it names, unless their first part in it is to enter.
+
+    Someone whom no scene names stands in all of them.
+    """
+    blocks = [list(model.walk(scene.body)) for scene in cartoon.scenes]
+    named = {key for scene in blocks for block in scene for key in _names(block)}
+    extras = set(cartoon.cast) - named
+    return [_opening_cast(list(cartoon.cast), scene, extras) for scene in blocks]
+
+
+def next_speakers(body: Body) -> dict[int, str]:
+    """For each block, by identity: who speaks next, other than the block's own speaker."""
+    found: dict[int, str] = {}
+    first = second = ""
+    for block in reversed(list(model.walk(body))):
+        if isinstance(block, model.Say) and block.who != first:
+            first, second = block.who, first
+        found[id(block)] = second if isinstance(block, model.Say) else first
+    return found
+
+
+def _opening_cast(cast: list[str], blocks: list[Block], extras: set[str]) -> list[str]:
+    shown = {key for block in blocks if not _unseen(block) for key in _names(block)}
+    present = dict.fromkeys(cast if EVERYONE in shown else shown | extras, True)
+    for block in reversed(blocks):
+        if isinstance(block, Acted) and not isinstance(block, model.Mood) and not _unseen(block):
+            keys = list(present) if block.who == EVERYONE else [block.who]
+            present |= dict.fromkeys(keys, not isinstance(block, model.Enter))
+    return [key for key in cast if present.get(key)]
+
+
+def _unseen(block: Block) -> bool:
+    return isinstance(block, model.Say) and block.unseen
+
+
+def _names(block: Block) -> Iterator[str]:
+    if isinstance(block, model.Cut):
+        yield from block.on
+    if not isinstance(block, Acted):
+        return
+    yield block.who
+    other = None
+    if isinstance(block, model.Say):
+        other = block.to
+    elif isinstance(block, model.Does | model.Face):
+        other = block.toward
+    elif isinstance(block, model.Go | model.Enter):
+        other = block.to.beside
+    if other:
+        yield other

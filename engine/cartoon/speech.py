@@ -1,0 +1,95 @@
+"""How long a line takes, and how loud it is from moment to moment."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..playback.voice import Voice
+
+SHORTEST_LINE = 1.2
+LEVELS_PER_SECOND = 120
+_SYLLABLE = 0.22
+_BREATH = 0.1  # silence at each end of a line
+_PAUSES = {**dict.fromkeys(",;:—–、，", 0.18), **dict.fromkeys(".!?…。！？", 0.32)}
+_OPENNESS = {"a": 1.0, "o": 0.85, "e": 0.7, "i": 0.55, "u": 0.5, "y": 0.55}
+_OTHER_VOWELS = "аеёиоуыэюяіїєαεηιουωøæœı"
+_VOWEL_RUN = re.compile(f"[aeiouy{_OTHER_VOWELS}]+")
+_TOKEN = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|[" + "".join(_PAUSES) + "]")
+_READ_PER_SECOND = 15
+
+
+@dataclass(frozen=True, eq=False)
+class Speech:
+    seconds: float
+    voice: Voice
+
+
+def _is_wide(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) in "WF"
+
+
+def syllables(word: str) -> list[float]:
+    """How far the mouth opens, from 0 to 1, for each syllable of a word."""
+    wide = [(0.9, 0.6, 0.75)[ord(letter) % 3] for letter in word if _is_wide(letter)]
+    narrow = unicodedata.normalize("NFD", "".join(c for c in word.lower() if not _is_wide(c)))
+    letters = "".join(c for c in narrow if not unicodedata.combining(c))
+    runs = _VOWEL_RUN.findall(letters)
+    if len(runs) > 1 and re.search(r"[^aeiouyl]e$|[^aeiouytd]ed$", word.lower()):
+        runs.pop()  # the silent e of "wave" and "waved"
+    opened = [_OPENNESS.get(run[0], 0.75) for run in runs]
+    opened += [0.7] * sum(letter.isdigit() for letter in letters)
+    if letters and not opened:
+        # A script whose vowels are unwritten or unknown here: about one for two letters.
+        opened = [0.75] * (1 if letters.isascii() else max(1, len(letters) // 2))
+    return wide + opened
+
+
+def speech_from_text(text: str, seconds: float | None = None) -> Speech:
+    """A line with no recording: a pulse for each syllable, and a rest at each stop."""
+    beats: list[tuple[float, float]] = []  # length and openness; a rest has none
+    for token in _TOKEN.findall(text):
+        if token not in _PAUSES:
+            beats += [(_SYLLABLE * (0.7 + 0.4 * each), each) for each in syllables(token)]
+        elif beats and beats[-1][1]:
+            beats.append((_PAUSES[token], 0.0))
+    if beats and not beats[-1][1]:
+        beats.pop()
+    lengths, openness = np.array([(_BREATH, 0.0), *beats, (2 * _BREATH, 0.0)]).T
+    natural = float(lengths.sum())
+    seconds = seconds or max(natural, SHORTEST_LINE, len(text) / (1.5 * _READ_PER_SECOND))
+    # A short line leaves silence after it, rather than being drawled to fill its time.
+    edges = np.concatenate([[0.0], np.cumsum(lengths)]) * min(seconds / natural, 1.3)
+    times = np.arange(int(seconds * LEVELS_PER_SECOND) + 1) / LEVELS_PER_SECOND
+    position = np.interp(times, edges, np.arange(len(edges)))
+    beat = np.minimum(position.astype(int), len(openness) - 1)
+    levels = openness[beat] * np.abs(np.sin(np.pi * position)) ** 1.3
+    return Speech(seconds, Voice(levels, LEVELS_PER_SECOND))
+
+
+def speech_from_samples(samples: Floats, rate: float) -> Speech:
+    """A recording, given as (samples, channels). Its loud passages count as 1, at any gain."""
+    seconds = len(samples) / rate
+    energy = np.concatenate([[0.0], np.cumsum(np.square(samples).mean(axis=1), dtype=float)])
+    centres = np.arange(int(seconds * LEVELS_PER_SECOND) + 1) / LEVELS_PER_SECOND
+    first, last = (
+        np.clip(((centres + offset) * rate).astype(int), 0, len(samples))
+        for offset in (-0.02, 0.02)
+    )
+    loudness = np.sqrt(np.maximum(energy[last] - energy[first], 0) / np.maximum(last - first, 1))
+    audible = loudness[loudness > max(0.05 * float(loudness.max()), 1e-4)]
+    if not len(audible):
+        return Speech(seconds, Voice(np.zeros_like(loudness), LEVELS_PER_SECOND))
+    hiss = 0.08
+    levels = np.clip((loudness / np.percentile(audible, 90) - hiss) / (1 - hiss), 0.0, 1.0)
+    return Speech(seconds, Voice(levels, LEVELS_PER_SECOND))
+
+
+def reading_seconds(text: str) -> float:
+    """How long a caption that nobody speaks stays up."""
+    width = sum(3 if _is_wide(letter) else 1 for letter in text)
+    return max(SHORTEST_LINE, 0.8 + width / _READ_PER_SECOND)
