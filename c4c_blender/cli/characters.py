@@ -76,6 +76,7 @@ def characters_from(args: Namespace) -> tuple[list[bpy.types.Object], Fraction]:
 
     from ..scene.characters import build_character
     from ..scene.rig_files import load_rig_file
+    from ..scene.rigs import load_bone_map
     from ..scene.timing import current_scene, scene_rate, set_rate
 
     bpy.ops.wm.read_homefile(use_empty=True)
@@ -83,6 +84,8 @@ def characters_from(args: Namespace) -> tuple[list[bpy.types.Object], Fraction]:
     if not args.rig:
         return [build_character(name, colours) for name, colours in bodies], args.fps
     armature = load_rig_file(args.rig, args.armature)
+    if args.map:
+        load_bone_map(armature, args.map)
     # A .blend brings a frame rate of its own, which only an explicit --fps changes.
     if args.fps is not DEFAULT_FPS:
         set_rate(current_scene(), args.fps)

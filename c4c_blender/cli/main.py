@@ -14,7 +14,7 @@ from ..engine.problems import InputError
 from ..version import version
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
-_COMMANDS = ("library", "show", "check", "sample", "works_on", "bake", "render")
+_COMMANDS = ("library", "show", "check", "sample", "works_on", "bake", "render", "rig")
 
 
 def main(argv: Sequence[str]) -> int:

@@ -1,0 +1,106 @@
+"""What an armature's drivers would give with its switches at other values. No script is run."""
+
+from __future__ import annotations
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import bpy
+
+Switch = tuple[str, str]  # a bone and one of its custom properties
+
+_QUOTED = r'"((?:[^"\\]|\\.)*)"'
+BONE_PATH = re.compile(rf"pose\.bones\[{_QUOTED}\]\.?(.*)", re.DOTALL)
+_CUSTOM = re.compile(rf"\[{_QUOTED}\]")
+
+_OPERATORS: dict[type, Callable[..., Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.USub: operator.neg,
+    ast.UAdd: operator.pos,
+    ast.Not: operator.not_,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+}
+_COMBINATIONS: dict[str, Callable[[list[float]], float]] = {
+    "SUM": sum,
+    "MIN": min,
+    "MAX": max,
+    "AVERAGE": lambda values: sum(values) / len(values),
+}
+
+
+def drivers_of(armature: Any) -> dict[str, Any]:
+    """The armature's working drivers, by data path."""
+    data = armature.animation_data
+    return {each.data_path: each for each in data.drivers if not each.mute} if data else {}
+
+
+def switches_in(curve: Any, armature: Any) -> list[Switch]:
+    """The switches that a driver reads."""
+    found = (_switch(variable, armature) for variable in curve.driver.variables)
+    return [switch for switch in found if switch is not None]
+
+
+def driven_value(curve: Any, armature: Any, values: Mapping[Switch, float]) -> float | None:
+    """The driver's result, or None if it is more than arithmetic on switches."""
+    inputs = {}
+    for variable in curve.driver.variables:
+        switch = _switch(variable, armature)
+        if switch is None:
+            return None
+        inputs[variable.name] = values.get(switch, armature.pose.bones[switch[0]][switch[1]])
+    try:
+        if curve.driver.type == "SCRIPTED":
+            result = _arithmetic(
+                ast.parse(curve.driver.expression.strip(), mode="eval").body, inputs
+            )
+        else:
+            result = _COMBINATIONS[curve.driver.type](list(inputs.values()))
+    except (SyntaxError, KeyError, ValueError, ArithmeticError):
+        return None
+    return float(curve.evaluate(result) if curve.keyframe_points or curve.modifiers else result)
+
+
+def is_switch(armature: Any, bone: str, name: str) -> bool:
+    owner = armature.pose.bones.get(bone)
+    return owner is not None and isinstance(owner.get(name), int | float)
+
+
+def _switch(variable: Any, armature: Any) -> Switch | None:
+    target = variable.targets[0]
+    if variable.type != "SINGLE_PROP" or target.id != armature:
+        return None
+    on_bone = BONE_PATH.fullmatch(target.data_path)
+    custom = on_bone and _CUSTOM.fullmatch(on_bone[2])
+    if not on_bone or not custom:
+        return None
+    bone, name = (bpy.utils.unescape_identifier(text) for text in (on_bone[1], custom[1]))
+    return (bone, name) if is_switch(armature, bone, name) else None
+
+
+def _arithmetic(node: ast.expr, names: Mapping[str, float]) -> float:
+    def apply(kind: ast.AST, *operands: ast.expr) -> float:
+        return float(_OPERATORS[type(kind)](*(_arithmetic(each, names) for each in operands)))
+
+    match node:
+        case ast.Constant(int() | float() as number):
+            return float(number)
+        case ast.Name(name):
+            return float(names[name])
+        case ast.UnaryOp(kind, operand):
+            return apply(kind, operand)
+        case ast.BinOp(left, kind, right) | ast.Compare(left, [kind], [right]):
+            return apply(kind, left, right)
+        case ast.IfExp(test, body, otherwise):
+            return _arithmetic(body if _arithmetic(test, names) else otherwise, names)
+    raise ValueError("not arithmetic")

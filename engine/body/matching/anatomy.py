@@ -1,0 +1,243 @@
+"""A skeleton reduced to the bones that make up the body, each under the one it grows from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ...arrays import Floats
+from ..skeleton import Skeleton
+from .names import role_of
+
+_NO_POINTS: Floats = np.zeros((0, 3))
+# How far from the root each role lies. Real names seldom run against this order.
+_DEPTHS = {
+    role: depth
+    for depth, roles in enumerate(
+        [
+            "root",
+            "hips spine",
+            "neck",
+            "head collar shoulder",
+            "upper_arm thigh",
+            "forearm shin",
+            "hand foot",
+            "digit",
+        ]
+    )
+    for role in roles.split()
+}
+
+
+@dataclass(eq=False)
+class Joint:
+    """A bone. Lengths are in the armature's units, divided by the size of the body."""
+
+    name: str
+    head: Floats
+    tip: Floats  # where it ends, as well as can be told
+    role: str
+    skin: Floats
+    flesh: bool  # it moves the body, if only through bones that were folded into it
+    parent: Joint | None = None
+    children: list[Joint] = field(default_factory=list)
+
+    def __repr__(self) -> str:
+        return f"Joint({self.name!r})"
+
+    def ancestors(self) -> Iterator[Joint]:
+        above = self.parent
+        while above is not None:
+            yield above
+            above = above.parent
+
+    def family(self) -> list[Joint]:
+        """This joint and all that it carries, each after its parent."""
+        found = [self]
+        for joint in found:
+            found.extend(joint.children)
+        return found
+
+    def points(self) -> Floats:
+        return np.concatenate([[self.head, self.tip], self.skin])
+
+    def path_from(self, top: Joint | None) -> list[Joint]:
+        """The joints below `top`, down to this one."""
+        path = [self, *self.ancestors()]
+        return path[: path.index(top) if top in path else None][::-1]
+
+    def move_under(self, parent: Joint | None) -> None:
+        if self.parent is not None:
+            self.parent.children.remove(self)
+        self.parent = parent
+        if parent is not None:
+            parent.children.append(self)
+
+
+@dataclass(eq=False)
+class Anatomy:
+    joints: list[Joint]
+    skinned: bool
+    grafts: dict[str, str] = field(default_factory=dict)  # bones moved, and their new parents
+
+    @property
+    def tops(self) -> list[Joint]:
+        return [joint for joint in self.joints if joint.parent is None]
+
+
+def points_of(joints: Iterable[Joint]) -> Floats:
+    return np.concatenate([_NO_POINTS, *(joint.points() for joint in joints)])
+
+
+def distance(one: Floats, other: Floats) -> float:
+    step = one - other
+    return float(step @ step) ** 0.5
+
+
+def distance_to_segment(point: Floats, start: Floats, end: Floats) -> float:
+    along = end - start
+    share = float((point - start) @ along) / max(float(along @ along), 1e-18)
+    return distance(point, start + min(max(share, 0.0), 1.0) * along)
+
+
+def common_ancestor(joints: Sequence[Joint | None]) -> Joint | None:
+    """The lowest joint that is, or carries, every one of them."""
+    lines = [[joint, *joint.ancestors()] if joint else [] for joint in joints]
+    return next((each for each in lines[0] if all(each in line for line in lines)), None)
+
+
+def read_anatomy(skeleton: Skeleton, skinned: bool) -> Anatomy:
+    """With `skinned`, the body is the bones that have skin; without, those marked to deform."""
+    joints = _joints(skeleton, skinned)
+    if not _names_make_sense(joints):
+        for joint in joints:
+            joint.role = ""
+    tails_point_on = _tails_point_on(joints)
+    _mark_flesh(joints, skinned)
+    kept = {each for joint in joints if joint.flesh for each in (joint, *joint.ancestors())}
+    for joint in joints:
+        joint.tip = _tip(joint, kept, tails_point_on)
+    for joint in joints:
+        if joint not in kept:
+            joint.move_under(None)
+    anatomy = Anatomy([joint for joint in joints if joint in kept], skinned)
+    _fold_helpers(anatomy)
+    _normalise(anatomy.joints)
+    return anatomy
+
+
+def _joints(skeleton: Skeleton, skinned: bool) -> list[Joint]:
+    """A joint for each bone but a control rig's mechanism, whose skin goes to its control."""
+    owners: dict[str | None, Joint | None] = {None: None}
+    joints = []
+    for bone in skeleton.bones:
+        above = owners[bone.parent]
+        skin = bone.skin if skinned else _NO_POINTS
+        flesh = len(skin) > 0 if skinned else bone.deforms
+        if bone.mechanism:
+            owners[bone.name] = above
+            if above is not None and flesh:
+                above.skin, above.flesh = np.concatenate([above.skin, skin]), True
+            continue
+        head = bone.rest[:3, 3]
+        tail = head + bone.rest[:3, 1] * bone.length
+        joint = owners[bone.name] = Joint(bone.name, head, tail, role_of(bone.name), skin, flesh)
+        joint.move_under(above)
+        joints.append(joint)
+    return joints
+
+
+def _names_make_sense(joints: list[Joint]) -> bool:
+    steps = []
+    for joint in joints:
+        above = next((each for each in joint.ancestors() if each.role in _DEPTHS), None)
+        if above is not None and joint.role in _DEPTHS and above.role != joint.role:
+            steps.append(_DEPTHS[joint.role] >= _DEPTHS[above.role])
+    return steps.count(False) < max(2, 0.2 * len(steps))
+
+
+def _tails_point_on(joints: list[Joint]) -> bool:
+    """Whether tails run along the limbs, which importers do not promise."""
+    votes = [
+        any(_same_way(joint.tip - joint.head, child.head - joint.head) for child in joint.children)
+        for joint in joints
+        if any(distance(child.head, joint.head) > 0 for child in joint.children)
+    ]
+    return votes.count(True) >= 0.5 * len(votes)
+
+
+def _same_way(one: Floats, other: Floats) -> bool:
+    return bool(one @ other > 0.95 * np.linalg.norm(one) * np.linalg.norm(other))
+
+
+def _mark_flesh(joints: list[Joint], skinned: bool) -> None:
+    if not skinned:
+        for joint in joints:
+            is_control = joint.role == "control" or (
+                joint.parent is not None and joint.parent.role == "control" and not joint.role
+            )
+            if is_control or (joint.role == "tip" and not joint.children):
+                joint.flesh = False
+    if not any(joint.flesh for joint in joints):
+        for joint in joints:
+            joint.flesh = True
+
+
+def _tip(joint: Joint, kept: set[Joint], tails_point_on: bool) -> Floats:
+    carried = [child for child in joint.children if child in kept]
+    if carried:
+        return max(carried, key=lambda child: len(child.family())).head
+    if len(joint.children) == 1 and distance(joint.children[0].head, joint.head) > 0:
+        return joint.children[0].head
+    if len(joint.skin) > 3:
+        middle: Floats = (joint.skin.min(axis=0) + joint.skin.max(axis=0)) / 2
+        return 2 * middle - joint.head
+    if tails_point_on:
+        return joint.tip
+    before = joint.parent.head if joint.parent else joint.head
+    return joint.head + 0.3 * (joint.head - before)
+
+
+def _fold_helpers(anatomy: Anatomy) -> None:
+    """Merge twist and tweak bones that branch off a limb into the bone that they hang from."""
+    folded: set[Joint] = set()
+    for joint in anatomy.joints:
+        parent = joint.parent
+        if parent is not None and joint not in folded and _is_helper(joint, parent):
+            family = joint.family()
+            parent.skin = np.concatenate([parent.skin, *(each.skin for each in family)])
+            parent.flesh = True
+            joint.move_under(None)
+            folded.update(family)
+    anatomy.joints = [joint for joint in anatomy.joints if joint not in folded]
+
+
+def _is_helper(joint: Joint, parent: Joint) -> bool:
+    family = joint.family()
+    if all(each.role == "twist" for each in family):
+        return True
+    for other in parent.children:
+        span = distance(parent.head, other.head)
+        if (
+            other is not joint
+            and (other.children or len(family) > 1 or parent.parent)
+            and all(
+                distance_to_segment(each.head, parent.head, other.head) < 0.03 * span
+                and distance(each.head, other.head) > 0.05 * span
+                and distance_to_segment(each.tip, parent.head, other.head) < 0.6 * span
+                and each.role in ("", "twist")
+                for each in family
+            )
+        ):
+            return True
+    return False
+
+
+def _normalise(joints: list[Joint]) -> None:
+    body = [joint for joint in joints if joint.flesh]
+    ends = np.array([end for joint in body for end in (joint.head, joint.tip)])
+    size = float(np.linalg.norm(ends - ends.mean(axis=0), axis=1).max()) * 2 or 1.0
+    for joint in joints:
+        joint.head, joint.tip, joint.skin = joint.head / size, joint.tip / size, joint.skin / size

@@ -1,0 +1,147 @@
+"""Which way a body faces. Toes, knees, head and tail vote; names and habit only break a tie."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from ...arrays import Floats
+from .anatomy import Anatomy, Joint, points_of
+from .limb_joints import bend_of
+from .limbs import Limbs, Stance
+from .names import side_of
+from .symmetry import Mirror, unit
+
+_HABIT = 0.12  # most rigs face -Y
+_SIDE_NAMES = 0.2
+
+
+def find_forward(
+    anatomy: Anatomy,
+    centre: Sequence[Joint],
+    stance: Stance,
+    arms: Limbs | None,
+    mirror: Mirror,
+    world: Floats,
+) -> Floats:
+    """`centre` is the joints that are in no pair of branches."""
+    # If it faces this way, the mirror's normal points to its left.
+    way = unit(np.cross(mirror.normal, stance.up))
+    votes = _HABIT * float(-world[1] @ way) + _SIDE_NAMES * _named_sides(anatomy, mirror)
+    votes += _named_ends(anatomy, way)
+    if len(stance.legs) == 2:
+        votes += _four_legged(stance, centre, way)
+    elif stance.legs:
+        votes += _two_legged(stance.legs[0], arms, centre, way, stance.up)
+    else:
+        votes += _legless(centre, way, stance.up)
+    return way if votes >= 0 else -way
+
+
+def _vote(value: float, sure_at: float) -> float:
+    return min(max(value / sure_at, -1.0), 1.0)
+
+
+def _named_sides(anatomy: Anatomy, mirror: Mirror) -> float:
+    sides = np.sign(mirror.side(np.array([joint.tip for joint in anatomy.joints])))
+    return _vote(float(sides @ [side_of(joint.name) for joint in anatomy.joints]), 2)
+
+
+def _named_ends(anatomy: Anatomy, way: Floats) -> float:
+    def place(*roles: str) -> float | None:
+        found = [float(joint.tip @ way) for joint in anatomy.joints if joint.role in roles]
+        return sum(found) / len(found) if found else None
+
+    skull = next((float(each.head @ way) for each in anatomy.joints if each.role == "head"), None)
+    face, tail = place("face"), place("tail")
+    if skull is None:
+        return 0.0
+    votes = 0.0 if face is None else 0.6 * _vote(face - skull, 0.02)
+    return votes + (0.0 if tail is None else 0.8 * _vote(skull - tail, 0.1))
+
+
+def _toes(legs: Limbs, way: Floats, up: Floats) -> float:
+    """Feet reach further ahead of the ankle than behind it."""
+    votes = 0.0
+    for chain, choice in zip(legs.chains, legs.choices, strict=True):
+        ankle = chain.points[choice[2]]
+        foot = chain.stops[min(choice[2], len(chain.stops) - 1)][0]
+        points = points_of(foot.family())
+        heights = points @ up
+        if choice[2] >= len(chain.stops):  # no foot bone: what skin there is near the floor
+            ankle = foot.head
+            points = points[heights < heights.min() + 0.15 * legs.length]
+        ahead = (points - ankle) @ way
+        votes += _vote(float(ahead.max() + ahead.min()), 0.08 * legs.length + 1e-9)
+    return votes / 2
+
+
+def _bend(limbs: Limbs, way: Floats, sure_at: float) -> float:
+    bends = [
+        bend_of(chain, at) @ way for chain, at in zip(limbs.chains, limbs.choices, strict=True)
+    ]
+    return _vote(float(sum(bends)) / 2, sure_at)
+
+
+def _two_legged(
+    legs: Limbs, arms: Limbs | None, centre: Sequence[Joint], way: Floats, up: Floats
+) -> float:
+    votes = 2.5 * _toes(legs, way, up) + 0.8 * _bend(legs, way, 0.01)
+    votes -= 0.4 * _bend(arms, way, 0.02) if arms else 0.0
+    # A tail trails from the hips, and a stooping body leans ahead of them.
+    low = [joint for joint in centre if abs((joint.head - legs.top) @ up) < 0.3 * legs.length]
+    ahead = [float((joint.tip - legs.top) @ way) for joint in low if not joint.children]
+    trail = max(ahead, key=abs, default=0.0)
+    return votes - 0.6 * _vote(trail, 0.2) * (abs(trail) > 0.08)
+
+
+def _four_legged(stance: Stance, centre: Sequence[Joint], way: Floats) -> float:
+    behind, ahead = sorted(stance.legs, key=lambda legs: float(legs.top @ way))
+    votes = sum(0.9 * _toes(legs, way, stance.up) for legs in stance.legs)
+    ends = [
+        [joint for joint in centre if joint.flesh and sign * (joint.tip - legs.top) @ way > 0]
+        for sign, legs in ((1, ahead), (-1, behind))
+    ]
+    depths = [len(legs.pair[0].path_from(None)) for legs in (ahead, behind)]
+    votes += 0.7 * _vote(depths[0] - depths[1], 1)  # most skeletons start at the hips
+    return votes + _heads_or_tails(ends[0], ends[1], way, stance.up)
+
+
+def _legless(centre: Sequence[Joint], way: Floats, up: Floats) -> float:
+    body = [joint for joint in centre if joint.flesh and (joint.parent or len(joint.skin))]
+    if not body:
+        return 0.0
+    points = points_of(body)
+    along = points @ way
+    middle = float(along.max() + along.min()) / 2
+    if np.ptp(along) < 1.5 * np.ptp(points @ up):  # upright, so anything that trails is a tail
+        trail = max((float((joint.tip - body[0].head) @ way) for joint in body), key=abs)
+        return -0.3 * _vote(trail, 0.3) * (abs(trail) > 0.2)
+    ahead = [joint for joint in body if joint.head @ way > middle]
+    behind = [joint for joint in body if joint.head @ way <= middle]
+    start = _vote(float(body[0].head @ way) - middle, 0.3)
+    return 0.4 * start + _heads_or_tails(ahead, behind, way, up)
+
+
+def _heads_or_tails(one: list[Joint], other: list[Joint], way: Floats, up: Floats) -> float:
+    """Above 0 if `one` is the head's end: it branches more, is wider and is carried higher."""
+    if not one or not other:
+        return float(bool(one)) - float(bool(other))
+    across = np.cross(up, way)
+
+    def traits(end: list[Joint]) -> tuple[float, float, float]:
+        outer = end[len(end) // 2 :]
+        forks = sum(max(0, len(joint.children) - 1) for joint in end if not _bears_legs(joint, up))
+        width = max(float(np.ptp(joint.points() @ across)) for joint in outer)
+        return forks, width, max(float(joint.tip @ up) for joint in outer)
+
+    forks, width, height = (a - b for a, b in zip(traits(one), traits(other), strict=True))
+    return 1.0 * _vote(forks, 2) + 0.6 * _vote(width, 0.05) + 0.4 * _vote(height, 0.1)
+
+
+def _bears_legs(joint: Joint, up: Floats) -> bool:
+    return any(
+        len(child.family()) > 1 and (joint.head - child.family()[-1].tip) @ up > 0.15
+        for child in joint.children
+    )

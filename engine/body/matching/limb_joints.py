@@ -1,0 +1,196 @@
+"""Which joints of a chain are a limb's three: hip, knee and ankle, or shoulder, elbow and wrist.
+
+Each choice of three gets a cost for how far it is from a real limb, and the cheapest wins. That
+steps over collar bones, twist bones and toes without needing their names.
+"""
+
+from __future__ import annotations
+
+import itertools
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ...arrays import Floats
+from .anatomy import Joint, distance, distance_to_segment
+from .names import END_ROLES, LOWER_ROLES, UPPER_ROLES
+from .symmetry import Mirror
+
+Choice = tuple[int, int, int]
+_SAME_PLACE = 0.002
+_MOST_JOINTS = 10
+_NO_END = 0.35
+
+
+class Chain:
+    """A path out to a tip. Bones that start at the same place count as one stop on it."""
+
+    def __init__(self, path: Sequence[Joint]) -> None:
+        self.path = list(path)
+        self.stops: list[list[Joint]] = []
+        for joint in path:
+            if self.stops and distance(self.stops[-1][0].head, joint.head) < _SAME_PLACE:
+                self.stops[-1].append(joint)
+            else:
+                self.stops.append([joint])
+        # One more than there are stops: the last is the tip.
+        self.points = np.array([*(stop[0].head for stop in self.stops), path[-1].tip])
+        steps = np.linalg.norm(np.diff(self.points, axis=0), axis=1)
+        self.along: list[float] = [0.0, *np.cumsum(steps).tolist()]
+        self.length = max(self.along[-1], 1e-9)
+
+    @cached_property
+    def palm(self) -> int | None:
+        """The stop that fingers fan out from."""
+        for at, stop in enumerate(self.stops[1:], 1):
+            fan = [child for joint in stop for child in joint.children if child not in stop]
+            fingers = [each for each in fan if each.role not in ("loose", "twist")]
+            if self.along[at] > 0.25 * self.length and (
+                len(fingers) > 2 or sum(bool(each.children) for each in fingers) > 1
+            ):
+                far = self.along[at] > 0.55 * self.length
+                if far or sum(bool(each.children) for each in fingers) > 2:
+                    return at
+        return None
+
+    def span(self, first: int, last: int) -> float:
+        return max(distance(self.points[first], self.points[last]), 1e-9)
+
+    def named(self, at: int, roles: frozenset[str]) -> bool:
+        return at < len(self.stops) and any(joint.role in roles for joint in self.stops[at])
+
+    def bones(self, choice: Choice) -> tuple[list[Joint], list[Joint], list[Joint]]:
+        """The bones of the upper part, of the lower part and of the end, which may have none."""
+        roles = UPPER_ROLES, LOWER_ROLES, END_ROLES
+        upper, lower, end = (
+            self._start(at, wanted) for at, wanted in zip(choice, roles, strict=True)
+        )
+        has_end = self.palm is None or choice[2] <= self.palm
+        return self.path[upper:lower], self.path[lower:end], self.path[end : end + has_end]
+
+    def _start(self, at: int, roles: frozenset[str]) -> int:
+        if at >= len(self.stops):
+            return len(self.path)
+        stop = self.stops[at]
+        return self.path.index(next((each for each in stop if each.role in roles), stop[0]))
+
+
+Cost = Callable[[Chain, Choice], float]
+
+
+def cheapest(chain: Chain, cost: Cost) -> tuple[float, Choice]:
+    count = min(len(chain.stops), _MOST_JOINTS)
+    if count == 1:
+        return 0.8, (0, 1, 1)
+    choices = itertools.combinations(range(count + 1), 3)
+    return min(
+        (cost(chain, (i, j, k)) + _naming(chain, (i, j, k)), (i, j, k)) for i, j, k in choices
+    )
+
+
+@dataclass(frozen=True, eq=False)
+class ArmCost:
+    mirror: Mirror
+
+    def __call__(self, chain: Chain, choice: Choice) -> float:
+        shoulder, elbow, wrist = choice
+        length = chain.along[wrist] - chain.along[shoulder] + 1e-9
+        width = abs(float(self.mirror.side(chain.points[shoulder]))) / length
+        cost = 2 * _imbalance(chain, choice) + _skipping(chain, shoulder, elbow)
+        cost += _skipping(chain, elbow, wrist) + 6 * max(0.0, 0.18 - width)
+        cost += 5 * max(0.0, chain.along[shoulder] / length - 0.45)
+        if chain.palm is None:
+            rest = (chain.length - chain.along[wrist]) / length
+            return cost + 3 * max(0.0, rest - 0.55) + _NO_END * (wrist == len(chain.stops))
+        short = max(0.0, chain.along[chain.palm] - chain.along[wrist]) / length
+        return (
+            cost
+            + 3 * short
+            + {0: -0.5, 1: _NO_END}.get(wrist - chain.palm, 0.0)
+            + (2.0 * (wrist > chain.palm + 1))
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class LegCost:
+    up: Floats
+
+    def __call__(self, chain: Chain, choice: Choice) -> float:
+        hip, knee, ankle = choice
+        heights = _heights(chain, self.up)
+        tall = max(heights[hip], 1e-9)
+        cost = 2 * _imbalance(chain, choice) + _skipping(chain, hip, knee)
+        cost += _skipping(chain, knee, ankle) + _NO_END * (ankle == len(chain.stops))
+        cost += 1.5 * (_slant(chain, heights, hip, knee) + _slant(chain, heights, knee, ankle))
+        cost += 4 * max(0.0, heights[ankle] / tall - 0.28)
+        return cost + 4 * max(0.0, max(heights) / tall - 1.15)
+
+
+@dataclass(frozen=True, eq=False)
+class PawLegCost:
+    """A leg of four. It may have a bone more than ours, and its paw is the joint by the floor."""
+
+    up: Floats
+    bend: Floats  # the way that its knee or elbow points
+    mirror: Mirror
+
+    def __call__(self, chain: Chain, choice: Choice) -> float:
+        hip, knee, paw = choice
+        heights = _heights(chain, self.up)
+        tall = max(heights[hip], 1e-9)
+        cost = 0.5 * _imbalance(chain, choice) + _skipping(chain, hip, knee)
+        cost += 0.12 * (paw - knee - 1) + 0.6 * (paw == len(chain.stops))
+        cost += 1.5 * _slant(chain, heights, hip, hip + 1) + 0.7 * (max(heights) / tall - 1)
+        cost += 6 * max(0.0, heights[paw] / tall - 0.17)
+        widths = np.abs(self.mirror.side(chain.points[[hip, hip + 1]]))
+        cost += 0.8 * max(0.0, 1 - float(widths[0] / max(widths[1], 1e-9)))
+        return cost + 0.6 * (bend_of(chain, choice) @ self.bend < -0.03)
+
+
+def bend_of(chain: Chain, choice: Choice) -> Floats:
+    """How far the middle joint stands off the line through the other two, as a share of it."""
+    start, middle, end = chain.points[list(choice)]
+    line = end - start
+    square = max(float(line @ line), 1e-18)
+    return np.asarray((middle - start - line * ((middle - start) @ line) / square) / square**0.5)
+
+
+def _heights(chain: Chain, up: Floats) -> list[float]:
+    heights = chain.points @ up
+    lowest = min(float(heights.min()), float((chain.path[-1].points() @ up).min()))
+    return [float(height) - lowest for height in heights]
+
+
+def _slant(chain: Chain, heights: list[float], top: int, bottom: int) -> float:
+    return 1 - (heights[top] - heights[bottom]) / chain.span(top, bottom)
+
+
+def _imbalance(chain: Chain, choice: Choice) -> float:
+    first, middle, last = choice
+    return math.log(chain.span(middle, last) / chain.span(first, middle) / 0.95) ** 2
+
+
+def _skipping(chain: Chain, first: int, last: int) -> float:
+    """Twist bones lie on the line between two joints, and most often divide it evenly."""
+    span, cost = chain.span(first, last), 0.0
+    for at in range(first + 1, last):
+        off = distance_to_segment(chain.points[at], chain.points[first], chain.points[last]) / span
+        uneven = abs(chain.span(first, at) / span - (at - first) / (last - first))
+        named = all(joint.role == "twist" for joint in chain.stops[at])
+        cost += 4 * off + (0.0 if named else 0.05 + min(2 * uneven, 0.3))
+    return cost
+
+
+def _naming(chain: Chain, choice: Choice) -> float:
+    """A discount for names that agree with the choice. One alone could be chance."""
+    upper, lower, end = choice
+    votes = (
+        chain.named(upper, UPPER_ROLES - {"shoulder", "hips"})
+        or 0.5 * chain.named(upper, UPPER_ROLES),
+        chain.named(lower, LOWER_ROLES - UPPER_ROLES) or 0.8 * chain.named(lower, LOWER_ROLES),
+        chain.named(end, END_ROLES),
+    )
+    return -0.6 * sum(votes) if sum(map(bool, votes)) > 1 else 0.0

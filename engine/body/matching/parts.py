@@ -1,0 +1,88 @@
+"""The parts of a bone map: their names, correcting one, and whether a map fits a skeleton."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from ...language.channels import CHANNELS, PARTS
+from ...language.suggest import did_you_mean, quote
+from ...problems import NOWHERE, Problem, Where, refuse, warning
+from ..links import LEGS
+from ..skeleton import BoneMap
+
+MAP_PARTS = ("root", *PARTS)
+# "arm.L" is the "left arm", as in a listing.
+PART_LABELS = {
+    "root": "root",
+    **{each.part: each.name for each in CHANNELS.values() if each.aspect == "part"},
+}
+_SPELLINGS = {
+    text.casefold(): part for part, label in PART_LABELS.items() for text in (part, label)
+}
+_OPTIONAL = ("root", "tail", "ear.L", "ear.R")
+
+
+def part_named(name: str, where: Where = NOWHERE) -> str:
+    part = _SPELLINGS.get(name.strip().casefold())
+    if part is None:
+        fix = did_you_mean(name, MAP_PARTS)
+        raise refuse("unknown-part", f"there is no part called {quote(name)}", fix, where)
+    return part
+
+
+def with_part(bone_map: BoneMap, part: str, bones: Sequence[str]) -> BoneMap:
+    """The map with `bones` playing `part`. They give up any part that they had."""
+    part = part_named(part)
+    others = {
+        name: tuple(bone for bone in had if bone not in bones)
+        for name, had in bone_map.parts.items()
+    }
+    parts = {name: had for name, had in {**others, part: tuple(bones)}.items() if had}
+    riders = {bone: host for bone, host in bone_map.riders.items() if bone not in bones}
+    return replace(bone_map, parts=parts, riders=riders)
+
+
+def mapped_bones(bone_map: BoneMap) -> set[str]:
+    return {bone for bones in bone_map.parts.values() for bone in bones}
+
+
+def misfits(bone_map: BoneMap, bones: Collection[str]) -> Iterator[Problem]:
+    """The reasons why a map cannot be used on a skeleton that has these bones."""
+    played: dict[str, str] = {}
+    for part, names in bone_map.parts.items():
+        where = Where(path=f"parts.{part}")
+        for name in names:
+            if name not in bones:
+                yield _no_bone(name, bones, where)
+            elif name in played:
+                says = f"the bone {quote(name)} already plays {quote(played[name])}"
+                yield Problem("bad-bone-map", says, "give each bone one part", where)
+            played.setdefault(name, part)
+    if len(bone_map.parts.get("root", ())) > 1:
+        where = Where(path="parts.root")
+        yield Problem("bad-bone-map", "there is more than one root", "keep one bone", where)
+    if not bone_map.parts.keys() - {"root"}:
+        fix = "give the hips a bone, at least"
+        yield Problem("bad-bone-map", "no part of the body has a bone", fix, Where(path="parts"))
+    for pair in bone_map.riders.items():
+        yield from (_no_bone(it, bones, Where(path="riders")) for it in pair if it not in bones)
+
+
+def missing_parts(bone_map: BoneMap) -> list[str]:
+    """The parts with no bone. A tail, ears and a root are extras, and so are a legless body's legs."""
+    legless = {part for limb in LEGS for part in limb} if bone_map.legs == 0 else set()
+    wanted = (part for part in MAP_PARTS if part not in _OPTIONAL and part not in legless)
+    return [part for part in wanted if not bone_map.parts.get(part)]
+
+
+def missing_warning(bone_map: BoneMap, rig_name: str) -> list[Problem]:
+    missing = ", ".join(PART_LABELS[part] for part in missing_parts(bone_map))
+    says = f"on {quote(rig_name)}, no bone was found for: {missing}"
+    fix = "if it has them, set them in the Rig panel or with `--map`"
+    return [warning("missing-parts", says, fix)] if missing else []
+
+
+def _no_bone(name: str, bones: Collection[str], where: Where) -> Problem:
+    fix = did_you_mean(name, bones, "use the name of one of its bones")
+    return Problem("unknown-bone", f"the armature has no bone {quote(name)}", fix, where)

@@ -1,0 +1,242 @@
+"""The parts down the middle of a body: root, hips, spine, neck and head, tail; and the ears."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from .anatomy import Anatomy, Joint, common_ancestor, distance, points_of
+from .limbs import Limbs, Pair
+from .names import NOT_BODY_ROLES
+from .symmetry import reach, unit
+
+
+@dataclass(frozen=True, eq=False)
+class Trunk:
+    """A body's unpaired joints, with the limbs and the directions that were found for it."""
+
+    anatomy: Anatomy
+    centre: Sequence[Joint]
+    legs: Limbs | None
+    arms: Limbs | None
+    forward: Floats
+    up: Floats
+
+    def parts(self) -> dict[str, list[Joint]]:
+        hips = self._hips()
+        if hips is None:
+            return {}
+        if self.legs is None and (parts := self._hanging_from_head(hips)):
+            return parts
+        torso, head = self._spine(hips)
+        tail = self._tail(hips, {*torso, *head})
+        return {"hips": [hips], "torso": torso, "head": head, "tail": tail}
+
+    def ears(self, pairs: Sequence[Pair], head: Joint) -> tuple[list[Joint], list[Joint]] | None:
+        on_head = [pair for pair in pairs if head in pair[0].ancestors()]
+        named = [pair for pair in on_head if pair[0].role == "ear"]
+        found = named or [pair for pair in on_head if self._could_be_ear(pair[0], head)]
+        best = max(found, key=lambda pair: reach(pair[0]), default=None)
+        return None if best is None else (_unbranched(best[0]), _unbranched(best[1]))
+
+    def _could_be_ear(self, joint: Joint, head: Joint) -> bool:
+        start, end = joint.head - head.head, joint.family()[-1].tip - joint.head
+        upright = self.legs is not None and (head.head - self.legs.top) @ self.forward < 0.15
+        if joint.role or start @ self.up < 0 or reach(joint) < 0.03:
+            return False
+        if upright:  # on a person, what hangs is hair
+            return bool(unit(end) @ self.up > 0.5)
+        return bool(unit(end) @ self.forward < 0.6)
+
+    def _in_body(self, joint: Joint) -> bool:
+        """False for a root, which lies on the floor or carries no skin."""
+        if self.anatomy.skinned and len(joint.skin) > 3:
+            return self.legs is None or not self._below_knees(joint) or joint.parent is not None
+        if self.legs is not None:
+            return not self._below_knees(joint) and distance(joint.head, self.legs.top) < 0.5
+        if self.anatomy.skinned or joint.role == "root" or not joint.flesh:
+            return False
+        heights = [float(each.head @ self.up) for each in self.centre]
+        lowest = joint.parent is None and joint.head @ self.up <= min(heights) + 1e-6
+        return bool(joint.role) or not lowest or len(self.centre) < 3
+
+    def _below_knees(self, joint: Joint) -> bool:
+        if self.legs is None:
+            return False
+        lowest = float((points_of(self.legs.chains[0].path) @ self.up).min())
+        return bool(joint.head @ self.up < (lowest + self.legs.top @ self.up) / 2)
+
+    def _hips(self) -> Joint | None:
+        body = [joint for joint in self.centre if self._in_body(joint)]
+        if self.legs is None:
+            return max(body or self.centre, key=lambda joint: len(joint.family()), default=None)
+        top = self.legs.top
+        chest = self.arms.base if self.arms else max(body, key=self._headward, default=None)
+        for joint in (common_ancestor([self.legs.base, chest or self.legs.base]), self.legs.base):
+            if joint in body:
+                return self._with_pelvis(joint, body)
+        return min(body, key=lambda joint: distance(joint.head, top), default=None)
+
+    def _with_pelvis(self, hips: Joint, body: list[Joint]) -> Joint:
+        """Thighs may hang from the first bone of the spine, with the pelvis above that."""
+        for above in hips.ancestors():
+            if above in body and (len(above.skin) > 3 or (above.role == "hips" != hips.role)):
+                hips = above
+        return hips
+
+    def _headward(self, joint: Joint) -> float:
+        """How far toward where the head should be a joint's end lies."""
+        if self.legs is not None and self.arms is not None:
+            way = unit(unit(self.arms.top - self.legs.top) + 0.6 * self.up)
+        else:
+            points = points_of(each for each in self.centre if each.flesh)
+            lying = np.ptp(points @ self.forward) > 1.5 * np.ptp(points @ self.up)
+            way = self.forward if lying else unit(self.up + 0.3 * self.forward)
+        return float(joint.tip @ way)
+
+    def _spine(self, hips: Joint) -> tuple[list[Joint], list[Joint]]:
+        start = self.arms.base if self.arms else None
+        if start is None or start not in self.centre or not self._in_body(start):
+            start = hips
+        line = self._line_to_crown(hips, start)
+        line = [each for each in line if self._in_body(each) or hips in each.ancestors()]
+        fork = common_ancestor([start, line[-1]]) if line else None
+        above = line[line.index(fork) + 1 :] if fork in line else line
+        head = above[: self._skull(above) + 1] if above else []
+        if start is hips and self.arms is None:  # no shoulders to tell the neck from the back
+            head = [each for each in head[:-1] if each.role == "neck"] + head[-1:]
+        elif not head and line and line[-1].role == "head":
+            head = line[-1:]
+        torso = line[: line.index(head[0])] if head else line
+        return self._above_hips(torso), head
+
+    def _line_to_crown(self, hips: Joint, chest: Joint) -> list[Joint]:
+        """The joints from the hips out through the head."""
+        centre = set(self.centre)
+        heights = {joint: self._headward(joint) for joint in self.centre}
+
+        def merit(joint: Joint) -> float:
+            family = joint.family()
+            roles = {each.role for each in family}
+            height = max(heights[each] for each in family if each in centre)
+            bulk = max(_volume(each) for each in family) ** (1 / 3)
+            named = ("head" in roles) - (joint.role in NOT_BODY_ROLES or joint.role == "tail")
+            return height + 0.5 * bulk + 0.01 * min(len(family), 8) + 0.15 * named
+
+        def beyond(joint: Joint, way: set[Joint]) -> list[Joint]:
+            level = self._headward_of_head(joint)
+            return [
+                child
+                for child in joint.children
+                if child in centre
+                and child not in way
+                and max(heights[each] for each in child.family() if each in centre) > level
+            ]
+
+        way = {chest, *chest.ancestors()}
+        starts = beyond(chest, way)
+        if not starts and chest.parent is not None and chest is not hips:
+            starts = [each for each in beyond(chest.parent, way) if heights[each] > heights[chest]]
+        crown = chest
+        while starts:
+            crown = max(starts, key=merit)
+            starts = beyond(crown, way)
+        return crown.path_from(common_ancestor([hips, crown]))
+
+    def _headward_of_head(self, joint: Joint) -> float:
+        return self._headward(Joint("", joint.head, joint.head, "", joint.skin, False))
+
+    def _skull(self, line: list[Joint]) -> int:
+        """Where the head is in the joints above the shoulders."""
+        named = [at for at, joint in enumerate(line) if joint.role == "head"]
+        if named:
+            return named[0]
+        line = [
+            joint for at, joint in enumerate(line) if not at or joint.role not in NOT_BODY_ROLES
+        ]
+        forks = [at for at, joint in enumerate(line) if len(joint.children) > 1]
+        if self.arms is None or not self.anatomy.skinned:
+            top_half = [at for at in forks if self.arms or 2 * at >= len(line) - 1]
+            if top_half:
+                return max(top_half, key=lambda at: len(line[at].children))
+        later = range(len(line) // 2 if self.arms is None else 0, len(line))
+        if self.anatomy.skinned:
+            return max(later, key=lambda at: _volume(line[at]) * (1 + 2 * (at in forks)))
+        lengths = [
+            distance(joint.head, joint.tip) * (1 - 0.02 * at) for at, joint in enumerate(line)
+        ]
+        return max((at for at in later if at or len(line) == 1), key=lengths.__getitem__)
+
+    def _above_hips(self, torso: list[Joint]) -> list[Joint]:
+        """Leave out a bone that is really a second pelvis, or a second root."""
+        while len(torso) > 1 and self.legs is not None:
+            along = unit(torso[-1].head - self.legs.top)
+            if torso[0].role != "hips" and (torso[0].head - self.legs.top) @ along > -0.005:
+                break
+            torso = torso[1:]
+        return torso
+
+    def _tail(self, hips: Joint, spine: set[Joint]) -> list[Joint]:
+        rump = self.legs.top if self.legs else hips.head
+        inner = {hips, *spine, *(above for joint in (hips, *spine) for above in joint.ancestors())}
+        for limbs in (self.legs, self.arms):
+            inner.update(limbs.pair[0].ancestors() if limbs else ())
+        starts = [
+            joint
+            for joint in self.centre
+            if joint not in inner and joint.parent in inner and joint.role not in NOT_BODY_ROLES
+        ]
+        chains = [self._trailing(start) for start in starts]
+        tails = [chain for chain in chains if self._could_be_tail(chain, rump)]
+        return max(tails, key=lambda it: (it[-1].role == "tail", reach(it[0])), default=[])
+
+    def _trailing(self, start: Joint) -> list[Joint]:
+        chain = [start]
+        while onward := [child for child in chain[-1].children if child in self.centre]:
+            chain.append(max(onward, key=reach))
+        named = [at for at, joint in enumerate(chain) if joint.role == "tail"]
+        return chain[named[0] :] if named and self.legs is not None else chain
+
+    def _could_be_tail(self, chain: list[Joint], rump: Floats) -> bool:
+        start, end = chain[0].head - rump, chain[-1].tip - rump
+        if chain[0].role == "tail":
+            return bool(end @ self.forward < 0.02)
+        if self.legs is None:
+            return bool(min(end @ self.forward, end @ self.up) < -0.1)
+        length = max(reach(chain[0]), 1e-9)
+        near = (
+            np.linalg.norm(start) < max(0.6 * self.legs.length, 0.15)
+            and start @ self.forward < 0.02
+        )
+        if self.arms is not None and (self.arms.top - self.legs.top) @ self.forward > 0.15:
+            return bool(near and end @ self.forward < -0.02)
+        # On two legs, what hangs straight down behind is a skirt or a coat.
+        return bool(near and len(chain) > 1 and (start - end) @ self.forward > 0.5 * length)
+
+    def _hanging_from_head(self, first: Joint) -> dict[str, list[Joint]]:
+        """A snake or a fish whose skeleton starts at its head."""
+        onward = [child for child in first.children if child in self.centre]
+        body = self._trailing(max(onward, key=reach)) if onward else []
+        if not body or any(joint.role == "head" for joint in first.family()[1:]):
+            return {}
+        behind = self._headward_of_head(first) - self._headward(body[-1])
+        ahead = max(self._headward(each) for each in first.family()) - self._headward_of_head(first)
+        if first.role != "head" and behind < 3 * ahead:
+            return {}
+        if behind < 0.1:
+            return {"head": [first]}
+        return {"head": [first], "hips": body[:1], "tail": body[1:]}
+
+
+def _volume(joint: Joint) -> float:
+    return float(np.ptp(joint.skin, axis=0).prod()) if len(joint.skin) else 0.0
+
+
+def _unbranched(start: Joint) -> list[Joint]:
+    chain = [start]
+    while len(chain[-1].children) == 1:
+        chain.append(chain[-1].children[0])
+    return chain
