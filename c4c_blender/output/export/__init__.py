@@ -1,0 +1,1 @@
+"""Game files. Blender exports the still model, and the clips are added to its file here."""

@@ -1,0 +1,125 @@
+"""Writes a .glb. The clips are added here: the exporter rounds lengths and splits off faces."""
+
+from __future__ import annotations
+
+import json
+import struct
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.body import rotations
+from .model import Model
+from .tracks import Y_UP, Placement, Take, is_flat
+
+_FLOAT = 5126
+_TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4"}
+_HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
+
+
+def write_glb(path: Path, model: Model, takes: Sequence[Take]) -> None:
+    bpy.ops.export_scene.gltf(
+        filepath=str(path), export_format="GLB", use_active_scene=True, export_animations=False
+    )
+    glb = _Glb(path.read_bytes())
+    glb.tree["animations"] = [_animation(glb, model, take) for take in takes]
+    for kind in ("scenes", "nodes", "meshes", "skins", "materials"):
+        for entry in glb.tree.get(kind, ()):
+            if entry.get("name") in model.final_names:
+                entry["name"] = model.final_names[entry["name"]]
+    path.write_bytes(glb.to_bytes())
+
+
+class _Glb:
+    def __init__(self, data: bytes) -> None:
+        length, _ = _CHUNK.unpack_from(data, _HEADER.size)
+        start = _HEADER.size + _CHUNK.size
+        self.tree: dict[str, Any] = json.loads(data[start : start + length])
+        self._binary = bytearray(data[start + length + _CHUNK.size :])
+        self._accessors: dict[tuple[bytes, int, bool], int] = {}
+
+    def accessor(self, values: Floats, is_time: bool = False) -> int:
+        """The index of an accessor with these rows. Equal ones are stored once."""
+        rows = values.astype("<f4").reshape(len(values), -1)
+        key = rows.tobytes(), rows.shape[1], is_time
+        if key not in self._accessors:
+            views = self.tree.setdefault("bufferViews", [])
+            accessors = self.tree.setdefault("accessors", [])
+            limits = {"min": [float(rows.min())], "max": [float(rows.max())]} if is_time else {}
+            shape = {"componentType": _FLOAT, "count": len(rows), "type": _TYPES[rows.shape[1]]}
+            self._accessors[key] = len(accessors)
+            accessors.append({"bufferView": len(views), **shape, **limits})
+            views.append({"buffer": 0, "byteOffset": len(self._binary), "byteLength": rows.nbytes})
+            self._binary += key[0]
+        return self._accessors[key]
+
+    def to_bytes(self) -> bytes:
+        self.tree["buffers"] = [{"byteLength": len(self._binary)}]
+        text = json.dumps(self.tree, separators=(",", ":"), allow_nan=False).encode()
+        text += b" " * (-len(text) % 4)
+        body = _CHUNK.pack(len(text), b"JSON") + text
+        body += _CHUNK.pack(len(self._binary), b"BIN\0") + self._binary
+        return _HEADER.pack(b"glTF", 2, _HEADER.size + len(body)) + body
+
+
+def _animation(glb: _Glb, model: Model, take: Take) -> dict[str, Any]:
+    channels, samplers = [], []
+    for node, path, values, size in _channels(glb.tree, model, take):
+        times, values, interpolation = _keys(take, values, size)
+        output = glb.accessor(values.ravel() if path == "weights" else values)
+        channels.append({"sampler": len(channels), "target": {"node": node, "path": path}})
+        time_index = glb.accessor(_rounded_down(times), is_time=True)
+        samplers.append({"input": time_index, "output": output, "interpolation": interpolation})
+    return {"name": take.name, "channels": channels, "samplers": samplers}
+
+
+def _channels(tree: Any, model: Model, take: Take) -> Iterator[tuple[int, str, Floats, float]]:
+    """Every property of every bone, moving or not, so that nothing is left from another clip."""
+    nodes = {node.get("name"): index for index, node in enumerate(tree["nodes"])}
+    size = model.size
+    placements = {
+        name: placement if model.parents[name] else placement.in_y_up_parent()
+        for name, placement in take.bones.items()
+    }
+    if model.moves_armature:
+        placements[model.armature.name] = _with_y_up_axes(take.armature.in_y_up_parent())
+    for name, placement in placements.items():
+        yield nodes[name], "translation", placement.location, size
+        yield nodes[name], "rotation", placement.rotation[:, [1, 2, 3, 0]], 1.0
+        yield nodes[name], "scale", placement.scale, 1.0
+    for name, shapes in take.shapes.items():
+        index = nodes.get(model.meshes[name].name)
+        node = {} if index is None else tree["nodes"][index]
+        extras = tree["meshes"][node["mesh"]].get("extras", {}) if "mesh" in node else {}
+        if index is not None and extras.get("targetNames"):
+            yield index, "weights", np.stack([shapes[key] for key in extras["targetNames"]], 1), 1.0
+
+
+def _with_y_up_axes(placement: Placement) -> Placement:
+    """The exporter turns an object's own axes too, though not a bone's."""
+    rotation = rotations.multiply(placement.rotation, rotations.inverse(Y_UP))
+    return replace(placement, rotation=rotation, scale=placement.scale[:, [0, 2, 1]])
+
+
+def _keys(take: Take, values: Floats, size: float) -> tuple[Floats, Floats, str]:
+    """True steps where a property changes only by snaps; each clip's channels span all of it."""
+    last = len(take.times) - 1
+    steps = np.append(0, np.flatnonzero(take.snaps))
+    if is_flat(values, values[0], size):
+        rows = np.unique([0, last])
+        return take.times[rows], values[np.zeros_like(rows)], "LINEAR"
+    if is_flat(values, values[steps[np.cumsum(take.snaps)]], size):
+        rows = np.union1d(steps, [last])
+        return take.times[rows], values[rows], "STEP"
+    return take.times, values, "LINEAR"
+
+
+def _rounded_down(times: Floats) -> Floats:
+    """As float32, never later: a player that asks for a snap's own time must get the new pose."""
+    near = times.astype(np.float32)
+    return np.where(near > times, np.nextafter(near, np.float32(0)), near)

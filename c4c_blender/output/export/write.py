@@ -1,0 +1,61 @@
+"""From an armature and its clips to one game file."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...engine.playback.clock import frame_rate, require_playable
+from ...engine.problems import Problem, refuse, warning
+from ...scene.timing import scene_rate, set_rate
+from ..files import replacing
+from ..quiet import quiet
+from .bones import carrier_of, game_bones
+from .clips import GameClip, clip_names
+from .double import Double
+from .fbx import write_fbx
+from .gltf import write_glb
+from .model import build_model
+from .sampling import record
+from .scratch import Scratch, showing
+from .tracks import Take
+
+# Each suffix's writer, and the operator and title of the Blender add-on that it needs.
+_FORMATS = {".glb": (write_glb, "gltf", "glTF 2.0"), ".fbx": (write_fbx, "fbx", "FBX")}
+GAME_SUFFIXES = tuple(_FORMATS)
+_VISIBLE_SKEW = 0.05
+
+
+def write_game_file(armature: Any, path: Path, clips: Sequence[GameClip]) -> list[Problem]:
+    write, operator, title = _FORMATS[path.suffix.lower()]
+    if operator not in dir(bpy.ops.export_scene):
+        says = f"Blender's {title} add-on is switched off"
+        raise refuse("exporter-off", says, f"enable '{title} format' in Preferences > Add-ons")
+    rates = [frame_rate(clip.fps or scene_rate(bpy.context.scene)) for clip in clips]
+    for clip, rate in zip(clips, rates, strict=True):
+        require_playable(clip.seconds, rate)
+    with replacing(path) as draft, Scratch() as scratch, quiet():
+        double = Double(armature, scratch)
+        set_rate(double.scene, rates[0])
+        double.forget_poses([clip.action for clip in clips])
+        carriers = {carrier_of(mesh, armature) or "" for mesh in double.meshes}
+        parents = game_bones(double.armature, carriers)
+        takes = [
+            record(double, clip, name, float(rate), parents)
+            for clip, name, rate in zip(clips, clip_names(clips), rates, strict=True)
+        ]
+        model = build_model(double, parents, takes, scratch)
+        with showing(model.scene, model.armature):
+            write(draft, model, takes)
+    return [*model.warnings, *(_skewed(take) for take in takes if take.skew > _VISIBLE_SKEW)]
+
+
+def _skewed(take: Take) -> Problem:
+    says = (
+        f"in {take.name}, the rig skews bones by up to {take.skew:.0%}, which a game file cannot"
+        " store: the joints are exact, but the skin differs a little"
+    )
+    return warning("skew", says, "check the clip, or set Inherit Scale to Full on the rig's bones")
