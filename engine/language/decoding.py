@@ -30,8 +30,9 @@ _OTHER_FILES = (
 )
 _SAVE_AS_TEXT = "paste the text into a plain text file and save it as UTF-8"
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")  # left by a terminal
 _LINE_END = re.compile("\r\r\n|\r\n|\r")
-_READ_AS_WINDOWS = re.compile("â€|Â[·\xa0]|âˆ’|â†’|ï»¿")
+_READ_AS_WINDOWS = re.compile("â€|Â[·\xa0]|âˆ’|â†’|ï»¿|Ã")
 
 
 def read_limited(path: str | Path) -> bytes:
@@ -58,6 +59,7 @@ def decode(data: bytes | str, source: str = "") -> str:
         with suppress(UnicodeError):  # UTF-8 that an editor opened as Windows-1252 and saved
             text = b"".join(map(_windows_byte, text.lstrip("\ufeff"))).decode()
     text = _LINE_END.sub("\n", text.lstrip("\ufeff").removesuffix("\x1a"))
+    text = _COLOUR_CODE.sub("", text)
     if found := _CONTROL.search(text):
         says = f"this is binary data, not text (it holds the code {ord(found[0]):#04x})"
         raise refuse("binary", says, _SAVE_AS_TEXT, position(text, found.start()), source)

@@ -9,12 +9,11 @@ from ..limits import MAX_BLOCK_DEPTH, MAX_LINES
 from ..problems import Problem, Where, refuse
 from .cursor import Cursor
 from .findings import Findings
-from .spelling import INVISIBLE, fold
+from .spelling import VISIBLE_ONLY, fold
 
 _OPENS = re.compile(r".*:$|(?:at +the +same|forever|repeat|for|if|else)\b|[-*·]* *[0-9]+$")
 _LINE_BREAK = re.compile("[\n\v\x85\u2028\u2029]")  # word processors use them all
 _QUOTE_MARK = re.compile(r" {0,3}>")
-_VISIBLE_ONLY = dict.fromkeys(map(ord, INVISIBLE))
 _TAB_WIDTHS = (4, 8, 2)
 
 
@@ -57,22 +56,15 @@ def split_lines(text: str) -> list[Line]:
         if raw.strip() and (content := (folded := fold(raw)).lstrip()):
             margin = " " * (len(folded) - len(content))
             if "\t" in raw:
-                margin = re.sub(r"[^\t]", " ", raw.translate(_VISIBLE_ONLY)[: len(margin)])
+                margin = re.sub(r"[^\t]", " ", raw.translate(VISIBLE_ONLY)[: len(margin)])
             code = "" if content.startswith("//") else content
             lines.append(Line(number, raw, code.partition("#")[0].rstrip(), margin))
     return lines
 
 
 def outline(lines: list[Line], findings: Findings) -> list[Branch]:
-    """The tree of one script's blocks. Tabs mixed with spaces must have only one reading."""
-    margins = "".join({line.margin for line in lines})
-    widths = _TAB_WIDTHS if " " in margins and "\t" in margins else _TAB_WIDTHS[:1]
-    readings = [_depths(lines, width) for width in widths]
-    depths, problems = min(readings, key=lambda reading: len(reading[1]))
-    if len(widths) > 1 and (problems or any(not bad and each != depths for each, bad in readings)):
-        says = "tabs and spaces are mixed, so the indentation is ambiguous"
-        where = next(line.where for line in lines if "\t" in line.margin)
-        problems = [Problem("indentation", says, "indent with only one of them", where)]
+    """The tree of one script's blocks."""
+    depths, problems = _depths(lines, _tab_width(lines))
     findings.add(problems)
     levels: list[list[Branch]] = [[]]
     for line, depth in zip(lines, depths, strict=True):
@@ -80,6 +72,30 @@ def outline(lines: list[Line], findings: Findings) -> list[Branch]:
         levels[depth].append(branch)
         levels[depth + 1 :] = [branch.children]
     return levels[0]
+
+
+def _tab_width(lines: list[Line]) -> int:
+    """Where tabs are mixed with spaces, only one reading of them may make sense."""
+    margins = "".join({line.margin for line in lines})
+    if " " not in margins or "\t" not in margins:
+        return _TAB_WIDTHS[0]
+    readings = {width: _depths(lines, width) for width in _TAB_WIDTHS}
+    sound = {
+        width: depths
+        for width, (depths, problems) in readings.items()
+        if not problems and _every_body_filled(lines, depths)
+    }
+    candidates = sound or {width: depths for width, (depths, _) in readings.items()}
+    if len(set(map(tuple, candidates.values()))) == 1:
+        return next(iter(candidates))
+    says = "tabs and spaces are mixed, so the indentation is ambiguous"
+    where = next(line.where for line in lines if "\t" in line.margin)
+    raise refuse("indentation", says, "indent with only one of them", where)
+
+
+def _every_body_filled(lines: list[Line], depths: list[int]) -> bool:
+    rows = zip(lines, depths, depths[1:], strict=False)
+    return all(below > depth for line, depth, below in rows if _OPENS.match(line.text))
 
 
 def _depths(lines: list[Line], tab: int) -> tuple[list[int], list[Problem]]:

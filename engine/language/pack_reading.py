@@ -15,7 +15,7 @@ from .formula import Value
 from .formula_parsing import parse_formula
 from .header import CHOICE, FIELD_ALIASES, FIELDS
 from .program import Block, Body, Program, Setting, stand_in
-from .spelling import NAME, fold
+from .spelling import NAME, fold, to_number
 from .suggest import did_you_mean, listed, nearest, quote
 from .vocabulary import channel_key, known_word
 
@@ -58,8 +58,10 @@ def _text(data: Any, path: str) -> str:
 
 
 def _number(data: Any, path: str, wanted: str = "a number") -> float:
+    if isinstance(data, str) and (spelt := to_number(fold(data).strip())) is not None:
+        data = spelt
     if isinstance(data, bool) or not isinstance(data, int | float):
-        raise _wrong_type(data, wanted, path, "a number such as `0.5`, without quotes")
+        raise _wrong_type(data, wanted, path, "a number such as `0.5`")
     if not abs(data) <= sys.float_info.max:
         raise refuse("not-finite", "this number is not finite", "write a smaller one", _at(path))
     return float(data)
@@ -119,7 +121,7 @@ class _Reader:
         while True:
             level = _object(data, path, 'one move, such as `{"v": 1, "scripts": [...]}`')
             _check_version(level, path)
-            kind = fold(_text(level.get("kind", kind), _child(path, "kind")))
+            kind = fold(_text(level.get("kind", kind), _child(path, "kind"))).strip()
             if kind == "cartoon" or "cast" in level:
                 says, fix = "this is a cartoon, not a move", "import it as a cartoon"
                 raise refuse("not-a-move", says, fix, _at(path))
@@ -232,7 +234,7 @@ class _Reader:
         if not isinstance(event := hat.get("on"), str):
             says = "the script has no `hat` with an `on`"
             self._findings.error("missing-field", says, f"write {example}", _at(path))
-        elif fold(event) != "start":
+        elif fold(event).strip() != "start":
             says = f"a move's script cannot start on {quote(event)}"
             self._findings.error("unknown-hat", says, f"write {example}", _at(f"{path}.hat.on"))
 

@@ -6,6 +6,7 @@ import re
 from itertools import pairwise
 
 from .lines import Line
+from .spelling import VISIBLE_ONLY
 
 PROGRAM_HEADING = "the program, line by line"
 _PURPOSE_HEADING = "what it is for"
@@ -23,7 +24,7 @@ _LONGEST_FOOTER = 400
 
 def unmarked(line: Line) -> str:
     """The start of a line of prose, without Markdown's marks for headings and bold."""
-    return " ".join(line.raw[:2000].split()).lstrip("# ").strip("*")
+    return " ".join(line.raw[:2000].translate(VISIBLE_ONLY).split()).lstrip("# ").strip("*")
 
 
 def marks_page(line: Line) -> bool:

@@ -13,12 +13,13 @@ DECIMAL_COMMA_FIX = "write decimals with a point, as in `0.5`, and put a space a
 
 SPACES = "\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u2060\ufeff"
+VISIBLE_ONLY = dict.fromkeys(map(ord, INVISIBLE))
 DASHES = "‐‑‒–—―−"
 _FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 _PLAIN: dict[int, str | None] = {
     **_FULL_WIDTH,
     **dict.fromkeys(map(ord, SPACES + "\t\n\r\v\f\x1c\x1d\x1e\x1f\x85\u2028\u2029"), " "),
-    **dict.fromkeys(map(ord, INVISIBLE)),
+    **VISIBLE_ONLY,
     **dict.fromkeys(map(ord, DASHES), "-"),
     **dict.fromkeys(map(ord, "•∙⋅・"), "·"),
     ord("×"): "*",
@@ -28,6 +29,8 @@ _PLAIN: dict[int, str | None] = {
 
 def fold(text: str) -> str:
     """Lower case with plain spaces and dashes. Every visible character keeps its column."""
+    if text.isascii() and text.isprintable():
+        return text.lower()
     return unicodedata.normalize("NFC", text).translate(_PLAIN).lower()
 
 

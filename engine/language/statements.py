@@ -49,7 +49,8 @@ EXAMPLES = {
 _OTHER_WORDS = {"ramp": "glide", "move": "glide", "together": "at the same time", "loop": "forever"}
 _WORD = r"[^\W\d]++"
 _KEY = r"[a-z]++:[a-z]++(?::-?1\b)?"
-_CHANNEL = rf"{_KEY}|{_WORD}(?: ++(?!(?:over|every|amp|phase|follows?|and|to)\b){_WORD}){{0,5}}"
+_AFTER_CHANNEL = r"(?:over|every|amp|phase|follows?|and|to|nan|inf|infinity)\b"
+_CHANNEL = rf"{_KEY}|{_WORD}(?: ++(?!{_AFTER_CHANNEL}){_WORD}){{0,5}}"
 _SEPARATOR = r"[·,;|]|[-*.](?= )"
 
 

@@ -14,8 +14,26 @@ _MOST_COMPARED = 300
 def nearest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that `word` is most likely a misspelling of, if any is close."""
     by_folded = {choice.casefold(): choice for choice in islice(choices, _MOST_COMPARED)}
-    found = get_close_matches(word[:_LONGEST_QUOTE].casefold(), by_folded, n=1, cutoff=0.6)
-    return by_folded[found[0]] if found else None
+    word = word[:_LONGEST_QUOTE].casefold()
+    alike = get_close_matches(word, by_folded, n=5, cutoff=0.5)
+    ranked = sorted((_slips(word, each), rank, each) for rank, each in enumerate(alike))
+    if ranked and ranked[0][0] <= max(len(word) // 3, 1):
+        return by_folded[ranked[0][2]]
+    return next((by_folded[each] for each in get_close_matches(word, alike, cutoff=0.6)), None)
+
+
+def _slips(typed: str, meant: str) -> int:
+    """How many letters were added, dropped, changed or swapped with the next."""
+    rows = [list(range(len(meant) + 1))]
+    for i, letter in enumerate(typed, 1):
+        row = [i]
+        for j, other in enumerate(meant, 1):
+            best = min(row[-1] + 1, rows[-1][j] + 1, rows[-1][j - 1] + (letter != other))
+            if i > 1 and j > 1 and (letter, typed[i - 2]) == (meant[j - 2], other):
+                best = min(best, rows[-2][j - 2] + 1)
+            row.append(best)
+        rows.append(row)
+    return rows[-1][-1]
 
 
 def quote(text: str) -> str:

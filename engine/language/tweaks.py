@@ -22,7 +22,7 @@ from .suggest import did_you_mean, listed, quote
 from .vocabulary import WORDS, channel_key, known_word
 
 _ARROW = re.compile(r"[→⟶⇒➔➜]|-+>|=>")
-_ARROW_IN_WORDS = re.compile(r" to | \? ")  # a `?` is an arrow that a legacy encoding lost
+_ARROW_IN_WORDS = re.compile(r" to | \? (?!.* \? )")  # `?`: an arrow lost in saving
 _PARAM = re.compile(rf"(?:params|settings?) *[.·, ] *({NAME})[ :=]*(.*)")
 _BLOCK = re.compile(
     r"([a-z]++) *(?:[·,?*|.:]|-+)? *"
