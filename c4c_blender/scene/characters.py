@@ -11,18 +11,20 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ..engine.body.face import Face
 from ..engine.body.skeleton import Skeleton
 from ..engine.cast.characters import load_character, model_of
 from ..engine.cast.design import Paint
 from ..engine.cast.mesh import Piece
 from ..engine.cast.model import OUTLINE_WIDTH
 from ..engine.cast.palettes import with_colours
-from ..engine.cast.stored import Stored, from_text, to_text
+from ..engine.cast.stored import Stored
+from ..engine.language.suggest import quote
 from ..engine.problems import refuse
+from .cast_record import character_of, colours_of, face_of, record_of, store_record
 from .materials import add_outline, cel_material, flat_material, set_colour
 
-_STORED = "c4c_character"
+__all__ = ["build_character", "character_of", "colours_of", "face_of", "recolour"]
+
 _PAINT = "c4c_paint"
 _WEIGHT_STEPS = 128
 
@@ -38,7 +40,7 @@ def build_character(
     model = model_of(name)
     title = character.name.capitalize()
     armature = _armature(title, model.skeleton)
-    armature[_STORED] = to_text(Stored(character.name, chosen, model.face))
+    store_record(armature, Stored(character.name, chosen, model.face))
     used = {*model.body.mesh.paints, *model.details.mesh.paints}
     materials = {
         key: _material(f"{title} {key}", paint, chosen)
@@ -58,40 +60,19 @@ def build_character(
 
 def recolour(armature: Any, colours: Mapping[str, str]) -> None:
     """Changes some of a character's colour slots, and no other character's."""
-    stored = _stored(armature)
+    stored = record_of(armature)
     if stored is None:
-        says = f"{armature.name!r} is not one of the cast, so it has no colour slots"
+        says = f"{quote(armature.name)} is not one of the cast, so it has no colour slots"
         raise refuse("not-our-character", says, "change its materials in Blender")
+    if any(each.library or each.override_library for each in (armature, *armature.children)):
+        says = f"{quote(armature.name)} is linked from another file, so it cannot be recoloured"
+        raise refuse("linked", says, "change it in that file, or make it local")
     chosen = with_colours(stored.colours, colours)
     for material in _own_materials(armature):
         paint = Paint(**material[_PAINT].to_dict())
         if paint.slot in chosen and chosen[paint.slot] != stored.colours[paint.slot]:
             set_colour(material, paint.colour(chosen))
-    armature[_STORED] = to_text(replace(stored, colours=chosen))
-
-
-def character_of(armature: Any) -> str | None:
-    """Which of the cast this is, if any."""
-    stored = _stored(armature)
-    return stored.character if stored else None
-
-
-def colours_of(armature: Any) -> dict[str, str]:
-    """Each colour slot's hex colour; empty for a rig that is not of the cast."""
-    stored = _stored(armature)
-    return dict(stored.colours) if stored else {}
-
-
-def face_of(armature: Any) -> Face | None:
-    stored = _stored(armature)
-    if stored is None:
-        return None
-    return Face(tuple(each for each in stored.face.controls if each.bone in armature.pose.bones))
-
-
-def _stored(armature: Any) -> Stored | None:
-    text = armature.get(_STORED) if armature.type == "ARMATURE" else None
-    return None if text is None else from_text(str(text))
+    store_record(armature, replace(stored, colours=chosen))
 
 
 def _active_collection() -> Any:

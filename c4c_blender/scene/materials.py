@@ -9,7 +9,7 @@ import bpy
 from ..engine.cast.colours import INK, Colour, parse_colour, shade_of, to_linear
 
 # Toward the light, in world space: high on the camera's right, so a side view's face is lit.
-LIGHT = (0.34, -0.74, 0.58)
+LIGHT = (0.3, -0.75, 0.59)
 _SHADE_BELOW = 0.1
 _OUTLINE_MARK = "c4c_outline"
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..body.skeleton import Bone
-from .solids import unit
+from .solids import Field, unit
 
 JAW = "face.jaw"
 LIMBS = {"torso": ("arm", "forearm", "hand"), "hips": ("leg", "shin", "foot")}
@@ -55,12 +55,20 @@ def parts_of(bones: Sequence[Bone]) -> dict[str, tuple[str, ...]]:
     return parts
 
 
-def chain_weights(points: Floats, chain: Sequence[Bone], soft: float) -> dict[str, Floats]:
-    """Each bone hands the skin on to the next across a plane through the next one's joint."""
+def chain_weights(
+    points: Floats, chain: Sequence[Bone], soft: float, along: Field | None = None
+) -> dict[str, Floats]:
+    """Each bone hands the skin on to the next at the next one's joint.
+
+    `along` measures distance down a tube; without it, a plane through the joint divides the two.
+    """
     weights = {chain[0].name: np.ones(len(points))}
     for before, bone in pairwise(chain):
         joint = bone.rest[:3, 3]
-        past = (points - joint) @ unit(joint - before.rest[:3, 3])
+        if along:
+            past = along(points) - along(joint[None])
+        else:
+            past = (points - joint) @ unit(joint - before.rest[:3, 3])
         share = np.clip(0.5 + past / (2 * soft), 0.0, 1.0)
         weights[bone.name] = weights[before.name] * share * share * (3 - 2 * share)
         weights[before.name] = weights[before.name] - weights[bone.name]

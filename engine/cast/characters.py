@@ -6,7 +6,7 @@ from functools import cache
 
 from ..body.rig import Rig, build_rig
 from ..body.skeleton import BoneMap, Skeleton
-from ..language.suggest import nearest
+from ..language.suggest import did_you_mean, quote
 from ..packs_folder import PACKS
 from ..problems import refuse
 from .design import Character
@@ -27,9 +27,8 @@ def load_character(name: str) -> Character:
     names = {known.lower(): known for known in character_names()}
     wanted = name.strip().lower()
     if wanted not in names:
-        guess = nearest(wanted, names)
-        fix = f"{f'try {guess}, or ' if guess else ''}choose from {', '.join(names)}"
-        raise refuse("unknown-character", f"there is no character called {name[:60]!r}", fix)
+        fix = did_you_mean(wanted, names)
+        raise refuse("unknown-character", f"there is no character called {quote(name)}", fix)
     return _read(names[wanted])
 
 

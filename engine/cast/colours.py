@@ -5,7 +5,7 @@ from __future__ import annotations
 import colorsys
 import re
 
-from ..language.suggest import nearest
+from ..language.suggest import nearest, quote
 from ..problems import NOWHERE, Where, refuse
 
 Colour = tuple[float, float, float]  # sRGB, from 0 to 1
@@ -65,7 +65,7 @@ def parse_colour(text: object, where: Where = NOWHERE) -> Colour:
     if found is None:
         guess = nearest(word, NAMED) or "teal"
         fix = f"write a hex code such as #3f86e8, or a name such as {guess}"
-        raise refuse("bad-colour", f"{repr(text)[:60]} is not a colour", fix, where)
+        raise refuse("bad-colour", f"{quote(str(text))} is not a colour", fix, where)
     digits = found[1] if len(found[1]) == 6 else "".join(2 * digit for digit in found[1])
     red, green, blue = bytes.fromhex(digits)
     return red / 255, green / 255, blue / 255

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
+from ..language.suggest import did_you_mean, quote
 from ..problems import InputError, Where, refuse
 
 _LARGEST = 360.0  # no length in metres or angle in degrees has reason to be larger
@@ -28,7 +29,7 @@ class Entry:
 
     def __getitem__(self, key: str) -> Entry:
         if key not in self:
-            raise self.wrong(f'"{key}" is missing', "add it")
+            raise self.wrong(f"{quote(key)} is missing", "add it")
         return self.get(key, None)
 
     def get(self, key: str, default: object) -> Entry:
@@ -38,7 +39,7 @@ class Entry:
     def only(self, *known: str) -> Entry:
         for key, entry in self.fields().items():
             if key not in known:
-                raise entry.wrong("this field is unknown", f"use one of {', '.join(known)}")
+                raise entry.wrong("this field is unknown", did_you_mean(key, known))
         return self
 
     def fields(self) -> dict[str, Entry]:
@@ -58,7 +59,7 @@ class Entry:
 
     def choice(self, choices: Collection[str]) -> str:
         if self.text() not in choices:
-            raise self.wrong(f'"{self.value}" is unknown', f"use one of {', '.join(choices)}")
+            raise self.wrong(f"{quote(self.value)} is unknown", did_you_mean(self.value, choices))
         return self.text()
 
     def number(self, least: float = -_LARGEST, most: float = _LARGEST) -> float:

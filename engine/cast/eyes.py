@@ -6,7 +6,7 @@ which cannot be seen against the head but hides whatever part of the iris lies b
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -20,15 +20,15 @@ from .mesh import Piece, grid_triangles, make_mesh, mirrored
 from .solids import rotation, unit
 
 # Each layer's height above the skin, as a share of the sphere's radius.
-_WHITE, _IRIS, _PUPIL, _GLINT = 0.004, 0.008, 0.011, 0.014
-_SHUTTER, _LINE, _BROW = 0.019, 0.024, 0.03
-_SAG = 0.012  # how far a point that follows a shut lid only half way cuts into the sphere
-MARK_LIFT = 0.022
+_WHITE, _IRIS, _PUPIL, _GLINT = 0.001, 0.005, 0.007, 0.009
+_SHUTTER, _LINE, _BROW = 0.018, 0.021, 0.028
+MARK_LIFT = 0.02
+_SOCKET, _DEEPEST_SOCKET = 0.016, 0.06
 _Weights = dict[str, Floats | float]
-_NAMES = ("eye", "lid.upper", "lid.lower", "pupil", "brow")
+_NAMES = ("eye", "lid.upper", "lid.lower", "white", "pupil", "brow")
 _SIDES = ((".L", 1.0), (".R", -1.0))
-_BLINK_STEPS = np.linspace(0.0, 1.0, 5)
-_GAZE_REACH = (0.36, 0.28)  # as shares of the eye's half width and half height
+_BLINK_STEPS = 5
+_GAZE_REACH = (0.32, 0.28)  # as shares of the eye's half width and half height
 
 
 def eye_bones(eyes: Eyes) -> list[Bone]:
@@ -40,7 +40,8 @@ def eye_bones(eyes: Eyes) -> list[Bone]:
 
 
 def eye_pieces(eyes: Eyes) -> list[Piece]:
-    left = [_white(eyes), *_lid(eyes, 1.0), *_lid(eyes, -1.0), *_iris(eyes), _brow(eyes)]
+    left = [_white(eyes), *_iris(eyes), _brow(eyes)]
+    left += [draw(eyes, way) for draw in (_shutter, _lid_line) for way in (1.0, -1.0)]
     if eyes.lashes:
         left += [_lash(eyes, angle) for angle in (0.3, 0.65)]
     # The glints are not mirrored, since one light makes both.
@@ -51,6 +52,18 @@ def eye_pieces(eyes: Eyes) -> list[Piece]:
 def eye_controls(eyes: Eyes) -> Iterator[Control]:
     for side, sign in _SIDES:
         yield from _controls(eyes, side, sign)
+
+
+def with_sockets(points: Floats, eyes: Eyes) -> Floats:
+    """The head's points, sunk a little under each eye so that a moving white never dips into it."""
+    offsets = points - eyes.centre
+    distances = np.linalg.norm(offsets, axis=1) / eyes.radius
+    for _, sign in _SIDES:
+        local = unit(offsets) @ _axes(eyes, sign)
+        reach = np.linalg.norm(local[:, ::2] * eyes.radius / eyes.size, axis=1)
+        share = np.clip((1.9 - reach) / 0.6, 0.0, 1.0) * (local[:, 1] < 0.0)
+        distances = distances - share * np.clip(distances - 1.0 + _SOCKET, 0.0, _DEEPEST_SOCKET)
+    return eyes.centre + unit(offsets) * distances[:, None] * eyes.radius
 
 
 def _axes(eyes: Eyes, sign: float) -> Floats:
@@ -78,36 +91,53 @@ def _sheet(
 
 
 def _arc() -> tuple[Floats, Floats]:
-    angles = np.linspace(0.0, np.pi, 15)
+    angles = np.linspace(0.0, np.pi, 13)
     return np.cos(angles), np.sin(angles)
+
+
+def _sag(weight: Floats) -> Floats:
+    """How far a point cuts into the sphere when it only partly follows a shut lid."""
+    return 0.05 * weight * (1.0 - weight)
 
 
 def _white(eyes: Eyes) -> Piece:
     across, height = _arc()
-    rise = np.linspace(-1.0, 1.0, 5)[:, None] * height
+    rise = np.linspace(-1.0, 1.0, 7)[:, None] * height
     weights: _Weights = {
         "lid.upper": np.maximum(rise, 0.0),
         "lid.lower": np.maximum(-rise, 0.0),
-        "eye": 1.0 - np.abs(rise),
+        "white": height - np.abs(rise),
+        "eye": 1.0 - height,
     }
     return _sheet(eyes, across * eyes.size[0], rise * eyes.size[1], _WHITE, "eye white", weights)
 
 
-def _lid(eyes: Eyes, way: float) -> Iterator[Piece]:
+def _on_lid(height: Floats, way: float) -> _Weights:
+    return {"lid.upper" if way > 0 else "lid.lower": height, "eye": 1.0 - height}
+
+
+def _shutter(eyes: Eyes, way: float) -> Piece:
+    """It reaches past the eye's corners too, for a sidelong look."""
     across, height = _arc()
-    x, z = across * eyes.size[0], way * height * eyes.size[1]
-    weights: _Weights = {
-        "lid.upper" if way > 0 else "lid.lower": height,
-        "eye": 1.0 - height,
-    }
-    rows = np.linspace(0.0, 1.0, 3)[:, None]
-    cover = way * eyes.size[1] * (1.25 if way > 0 else 0.8) * (0.6 + 0.4 * height)
-    yield _sheet(eyes, x * (1.0 + 0.12 * rows), z + cover * rows, _SHUTTER, eyes.lid, weights)
+    across, height = np.pad(across, 1, constant_values=(1.55, -1.55)), np.pad(height, 1)
+    rows = np.linspace(0.0, 1.0, 5 if way > 0 else 4)[:, None]
+    cover = (1.5 if way > 0 else 1.0) * (0.75 + 0.25 * height) * rows
+    lift = np.where((rows < 1.0) & (np.abs(across) < 1.5), _SHUTTER, 0.0)
+    # Away from the lid its columns spread evenly: thin triangles would speckle as they stretch.
+    spread = across + (np.linspace(1.55, -1.55, len(across)) - across) * np.minimum(3 * rows, 1.0)
+    x, z = spread * eyes.size[0], way * (height + cover) * eyes.size[1]
+    return _sheet(eyes, x, z, lift, eyes.lid, _on_lid(height, way))
+
+
+def _lid_line(eyes: Eyes, way: float) -> Piece:
+    across, height = _arc()
     outward = unit(np.stack([across / eyes.size[0], way * height / eyes.size[1]], axis=1))
-    width = eyes.size[1] * (0.08 + (0.1 if way > 0 else -0.045) * height)
-    offsets = np.stack([np.full_like(width, -0.025 * eyes.size[1]), width])
-    x, z = x + outward[:, 0] * offsets, z + outward[:, 1] * offsets
-    yield _sheet(eyes, x, z, _LINE + (way > 0) * _SAG * 4 * height * (1 - height), "ink", weights)
+    width = 0.08 + (0.1 if way > 0 else -0.04) * height
+    offsets = np.stack([np.full_like(width, -0.025), width]) * eyes.size[1]
+    x = across * eyes.size[0] + outward[:, 0] * offsets
+    z = way * height * eyes.size[1] + outward[:, 1] * offsets
+    lift = _LINE + _sag(height) * (1.0 if way > 0 else 0.5)
+    return _sheet(eyes, x, z, lift, "ink", _on_lid(height, way))
 
 
 def _lash(eyes: Eyes, angle: float) -> Piece:
@@ -115,17 +145,17 @@ def _lash(eyes: Eyes, angle: float) -> Piece:
     reach = np.array([[1.04], [1.46]])
     x, z = reach * np.cos(angles) * eyes.size[0], reach * np.sin(angles) * eyes.size[1]
     share = float(np.sin(angle))
-    return _sheet(eyes, x, z, _LINE, "ink", {"lid.upper": share, "eye": 1.0 - share})
+    return _sheet(eyes, x, z, _BROW + 0.004, "ink", {"lid.upper": share, "eye": 1.0 - share})
 
 
 def _disc(eyes: Eyes, at: tuple[float, float], size: float, lift: float, paint: str) -> Piece:
     """An oval on the pupil's bone, placed and sized in radii of the iris."""
     angles = np.linspace(0.0, 2 * np.pi, 21 if size > 0.5 else 11)
-    rings = size * np.linspace(0.0, 1.0, 3 if size > 0.8 else 2)[:, None]
+    rings = size * np.linspace(0.0, 1.0, 3 if size > 0.5 else 2)[:, None]
     wide = eyes.iris * eyes.size[0]
     tall = eyes.iris * eyes.size[1]
     # A little toward the nose, or eyes on a round head would stare apart.
-    x = wide * (at[0] + rings * np.cos(angles)) - 0.17 * eyes.size[0]
+    x = wide * (at[0] + rings * np.cos(angles)) - 0.15 * eyes.size[0]
     z = tall * (at[1] + rings * np.sin(angles)) + 0.03 * eyes.size[1]
     return _sheet(eyes, x, z, lift, paint, {"pupil": 1.0})
 
@@ -151,39 +181,43 @@ def _brow(eyes: Eyes) -> Piece:
 
 
 def _controls(eyes: Eyes, side: str, sign: float) -> Iterator[Control]:
-    step = float(eyes.size[1]) / eyes.radius
-
-    def table(value: Callable[[Expression, float], Floats]) -> Floats:
-        return np.array([[value(look, blink) for blink in _BLINK_STEPS] for look in EXPRESSIONS])
-
-    def lid(edge: int, rest: float) -> Floats:
-        def value(look: Expression, blink: float) -> Floats:
-            lids = Lids(
-                *(a + (b - a) * blink for a, b in zip(look.open_eye, look.shut_eye, strict=True))
-            )
-            return _product(_tilt(sign * lids.tilt), _raise((lids[edge] - rest) * step))
-
-        return table(value)[:, [0, -1]]
-
-    def brow(look: Expression, blink: float) -> Floats:
-        height = step + float(eyes.brow_size[2]) / eyes.radius
-        lifted = _raise(height + (look.brow_lift - 0.12 * blink) * step)
-        return _product(_product(lifted, _tilt(sign * look.brow_tilt)), _raise(-height))
-
-    def pupil_scale(look: Expression, blink: float) -> Floats:
-        # A smaller drawing keeps its curve, so it must rise to clear the white; shut, it sinks.
-        rise = 0.5 * step**2 * max(0.0, 1.0 - look.pupil**2)
-        return np.array([look.pupil, 0.96 if blink == 1.0 else 1.0 + rise, look.pupil])
-
+    step = float(eyes.size[1]) / eyes.radius  # the eye's half height, in radians
     turn = "rotation_quaternion"
-    for edge, (name, rest) in enumerate(zip(_NAMES[:3], (0.0, 1.0, -1.0), strict=True)):
-        yield Control(f"face.{name}{side}", turn, "blink", lid(edge, rest))
-    yield Control(f"face.brow{side}", turn, "blink", table(brow)[:, [0, -1]])
+    lids = np.array(
+        [
+            [_lid_turns(look.open_eye, step, sign), _lid_turns(look.shut_eye, step, sign)]
+            for look in EXPRESSIONS
+        ]
+    )
+    for index, name in enumerate(_NAMES[:4]):
+        yield Control(f"face.{name}{side}", turn, "blink", lids[:, :, index])
+    brows = [[_brow_turn(eyes, look, sign)] for look in EXPRESSIONS]
+    yield Control(f"face.brow{side}", turn, "blink", np.array(brows))
     wide, tall = eyes.size * _GAZE_REACH / eyes.radius / 2
     gaze = np.array([[0.0, 0.0, 0.0, wide], [0.0, -tall, 0.0, 0.0]])
-    glances = table(lambda look, _: _raise(look.glance * step))[:, :1]
+    glances = np.array([[_raise(look.glance * step)] for look in EXPRESSIONS])
     yield Control(f"face.pupil{side}", turn, "blink", glances, gaze)
-    yield Control(f"face.pupil{side}", "scale", "blink", table(pupil_scale))
+    scales = np.array([_pupil_scales(look.pupil, step) for look in EXPRESSIONS])
+    yield Control(f"face.pupil{side}", "scale", "blink", scales)
+
+
+def _lid_turns(lids: Lids, step: float, sign: float) -> list[Floats]:
+    """For the eye's corners, its two lids and the middle of its white."""
+    rises = lids.corners, lids.top - 1.0, lids.bottom + 1.0, (lids.top + lids.bottom) / 2
+    return [_product(_tilt(sign * lids.tilt), _raise(rise * step)) for rise in rises]
+
+
+def _brow_turn(eyes: Eyes, look: Expression, sign: float) -> Floats:
+    height = float(eyes.size[1] + eyes.brow_size[2]) / eyes.radius
+    lifted = _raise(height + look.brow_lift * float(eyes.size[1]) / eyes.radius)
+    return _product(_product(lifted, _tilt(sign * look.brow_tilt)), _raise(-height))
+
+
+def _pupil_scales(size: float, step: float) -> Floats:
+    """At each step of a blink. In the last one the pupil sinks into the head, out of sight."""
+    # A smaller drawing keeps its curve, so it must rise to stay clear of the white.
+    rise = 0.5 * step**2 * max(0.0, 1.0 - size**2)
+    return np.array([*[(size, 1.0 + rise, size)] * (_BLINK_STEPS - 1), (size, 0.96, size)])
 
 
 def _raise(radians: float) -> Floats:

@@ -12,6 +12,8 @@ from ..arrays import Bools, Floats, Ints
 from .solids import Field, crossing, union, unit
 
 _ON_BORDER = 0.02  # a cut this near to an edge's end would only leave a sliver
+_LONGEST_EDGE = 0.15
+_THINNEST = 0.003
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,9 +114,12 @@ def _cut(mesh: Mesh, region: Sequence[Field], margin: float) -> tuple[Mesh, Bool
     # One solid at a time, so that the corners where two of them meet stay sharp.
     for solid in region:
         mesh = _cut_by(mesh, _grown(solid, margin), _grown(whole, margin))
-    # By corners, not by the centre: a flat triangle's centre dips into a curved solid.
-    depths = (whole(mesh.points) - margin)[mesh.triangles]
-    return mesh, depths.sum(axis=1) < 0.0
+    # Corners decide, since a flat triangle's centre dips into a curved solid. Across a thin
+    # stripe all three lie on the border, and only the centre can tell.
+    corners = (whole(mesh.points) - margin)[mesh.triangles]
+    centres = whole(mesh.points[mesh.triangles].mean(axis=1)) - margin
+    undecided = np.abs(corners).max(axis=1) < _THINNEST
+    return mesh, np.where(undecided, centres, corners.sum(axis=1)) < 0.0
 
 
 def _grown(field: Field, margin: float) -> Field:
@@ -122,36 +127,50 @@ def _grown(field: Field, margin: float) -> Field:
 
 
 def _cut_by(mesh: Mesh, solid: Field, whole: Field) -> Mesh:
+    mesh = _refined(mesh, solid)
     inside = solid(mesh.points) < 0.0
-    edges = _edges(mesh.triangles).reshape(-1, 2)
-    edges = edges[inside[edges[:, 0]] & ~inside[edges[:, 1]]]
-    edges = np.concatenate([edges, _lone_edges(mesh, inside, edges)])
+    edges = _edges_among(
+        mesh, inside[mesh.triangles].any(axis=1) & ~inside[mesh.triangles].all(axis=1)
+    )
+    edges = edges[inside[edges[:, 0]] != inside[edges[:, 1]]]
     starts, ends = mesh.points[edges[:, 0]], mesh.points[edges[:, 1]]
-    share = crossing(solid, starts, ends, halvings=9)[:, None]
-    points = starts + share * (ends - starts)
+    share = crossing(solid, starts, ends, halvings=9)
+    points = starts + share[:, None] * (ends - starts)
     shows = whole(points) > -0.5 * np.linalg.norm(ends - starts, axis=1)
-    wanted = shows & (np.abs(share[:, 0] - 0.5) < 0.5 - _ON_BORDER)
-    normals = unit(mesh.normals[edges[:, 0]] * (1 - share) + mesh.normals[edges[:, 1]] * share)
-    return _split_edges(mesh, edges[wanted], points[wanted], normals[wanted])
+    wanted = shows & (np.abs(share - 0.5) < 0.5 - _ON_BORDER)
+    return _split_edges(mesh, edges[wanted], share[wanted])
 
 
-def _lone_edges(mesh: Mesh, inside: Bools, found: Ints) -> Ints:
-    """Crossing edges on an open mesh's rim, which no triangle lists from the inside out."""
-    edges = _edges(mesh.triangles).reshape(-1, 2)[:, ::-1]
-    edges = edges[inside[edges[:, 0]] & ~inside[edges[:, 1]]]
-    lone: Ints = edges[~np.isin(_edge_ids(edges), _edge_ids(found))]
-    return lone
+def _refined(mesh: Mesh, solid: Field) -> Mesh:
+    """Puts a point on each edge that passes right through the solid, so a thin stripe shows."""
+    gaps = solid(mesh.points)
+    edges = _edges_among(mesh, np.abs(gaps[mesh.triangles]).min(axis=1) < _LONGEST_EDGE / 2)
+    edges = edges[(gaps[edges] > 0.0).all(axis=1)]
+    shares = np.array([0.25, 0.5, 0.75])
+    depths = solid(_between(mesh.points, edges, shares[:, None]))
+    through = depths.min(axis=0) < -_THINNEST
+    return _split_edges(mesh, edges[through], shares[depths.argmin(axis=0)][through])
 
 
-def _split_edges(mesh: Mesh, edges: Ints, points: Floats, normals: Floats) -> Mesh:
+def _edges_among(mesh: Mesh, chosen: Bools) -> Ints:
+    """Each edge of the chosen triangles once, with its lower point first."""
+    edges = np.sort(_edges(mesh.triangles[chosen]).reshape(-1, 2), axis=1)
+    return edges[np.unique(_edge_ids(edges), return_index=True)[1]]
+
+
+def _between(values: Floats, edges: Ints, shares: Floats) -> Floats:
+    starts = values[edges[:, 0]]
+    return starts + shares[..., None] * (values[edges[:, 1]] - starts)
+
+
+def _split_edges(mesh: Mesh, edges: Ints, shares: Floats) -> Mesh:
+    """Splits edges, in the order that `_edges_among` gives, that far along each."""
     if not len(edges):
         return mesh
-    ids = _edge_ids(np.sort(edges, axis=-1))
-    order = np.argsort(ids)
-    triangles, paints = mesh.triangles, mesh.paints
-    for _ in range(2):  # a border crosses at most two edges of a triangle
+    ids, triangles, paints = _edge_ids(edges), mesh.triangles, mesh.paints
+    for _ in range(3):
         sides = _edge_ids(np.sort(_edges(triangles), axis=-1))
-        found = order[np.minimum(np.searchsorted(ids[order], sides), len(ids) - 1)]
+        found = np.minimum(np.searchsorted(ids, sides), len(ids) - 1)
         marked = ids[found] == sides
         split = marked.any(axis=1)
         rows, side = np.flatnonzero(split), marked[split].argmax(axis=1)
@@ -160,8 +179,12 @@ def _split_edges(mesh: Mesh, edges: Ints, points: Floats, normals: Floats) -> Me
         halves = np.stack([a, middle, c, middle, b, c], axis=1).reshape(-1, 3)
         triangles = np.concatenate([triangles[~split], halves])
         paints = np.concatenate([paints[~split], np.repeat(paints[split], 2)])
-    points, normals = np.concatenate([mesh.points, points]), np.concatenate([mesh.normals, normals])
-    return Mesh(points, normals, triangles, paints)
+    return Mesh(
+        np.concatenate([mesh.points, _between(mesh.points, edges, shares)]),
+        np.concatenate([mesh.normals, unit(_between(mesh.normals, edges, shares))]),
+        triangles,
+        paints,
+    )
 
 
 def _edges(triangles: Ints) -> Ints:

@@ -13,7 +13,7 @@ from ..body.face import Face
 from ..body.skeleton import Bone, BoneMap, Skeleton
 from .bones import JAW, body_bones, chain_weights, parts_of
 from .design import Character, Mark, Part
-from .eyes import MARK_LIFT, eye_bones, eye_controls, eye_pieces
+from .eyes import MARK_LIFT, eye_bones, eye_controls, eye_pieces, with_sockets
 from .mesh import (
     Mesh,
     Piece,
@@ -30,7 +30,7 @@ from .shapes import Blob, Tube
 from .solids import Ball, gradient, union
 
 OUTLINE_WIDTH = 0.013
-_HINGES = ("forearm.L", "shin.L")
+_HINGES = ("arm.L", "forearm.L", "shin.L")
 _SHELL_DEPTH = 0.05
 _BURIED = 0.004  # deeper than a blob's flat triangles cut into its true shape
 
@@ -50,7 +50,7 @@ def build_model(character: Character) -> Model:
     body: list[Piece] = []
     details = eye_pieces(character.eyes)
     for part in character.parts:
-        piece = _skinned(part, character.parts, by_name)
+        piece = _skinned(part, character, by_name)
         (body if part.outline else details).extend([piece, mirrored(piece)][: 1 + part.mirror])
     for mark in character.marks:
         piece = _mark(character, mark)
@@ -72,16 +72,19 @@ def build_model(character: Character) -> Model:
     )
 
 
-def _skinned(part: Part, parts: Sequence[Part], bones: Mapping[str, Bone]) -> Piece:
+def _skinned(part: Part, character: Character, bones: Mapping[str, Bone]) -> Piece:
     chain = [bones[name] for name in part.bones]
     mesh = part.shape.mesh(part.paint)
     if part.opening:
         mesh = open_region(mesh, part.opening, 0.7 * OUTLINE_WIDTH, _SHELL_DEPTH)
-    mesh = _patched(_without_buried(mesh, part, parts), part)
-    pieces = [Piece(mesh, chain_weights(mesh.points, chain, part.soft))]
-    if isinstance(part.shape, Tube):
-        pieces += [_knuckle(part, part.shape, bone) for bone in chain[1:] if bone.name in _HINGES]
-    return join_pieces(pieces)
+    mesh = _patched(_without_buried(mesh, part, character.parts), part)
+    if part.shape is character.head:
+        mesh = replace(mesh, points=with_sockets(mesh.points, character.eyes))
+    if isinstance(part.shape, Blob):
+        return Piece(mesh, chain_weights(mesh.points, chain, part.soft))
+    skin = Piece(mesh, chain_weights(mesh.points, chain, part.soft, part.shape.along))
+    knuckles = [_knuckle(part, part.shape, bone) for bone in chain[1:] if bone.name in _HINGES]
+    return join_pieces([skin, *knuckles])
 
 
 def _without_buried(mesh: Mesh, part: Part, parts: Sequence[Part]) -> Mesh:
@@ -104,9 +107,9 @@ def _patched(mesh: Mesh, part: Part) -> Mesh:
 
 
 def _knuckle(part: Part, tube: Tube, bone: Bone) -> Piece:
-    """A ball inside an elbow or knee. Blended skin thins as it bends, and this keeps it round."""
+    """A ball inside a limb's joint. Blended skin thins as it bends, and this keeps it round."""
     nearest = tube.path[np.linalg.norm(tube.path[:, :3] - bone.rest[:3, 3], axis=1).argmin()]
-    size = 0.95 * nearest[3] * (1.0 - (1.0 - tube.flat) * np.abs(tube.thin))
+    size = 0.93 * nearest[3] * (1.0 - (1.0 - tube.flat) * np.abs(tube.thin))
     mesh = _patched(Blob((Ball(nearest[:3], size, np.eye(3)),), detail=0.75).mesh(part.paint), part)
     return Piece(mesh, {bone.name: np.ones(len(mesh.points))})
 

@@ -20,7 +20,8 @@ _PARENT = "face.mouth"
 _BONES = ("face.corner.L", "face.corner.R", "face.lip.upper", "face.tongue", "face.lip.lower")
 _STEPS = np.linspace(0.0, 1.0, 3)
 _LINE = 0.006  # half the width of the lips' ink
-_INSIDE_LIFT, _LAYER = 0.002, 0.0018
+_INSIDE_LIFT, _LAYER = 0.002, 0.002
+_FLATTEST = 0.45  # scaled any flatter, the layers would run together
 _JAW_DEGREES = 34.0
 
 
@@ -121,7 +122,7 @@ def _fangs(mouth: Mouth) -> Iterator[tuple[Mesh, Floats]]:
         for layer, (paint, grow) in enumerate((("ink", _LINE), ("eye white", 0.0)), start=2):
             across = at + outline[0] * 0.14 + np.sign(outline[0]) * grow / mouth.size[0]
             drop = outline[1] * (0.24 * mouth.size[1] + grow) - (_LINE - grow)
-            nudge = np.broadcast_arrays(0 * across, drop, _INSIDE_LIFT + _LAYER * layer)
+            nudge = np.broadcast_arrays(0 * across, drop, _INSIDE_LIFT + _LAYER * 1.5 * layer)
             yield _flat_grid(across, np.zeros((3, 1)), paint), np.stack(nudge, -1).reshape(-1, 3)
 
 
@@ -162,15 +163,11 @@ def on_surface(head: Field, centre: Floats, toward: Floats, x: Floats, z: Floats
 
 def _fit(rest: Floats, target: Floats, weights: Floats) -> Floats:
     """Each bone's location, then their parent's scale, that bring `rest` nearest to `target`."""
-    pose = np.zeros((len(_BONES) + 1, 3))
-    for axis in range(3):
-        # Height is never scaled: the lines would lose their width.
-        terms = np.column_stack([weights, rest[:, axis] * (axis != 2)])
-        pose[:, axis] = np.linalg.lstsq(terms, target[:, axis] - rest[:, axis], rcond=None)[0]
-    pose[-1] = np.maximum(pose[-1] + 1.0, 0.1)
-    misses = (rest * pose[-1] + weights @ pose[:-1] - target)[:, 1]
-    pose[:-1, 1] -= max(
-        float(misses.max()) - _INSIDE_LIFT / 2, 0.0
-    )  # nothing may sink into the skin
-    pose[:-1] /= pose[-1]
-    return np.round(pose, 7)
+    scale = np.ones(3)
+    for axis in (0, 1):  # never the height, or the lines would lose their thickness
+        terms = np.column_stack([weights, rest[:, axis]])
+        scale[axis] = max(np.linalg.lstsq(terms, target[:, axis], rcond=None)[0][-1], _FLATTEST)
+    moves = np.linalg.lstsq(weights, target - rest * scale, rcond=None)[0]
+    sunk = (rest * scale + weights @ moves - target)[:, 1].max()
+    moves[:, 1] -= max(sunk - _INSIDE_LIFT / 2, 0.0)
+    return np.round(np.vstack([moves / scale, scale]), 6)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import zlib
 from collections.abc import Mapping
 
+from ..language.suggest import did_you_mean, quote
 from ..problems import InputError, Problem
 from .characters import load_character
 from .colours import parse_colour, to_hex
@@ -27,8 +28,8 @@ def with_colours(current: Mapping[str, str], changes: Mapping[str, str] | None) 
     for word, colour in (changes or {}).items():
         slot = slot_named(word, current)
         if slot is None:
-            says = f"this character has no colour called {word[:60]!r}"
-            problems.append(Problem("unknown-colour", says, f"choose from {', '.join(current)}"))
+            says = f"this character has no colour called {quote(word)}"
+            problems.append(Problem("unknown-colour", says, did_you_mean(word, current)))
             continue
         try:
             colours[slot] = to_hex(parse_colour(colour))

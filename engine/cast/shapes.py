@@ -39,7 +39,8 @@ class Blob:
             points = cast_rays(self.field, first.bounds().mean(axis=0), rays * size)
             points = _evened(points, triangles, self.field)
         points[:, 2] = np.maximum(points[:, 2], 0.0)  # the floor flattens soles
-        return make_mesh(points, triangles, paint, gradient(self.field, points))
+        # A long step blurs the fillets, which would put kinks in the edge of the shade.
+        return make_mesh(points, triangles, paint, gradient(self.field, points, 0.2 * size.min()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +55,10 @@ class Tube:
     def mesh(self, paint: str) -> Mesh:
         widest = float(self.path[:, 3].max())
         sides = 2 * max(3, round(27 * self.detail * widest**0.5))
-        path = _spline(self.path, spacing=_RING_SPACING / self.detail)
+        path = _spline(self.path, spacing=_RING_SPACING)
         path = _thinned(path, self.path)
         tangents = unit(np.gradient(path[:, :3], axis=0))
-        path, tangents = _with_round_ends(path, tangents, rings=max(2, sides // 4))
+        path, tangents = _with_round_ends(path, tangents)
         thin = unit(self.thin - (tangents @ self.thin)[:, None] * tangents)
         angles = np.linspace(0.0, 2 * np.pi, sides, endpoint=False)[:, None, None]
         around = np.cos(angles) * thin * self.flat + np.sin(angles) * np.cross(tangents, thin)
@@ -66,6 +67,16 @@ class Tube:
             *_welded(rings.reshape(-1, 3), grid_triangles(len(path), sides, True)), paint
         )
         return replace(mesh, points=np.maximum(mesh.points, (-np.inf, -np.inf, 0.0)))
+
+    def along(self, points: Floats) -> Floats:
+        """How far down the tube each point is."""
+        starts, steps = self.path[:-1, :3], np.diff(self.path[:, :3], axis=0)
+        lengths = np.linalg.norm(steps, axis=1)
+        offsets = points[:, None] - starts
+        shares = np.clip((offsets * steps).sum(axis=2) / lengths**2, 0.0, 1.0)
+        nearest = np.linalg.norm(offsets - shares[..., None] * steps, axis=2).argmin(axis=1)
+        distances: Floats = np.cumsum(lengths) - (1.0 - shares) * lengths
+        return distances[np.arange(len(points)), nearest]
 
 
 @cache
@@ -122,13 +133,12 @@ def _thinned(path: Floats, given: Floats) -> Floats:
     return path[np.pad(needed, 1, constant_values=True)]
 
 
-def _with_round_ends(path: Floats, tangents: Floats, rings: int) -> tuple[Floats, Floats]:
-    angles = np.linspace(0.0, np.pi / 2, rings + 1)[1:, None]
-
+def _with_round_ends(path: Floats, tangents: Floats) -> tuple[Floats, Floats]:
     def cap(row: Floats, outward: Floats) -> Floats:
+        rings = max(1, round(13 * float(row[3]) ** 0.5))
+        angles = np.linspace(0.0, np.pi / 2, rings + 1)[1:, None]
         return np.hstack([row[:3] + outward * row[3] * np.sin(angles), row[3] * np.cos(angles)])
 
-    return (
-        np.concatenate([cap(path[0], -tangents[0])[::-1], path, cap(path[-1], tangents[-1])]),
-        np.pad(tangents, ((rings, rings), (0, 0)), mode="edge"),
-    )
+    start, end = cap(path[0], -tangents[0])[::-1], cap(path[-1], tangents[-1])
+    tangents = np.pad(tangents, ((len(start), len(end)), (0, 0)), mode="edge")
+    return np.concatenate([start, path, end]), tangents

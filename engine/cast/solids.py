@@ -92,8 +92,8 @@ def union(fields: Sequence[Field], melt: float = 0.0) -> Field:
     return lambda points: reduce(join, (field(points) for field in fields))
 
 
-def gradient(field: Field, points: Floats) -> Floats:
-    steps = 1e-4 * np.eye(3)[:, None]
+def gradient(field: Field, points: Floats, step: float = 1e-4) -> Floats:
+    steps = step * np.eye(3)[:, None]
     return unit((field(points + steps) - field(points - steps)).T)
 
 
