@@ -16,8 +16,8 @@ from ..engine.language.library import find_move
 from ..engine.language.program import Move
 from ..engine.language.tweaks import parse_settings, tweak, with_settings
 from ..engine.playback.blend import GROUPS
-from ..engine.playback.clock import frame_rate, require_playable
-from ..engine.playback.mix import Cue, layered, perform, seconds_of
+from ..engine.playback.clock import frame_rate
+from ..engine.playback.mix import Cue, layered, perform, require_short_enough
 from ..engine.problems import InputError
 from .messages import warn
 
@@ -86,10 +86,7 @@ def moves_from(args: Namespace, names: Sequence[str]) -> list[Move]:
 
 def cue_for(args: Namespace, move: Move) -> Cue:
     cue = Cue(move, seconds=args.seconds, speed=args.speed, mirror=args.mirror)
-    try:
-        require_playable(seconds_of(cue), args.fps)
-    except InputError as error:
-        raise error.within(move.source) from None
+    require_short_enough(cue, args.fps)
     return cue
 
 

@@ -28,11 +28,12 @@ def run(args: Namespace) -> int:
     (move,) = moves_from(args, [args.move])
     cue, legs = cue_for(args, move), load_character(args.body).legs
     end = to_ticks(seconds_of(cue, legs))
-    samples = Player(cue, legs, end).samples(row_ticks(end, args.fps))
+    ticks = row_ticks(end, args.fps)
+    samples = Player(cue, legs, end).samples(ticks)
 
     keys = [other_side(key) if cue.mirror else key for key in written_channels(move.program)]
     columns = [samples.channels.get(key, CHANNELS[key].rest) for key in keys]
-    numbers = np.stack(np.broadcast_arrays(samples.ticks / TICKS, *columns), axis=1)
+    numbers = np.stack(np.broadcast_arrays(ticks / TICKS, *columns), axis=1)
     row = "%.9f," * numbers.shape[1] + "%s,%s\n"
     views, looks = (*VIEWS, ""), (*LOOKS, "")
     print(",".join(["t", *keys, "view", "look"]))

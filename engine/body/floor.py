@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..arrays import Floats
 from ..language.curves import smoothstep
 from ..playback.motion import Motion
 from .kinematics import Pose, hip_line
-from .legs import reach
+from .legs import Limb, reach
 from .links import DANGLING, SIDES
 from .rig import Rig
-from .rotations import X, Z, about, inverse, multiply, norm, rotate
+from .rotations import X, Z, about, between, blend, inverse, multiply, norm, rotate
 
 # In leg lengths: a smaller crouch is a dip of the whole body, and a deeper one is a sit.
 _DIP, _SIT = 0.08, 0.46
@@ -46,12 +47,12 @@ def on_haunches(motion: Motion, rig: Rig) -> Motion:
     return motion.plus(changes)
 
 
-def _crouch(motion: Motion, side: str) -> np.typing.NDArray[np.float64]:
+def _crouch(motion: Motion, side: str) -> Floats:
     """How much its angles shorten the reference leg."""
     thigh = np.radians(motion["pitch:hips"] + motion[f"pitch:leg{side}"])
     shin = thigh - np.radians(motion[f"pitch:shin{side}"])
     free = 1 - np.clip(motion[f"plant:foot{side}"], 0, 1)
-    return np.asarray(free * (1 - (np.cos(thigh) + np.cos(shin)) / 2), np.float64)
+    return np.asarray(free * (1 - (np.cos(thigh) + np.cos(shin)) / 2))
 
 
 def keep_above_floor(pose: Pose) -> None:
@@ -61,6 +62,9 @@ def keep_above_floor(pose: Pose) -> None:
         depth = np.max([_depth(pose, name) for name in trunk], axis=0)
         if depth.any():
             pose.root = replace(pose.root, location=pose.root.location + depth[:, None] * Z)
+    if not rig.is_reference:
+        for limb in rig.hind_legs:
+            _ease_foot(pose, limb)
     for limb in rig.front_legs:
         depth = _depth(pose, limb[2])
         if depth.any():
@@ -70,7 +74,25 @@ def keep_above_floor(pose: Pose) -> None:
             _lay_on_floor(pose, name)
 
 
-def _depth(pose: Pose, name: str) -> np.typing.NDArray[np.float64]:
+def _ease_foot(pose: Pose, limb: Limb) -> None:
+    """Takes back what this foot sinks for being longer, or farther out, than the reference's."""
+    foot = limb[2]
+    depth = _depth(pose, foot)
+    if not depth.any():
+        return
+    tipped, lowest = pose.frames[foot], pose.lowest(foot)
+    up = rotate(inverse(pose.root.rotation), Z)
+    level = multiply(between(rotate(tipped, Z), up), tipped)
+    pose.frames[foot] = level
+    gain = np.maximum(pose.lowest(foot) - lowest, 1e-12)
+    pose.frames[foot] = blend(tipped, level, np.where(gain > 1e-12, np.minimum(depth / gain, 1), 0))
+    if pose.rig.front_legs:
+        leaned = -rotate(pose.root.rotation, pose.rig.standing[foot] * [1, 1, 0])[:, 2]
+        lift = np.clip(leaned, 0, _depth(pose, foot))
+        reach(pose, limb, pose.places[foot] + pose.root.local(lift[:, None] * Z))
+
+
+def _depth(pose: Pose, name: str) -> Floats:
     sole = min(float(pose.rig.links[name].skin[:, 2].min()), 0.0)
     depth = sole - pose.lowest(name)
     return np.where(depth > 1e-6 * pose.rig.height, depth, 0.0)

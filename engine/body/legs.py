@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..language.curves import smoothstep
 from ..playback.motion import Motion
 from .kinematics import Pose, turned
@@ -82,7 +82,7 @@ def _natural_bend(pose: Pose, limb: Limb) -> float:
     return 1.0 if limb in pose.rig.hind_legs else -1.0
 
 
-def _misses(pose: Pose, limb: Limb, target: Floats) -> np.typing.NDArray[np.bool_]:
+def _misses(pose: Pose, limb: Limb, target: Floats) -> Bools:
     return norm(target - pose.places[limb[2]]) > _EXACT * pose.rig.leg_length
 
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..playback.motion import Motion
+from .arms import pass_in_front
 from .floor import keep_above_floor, on_haunches
 from .kinematics import Pose, Root, forward_kinematics, turned
 from .legs import place_feet
@@ -35,6 +36,7 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     pose = forward_kinematics(motion, rig, _root(motion, unit), unit)
     place_feet(pose, motion, unit, retarget=fitted)
     if fitted:
+        pass_in_front(pose)
         keep_above_floor(pose)
 
     facing = turned(Z, motion["facing"] * (options.facing == "stage"))

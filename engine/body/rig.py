@@ -71,6 +71,15 @@ class Rig:
         return float(np.mean(spans)) if spans else self.height * REFERENCE_LEG
 
     @property
+    def is_reference(self) -> bool:
+        """Whether these are the legs that moves are written for, which show their exact angles."""
+        spans = [np.diff([self.standing[name] for name in leg], axis=0) for leg in self.hind_legs]
+        half = [0, 0, -self.height * REFERENCE_LEG / 2]
+        return self.legs == 2 and all(
+            np.allclose(each, half, atol=0.01 * self.height) for each in spans
+        )
+
+    @property
     def pixel(self) -> float:
         """The size of a pixel of a move that has the usual `h` and `leg`."""
         return self.leg_length / (REFERENCE_HEIGHT * REFERENCE_LEG)

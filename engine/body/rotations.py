@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 
 IDENTITY: Floats = np.array([[1.0, 0.0, 0.0, 0.0]])
 X, Y, Z = np.eye(3)
@@ -169,6 +169,6 @@ def _apart(a: Floats, b: Floats) -> Floats:
     return np.asarray(np.abs((a - b + np.pi) % (2 * np.pi) - np.pi).sum(axis=1))
 
 
-def _latest(rows: np.typing.NDArray[np.intp], count: int) -> np.typing.NDArray[np.intp]:
+def _latest(rows: Ints, count: int) -> Ints:
     """For each of `count` rows, the position in `rows` of the latest one at or before it."""
     return np.maximum(np.searchsorted(rows, np.arange(count), side="right") - 1, 0)

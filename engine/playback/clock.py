@@ -9,7 +9,7 @@ import numpy as np
 
 from ..arrays import Ints
 from ..limits import MAX_FPS, MAX_FRAMES, MAX_SECONDS
-from ..problems import refuse
+from ..problems import NOWHERE, Where, refuse
 
 TICKS = 705_600_000  # a second; every common frame rate divides it
 NEVER = 2**62
@@ -39,16 +39,15 @@ def frame_rate(value: str | float | Fraction) -> Fraction:
     return Fraction(number).limit_denominator(1001)
 
 
-def require_playable(seconds: float, fps: Fraction) -> None:
+def require_playable(seconds: float, fps: Fraction, where: Where = NOWHERE) -> None:
     if not seconds >= 0:
         raise refuse("bad-length", f"a length of {seconds:g} s cannot be played", "give 0 or more")
-    if seconds > MAX_SECONDS or seconds * fps > MAX_FRAMES:
-        raise refuse(
-            "too-long",
-            f"{seconds:g} s at {float(fps):g} fps is past the limit of {MAX_FRAMES:,} frames"
-            f" or {MAX_SECONDS:,} s",
-            "ask for a shorter length or a lower frame rate",
-        )
+    if seconds > MAX_SECONDS:
+        says = f"the length is past the limit of {MAX_SECONDS:,} s"
+        raise refuse("too-long", says, "make it shorter", where)
+    if seconds * fps > MAX_FRAMES:
+        says = f"{seconds:g} s at {float(fps):g} fps is past the limit of {MAX_FRAMES:,} frames"
+        raise refuse("too-long", says, "ask for a shorter length or a lower frame rate", where)
 
 
 def frame_ticks(end: int, fps: Fraction) -> Ints:

@@ -14,13 +14,15 @@ import numpy as np
 from ..arrays import Floats, Ints
 from ..language.curves import smoothstep
 from ..language.program import Move
-from ..problems import InputError, refuse
+from ..limits import MAX_FRAMES, MAX_SECONDS
+from ..problems import NOWHERE, InputError, refuse
 from .blend import fade_in, layered_units, unit_of
 from .clock import NEVER, TICKS, frame_rate, require_playable, to_ticks
 from .grid import Grid, key_grid
 from .motion import Channels, Motion, resolve, rest_of, value_of
 from .sample import Samples, jumps, sample
 from .schedule import Length, measure, schedule
+from .timing import Timing
 from .views import mirrored, starting_view
 from .voice import Voice
 
@@ -52,6 +54,17 @@ def seconds_of(cue: Cue, legs: int = 2) -> float:
         says = f"a move cannot play at {cue.speed:g} times its speed"
         raise refuse("bad-speed", says, f"give a speed from {_SLOWEST:g} to {_FASTEST:g}")
     return _length(cue, legs).seconds / cue.speed if cue.seconds is None else cue.seconds
+
+
+def require_short_enough(cue: Cue, fps: Fraction, legs: int = 2) -> None:
+    seconds = seconds_of(cue, legs)
+    where = NOWHERE
+    if cue.seconds is None and (seconds > MAX_SECONDS or seconds * fps > MAX_FRAMES):
+        program = cue.move.program
+        top = [block for script in program.scripts for block in script]
+        where = max(top, key=Timing(program, legs).of_block).where
+    with _blamed_on(cue.move):
+        require_playable(seconds, fps, where)
 
 
 def chain(cues: Iterable[Cue], legs: int = 2) -> list[Cue]:
@@ -87,7 +100,7 @@ def perform(
     """Plays the cues from 0 to the end of the last, or for `seconds`."""
     rate = frame_rate(fps)
     for cue in cues:
-        require_playable(seconds_of(cue, legs), rate)
+        require_short_enough(cue, rate, legs)
     if seconds is None:
         ends = (to_ticks(cue.start) + to_ticks(seconds_of(cue, legs)) for cue in cues)
         seconds = max(ends, default=0) / TICKS

@@ -25,7 +25,6 @@ _BATCH = 1_000_000  # samples of one layer at a time, to bound memory
 
 @dataclass(frozen=True, eq=False)
 class Samples:
-    ticks: Ints
     channels: dict[str, Floats]
     view: Ints  # an index into VIEWS, or -1 until the move sets one
     look: Ints  # the same for LOOKS
@@ -55,7 +54,7 @@ def sample(timeline: Timeline, ticks: Ints) -> Samples:
     view, look = (
         channels.pop(key, np.full(len(ticks), UNSET)).astype(np.int64) for key in ("view", "look")
     )
-    return Samples(ticks, channels, view, look)
+    return Samples(channels, view, look)
 
 
 def jumps(timeline: Timeline) -> Ints:

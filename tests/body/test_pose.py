@@ -128,6 +128,15 @@ def test_a_dog_sits_with_its_chest_up_and_its_front_paws_down():
     assert pose.lowest("hand.L")[-1] < 0.02 * pose.rig.height
 
 
+@pytest.mark.parametrize("body", ["person", "monster", tall_rig(0.45, 0.45)])
+def test_an_arm_swung_across_passes_in_front_at_the_same_angle(body):
+    pose = posed(move_of("glide right arm -50 over 1 s"), body)
+    arm = pose.joint("forearm.R") - pose.joint("arm.R")
+    swung = np.degrees(np.arctan2(arm[:, 0], -arm[:, 2]))
+    assert swung[-1] - swung[0] == pytest.approx(50, abs=1)
+    assert pose.joint("hand.R")[-1, 1] <= 0.9 * pose.rig.links["torso"].skin[:, 1].min()
+
+
 def test_root_motion_travels_at_the_ground_speed():
     move = move_of("show the side view\nset speed 90\nwait 2 s")
     assert posed(move).root.location[-1] == pytest.approx([0, 0, 0])

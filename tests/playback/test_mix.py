@@ -116,7 +116,7 @@ def test_the_voice_drives_loud():
         ("wait 1 s\nset dx (pow(10, 99*t))", "too-large", "at t = 1 s"),
         ("repeat 9999:\n  repeat 9999:\n    set dx 1", "too-many-events", "test.txt:2:"),
         ("repeat 99999:\n  wait 0.005 s\n  dx follows (t)", "too-many-layers", "inside a `for`"),
-        ("wait 9999999 s", "too-long", "past the limit"),
+        ("wait 1 s\nwait 1e300 s", "too-long", "test.txt:3:3: the length is past the limit"),
     ],
 )
 def test_mistakes_that_show_in_playing(blocks, code, words):

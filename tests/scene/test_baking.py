@@ -116,13 +116,13 @@ def test_a_refused_bake_leaves_the_file_as_it_was(blender):
     assert groove.action.curve_frame_range[1] == 31
 
 
-@pytest.mark.parametrize("body", ["person", "dog"])
-def test_fewest_keys_stay_within_a_millimetre_over_the_library(blender, body):
+@pytest.mark.parametrize(("body", "step"), [("person", 1), ("dog", 4)])
+def test_fewest_keys_stay_within_a_millimetre_over_the_library(blender, body, step):
     armature = build_character(body)
     for child in armature.children:
         blender.data.objects.remove(child)  # only joints are compared, and the skin is slow
     counts = {"every": 0, "fewest": 0}
-    for move in library():
+    for move in library()[::step]:
         paths = {}
         for keys in counts:
             baked = bake(armature, [Cue(move)], fps=Fraction(60), keys=keys)

@@ -1,0 +1,47 @@
+"""Brings an arm that swings in across the body round its front, as a flat picture draws it."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..language.curves import smoothstep
+from .kinematics import Pose
+from .links import ARMS
+from .rotations import Y, about, cross, inverse, norm, rotate, unit
+
+# In lengths of the arm.
+_FULLY_ACROSS, _BEHIND, _ABOVE_SHOULDER = 0.3, 0.2, 0.4
+_MOST_SWING = np.radians(45)
+
+
+def pass_in_front(pose: Pose) -> None:
+    if pose.rig.legs != 4:
+        for arm in ARMS:
+            if all(part in pose.rig.links for part in arm):
+                _bring_forward(pose, arm)
+
+
+def _bring_forward(pose: Pose, arm: tuple[str, ...]) -> None:
+    rig, (upper, _, hand) = pose.rig, arm
+    chest = pose.frames[rig.links[upper].parent or upper]
+    shoulder, hanging = rig.standing[upper], rig.standing[hand] - rig.standing[upper]
+    length = norm(hanging)
+    span = pose.places[hand] - pose.places[upper]
+    x, y, z = rotate(inverse(chest), span).T
+    across = smoothstep(np.sign(shoulder[0]) * (hanging[0] - x) / (_FULLY_ACROSS * length))
+    weight = across * smoothstep(1 - y / (_BEHIND * length))
+    weight *= smoothstep(1 - z / (_ABOVE_SHOULDER * length))
+    trunk = ("hips", "torso") if rig.legs else ("hips", "torso", "head")
+    front = min(link.skin[:, 1].min() for link in rig.links.values() if link.part in trunk)
+    gap = weight * np.maximum(shoulder[1] + y - front, 0)
+    if gap.max() < 1e-6 * length:
+        return
+    forward = rotate(chest, -Y)
+    # The reference body's angles must stay exact, so its shoulder comes forward instead. A ball of
+    # a body is too deep for a swing alone.
+    slide = 1.0 if rig.is_reference else 0.0 if rig.legs else 0.5
+    for part in arm:
+        pose.places[part] = pose.places[part] + forward * slide * gap[:, None]
+    if slide < 1:
+        swing = np.arcsin(np.minimum((1 - slide) * gap / length, np.sin(_MOST_SWING)))
+        pose.swing(upper, about(unit(cross(span, forward)), swing))
