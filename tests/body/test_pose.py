@@ -48,7 +48,7 @@ def tall_rig(thigh, shin, knee=0.0, splay=0.0):
     ("blocks", "joint", "direction"),
     [
         ("set right arm 30", "hand.R", (-1, 0, 0)),
-        ("set left arm 30", "hand.L", (-1, 0, 0)),
+        ("set left arm -30", "hand.L", (1, 0, 0)),
         ("set torso 30", "head", (1, 0, 0)),
         ("set left shin 30", "foot.L", (0, 1, 0)),
         ("set rot 10", "head", (1, 0, 0)),
