@@ -75,6 +75,8 @@ def trace(
             enter(changed(render, **_border(box, whole_picture(scene))))
         for obj in without:
             enter(changed(obj, visible_camera=False))
+        # The operator takes its frame from the context's scene, whichever scene it is told to use.
+        enter(bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]))
         file.unlink(missing_ok=True)
         bpy.ops.render.render(write_still=True, scene=scene.name)
     if not file.exists():

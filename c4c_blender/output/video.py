@@ -178,5 +178,7 @@ def _environment(folder: Path) -> dict[str, str]:
     # Blender's own temporary files then go when the folder does.
     environment = {**os.environ, "TMPDIR": str(folder), "TEMP": str(folder)}
     if not bpy.app.binary_path:
-        environment["PYTHONPATH"] = os.pathsep.join(filter(None, sys.path))
+        beside_bpy = Path(bpy.utils.resource_path("LOCAL")).parents[1]
+        paths = (os.environ.get("PYTHONPATH"), str(beside_bpy))
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
     return environment

@@ -13,9 +13,12 @@ from mathutils import Matrix
 from ..engine.arrays import Floats
 from ..engine.body.rig import Rig
 from ..engine.cartoon.seats import Block, SeatKind, blocks_of, fit_seat
+from ..engine.cast.colours import mix, parse_colour
 from .materials import add_outline, cel_material
 from .measure import evaluate_at, keeping_frame, skin_points, transformed
 
+_WHITE, _LIGHTER_ON_TOP = (1.0, 1.0, 1.0), 0.25
+# The top is the last.
 _BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
 
 
@@ -34,15 +37,17 @@ def add_seat(
         knees = _middle(posed, rig, ("shin.L", "shin.R"), to_seat) if rig.legs == 2 else None
         if hips is None:
             hips = _middle(posed, rig, ("hips",) if "hips" in parts else tuple(parts), to_seat)
+        rump = _rump(posed, rig, to_seat)
         height = rig.height * float(np.mean(np.abs(posed.matrix_world.to_scale())))
     assert hips is not None
-    seat = fit_seat(skin if len(skin) else hips[None], hips, knees, height)
+    seat = fit_seat(skin, rump, hips, knees, height)
+    blocks = blocks_of(seat, kind)
     name = f"{armature.name} {kind}"
-    obj: Any = bpy.data.objects.new(name, _mesh(name, blocks_of(seat, kind), hips * (1, 1, 0)))
+    obj: Any = bpy.data.objects.new(name, _mesh(name, blocks, hips * (1, 1, 0)))
     obj.matrix_world = to_world @ Matrix.Translation((hips[0], hips[1], 0.0))
     scene.collection.objects.link(obj)
     bevel = obj.modifiers.new("Rounded", "BEVEL")
-    bevel.width, bevel.segments = 0.22 * seat.unit, 2
+    bevel.width, bevel.segments = (0.2 * seat.unit, 2) if len(blocks) > 1 else (seat.top, 5)
     add_outline(obj, 0.006 * height)
     added: bpy.types.Object = obj
     return added
@@ -53,11 +58,26 @@ def heading(posed: Any, rig: Rig) -> float:
     parts = rig.bone_map.parts
     turn = posed.matrix_world.to_3x3()
     for name in (parts.get("hips") or parts.get("root") or ())[:1]:
-        bone = posed.pose.bones[name]
-        turn = turn @ (bone.matrix @ bone.bone.matrix_local.inverted()).to_3x3()
+        turn = turn @ _moved(posed.pose.bones[name]).to_3x3()
     # Leaning back or forward leaves the line across the hips as it was.
     left = np.array(turn) @ np.cross(rig.bone_map.up, rig.bone_map.forward)
     return math.atan2(left[1], left[0])
+
+
+def _rump(posed: Any, rig: Rig, to_seat: Any) -> Floats:
+    """The outermost points of the parts that bear a sitter's weight."""
+    parts = ("hips", "leg.L", "leg.R") if rig.legs else ("hips", "torso", "head")
+    clouds = []
+    for link in (link for link in rig.links.values() if link.part in parts):
+        placed = to_seat @ posed.matrix_world
+        for name in link.bones[:1] or rig.bone_map.parts.get("root", ())[:1]:
+            placed = placed @ _moved(posed.pose.bones[name])
+        clouds.append(transformed(link.skin, np.array(placed) @ rig.to_armature))
+    return np.concatenate(clouds)
+
+
+def _moved(pose_bone: Any) -> Any:
+    return pose_bone.matrix @ pose_bone.bone.matrix_local.inverted()
 
 
 def _middle(posed: Any, rig: Rig, parts: Sequence[str], to_seat: Any) -> Floats | None:
@@ -79,9 +99,14 @@ def _mesh(name: str, blocks: Sequence[Block], origin: Floats) -> Any:
     faces = [[8 * box + i for i in face] for box in range(len(blocks)) for face in _BOX_FACES]
     mesh: Any = bpy.data.meshes.new(name)
     mesh.from_pydata(corners, [], faces)
-    colours = list(dict.fromkeys(colour for _, _, colour in blocks))
+    painted = [
+        mix(parse_colour(colour), _WHITE, _LIGHTER_ON_TOP * (face is _BOX_FACES[-1]))
+        for _, _, colour in blocks
+        for face in _BOX_FACES
+    ]
+    colours = list(dict.fromkeys(painted))
     for colour in colours:
         mesh.materials.append(cel_material(name, colour))
-    slots = [colours.index(colour) for _, _, colour in blocks for _ in _BOX_FACES]
+    slots = [colours.index(colour) for colour in painted]
     mesh.polygons.foreach_set("material_index", slots)
     return mesh

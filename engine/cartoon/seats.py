@@ -20,6 +20,7 @@ Block = tuple[tuple[float, float, float], tuple[float, float, float], str]  # co
 _KINDS: dict[float, SeatKind] = {1: "chair", 2: "ledge"}
 _LEAST_SHIFT = 0.25  # of a leg's length; a body that moved less has not sat down
 _SAME_FACING = 30.0
+_THINNEST = 0.04  # of the sitter's height
 _WOOD, _DARK_WOOD, _CUSHION = "#d99a5b", "#b87841", "#e8605a"
 _BRICKS, _CAP = ("#d9836a", "#e39578", "#cf7760"), "#e9dfd0"
 
@@ -81,37 +82,38 @@ def sittings(cues: Sequence[Cue], motion: Motion) -> list[Sitting]:
     return found
 
 
-def fit_seat(skin: Floats, hips: Floats, knees: Floats | None, height: float) -> Seat:
-    """The seat under a seated body, from the points of its skin. `knees` is their middle."""
+def fit_seat(skin: Floats, rump: Floats, hips: Floats, knees: Floats | None, height: float) -> Seat:
+    """The seat under a body's `rump`, which is some of the points of its `skin`.
+
+    `hips` and `knees` are each the middle of a pair of joints.
+    """
     thigh = float(hips[1] - knees[1]) if knees is not None else 0.0
-    upright = thigh > 0.04 * height  # a sitter whose shins hang over the front edge
-    reach = 0.4 * thigh if upright else 0.2 * height
-    offsets = np.abs(skin[:, :2] - hips[:2])
-    distances = np.maximum(offsets[:, 1] / reach, offsets[:, 0] / (0.12 * height))
-    near = skin[distances <= max(1.0, float(np.quantile(distances, 0.02)))]
-    # The lowest points may be a hand or a heel, so a biped's seat is no lower than its rump can be.
-    rump = near[near[:, 2] > hips[2] - 0.11 * height] if upright else near
-    top = max(float((rump if len(rump) else near)[:, 2].min()), 0.03 * height)
-    trunk = skin[(skin[:, 2] > top) & (skin[:, 2] < top + 0.16 * height)]
-    if not len(trunk):
-        trunk = hips[None]
-    width = float(np.clip(np.ptp(trunk[:, 0]), 0.26 * height, 0.6 * height))
-    if not upright:
-        front, back = (float(hips[1] + side * max(reach, width / 2)) for side in (-1, 1))
-        return Seat(float(hips[0]), front, back, width, top, 0.0, 0.025 * height)
+    top = max(float(rump[:, 2].min()), _THINNEST * height)
+    trunk = np.vstack([rump, skin[(skin[:, 2] > top) & (skin[:, 2] < top + 0.2 * height)]])
+    width = float(np.clip(np.ptp(rump[:, 0]), 0.2 * height, 0.5 * height))
+    x, unit = float(hips[0]), 0.027 * height
+    if thigh < 0.04 * height:  # no shins hang over the front edge
+        front, back = (float(hips[1] + side * max(0.16 * height, width / 2)) for side in (-1, 1))
+        paws = skin[(skin[:, 2] < top - unit) & (skin[:, 1] < hips[1] + unit)]
+        return Seat(x, float(paws[:, 1].max(initial=front)), back, width, top, 0.0, unit)
     behind = float(trunk[:, 1].max() - hips[1])
     depth = float(np.clip(behind, 0.09 * height, 0.2 * height))
     rest = top + 0.22 * height if behind <= depth else 0.0
-    front, back = float(hips[1] - 0.55 * thigh), float(hips[1] + depth)
-    return Seat(float(hips[0]), front, back, width, top, rest, 0.025 * height)
+    return Seat(x, float(hips[1] - 0.42 * thigh), float(hips[1] + depth), width, top, rest, unit)
 
 
 def blocks_of(seat: Seat, kind: SeatKind) -> list[Block]:
-    return _chair(seat) if kind == "chair" else _ledge(seat)
+    """A body that sits too low for a chair's legs gets a cushion."""
+    if kind == "ledge":
+        return _ledge(seat)
+    if seat.top > (2.5 if seat.rest else 4.5) * seat.unit:
+        return _chair(seat)
+    half = seat.width / 2
+    return [((seat.x - half, seat.front, 0.0), (seat.x + half, seat.back, seat.top), _CUSHION)]
 
 
 def _chair(seat: Seat) -> list[Block]:
-    unit = min(seat.unit, seat.top / 2.5)
+    unit = min(seat.unit, seat.top / 4.5)
     left, right = seat.x - seat.width / 2, seat.x + seat.width / 2
     board, rear = seat.top - 0.8 * unit, seat.back + unit
     blocks: list[Block] = [

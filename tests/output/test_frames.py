@@ -1,0 +1,242 @@
+"""Our frames against Blender's own, for staged scenes and for scenes edited afterwards."""
+
+import numpy as np
+import pytest
+from shots import blenders_frames, cue, frames_in, share_wrong, staged
+
+from c4c_blender.api.shots import render_shot, render_steps
+from c4c_blender.engine.cartoon.framing import frame_bounds
+from c4c_blender.engine.problems import InputError
+from c4c_blender.scene import compat
+from c4c_blender.scene.camera import add_camera, cut_to
+from c4c_blender.scene.materials import flat_material
+from c4c_blender.scene.render_settings import set_up_render
+from c4c_blender.scene.stage import build_place, show_during
+
+TOLERANCE = 0.001
+
+
+@pytest.fixture
+def traced(blender):
+    """The share of the picture that each call to the renderer covered."""
+    shares = []
+
+    def note(scene, *_):
+        r = scene.render
+        share = (r.border_max_x - r.border_min_x) * (r.border_max_y - r.border_min_y)
+        shares.append(share if r.use_border else 1.0)
+
+    blender.app.handlers.render_post.append(note)
+    yield shares
+    if note in blender.app.handlers.render_post:
+        blender.app.handlers.render_post.remove(note)
+
+
+@pytest.fixture
+def scene(blender):
+    """Three frames of a meadow, in which a box slides and then holds."""
+    scene = blender.context.scene
+    set_up_render(scene, (160, 90))
+    framing = frame_bounds([(-2, 0, 0), (2, 0, 1.8)], 16 / 9)
+    add_camera(scene, framing)
+    build_place(scene, "meadow", [framing])
+    blender.ops.mesh.primitive_cube_add(size=0.5, location=(0, 0, 0.5))
+    blender.context.object.data.materials.append(flat_material("Red", "#c02020"))
+    key(blender.context.object, "location", (-1, 0, 0.5), (1, 0, 0.5))
+    scene.frame_end = 3
+    return scene
+
+
+def key(owner, name, *values, first=1):
+    for frame, value in enumerate(values, first):
+        setattr(owner, name, value)
+        owner.keyframe_insert(name, frame=frame)
+
+
+def assert_as_blender(scene, folder):
+    render_shot(scene, f"{folder}/ours/")
+    ours, theirs = frames_in(folder / "ours"), blenders_frames(scene, folder / "theirs")
+    assert list(ours) == list(theirs) != []
+    for name in ours:
+        assert share_wrong(ours[name], theirs[name]) <= TOLERANCE, name
+    return list(ours.values())
+
+
+@pytest.mark.every_version
+@pytest.mark.parametrize("place", ["room", "transparent"])
+def test_a_staged_shot_gives_blenders_pictures(blender, tmp_path, place):
+    scene, _ = staged(cue("sit_down", on=1), bodies=("person", "dog"), size=(384, 216), place=place)
+    scene.frame_step = 10
+    pictures = assert_as_blender(scene, tmp_path)
+    assert share_wrong(pictures[0], pictures[-1]) > 0.03
+    assert (pictures[0][0, 0, 3] == 0) == (place == "transparent")
+
+
+def test_the_backdrop_and_a_hold_are_traced_once(scene, traced, tmp_path):
+    render_shot(scene, f"{tmp_path}/")
+    assert len(traced) == 3
+    assert traced[0] == 1
+    assert max(traced[1:]) < 0.25
+
+
+def test_a_loop_is_traced_for_one_cycle(blender, traced, tmp_path):
+    blender.context.scene.render.fps = 8
+    scene, _ = staged(cue("groove", seconds=5))
+    render_shot(scene, f"{tmp_path}/")
+    assert len(frames_in(tmp_path)) == 40
+    assert len(traced) <= 1 + 10
+
+
+def _box(scene):
+    return next(obj for obj in scene.objects if obj.animation_data and obj.type == "MESH")
+
+
+def _emission(scene):
+    return next(n for n in _box(scene).active_material.node_tree.nodes if n.type == "EMISSION")
+
+
+def recolour(bpy, scene):
+    key(_emission(scene).inputs[0], "default_value", (1, 0, 0, 1), (0, 0, 1, 1), first=2)
+
+
+def pan(bpy, scene):
+    x, y, z = scene.camera.location
+    key(scene.camera, "location", (x, y, z), (x + 0.5, y, z), first=2)
+
+
+def zoom(bpy, scene):
+    key(scene.camera.data, "ortho_scale", 5, 3, first=2)
+
+
+def cut(bpy, scene):
+    cut_to(scene, scene.camera, 1)
+    cut_to(scene, add_camera(scene, frame_bounds([(0, 0, 0), (2, 0, 1)], 16 / 9)), 3)
+
+
+def cut_to_perspective(bpy, scene):
+    cut_to(scene, scene.camera, 1)
+    bpy.ops.object.camera_add(location=(0.5, -5, 1), rotation=(1.5, 0.2, 0))
+    cut_to(scene, bpy.context.object, 3)
+
+
+def hide_scenery(bpy, scene):
+    show_during([scene.objects["Meadow scenery"]], [(1, 2)])
+
+
+def move_unseen_in_viewport(bpy, scene):
+    key(_box(scene), "location", (0, 0, 1), first=3)
+    _box(scene).hide_viewport = True
+
+
+def deform_only_in_render(bpy, scene):
+    wave = _box(scene).modifiers.new("Wave", "WAVE")
+    wave.show_viewport, wave.height, wave.speed = False, 1.0, 0.5
+
+
+def morph(bpy, scene):
+    _box(scene).shape_key_add()
+    shape = _box(scene).shape_key_add()
+    for point in shape.data:
+        point.co *= 2.5
+    key(shape, "value", 0, 1, first=2)
+
+
+def carry_scenery(bpy, scene):
+    bpy.ops.object.empty_add()
+    key(bpy.context.object, "location", (0, 0, 0), (0.6, 0, 0), first=2)
+    scene.objects["Meadow scenery"].parent = bpy.context.object
+
+
+def cast_a_real_shadow(bpy, scene):
+    key(_box(scene), "location", (0, 0, 0.5), first=3)
+    bpy.ops.mesh.primitive_plane_add(size=8, location=(0, 1, 1), rotation=(1.5708, 0, 0))
+    bpy.ops.object.light_add(type="SUN", rotation=(1.2, 0, 0.9))
+
+
+def fade_exposure(bpy, scene):
+    key(scene.view_settings, "exposure", 0, -2, first=2)
+
+
+def edit_in_the_sequencer(bpy, scene):
+    strips = compat.strips_of(scene.sequence_editor_create())
+    compat.new_text_strip(strips, "Words", 1, 3, 1).text = "The end"
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        *(recolour, pan, zoom, cut, cut_to_perspective, hide_scenery, move_unseen_in_viewport),
+        *(deform_only_in_render, morph, carry_scenery, cast_a_real_shadow, fade_exposure),
+        edit_in_the_sequencer,
+    ],
+)
+def test_an_edited_scene_gives_blenders_pictures(blender, scene, tmp_path, edit):
+    edit(blender, scene)
+    pictures = assert_as_blender(scene, tmp_path)
+    assert share_wrong(pictures[1], pictures[2]) > 5 * TOLERANCE  # the edit broke the hold
+
+
+def test_a_scene_need_not_be_the_current_one(blender, scene, tmp_path):
+    other = blender.data.scenes.new("Other")
+    with blender.context.temp_override(scene=other, view_layer=other.view_layers[0]):
+        render_shot(scene, f"{tmp_path}/ours/")
+    theirs = blenders_frames(scene, tmp_path / "theirs")
+    for name, ours in frames_in(tmp_path / "ours").items():
+        assert share_wrong(ours, theirs[name]) <= TOLERANCE
+
+
+def test_a_chunk_has_the_same_files_as_the_whole(scene, tmp_path):
+    render_shot(scene, f"{tmp_path}/whole/")
+    render_shot(scene, f"{tmp_path}/chunk/", frames=(2, 99))
+    chunk = sorted((tmp_path / "chunk").iterdir())
+    assert [file.name for file in chunk] == ["0002.png", "0003.png"]
+    assert all(file.read_bytes() == (tmp_path / "whole" / file.name).read_bytes() for file in chunk)
+    with pytest.raises(InputError, match="from 1 to 3"):
+        render_shot(scene, f"{tmp_path}/none/", frames=(4, 5))
+
+
+def test_a_second_run_keeps_only_frames_that_are_still_right(scene, tmp_path):
+    def run():
+        render_shot(scene, f"{tmp_path}/")
+        return [file.stat().st_ino for file in sorted(tmp_path.iterdir())]
+
+    first = run()
+    good = (tmp_path / "0002.png").read_bytes()
+    (tmp_path / "0002.png").write_bytes(good[:200])
+    second = run()
+    assert (second[0], second[2]) == (first[0], first[2])
+    assert (tmp_path / "0002.png").read_bytes() == good
+    _emission(scene).inputs[0].default_value = (0, 0, 1, 1)
+    run()
+    assert all(
+        (each == (0, 0, 255, 255)).all(axis=-1).any() for each in frames_in(tmp_path).values()
+    )
+
+
+@pytest.mark.every_version
+@pytest.mark.parametrize("name", ["a.mp4", "a.gif", "a.png"])
+def test_cancelling_changes_nothing(blender, scene, tmp_path, name):
+    def state():
+        render, data = scene.render, blender.data
+        seen = [obj.visible_camera for obj in scene.objects]
+        settings = (render.filepath, render.use_border, render.image_settings.file_format)
+        return scene.frame_current, settings, seen, len(data.scenes)
+
+    (tmp_path / name).write_text("old")
+    scene.frame_set(2)
+    before, steps = state(), render_steps(scene, tmp_path / name)
+    assert next(step for step in steps if step.done == 2).total == 3
+    steps.close()
+    assert state() == before
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_contact_sheet_runs_from_the_first_frame_to_the_last(scene, tmp_path):
+    scene.frame_end = 40
+    key(_box(scene), "location", (1, 0, 0.5), (0, 0, 1.5), first=39)
+    render_shot(scene, tmp_path / "sheet.png")
+    for frame in (1, 40):
+        render_shot(scene, tmp_path / f"{frame}.png", frames=(frame, frame))
+    pictures = frames_in(tmp_path)
+    assert np.array_equal(pictures["sheet.png"][2:92, 2:162], pictures["1.png"])
+    assert np.array_equal(pictures["sheet.png"][-99:-9, -162:-2], pictures["40.png"])
