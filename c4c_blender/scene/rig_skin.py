@@ -49,10 +49,9 @@ def skin_points(armature: Any) -> dict[str, Floats]:
 def meshes_of(armature: Any) -> Iterator[Any]:
     """The mesh objects that the armature deforms or carries."""
     for each in bpy.data.objects:
-        if each.type == "MESH" and (_is_under(each, armature) or _is_deformed_by(each, armature)):
-            # An override leaves its linked original in the file, in no scene.
-            if len(each.data.vertices) and each.users:
-                yield each
+        is_mesh = each.type == "MESH" and len(each.data.vertices) > 0
+        if is_mesh and (_is_under(each, armature) or _is_deformed_by(each, armature)):
+            yield each
 
 
 def world_matrix(thing: Any) -> Floats:

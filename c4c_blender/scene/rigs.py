@@ -24,7 +24,7 @@ from ..engine.cast.characters import character_names, model_of
 from ..engine.language.decoding import read_limited
 from ..engine.language.suggest import quote
 from ..engine.problems import InputError, Problem, Where, refuse, warning
-from .characters import character_of, face_of
+from .cast_record import character_of, face_of
 from .rig_controls import Controls, Link, Wiring
 from .rig_drivers import Switch, is_switch
 from .rig_rest import refuse_driven, resting_curves

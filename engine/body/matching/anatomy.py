@@ -23,8 +23,7 @@ _DEPTHS = {
             "head collar shoulder",
             "upper_arm thigh",
             "forearm shin",
-            "hand foot",
-            "digit",
+            "hand foot digit",
         ]
     )
     for role in roles.split()
@@ -41,6 +40,7 @@ class Joint:
     role: str
     skin: Floats
     flesh: bool  # it moves the body, if only through bones that were folded into it
+    aim: Floats | None = None  # the way that the bone points, where tails can be trusted
     parent: Joint | None = None
     children: list[Joint] = field(default_factory=list)
 
@@ -111,13 +111,15 @@ def common_ancestor(joints: Sequence[Joint | None]) -> Joint | None:
 def read_anatomy(skeleton: Skeleton, skinned: bool) -> Anatomy:
     """With `skinned`, the body is the bones that have skin; without, those marked to deform."""
     joints = _joints(skeleton, skinned)
-    if not _names_make_sense(joints):
+    if not any(bone.mechanism for bone in skeleton.bones) and not _names_make_sense(joints):
         for joint in joints:
             joint.role = ""
     tails_point_on = _tails_point_on(joints)
     _mark_flesh(joints, skinned)
     kept = {each for joint in joints if joint.flesh for each in (joint, *joint.ancestors())}
     for joint in joints:
+        joint.aim = (joint.tip - joint.head) / (distance(joint.tip, joint.head) or 1.0)
+        joint.aim = joint.aim if tails_point_on else None
         joint.tip = _tip(joint, kept, tails_point_on)
     for joint in joints:
         if joint not in kept:
@@ -187,9 +189,14 @@ def _mark_flesh(joints: list[Joint], skinned: bool) -> None:
 
 def _tip(joint: Joint, kept: set[Joint], tails_point_on: bool) -> Floats:
     carried = [child for child in joint.children if child in kept]
-    if carried:
-        return max(carried, key=lambda child: len(child.family())).head
-    if len(joint.children) == 1 and distance(joint.children[0].head, joint.head) > 0:
+    limb = [child for child in carried if child.role != "twist" or child.children]
+    if limb:
+        return max(limb, key=lambda child: len(child.family())).head
+    if (
+        not carried
+        and len(joint.children) == 1
+        and distance(joint.children[0].head, joint.head) > 0
+    ):
         return joint.children[0].head
     if len(joint.skin) > 3:
         middle: Floats = (joint.skin.min(axis=0) + joint.skin.max(axis=0)) / 2
@@ -201,38 +208,44 @@ def _tip(joint: Joint, kept: set[Joint], tails_point_on: bool) -> Floats:
 
 
 def _fold_helpers(anatomy: Anatomy) -> None:
-    """Merge twist and tweak bones that branch off a limb into the bone that they hang from."""
+    """Merge twist and tweak bones into the bones that they hang from."""
     folded: set[Joint] = set()
     for joint in anatomy.joints:
         parent = joint.parent
-        if parent is not None and joint not in folded and _is_helper(joint, parent):
-            family = joint.family()
-            parent.skin = np.concatenate([parent.skin, *(each.skin for each in family)])
-            parent.flesh = True
-            joint.move_under(None)
-            folded.update(family)
+        if parent is None or joint in folded:
+            continue
+        if joint.role == "twist":
+            merged = [joint]
+            for child in list(joint.children):
+                child.move_under(parent)
+        elif _lies_along_limb(joint, parent):
+            merged = joint.family()
+        else:
+            continue
+        parent.skin = np.concatenate([parent.skin, *(each.skin for each in merged)])
+        parent.flesh |= any(each.flesh for each in merged)
+        joint.move_under(None)
+        folded.update(merged)
     anatomy.joints = [joint for joint in anatomy.joints if joint not in folded]
 
 
-def _is_helper(joint: Joint, parent: Joint) -> bool:
+def _lies_along_limb(joint: Joint, parent: Joint) -> bool:
+    """Whether this branch runs beside the limb's own bone, and stops short of the next joint."""
+
+    def within(each: Joint, end: Floats) -> bool:
+        span = distance(parent.head, end)
+        return (
+            each.role in ("", "twist")
+            and distance_to_segment(each.head, parent.head, end) < 0.03 * span
+            and distance_to_segment(each.tip, parent.head, end) < 0.6 * span
+            and distance(each.head, end) > 0.05 * span
+        )
+
     family = joint.family()
-    if all(each.role == "twist" for each in family):
-        return True
-    for other in parent.children:
-        span = distance(parent.head, other.head)
-        if (
-            other is not joint
-            and (other.children or len(family) > 1 or parent.parent)
-            and all(
-                distance_to_segment(each.head, parent.head, other.head) < 0.03 * span
-                and distance(each.head, other.head) > 0.05 * span
-                and distance_to_segment(each.tip, parent.head, other.head) < 0.6 * span
-                and each.role in ("", "twist")
-                for each in family
-            )
-        ):
-            return True
-    return False
+    others = (other for other in parent.children if other is not joint)
+    return parent.parent is not None and any(
+        all(within(each, other.head) for each in family) for other in others
+    )
 
 
 def _normalise(joints: list[Joint]) -> None:

@@ -73,7 +73,10 @@ def _toes(legs: Limbs, way: Floats, up: Floats) -> float:
             ankle = foot.head
             points = points[heights < heights.min() + 0.15 * legs.length]
         ahead = (points - ankle) @ way
-        votes += _vote(float(ahead.max() + ahead.min()), 0.08 * legs.length + 1e-9)
+        vote = _vote(float(ahead.max() + ahead.min()), 0.08 * legs.length + 1e-9)
+        # Skin can be out of place, so a lone foot bone that points the other way cancels it.
+        lone = foot.aim is not None and not foot.children and choice[2] < len(chain.stops)
+        votes += 0.0 if lone and np.dot(foot.aim, way) * vote < -0.7 else vote
     return votes / 2
 
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
+
 import numpy as np
 
 from ...arrays import Floats
-from .anatomy import Anatomy, Joint, distance, distance_to_segment
+from .anatomy import Anatomy, Joint, common_ancestor, distance, distance_to_segment
+from .symmetry import unit
 
 _TOUCHING = 0.02
 _WITHIN_REACH = 0.12
@@ -25,24 +28,28 @@ def _graft(anatomy: Anatomy, piece: Joint, parent: Joint) -> None:
 
 
 def _join_ends(anatomy: Anatomy) -> None:
-    """With no skin to go by, a bone belongs to the loose end that it touches."""
+    """With no skin to go by, what hangs from the root belongs to a loose end that leads to it."""
     ends = [joint for joint in anatomy.joints if not joint.children]
-    for piece in anatomy.joints:
-        above = piece.parent
-        if above is not None and above.parent is not None and len(above.children) == 1:
-            continue
-        if above is not None and distance(piece.head, above.head) < _WITHIN_REACH:
-            continue
-        touching = [
-            end
-            for end in ends
-            if distance(end.tip, piece.head) < min(_TOUCHING, 0.3 * distance(end.head, piece.head))
-            and piece not in end.ancestors()
-            and (above is None or above.parent is None or above in end.ancestors())
-            and end.flesh
-        ]
-        if touching:
-            _graft(anatomy, piece, min(touching, key=lambda end: distance(end.tip, piece.head)))
+    pieces = [*anatomy.tops, *(child for top in anatomy.tops for child in top.children)]
+    for piece in pieces:
+        family = piece.family()
+        misses = {end: _miss(end, piece) for end in ends if end not in family}
+        host = min(misses, key=misses.__getitem__, default=None)
+        if host is not None and misses[host] < 1 and 2 * len(family) < len(anatomy.joints):
+            _graft(anatomy, piece, host)
+            ends.remove(host)
+
+
+def _miss(end: Joint, piece: Joint) -> float:
+    """Under 1 if the piece starts at the end's tip, or where a shin that long would stop."""
+    length = distance(end.head, piece.head) + 1e-9
+    miss = distance(end.tip, piece.head) / min(_TOUCHING, 0.3 * length)
+    if end.parent is None or len(piece.family()) > 3:
+        return miss
+    before = end.head - end.parent.head
+    bend = distance(unit(before), unit(piece.head - end.head))
+    uneven = abs(math.log(length / (float(np.linalg.norm(before)) + 1e-9)))
+    return min(miss, max(bend / 0.5, uneven / 0.6))
 
 
 def _join_islands(anatomy: Anatomy) -> None:
@@ -55,12 +62,11 @@ def _join_islands(anatomy: Anatomy) -> None:
     middle = np.mean([joint.head for joint in anatomy.joints if joint.flesh], axis=0)
     main = max(islands, key=lambda island: _bulk(island) / (0.15 + _gap_to(middle, island)))
     islands.remove(main)
-    trunk = set(main.ancestors())
     nearest = {island: _nearest(island, main.family()) for island in islands}
     while nearest:
         island = min(nearest, key=lambda each: nearest[each][0])
         gap, host = nearest.pop(island)
-        if gap < _WITHIN_REACH and not _hangs_close(island, trunk):
+        if gap < _WITHIN_REACH and (not host.children or not _hangs_close(island, main)):
             _graft(anatomy, island, host)
         joined = island.family()
         for other, best in nearest.items():
@@ -81,24 +87,20 @@ def _nearest(island: Joint, hosts: list[Joint]) -> tuple[float, Joint]:
     def gap(host: Joint) -> float:
         # A piece grows from a bone's far end sooner than from the start of the next one.
         to_bone = distance_to_segment(island.head, host.head, host.tip)
+        if not host.children and not island.children and _miss(host, island) < 1:
+            return min(to_bone, _TOUCHING)
         return 0.8 * to_bone + 0.2 * distance(island.head, host.tip)
 
     host = min((each for each in hosts if each.flesh), key=gap)
     return gap(host), host
 
 
-def _hangs_close(island: Joint, trunk: set[Joint]) -> bool:
+def _hangs_close(island: Joint, main: Joint) -> bool:
     """Whether it hangs, like a thigh from a pelvis with no skin, from a bone inside the body."""
-    line = [island, *island.ancestors()]
-    fork = next((at for at, each in enumerate(line) if each in trunk), None)
-    if fork is None or fork > 2:
+    fork = common_ancestor([island, main])
+    if fork is None or len(island.path_from(fork)) > 2:
         return False
-    inside = line[fork].parent is not None or line[fork].role == "hips"
-    reach = _WITHIN_REACH * (1.5 if inside else 1.0)
-    above_floor = all(
-        distance(line[fork].head, each.head) < 2 * reach for each in line[fork].children
-    )
-    return above_floor and distance(line[fork].head, island.head) < reach
+    return max(distance(fork.head, each.head) for each in (island, main)) < _WITHIN_REACH
 
 
 def _drop_emptied(anatomy: Anatomy) -> None:

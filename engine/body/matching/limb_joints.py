@@ -56,6 +56,9 @@ class Chain:
                     return at
         return None
 
+    def is_past_palm(self, at: int) -> bool:
+        return self.palm is not None and at > self.palm
+
     def span(self, first: int, last: int) -> float:
         return max(distance(self.points[first], self.points[last]), 1e-9)
 
@@ -68,7 +71,7 @@ class Chain:
         upper, lower, end = (
             self._start(at, wanted) for at, wanted in zip(choice, roles, strict=True)
         )
-        has_end = self.palm is None or choice[2] <= self.palm
+        has_end = not self.is_past_palm(choice[2])
         return self.path[upper:lower], self.path[lower:end], self.path[end : end + has_end]
 
     def _start(self, at: int, roles: frozenset[str]) -> int:
@@ -103,7 +106,9 @@ class ArmCost:
         cost += _skipping(chain, elbow, wrist) + 6 * max(0.0, 0.18 - width)
         cost += 5 * max(0.0, chain.along[shoulder] / length - 0.45)
         if chain.palm is None:
-            rest = (chain.length - chain.along[wrist]) / length
+            # The last bone may hold a sword, which makes it look long.
+            reach = min(chain.length, chain.along[-2] + 0.3 * length)
+            rest = (reach - chain.along[wrist]) / length
             return cost + 3 * max(0.0, rest - 0.55) + _NO_END * (wrist == len(chain.stops))
         short = max(0.0, chain.along[chain.palm] - chain.along[wrist]) / length
         return (
@@ -125,7 +130,7 @@ class LegCost:
         cost = 2 * _imbalance(chain, choice) + _skipping(chain, hip, knee)
         cost += _skipping(chain, knee, ankle) + _NO_END * (ankle == len(chain.stops))
         cost += 1.5 * (_slant(chain, heights, hip, knee) + _slant(chain, heights, knee, ankle))
-        cost += 4 * max(0.0, heights[ankle] / tall - 0.28)
+        cost += 4 * max(0.0, heights[ankle] / tall - 0.28) + chain.is_past_palm(ankle)
         return cost + 4 * max(0.0, max(heights) / tall - 1.15)
 
 
@@ -144,7 +149,7 @@ class PawLegCost:
         cost = 0.5 * _imbalance(chain, choice) + _skipping(chain, hip, knee)
         cost += 0.12 * (paw - knee - 1) + 0.6 * (paw == len(chain.stops))
         cost += 1.5 * _slant(chain, heights, hip, hip + 1) + 0.7 * (max(heights) / tall - 1)
-        cost += 6 * max(0.0, heights[paw] / tall - 0.17)
+        cost += 6 * max(0.0, heights[paw] / tall - 0.17) + chain.is_past_palm(paw)
         widths = np.abs(self.mirror.side(chain.points[[hip, hip + 1]]))
         cost += 0.8 * max(0.0, 1 - float(widths[0] / max(widths[1], 1e-9)))
         return cost + 0.6 * (bend_of(chain, choice) @ self.bend < -0.03)
@@ -179,8 +184,7 @@ def _skipping(chain: Chain, first: int, last: int) -> float:
     for at in range(first + 1, last):
         off = distance_to_segment(chain.points[at], chain.points[first], chain.points[last]) / span
         uneven = abs(chain.span(first, at) / span - (at - first) / (last - first))
-        named = all(joint.role == "twist" for joint in chain.stops[at])
-        cost += 4 * off + (0.0 if named else 0.05 + min(2 * uneven, 0.3))
+        cost += 4 * off + 0.05 + min(2 * uneven, 0.3)
     return cost
 
 

@@ -71,14 +71,18 @@ def fit(chains: tuple[Chain, Chain], cost: Cost) -> Limbs:
 
 
 def find_stance(anatomy: Anatomy, pairs: Sequence[Pair], mirror: Mirror, up: Floats) -> Stance:
-    heights = points_of(joint for joint in anatomy.joints if joint.flesh) @ up
+    points = points_of(joint for joint in anatomy.joints if joint.flesh)
+    heights = points @ up
     trials = [_standing(pair, mirror, up) for pair in pairs if reach(pair[0]) > 0.04]
-    grounded = [limbs for limbs in trials if limbs.share_named(NOT_BODY_ROLES) < 0.5]
+    limbs = [each for each in trials if each.share_named(NOT_BODY_ROLES) < 0.5]
+    grounded = [each for each in limbs if _steepness(each, up) > 0.25]
     if not grounded:
         return Stance(up, (), 0.0)
-    floor = min(_lowest(limbs, up) for limbs in grounded)
+    # A left-over control that pokes through the floor is not what the body stands on.
+    longest = max(_drop(each, up) for each in grounded)
+    floor = min(_lowest(each, up) for each in grounded if _drop(each, up) > 0.25 * longest)
     tall = max(float(heights.max()) - floor, 1e-9)
-    merits = {limbs: _leg_merit(limbs, up, floor, tall) for limbs in grounded}
+    merits = {each: _leg_merit(each, up, floor, tall) for each in grounded}
     able = sorted((each for each in grounded if merits[each] > 0), key=lambda each: -merits[each])
     if not able or floor - float(heights.min()) > 0.35 * tall:
         return Stance(up, (), 0.0)
@@ -88,7 +92,9 @@ def find_stance(anatomy: Anatomy, pairs: Sequence[Pair], mirror: Mirror, up: Flo
             return Stance(up, ends or (able[0], other), merits[able[0]] + 0.3 * merits[other])
     # An ape's arms reach the floor too, but from higher up.
     legs = max(able, key=lambda it: merits[it] - 4 * max(0.0, (it.top @ up - floor) / tall - 0.62))
-    if _are_arms(legs, grounded, anatomy, up):
+    length = float(np.ptp(points @ np.cross(mirror.normal, up)))
+    are_fins = length > 1.5 * tall and _drop(legs, up) < 0.17 * length
+    if are_fins or _are_arms(legs, limbs, mirror, up, float(heights.min())):
         return Stance(up, (), 0.0)
     return Stance(up, (legs,), merits[legs])
 
@@ -141,20 +147,31 @@ def _chains(path: list[Joint], twin: Joint, mirror: Mirror) -> tuple[Chain, Chai
 
 
 def _lowest(limbs: Limbs, up: Floats) -> float:
-    return float((points_of(each for chain in limbs.chains for each in chain.path) @ up).min())
+    """Where it meets the floor. A foot's tip is only a guess where it has no skin."""
+    path = limbs.chains[0].path
+    heights = points_of(path) @ up
+    if len(path[-1].skin) or limbs.choices[0][2] >= len(limbs.chains[0].stops):
+        return float(heights.min())
+    return min(float(each.head @ up) for each in path) - 0.1 * limbs.length
 
 
 def _drop(limbs: Limbs, up: Floats) -> float:
     return max(float(limbs.top @ up) - _lowest(limbs, up), 1e-9)
 
 
+def _steepness(limbs: Limbs, up: Floats) -> float:
+    chain, (hip, _, ankle) = limbs.chains[0], limbs.choices[0]
+    fall = float((chain.points[hip] - chain.points[ankle]) @ up)
+    return fall / max(chain.along[ankle] - chain.along[hip], 1e-9)
+
+
 def _leg_merit(limbs: Limbs, up: Floats, floor: float, tall: float) -> float:
     chain, drop = limbs.chains[0], _drop(limbs, up)
-    gap = _lowest(limbs, up) - floor
-    steepness = float(limbs.top @ up - chain.points[-1] @ up) / max(limbs.length, 1e-9)
-    if steepness < 0.25 or gap > 0.5 * drop or drop < 0.05 * tall:
+    gap = max(_lowest(limbs, up) - floor, 0.0)
+    if gap > 0.5 * drop or drop < 0.05 * tall:
         return 0.0
-    merit = 0.4 + 0.5 * min(steepness, 0.8) + 0.7 * min(drop / tall / 0.3, 1.0) - 3 * gap / drop
+    merit = 0.4 + 0.5 * min(_steepness(limbs, up), 0.8) + 0.7 * min(drop / tall / 0.3, 1.0)
+    merit -= 3 * gap / drop
     merit += 0.3 * (len(chain.stops) > 2) - 0.3 * min(max(limbs.cost, 0.0), 2.0)
     merit += 0.4 * _foot_length(limbs, up) - 0.1 * max(0, len(chain.stops) - 7)
     return merit + 0.3 * limbs.share_named(LEG_ROLES | ARM_ROLES)
@@ -190,12 +207,17 @@ def _outermost_pairs(
     return (alike[0], alike[-1]) if len(alike) > 2 and _stand_apart(alike[0], alike[-1], up) else ()
 
 
-def _are_arms(limbs: Limbs, others: list[Limbs], anatomy: Anatomy, up: Floats) -> bool:
+def _are_arms(limbs: Limbs, others: list[Limbs], mirror: Mirror, up: Floats, bottom: float) -> bool:
     """Whether the lowest limbs are the arms of a body with no legs, which goes on below them."""
+
+    def width(pair: Limbs) -> float:
+        return float(mirror.side(pair.chains[0].points).max())
+
     top = float(limbs.top @ up)
     if limbs.share_named(LEG_ROLES) > 0.5 or any(
         other.top @ up > top + 0.02
-        and other.length > 0.5 * limbs.length
+        and other.length > 0.4 * limbs.length
+        and width(other) > 0.8 * width(limbs)
         and len(other.chains[0].stops) >= min(len(limbs.chains[0].stops), 3)
         for other in others
     ):
@@ -203,10 +225,11 @@ def _are_arms(limbs: Limbs, others: list[Limbs], anatomy: Anatomy, up: Floats) -
     trunk = [
         joint
         for joint in limbs.pair[0].ancestors()
-        if joint.flesh and (anatomy.skinned or (joint.parent and joint.role != "root"))
+        if len(joint.skin) or (joint.parent and joint.role != "root")
     ]
     below = top - min((float(joint.head @ up) for joint in trunk), default=top)
-    return limbs.share_named(ARM_ROLES) > 0.5 or below > 0.45 * _drop(limbs, up)
+    drop = _drop(limbs, up)
+    return limbs.share_named(ARM_ROLES) > 0.5 or below > 0.45 * drop or top - bottom > 1.15 * drop
 
 
 def _arm_merit(limbs: Limbs, up: Floats, legs: Limbs | None) -> float:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -39,17 +40,23 @@ class Trunk:
         on_head = [pair for pair in pairs if head in pair[0].ancestors()]
         named = [pair for pair in on_head if pair[0].role == "ear"]
         found = named or [pair for pair in on_head if self._could_be_ear(pair[0], head)]
-        best = max(found, key=lambda pair: reach(pair[0]), default=None)
+        best = max(found, key=lambda pair: self._standing_out(pair[0], head), default=None)
         return None if best is None else (_unbranched(best[0]), _unbranched(best[1]))
+
+    def _standing_out(self, joint: Joint, head: Joint) -> float:
+        """How far a branch reaches above or beside the skull, or its joint if it has no skin."""
+        ways = np.array([self.up, *(sign * np.cross(self.up, self.forward) for sign in (1, -1))])
+        skull = np.concatenate([[head.head], head.skin]) @ ways.T
+        return float(((points_of(joint.family()) @ ways.T).max(axis=0) - skull.max(axis=0)).max())
 
     def _could_be_ear(self, joint: Joint, head: Joint) -> bool:
         start, end = joint.head - head.head, joint.family()[-1].tip - joint.head
         upright = self.legs is not None and (head.head - self.legs.top) @ self.forward < 0.15
-        if joint.role or start @ self.up < 0 or reach(joint) < 0.03:
+        if joint.role or start @ self.up < 0 or self._standing_out(joint, head) < 0.015:
             return False
         if upright:  # on a person, what hangs is hair
-            return bool(unit(end) @ self.up > 0.5)
-        return bool(unit(end) @ self.forward < 0.6)
+            return bool(unit(end) @ self.up > 0.5) and reach(joint) > 0.03
+        return bool(unit(end) @ self.forward < 0.6) and reach(joint) > 0.02
 
     def _in_body(self, joint: Joint) -> bool:
         """False for a root, which lies on the floor or carries no skin."""
@@ -57,11 +64,12 @@ class Trunk:
             return self.legs is None or not self._below_knees(joint) or joint.parent is not None
         if self.legs is not None:
             return not self._below_knees(joint) and distance(joint.head, self.legs.top) < 0.5
-        if self.anatomy.skinned or joint.role == "root" or not joint.flesh:
-            return False
-        heights = [float(each.head @ self.up) for each in self.centre]
-        lowest = joint.parent is None and joint.head @ self.up <= min(heights) + 1e-6
-        return bool(joint.role) or not lowest or len(self.centre) < 3
+        if joint.role == "root" or not joint.children:
+            return joint.role != "root"
+        heights = points_of(each for each in joint.family()[1:] if each.flesh) @ self.up
+        lowest = float(heights.min() + max(0.1 * np.ptp(heights), 0.012))
+        level = min(float(each.head @ self.up) for each in joint.children) - 0.005
+        return bool(joint.head @ self.up > min(lowest, level)) or len(self.centre) < 3
 
     def _below_knees(self, joint: Joint) -> bool:
         if self.legs is None:
@@ -74,7 +82,8 @@ class Trunk:
         if self.legs is None:
             return max(body or self.centre, key=lambda joint: len(joint.family()), default=None)
         top = self.legs.top
-        chest = self.arms.base if self.arms else max(body, key=self._headward, default=None)
+        highest = max(body, key=lambda joint: self._headward(joint.tip), default=None)
+        chest = self.arms.base if self.arms else highest
         for joint in (common_ancestor([self.legs.base, chest or self.legs.base]), self.legs.base):
             if joint in body:
                 return self._with_pelvis(joint, body)
@@ -83,19 +92,21 @@ class Trunk:
     def _with_pelvis(self, hips: Joint, body: list[Joint]) -> Joint:
         """Thighs may hang from the first bone of the spine, with the pelvis above that."""
         for above in hips.ancestors():
-            if above in body and (len(above.skin) > 3 or (above.role == "hips" != hips.role)):
+            is_pelvis = len(above.skin) > 3 or above.role == "hips" != hips.role
+            if above in body and (is_pelvis or (above.flesh and len(above.children) > 1)):
                 hips = above
         return hips
 
-    def _headward(self, joint: Joint) -> float:
-        """How far toward where the head should be a joint's end lies."""
+    @cached_property
+    def _toward_head(self) -> Floats:
         if self.legs is not None and self.arms is not None:
-            way = unit(unit(self.arms.top - self.legs.top) + 0.6 * self.up)
-        else:
-            points = points_of(each for each in self.centre if each.flesh)
-            lying = np.ptp(points @ self.forward) > 1.5 * np.ptp(points @ self.up)
-            way = self.forward if lying else unit(self.up + 0.3 * self.forward)
-        return float(joint.tip @ way)
+            return unit(unit(self.arms.top - self.legs.top) + 0.6 * self.up)
+        points = points_of(each for each in self.anatomy.joints if each.flesh)
+        lying = np.ptp(points @ self.forward) > 1.5 * np.ptp(points @ self.up)
+        return self.forward if lying else unit(self.up + 0.3 * self.forward)
+
+    def _headward(self, point: Floats) -> float:
+        return float(point @ self._toward_head)
 
     def _spine(self, hips: Joint) -> tuple[list[Joint], list[Joint]]:
         start = self.arms.base if self.arms else None
@@ -116,47 +127,37 @@ class Trunk:
     def _line_to_crown(self, hips: Joint, chest: Joint) -> list[Joint]:
         """The joints from the hips out through the head."""
         centre = set(self.centre)
-        heights = {joint: self._headward(joint) for joint in self.centre}
+
+        def height(joint: Joint) -> float:
+            return max(self._headward(each.tip) for each in joint.family() if each in centre)
 
         def merit(joint: Joint) -> float:
             family = joint.family()
-            roles = {each.role for each in family}
-            height = max(heights[each] for each in family if each in centre)
-            bulk = max(_volume(each) for each in family) ** (1 / 3)
-            named = ("head" in roles) - (joint.role in NOT_BODY_ROLES or joint.role == "tail")
-            return height + 0.5 * bulk + 0.01 * min(len(family), 8) + 0.15 * named
+            bulk = max(map(_volume, family)) ** (1 / 3)
+            named = any(each.role == "head" for each in family)
+            stray = joint.role in NOT_BODY_ROLES or joint.role == "tail"
+            return height(joint) + 0.5 * bulk + 0.01 * min(len(family), 8) + 0.2 * (named - stray)
 
-        def beyond(joint: Joint, way: set[Joint]) -> list[Joint]:
-            level = self._headward_of_head(joint)
-            return [
-                child
-                for child in joint.children
-                if child in centre
-                and child not in way
-                and max(heights[each] for each in child.family() if each in centre) > level
-            ]
+        def beyond(joints: list[Joint], level: Floats) -> list[Joint]:
+            children = (child for joint in joints for child in joint.children if child in centre)
+            lowest = self._headward(level)
+            return [child for child in children if child not in joints and height(child) > lowest]
 
-        way = {chest, *chest.ancestors()}
-        starts = beyond(chest, way)
-        if not starts and chest.parent is not None and chest is not hips:
-            starts = [each for each in beyond(chest.parent, way) if heights[each] > heights[chest]]
-        crown = chest
-        while starts:
-            crown = max(starts, key=merit)
-            starts = beyond(crown, way)
+        # The neck may start from a bone below the one that the arms hang from.
+        crown, onward = chest, beyond([hips, *chest.path_from(hips)], chest.head)
+        while onward:
+            crown = max(onward, key=merit)
+            onward = beyond([crown], crown.head)
         return crown.path_from(common_ancestor([hips, crown]))
-
-    def _headward_of_head(self, joint: Joint) -> float:
-        return self._headward(Joint("", joint.head, joint.head, "", joint.skin, False))
 
     def _skull(self, line: list[Joint]) -> int:
         """Where the head is in the joints above the shoulders."""
         named = [at for at, joint in enumerate(line) if joint.role == "head"]
         if named:
             return named[0]
-        line = [
-            joint for at, joint in enumerate(line) if not at or joint.role not in NOT_BODY_ROLES
-        ]
+        for at, joint in enumerate(line[1:]):
+            if joint.role in NOT_BODY_ROLES:  # hair or a face, so the head came just before
+                return at
         forks = [at for at, joint in enumerate(line) if len(joint.children) > 1]
         if self.arms is None or not self.anatomy.skinned:
             top_half = [at for at in forks if self.arms or 2 * at >= len(line) - 1]
@@ -164,7 +165,11 @@ class Trunk:
                 return max(top_half, key=lambda at: len(line[at].children))
         later = range(len(line) // 2 if self.arms is None else 0, len(line))
         if self.anatomy.skinned:
-            return max(later, key=lambda at: _volume(line[at]) * (1 + 2 * (at in forks)))
+            sizes = {at: _volume(line[at]) * (1 + 2 * (at in forks)) for at in later}
+            best = max(sizes, key=sizes.__getitem__)
+            # A last bone that only marks the crown can take some of the head's skin.
+            marker = best - 1 in sizes and best > 1 and not line[best].children
+            return best - 1 if marker and sizes[best - 1] > 0.6 * sizes[best] else best
         lengths = [
             distance(joint.head, joint.tip) * (1 - 0.02 * at) for at, joint in enumerate(line)
         ]
@@ -222,8 +227,10 @@ class Trunk:
         body = self._trailing(max(onward, key=reach)) if onward else []
         if not body or any(joint.role == "head" for joint in first.family()[1:]):
             return {}
-        behind = self._headward_of_head(first) - self._headward(body[-1])
-        ahead = max(self._headward(each) for each in first.family()) - self._headward_of_head(first)
+        behind = self._headward(first.head) - self._headward(body[-1].tip)
+        ahead = max(self._headward(each.tip) for each in first.family()) - self._headward(
+            first.head
+        )
         if first.role != "head" and behind < 3 * ahead:
             return {}
         if behind < 0.1:
