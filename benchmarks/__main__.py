@@ -1,0 +1,23 @@
+"""Prints every ratio as a Markdown table. Name `keying`, `scaling` or `rendering` for one part."""
+
+import sys
+
+from . import keying, rendering, scaling
+from .measuring import Row
+
+
+def main(parts: list[str]) -> None:
+    print("| First / second | Measured | Ratio | Target |\n|---|---|---|---|")
+    for module in (keying, scaling):
+        if module.__name__.rpartition(".")[2] in parts:
+            for row in module.rows():
+                print(row, flush=True)
+    if "rendering" in parts:
+        for name, ours, theirs, target in rendering.rows():
+            print(Row(name, theirs, ours, at_least=target), flush=True)
+    if "scaling" in parts:
+        for line in scaling.reports():
+            print(f"\n{line}", flush=True)
+
+
+main(sys.argv[1:] or ["keying", "scaling", "rendering"])

@@ -1,0 +1,101 @@
+"""How time and memory grow with the job, and the two largest jobs that must fit."""
+
+from __future__ import annotations
+
+import resource
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from .measuring import Row, best_of, in_own_process
+
+_BODIES = ("person", "kid", "dog", "cat", "monster")
+_LINES = ("Did you see that?", "(happy, waves) I did, and it was grand!", "(shrugs) Maybe so.")
+_FIVE_MINUTES_OF_LINES = 150
+
+
+def rows() -> Iterator[Row]:
+    for name, job, size in (
+        ("frames", frames, 12_000),
+        ("characters", characters, 3),
+        ("script lines", script_lines, 15),
+    ):
+        (time, memory, _), (more_time, more_memory, _) = (
+            in_own_process(job, count) for count in (size, 10 * size)
+        )
+        pair = f"{10 * size:,} {name} / {size:,}"
+        yield Row(f"{pair}, time", more_time, time, at_most=12)
+        yield Row(f"{pair}, added memory", more_memory, memory, "MB", at_most=12)
+
+
+def reports() -> Iterator[str]:
+    seconds, _, peak = in_own_process(frames, 216_000, 60)
+    yield f"An hour of Groove at 60 fps bakes in {seconds:.1f} s, with a peak of {peak:,.0f} MB."
+    length, build, save, reopen, size, peak = in_own_process(long_cartoon)
+    yield (
+        f"A cartoon of {length / 60:.1f} minutes with 10 characters builds in {build:.1f} s,"
+        f" saves in {save:.1f} s ({size:.0f} MB) and opens in {reopen:.1f} s,"
+        f" with a peak of {peak:,.0f} MB."
+    )
+
+
+def frames(count: int, fps: int = 24) -> tuple[float, float, float]:
+    import bpy
+
+    bpy.context.scene.render.fps = fps
+    bpy.ops.c4c.add_character(body="person")
+    return _cost(lambda: bpy.ops.c4c.bake_move(move="groove", seconds=count / fps))
+
+
+def characters(count: int) -> tuple[float, float, float]:
+    import bpy
+
+    def crowd() -> None:
+        for _ in range(count):
+            bpy.ops.c4c.add_character(body="person")
+            bpy.ops.c4c.bake_move(move="groove", seconds=10)
+
+    return _cost(crowd)
+
+
+def script_lines(count: int) -> tuple[float, float, float]:
+    import bpy
+
+    with TemporaryDirectory() as folder:
+        script = _write_script(Path(folder), count, cast=2)
+        return _cost(lambda: bpy.ops.c4c.import_cartoon(filepath=script))
+
+
+def long_cartoon() -> tuple[float, ...]:
+    import bpy
+
+    with TemporaryDirectory() as folder:
+        script = _write_script(Path(folder), _FIVE_MINUTES_OF_LINES, cast=10)
+        blend = Path(folder) / "long.blend"
+        build = best_of(1, lambda: bpy.ops.c4c.import_cartoon(filepath=script))
+        save = best_of(1, lambda: bpy.ops.wm.save_as_mainfile(filepath=str(blend), compress=True))
+        reopen = best_of(1, lambda: bpy.ops.wm.open_mainfile(filepath=str(blend)))
+        seconds = max(scene.frame_end / scene.render.fps for scene in bpy.data.scenes)
+        return seconds, build, save, reopen, blend.stat().st_size / 1e6, _peak_megabytes()
+
+
+def _write_script(folder: Path, lines: int, cast: int) -> str:
+    names = [f"Actor {chr(ord('A') + number)}" for number in range(cast)]
+    members = (f"{name} ({_BODIES[number % len(_BODIES)]})" for number, name in enumerate(names))
+    spoken = (f"{names[number % cast]}: {_LINES[number % len(_LINES)]}" for number in range(lines))
+    path = folder / "script.txt"
+    path.write_text("\n".join([f"Cast: {', '.join(members)}", *spoken]), encoding="utf-8")
+    return str(path)
+
+
+def _cost(work: Callable[[], object]) -> tuple[float, float, float]:
+    """Seconds, and the peak memory that the work added and reached, in MB."""
+    before = _peak_megabytes()
+    seconds = best_of(1, work)
+    return seconds, max(_peak_megabytes() - before, 1.0), _peak_megabytes()
+
+
+def _peak_megabytes() -> float:
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
