@@ -108,6 +108,5 @@ if __name__ == "__main__":
         cpu_clock if "--cpu" in sys.argv else time.perf_counter
     ):
         goal = f" (target {target:g})" if target else ""
-        print(
-            f"{title}: {our_time:.2f} s, {their_time:.2f} s, {their_time / our_time:.1f} times{goal}"
-        )
+        ratio = their_time / our_time
+        print(f"{title}: {our_time:.2f} s, {their_time:.2f} s, {ratio:.1f} times{goal}")

@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from ..api.baking import Baked
 
 _SIZE, _SPRITE_SIZE = (1280, 720), (256, 256)
-_SHOWN_OF_A_TURN = 0.65  # a three-quarter view, for a rig that never turns by itself
+_THREE_QUARTERS = 58.0  # degrees from facing the camera
 
 
 def add_parser(commands: Commands) -> ArgumentParser:
@@ -134,11 +134,18 @@ def _baked(args: Namespace, clips: list[list[Cue]]) -> tuple[Any, list[Any], lis
     scene.frame_set(1)
     if args.rig:
         first = bakes[0][0]
-        sideways = np.isclose(np.abs(np.median(first.motion["facing"])), 90) and not args.facing
-        turn = _SHOWN_OF_A_TURN * float(np.median(first.motion["facing"])) if sideways else 0.0
-        turn_to_camera(scene, armatures[0], first.rig, turn)
+        turn_to_camera(scene, armatures[0], first.rig, 0.0 if args.facing else _best_turn(first))
         restyle(armatures[0])
     return scene, armatures, bakes
+
+
+def _best_turn(baked: Baked) -> float:
+    """A rig that keeps its facing would show a side view's move, or a long body, end on."""
+    facing = float(np.median(baked.motion["facing"]))
+    width, length, height = np.ptp(baked.pose.bounds()[0], axis=0)
+    if np.isclose(abs(facing), 90):
+        return _THREE_QUARTERS * np.sign(facing).item()
+    return _THREE_QUARTERS if length > 1.5 * max(width, height) else 0.0
 
 
 @contextmanager

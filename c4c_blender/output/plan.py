@@ -19,6 +19,8 @@ from .tracing import Box, whole_picture
 _FRINGE = 4  # pixels that the filter and the edge smoothing spread an outline by
 _CONTEXT = 12  # pixels traced round a patch, so that edges which cross into it are smoothed alike
 _WORTH_IT = 0.9  # of the picture
+# Each call to the renderer deforms every mover again. This is that time, in pixels traced.
+_CALL_COST, _CALL_COST_PER_VERTEX = 12_000, 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,7 @@ class Piece:
 class _Patch:
     box: Box
     states: tuple[bytes, ...]
+    vertices: int = 0
 
 
 def plan_frame(scene: Any, found: Survey | None, frame: int) -> tuple[Piece, ...]:
@@ -51,9 +54,10 @@ def plan_frame(scene: Any, found: Survey | None, frame: int) -> tuple[Piece, ...
     hidden = bytes(obj.hide_render for obj in found.still)
     backdrop = key_of(to_clip.tobytes(), hidden)
     patches = [_patch(obj.evaluated_get(depsgraph), to_clip, whole) for obj in movers]
+    call = _CALL_COST + _CALL_COST_PER_VERTEX * sum(patch.vertices for patch in patches)
     if found.local:
         patches = [patch for patch in patches if patch.box.area]
-    groups = _grouped(patches)
+    groups = _grouped(patches, call)
     traced = sum(traced_box(group.box, whole).area for group in groups)
     if not found.local or moves(scene.camera) or traced > _WORTH_IT * whole.area:
         return (Piece(key_of(backdrop.encode(), b"whole", *(p.states[0] for p in patches))),)
@@ -97,7 +101,7 @@ def _patch(evaluated: Any, to_clip: Floats, whole: Box) -> _Patch:
         return _Patch(whole, (state,))
     x, y = np.clip(x / w + 1, -2, 4) * whole.right / 2, np.clip(y / w + 1, -2, 4) * whole.top / 2
     box = Box(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1)
-    return _Patch(box.grown(_FRINGE).within(whole), (state,))
+    return _Patch(box.grown(_FRINGE).within(whole), (state,), len(points))
 
 
 def _bits(values: Floats) -> bytes:
@@ -105,11 +109,16 @@ def _bits(values: Floats) -> bytes:
     return (values.astype(np.float32) + np.float32(2**-6)).tobytes()
 
 
-def _grouped(patches: Sequence[_Patch]) -> list[_Patch]:
-    """Joins patches until none would be traced as part of another."""
+def _grouped(patches: Sequence[_Patch], call: int) -> list[_Patch]:
+    """Joins patches that overlap, and those whose gap takes less time to trace than a call."""
+
+    def belong_together(one: Box, other: Box) -> bool:
+        one, other = one.grown(_CONTEXT), other.grown(_CONTEXT)
+        return one.within(other).area > 0 or one.joined(other).area < one.area + other.area + call
+
     groups: list[_Patch] = []
     for patch in patches:
-        while near := [g for g in groups if g.box.grown(_CONTEXT).within(patch.box).area]:
+        while near := [group for group in groups if belong_together(group.box, patch.box)]:
             groups.remove(near[0])
             patch = _Patch(near[0].box.joined(patch.box), near[0].states + patch.states)
         groups.append(patch)

@@ -1,4 +1,4 @@
-"""A soft patch on the floor that follows a character, through constraints alone."""
+"""A patch on the floor that follows a character, through constraints alone."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..engine.arrays import Floats
 from ..engine.body.rig import Rig
 from ..engine.cartoon.framing import AHEAD
 from ..engine.cartoon.outlines import oval
@@ -15,7 +14,7 @@ from .materials import flat_material
 from .measure import transformed
 
 _MARK = "c4c_shadow"
-_TINT, _OPACITY = "#1d1a4a", 0.3
+_TINT, _OPACITY = "#0a1030", 0.36
 _SUNK = 0.03  # of the body's height: under any foot that dips into the floor
 _SMALLEST = 0.5  # of its size, once the body is a whole height up
 _FOLLOWED = {
@@ -27,9 +26,13 @@ _FOLLOWED = {
 
 def add_shadow(scene: Any, armature: Any, rig: Rig, floor: float = 0.0) -> bpy.types.Object:
     """The shadow of a character that stands on the world height `floor`."""
-    height, across, along = _size(armature, rig)
+    parts = rig.bone_map.parts
+    followed = [part for part in _FOLLOWED[rig.legs] if parts.get(part)]
+    bones = [parts[part][0] for part in followed] or [""]
+    scale = float(np.mean(np.abs(armature.matrix_world.to_scale())))
+    height, (across, along, ahead) = rig.height * scale, _footprint(rig, followed)
     mesh: Any = bpy.data.meshes.new(f"{armature.name} shadow")
-    rim = oval(0, 0, 1, 1) * (across, along)
+    rim = (oval(0, 0, 1, 1) * (across, along) + (0, ahead)) * scale
     mesh.from_pydata([(x, y, 0.0) for x, y in rim], [], [range(len(rim))])
     mesh.materials.append(_material())
     shadow: Any = bpy.data.objects.new(mesh.name, mesh)
@@ -38,8 +41,6 @@ def add_shadow(scene: Any, armature: Any, rig: Rig, floor: float = 0.0) -> bpy.t
     shadow[_MARK] = True
     shadow.location.z = floor - sunk
     (armature.users_collection or [scene.collection])[0].objects.link(shadow)
-    parts = rig.bone_map.parts
-    bones = [parts[part][0] for part in _FOLLOWED[rig.legs] if parts.get(part)] or [""]
     for count, bone in enumerate(bones, start=1):
         follow = _constraint(shadow, "COPY_LOCATION", armature, bone)
         follow.use_z, follow.influence = False, 1 / count  # a running mean
@@ -54,22 +55,17 @@ def add_shadow(scene: Any, armature: Any, rig: Rig, floor: float = 0.0) -> bpy.t
     return added
 
 
-def _size(armature: Any, rig: Rig) -> tuple[float, float, float]:
-    """The body's height, and the shadow's radius across and along the body, in world units."""
-    scale = float(np.mean(np.abs(armature.matrix_world.to_scale())))
-    height = rig.height * scale
-    skin: Floats = np.concatenate([bone.skin for bone in rig.skeleton.bones])
-    if not len(skin):
-        return height, 0.25 * height, 0.25 * height
-    forward, up = np.array(rig.bone_map.forward), np.array(rig.bone_map.up)
-    low = skin[skin @ up <= (skin @ up).min() + 0.4 * rig.height]  # not outstretched arms
-    across, along = (
-        float(np.ptp(low @ way)) * scale / 2 for way in (np.cross(forward, up), forward)
-    )
-    if rig.legs == 4 or along > height:
-        return height, max(1.3 * across, 0.3 * height), 1.15 * along
-    radius = float(np.clip(1.25 * across, 0.25 * height, 0.42 * height))
-    return height, radius, radius
+def _footprint(rig: Rig, followed: list[str]) -> tuple[float, float, float]:
+    """The radius across and along the body, and how far its middle is ahead of those parts."""
+    skin = np.concatenate([link.skin for link in rig.links.values()])
+    low = skin[skin[:, 2] <= skin[:, 2].min() + 0.4 * rig.height]  # not outstretched arms
+    across, along, _ = np.ptp(low, axis=0) / 2
+    if rig.legs != 4 and along < rig.height:
+        radius = float(np.clip(1.25 * across, 0.25 * rig.height, 0.42 * rig.height))
+        return radius, radius, 0.0
+    joints = [rig.links[part].joint[1] for part in followed if part in rig.links] or [0.0]
+    ahead = np.mean(joints) - (low[:, 1].min() + along)
+    return max(1.3 * across, 0.3 * rig.height), max(1.15 * along, 0.45 * rig.height), ahead
 
 
 def _shrink_with_height(shadow: Any, armature: Any, bone: str, floor: float, height: float) -> None:
