@@ -22,6 +22,7 @@ from ..engine.language.suggest import quote
 from ..engine.problems import refuse
 from .cast_record import character_of, colours_of, face_of, record_of, store_record
 from .materials import add_outline, cel_material, flat_material, set_colour
+from .rigs import store_bone_map
 
 __all__ = ["build_character", "character_of", "colours_of", "face_of", "recolour"]
 
@@ -41,6 +42,7 @@ def build_character(
     title = character.name.capitalize()
     armature = _armature(title, model.skeleton)
     store_record(armature, Stored(character.name, chosen, model.face))
+    store_bone_map(armature, model.bone_map)
     used = {*model.body.mesh.paints, *model.details.mesh.paints}
     materials = {
         key: _material(f"{title} {key}", paint, chosen)
@@ -53,7 +55,7 @@ def build_character(
     home: Any = collection or _active_collection()
     for each in (armature, body, face):
         home.objects.link(each)
-    bpy.context.view_layer.update()
+    _context().view_layer.update()
     built: bpy.types.Object = armature
     return built
 
@@ -75,10 +77,14 @@ def recolour(armature: Any, colours: Mapping[str, str]) -> None:
     store_record(armature, replace(stored, colours=chosen))
 
 
+def _context() -> Any:
+    return bpy.context
+
+
 def _active_collection() -> Any:
-    active = bpy.context.collection
+    active = _context().collection
     editable = active is not None and active.library is None and active.override_library is None
-    return active if editable else bpy.context.scene.collection
+    return active if editable else _context().scene.collection
 
 
 def _armature(name: str, skeleton: Skeleton) -> Any:
@@ -99,9 +105,9 @@ def _armature(name: str, skeleton: Skeleton) -> Any:
 @contextmanager
 def _editing(armature: Any) -> Iterator[Any]:
     """Edit mode on this armature alone, which is the only way to make bones."""
-    layer, objects = bpy.context.view_layer, bpy.context.scene.collection.objects
+    layer, objects = _context().view_layer, _context().scene.collection.objects
     active = layer.objects.active
-    if active is not None and active.mode != "OBJECT":
+    if active is not None and active.mode != "OBJECT" and active.visible_get():
         _set_mode(active, "OBJECT")
     selected = list(layer.objects.selected)  # they would enter Edit mode along with it
     for each in selected:

@@ -69,9 +69,12 @@ def add_outline(obj: Any, width: float) -> bpy.types.Modifier:
 
 
 def _outline_material() -> bpy.types.Material:
-    for found in bpy.data.materials:
-        if found.get(_OUTLINE_MARK) and found.library is None:
-            return found
+    materials: Any = bpy.data.materials
+    ours: list[bpy.types.Material] = [
+        it for it in materials if _OUTLINE_MARK in it and not it.library
+    ]
+    if ours:
+        return ours[0]
     material, tree, output = _blank_material("C4C outline")
     sides = _node(tree, "ShaderNodeMixShader", -100)
     backfacing = _node(tree, "ShaderNodeNewGeometry", -700).outputs[6]

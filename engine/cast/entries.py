@@ -12,7 +12,7 @@ from ..arrays import Floats
 from ..language.suggest import did_you_mean, quote
 from ..problems import InputError, Where, refuse
 
-_LARGEST = 360.0  # no length in metres or angle in degrees has reason to be larger
+_LARGEST = 10.0  # metres; a mesh's triangles grow with its size
 _SMALLEST_SIZE = 1e-4
 
 
@@ -67,10 +67,13 @@ class Entry:
             raise self.wrong("this is not a usable number", f"give one from {least:g} to {most:g}")
         return float(self.value)
 
-    def numbers(self, count: int, least: float = -_LARGEST) -> Floats:
+    def numbers(self, count: int, least: float = -_LARGEST, most: float = _LARGEST) -> Floats:
         if len(self.items()) != count:
             raise self.wrong("this list has the wrong length", f"give {count} numbers")
-        return np.array([item.number(least) for item in self.items()])
+        return np.array([item.number(least, most) for item in self.items()])
+
+    def angles(self, count: int) -> Floats:
+        return self.numbers(count, -360.0, 360.0)
 
     def sizes(self, count: int) -> Floats:
         """Positive numbers, where one may stand for all."""

@@ -63,7 +63,8 @@ def with_sockets(points: Floats, eyes: Eyes) -> Floats:
         reach = np.linalg.norm(local[:, ::2] * eyes.radius / eyes.size, axis=1)
         share = np.clip((1.9 - reach) / 0.6, 0.0, 1.0) * (local[:, 1] < 0.0)
         distances = distances - share * np.clip(distances - 1.0 + _SOCKET, 0.0, _DEEPEST_SOCKET)
-    return eyes.centre + unit(offsets) * distances[:, None] * eyes.radius
+    sunk: Floats = eyes.centre + unit(offsets) * distances[:, None] * eyes.radius
+    return sunk
 
 
 def _axes(eyes: Eyes, sign: float) -> Floats:
@@ -82,7 +83,7 @@ def _sheet(
     points = eyes.centre + normals * eyes.radius * (
         1.0 + np.broadcast_to(lift, x.shape).reshape(-1, 1)
     )
-    triangles = grid_triangles(*x.shape)
+    triangles = grid_triangles(x.shape[0], x.shape[1])
     a, b, c = points[triangles].transpose(1, 0, 2)
     areas = (np.cross(b - a, c - a) * normals[triangles[:, 0]]).sum(axis=1)
     triangles = np.where(areas[:, None] < 0, triangles[:, ::-1], triangles)[np.abs(areas) > 1e-10]
@@ -136,8 +137,7 @@ def _lid_line(eyes: Eyes, way: float) -> Piece:
     offsets = np.stack([np.full_like(width, -0.025), width]) * eyes.size[1]
     x = across * eyes.size[0] + outward[:, 0] * offsets
     z = way * height * eyes.size[1] + outward[:, 1] * offsets
-    lift = _LINE + _sag(height) * (1.0 if way > 0 else 0.5)
-    return _sheet(eyes, x, z, lift, "ink", _on_lid(height, way))
+    return _sheet(eyes, x, z, _LINE + _sag(height), "ink", _on_lid(height, way))
 
 
 def _lash(eyes: Eyes, angle: float) -> Piece:

@@ -46,7 +46,8 @@ def grid_triangles(rows: int, columns: int, closed: bool = False) -> Ints:
     if closed:
         index = np.concatenate([index, index[:, :1]], axis=1)
     a, b, c, d = index[:-1, :-1], index[:-1, 1:], index[1:, 1:], index[1:, :-1]
-    return np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
+    triangles: Ints = np.stack([a, b, c, a, c, d], axis=-1).reshape(-1, 3)
+    return triangles
 
 
 def join_meshes(meshes: Sequence[Mesh]) -> Mesh:
@@ -160,7 +161,8 @@ def _edges_among(mesh: Mesh, chosen: Bools) -> Ints:
 
 def _between(values: Floats, edges: Ints, shares: Floats) -> Floats:
     starts = values[edges[:, 0]]
-    return starts + shares[..., None] * (values[edges[:, 1]] - starts)
+    between: Floats = starts + shares[..., None] * (values[edges[:, 1]] - starts)
+    return between
 
 
 def _split_edges(mesh: Mesh, edges: Ints, shares: Floats) -> Mesh:

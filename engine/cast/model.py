@@ -48,13 +48,10 @@ def build_model(character: Character) -> Model:
     bones = list(body_bones(character.joints))
     by_name = {bone.name: bone for bone in bones}
     body: list[Piece] = []
-    details = eye_pieces(character.eyes)
+    details = [_drawn_on_head(character)]
     for part in character.parts:
         piece = _skinned(part, character, by_name)
         (body if part.outline else details).extend([piece, mirrored(piece)][: 1 + part.mirror])
-    for mark in character.marks:
-        piece = _mark(character, mark)
-        details += [piece, mirrored(piece)]
     bones += eye_bones(character.eyes)
     controls = [*eye_controls(character.eyes), *([jaw_control()] if JAW in by_name else [])]
     if character.mouth:
@@ -114,15 +111,22 @@ def _knuckle(part: Part, tube: Tube, bone: Bone) -> Piece:
     return Piece(mesh, {bone.name: np.ones(len(mesh.points))})
 
 
+def _drawn_on_head(character: Character) -> Piece:
+    """The eyes and the marks. They take the head's normals, so its shade runs on across them."""
+    marks = [_mark(character, mark) for mark in character.marks]
+    piece = join_pieces([*eye_pieces(character.eyes), *marks, *map(mirrored, marks)])
+    mesh = replace(piece.mesh, normals=character.head.normals(piece.mesh.points))
+    return Piece(mesh, piece.weights)
+
+
 def _mark(character: Character, mark: Mark) -> Piece:
     angles = np.linspace(0.0, 2 * np.pi, 16, endpoint=False)
     rings = np.array([[1.0], [0.5], [0.01]])
     x, z = (rings * np.cos(angles)).ravel(), (rings * np.sin(angles)).ravel()
     head, eyes = character.head.field, character.eyes
     points = on_surface(head, eyes.centre, mark.toward, x * mark.size[0], z * mark.size[1])
-    normals = gradient(head, points)
-    points = points + normals * MARK_LIFT * eyes.radius
-    mesh = make_mesh(points, grid_triangles(3, len(angles), closed=True), mark.paint, normals)
+    points = points + gradient(head, points) * MARK_LIFT * eyes.radius
+    mesh = make_mesh(points, grid_triangles(3, len(angles), closed=True), mark.paint)
     return Piece(mesh, {"head": np.ones(len(points))})
 
 
@@ -137,4 +141,4 @@ def _outermost(points: Floats) -> Floats:
     if not len(points):
         return points
     directions = np.array(list(product((-1.0, 0.0, 1.0), repeat=3)))
-    return points[np.unique((points @ directions.T).argmax(axis=0))]
+    return np.take(points, np.unique((points @ directions.T).argmax(axis=0)), axis=0)

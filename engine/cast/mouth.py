@@ -18,6 +18,7 @@ from .solids import Ball, Field, cast_rays, gradient
 
 _PARENT = "face.mouth"
 _BONES = ("face.corner.L", "face.corner.R", "face.lip.upper", "face.tongue", "face.lip.lower")
+_COLUMNS = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 19))  # closer together at the corners
 _STEPS = np.linspace(0.0, 1.0, 3)
 _LINE = 0.006  # half the width of the lips' ink
 _INSIDE_LIFT, _LAYER = 0.002, 0.002
@@ -44,17 +45,16 @@ class _Layout:
 def draw_mouth(mouth: Mouth, head: Field) -> DrawnMouth:
     flat, layout = _drawing(mouth)
     weights = _weights(layout)
-    rest = _wrap(mouth, head, layout, EXPRESSIONS[0].quiet)
-    normals = gradient(head, rest)
-    middle = rest.mean(axis=0) * (0.0, 1.0, 1.0)
     shapes = [
         Lips(*(np.array(look.quiet) * (1 - step) + np.array(look.loud) * step))
         for look in EXPRESSIONS
         for step in _STEPS
     ]
-    fits = [
-        _fit(rest - middle, _wrap(mouth, head, layout, lips) - middle, weights) for lips in shapes
-    ]
+    wrapped = _wrap(mouth, head, layout, shapes)
+    rest = wrapped[0]
+    normals = gradient(head, rest)
+    middle = rest.mean(axis=0) * (0.0, 1.0, 1.0)
+    fits = [_fit(rest - middle, target - middle, weights) for target in wrapped]
     poses = np.array(fits).reshape(len(EXPRESSIONS), len(_STEPS), -1, 3)
     controls = [Control(bone, "location", "mouth", poses[:, :, i]) for i, bone in enumerate(_BONES)]
     return DrawnMouth(
@@ -87,15 +87,11 @@ def _drawing(mouth: Mouth) -> tuple[Mesh, _Layout]:
 def _flat_grid(across: Floats, down: Floats, paint: str) -> Mesh:
     across, down = np.broadcast_arrays(across, down)
     points = np.stack([across.ravel(), down.ravel(), np.zeros(across.size)], axis=1)
-    return make_mesh(points, grid_triangles(*across.shape), paint)
-
-
-def _columns() -> Floats:
-    return np.sin(np.linspace(-np.pi / 2, np.pi / 2, 19))
+    return make_mesh(points, grid_triangles(across.shape[0], across.shape[1]), paint)
 
 
 def _inside(mouth: Mouth) -> tuple[Mesh, Floats]:
-    mesh = _flat_grid(_columns(), np.linspace(1.0, 0.0, 5)[:, None], "mouth")
+    mesh = _flat_grid(_COLUMNS, np.linspace(1.0, 0.0, 5)[:, None], "mouth")
     tongue = Ball(np.array([0.0, 1.0, 0.0]), np.array([0.68, 0.42, 1.0]), np.eye(3))
     mesh = paint_region(mesh, [tongue], "tongue")
     if mouth.teeth == "row":
@@ -106,7 +102,7 @@ def _inside(mouth: Mouth) -> tuple[Mesh, Floats]:
 
 def _lips() -> Iterator[tuple[Mesh, Floats]]:
     """Each lip's line. Its outer edge fans round the corners, which rounds the line's ends."""
-    across = np.pad(_columns(), 1, mode="edge")
+    across = np.pad(_COLUMNS, 1, mode="edge")
     fan = np.sign(across) * np.abs(across) ** 6 * 0.9
     fan[[0, -1]] = -np.pi / 2, np.pi / 2
     for down, way in ((0.0, 1.0), (1.0, -1.0)):
@@ -127,7 +123,9 @@ def _fangs(mouth: Mouth) -> Iterator[tuple[Mesh, Floats]]:
 
 
 def _fullness(across: Floats) -> Floats:
-    return np.maximum(1.0 - across**2, 0.0) ** 0.65
+    """How much of the lips' curve a point takes; the rest it takes from its corner."""
+    fullness: Floats = np.maximum(1.0 - across**2, 0.0) ** 0.65
+    return fullness
 
 
 def _weights(layout: _Layout) -> Floats:
@@ -137,7 +135,15 @@ def _weights(layout: _Layout) -> Floats:
     return np.stack([(1 - full) * left, (1 - full) * ~left, *(full * lip for lip in lips)], axis=1)
 
 
-def _wrap(mouth: Mouth, head: Field, layout: _Layout, lips: Lips) -> Floats:
+def _wrap(mouth: Mouth, head: Field, layout: _Layout, shapes: list[Lips]) -> Floats:
+    """(shapes, N, 3): the drawing's points on the head, in each shape."""
+    x, z = np.concatenate([_shaped(mouth, layout, lips) for lips in shapes], axis=1)
+    points = on_surface(head, mouth.centre, np.array([0.0, mouth.up]), x, z)
+    lifts = np.tile(layout.nudge[:, 2:], (len(shapes), 1))
+    return np.reshape(points + gradient(head, points) * lifts, (len(shapes), -1, 3))
+
+
+def _shaped(mouth: Mouth, layout: _Layout, lips: Lips) -> Floats:
     across, full = layout.across, _fullness(layout.across)
     # Shut lips stay a hair apart, so that no triangle between them is empty.
     middle = lips.top + (min(lips.bottom, lips.top - 0.01) - lips.top) * layout.down
@@ -145,8 +151,7 @@ def _wrap(mouth: Mouth, head: Field, layout: _Layout, lips: Lips) -> Floats:
     cleft = mouth.cleft * np.maximum(1.0 - np.abs(across) / 0.45, 0.0) ** 2 * (1.0 - layout.down)
     x = (across * mouth.size[0] + layout.nudge[:, 0]) * lips.width
     z = height * mouth.size[1] + cleft + layout.nudge[:, 1]
-    points = on_surface(head, mouth.centre, np.array([0.0, mouth.up]), x, z)
-    return points + gradient(head, points) * layout.nudge[:, 2:]
+    return np.stack([x, z])
 
 
 def on_surface(head: Field, centre: Floats, toward: Floats, x: Floats, z: Floats) -> Floats:

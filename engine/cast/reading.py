@@ -43,7 +43,7 @@ def read_character(path: Path) -> Character:
 
 
 def _character(pack: Entry, name: str) -> Character:
-    if pack["v"].number(1) > VERSION:
+    if pack["v"].number(1, np.inf) > VERSION:
         raise pack["v"].wrong("this character is in a newer format", "update the add-on")
     pack.only("v", "kind", "description", "body", "palettes", "paints", "joints", "parts", "face")
     pack["kind"].choice(["character"])
@@ -174,7 +174,7 @@ def _solids(entry: Entry) -> Iterator[Ball | Rod]:
             ends = _path(Entry([entry["at"].value, entry["to"].value], entry.path), 3)
             yield Rod(ends * flip, entry["size"].sizes(2))
         else:
-            axes = rotation(entry.get("turn", [0, 0, 0]).numbers(3))
+            axes = rotation(entry.get("turn", [0, 0, 0]).angles(3))
             yield Ball(at * flip, entry["size"].sizes(3), axes * flip[:, None] * flip)
 
 
@@ -183,7 +183,7 @@ def _eyes(entry: Entry, paints: Collection[str]) -> Eyes:
     return Eyes(
         entry["centre"].numbers(3),
         entry["radius"].number(0.01),
-        entry["toward"].numbers(2),
+        entry["toward"].angles(2),
         entry["size"].sizes(2),
         entry["iris"].number(0.1, 0.9),
         entry["lid"].choice(paints),
@@ -206,4 +206,4 @@ def _mouth(entry: Entry) -> Mouth:
 
 def _mark(entry: Entry, paints: Collection[str]) -> Mark:
     entry.only("toward", "size", "paint")
-    return Mark(entry["toward"].numbers(2), entry["size"].sizes(2), entry["paint"].choice(paints))
+    return Mark(entry["toward"].angles(2), entry["size"].sizes(2), entry["paint"].choice(paints))

@@ -28,19 +28,25 @@ class Blob:
     def field(self) -> Field:
         return union(self.solids, self.melt)
 
+    @property
+    def size(self) -> Floats:
+        half: Floats = np.ptp(np.concatenate([each.bounds() for each in self.solids]), axis=0) / 2
+        return half
+
+    def normals(self, points: Floats) -> Floats:
+        # A long step blurs the fillets, which would put kinks in the edge of the shade.
+        return gradient(self.field, points, 0.2 * self.size.min())
+
     def mesh(self, paint: str) -> Mesh:
-        corners = np.concatenate([solid.bounds() for solid in self.solids])
-        size = np.ptp(corners, axis=0) / 2
-        first = self.solids[0]
-        rays, triangles = _cube_sphere(max(2, round(19 * self.detail * size.mean() ** 0.5)))
+        first, size = self.solids[0], self.size
+        rays, triangles = _cube_sphere(max(3, round(19 * self.detail * size.mean() ** 0.5)))
         if len(self.solids) == 1 and isinstance(first, Ball):
             points = first.at + (rays * first.size) @ first.axes.T
         else:
             points = cast_rays(self.field, first.bounds().mean(axis=0), rays * size)
             points = _evened(points, triangles, self.field)
         points[:, 2] = np.maximum(points[:, 2], 0.0)  # the floor flattens soles
-        # A long step blurs the fillets, which would put kinks in the edge of the shade.
-        return make_mesh(points, triangles, paint, gradient(self.field, points, 0.2 * size.min()))
+        return make_mesh(points, triangles, paint, self.normals(points))
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +82,7 @@ class Tube:
         shares = np.clip((offsets * steps).sum(axis=2) / lengths**2, 0.0, 1.0)
         nearest = np.linalg.norm(offsets - shares[..., None] * steps, axis=2).argmin(axis=1)
         distances: Floats = np.cumsum(lengths) - (1.0 - shares) * lengths
-        return distances[np.arange(len(points)), nearest]
+        return np.take_along_axis(distances, nearest[:, None], axis=1)[:, 0]
 
 
 @cache
@@ -130,7 +136,7 @@ def _thinned(path: Floats, given: Floats) -> Floats:
     inner = given[1:-1, None, :3]
     gaps = np.linalg.norm(path[1:-1, :3] - inner, axis=2).min(axis=0, initial=np.inf)
     needed = (bends > _STRAIGHT) | (gaps < 1.2 * _RING_SPACING) | (np.arange(len(bends)) % 3 == 2)
-    return path[np.pad(needed, 1, constant_values=True)]
+    return np.compress(np.pad(needed, 1, constant_values=True), path, axis=0)
 
 
 def _with_round_ends(path: Floats, tangents: Floats) -> tuple[Floats, Floats]:

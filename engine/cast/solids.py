@@ -15,7 +15,8 @@ Field = Callable[[Floats], Floats]
 
 def unit(vectors: Floats) -> Floats:
     lengths: Floats = np.linalg.norm(vectors, axis=-1, keepdims=True)
-    return vectors / np.maximum(lengths, 1e-12)
+    units: Floats = vectors / np.maximum(lengths, 1e-12)
+    return units
 
 
 def rotation(degrees: Sequence[float] | Floats) -> Floats:
@@ -41,7 +42,7 @@ class Ball:
     def __call__(self, points: Floats) -> Floats:
         scaled = (points - self.at) @ (self.axes / self.size)
         squares = scaled * scaled + 1e-12
-        reach = np.sqrt(squares.sum(axis=-1))
+        reach = np.sqrt(squares @ np.ones(3))  # several times faster than sum() on so short an axis
         distance: Floats = reach * (reach - 1.0) / np.sqrt(squares @ self.size**-2.0)
         return distance
 
@@ -97,7 +98,7 @@ def gradient(field: Field, points: Floats, step: float = 1e-4) -> Floats:
     return unit((field(points + steps) - field(points - steps)).T)
 
 
-def crossing(field: Field, starts: Floats, ends: Floats, halvings: int = 16) -> Floats:
+def crossing(field: Field, starts: Floats, ends: Floats, halvings: int = 14) -> Floats:
     """How far along each line, from 0 to 1, the field changes its sign."""
     inside = field(starts) < 0.0
     share = np.full(len(ends), 0.5)
