@@ -1,1 +1,36 @@
-"""Cartoon moves for Blender."""
+"""Cartoon moves for Blender.
+
+Nothing of ours is imported here, so that the command's quick parts run without loading `bpy`.
+"""
+
+from typing import Any
+
+_commands: list[Any] = []
+
+
+def register() -> None:
+    """Adds the operators, the C4C tab and `blender -c c4c`. Calling it again does nothing."""
+    import bpy
+
+    from .ui.registry import add_to_blender
+
+    if not _commands:
+        add_to_blender()
+        add_command: Any = bpy.utils.register_cli_command
+        _commands.append(add_command("c4c", _run_command))
+
+
+def unregister() -> None:
+    import bpy
+
+    from .ui.registry import remove_from_blender
+
+    if _commands:
+        bpy.utils.unregister_cli_command(_commands.pop())
+        remove_from_blender()
+
+
+def _run_command(arguments: list[str]) -> int:
+    from .cli.main import main
+
+    return main(arguments)

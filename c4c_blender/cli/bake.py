@@ -52,7 +52,7 @@ def run(args: Namespace) -> int:
         raise refuse("bad-option", "`bake` takes one `--body`", "bake each one to its own file")
     clips = clips_from(args, chained=args.chain)
     with quiet():
-        _bake(args, clips, for_games=suffix != ".blend")
+        (_save if suffix == ".blend" else _export)(args, clips)
     return 0
 
 
@@ -68,32 +68,40 @@ def _bake_cartoon(args: Namespace, suffix: str) -> int:
     return 0
 
 
-def _bake(args: Namespace, clips: list[list[Cue]], for_games: bool) -> None:
+def _export(args: Namespace, clips: list[list[Cue]]) -> None:
     from ..api.baking import bake, name_for
+    from ..api.export import GameClip, export_clips
+
+    (armature,), _ = characters_from(args)
+    options = pose_options(args, for_games=True)
+    bakes = [bake(armature, cues, options=options, keys=args.keys) for cues in clips]
+    warn(problem for baked in bakes for problem in baked.warnings)
+    games = [
+        GameClip(baked.action, name_for(cues), baked.clip.seconds, baked.clip.loops)
+        for baked, cues in zip(bakes, clips, strict=True)
+    ]
+    warn(export_clips(armature, args.output, games))
+
+
+def _save(args: Namespace, clips: list[list[Cue]]) -> None:
+    """Each clip keeps its recipe, so the file can be adjusted in the sidebar."""
+    from ..api.recipes import Recipe
     from ..api.shots import stage_shot
+    from ..api.timeline import add_clips
+    from ..api.timeline_shots import new_stage
     from ..output.blend import save_blend
-    from ..scene.actions import assign
     from ..scene.render_settings import DEFAULT_SIZE
     from ..scene.timing import current_scene, last_frame
 
     (armature,), fps = characters_from(args)
-    options = pose_options(args, for_games)
-    bakes = [bake(armature, cues, options=options, keys=args.keys, fps=fps) for cues in clips]
-    warn(problem for baked in bakes for problem in baked.warnings)
-    assign(armature, bakes[0].action)
-    scene = current_scene()
-    scene.frame_start, scene.frame_end = 1, last_frame(bakes[0].clip.seconds, fps)
+    recipes = [Recipe(tuple(cues), pose_options(args), args.keys) for cues in clips]
+    outcome = add_clips(armature, recipes)
+    warn(outcome.warnings)
+    first, scene = outcome.bakes[outcome.focus], current_scene()
+    scene.frame_start, scene.frame_end = 1, last_frame(first.clip.seconds, fps)
     scene.frame_set(1)
-    if for_games:
-        from ..api.export import GameClip, export_clips
-
-        games = [
-            GameClip(baked.action, name_for(cues), baked.clip.seconds, baked.clip.loops)
-            for baked, cues in zip(bakes, clips, strict=True)
-        ]
-        warn(export_clips(armature, args.output, games))
-        return
     if not args.rig:
         place, size = args.place or "meadow", args.size or DEFAULT_SIZE
-        stage_shot(scene, [(armature, bakes[0])], clips[0], place, size)
+        with new_stage(scene):
+            stage_shot(scene, [(armature, first)], clips[0], place, size)
     save_blend(args.output)

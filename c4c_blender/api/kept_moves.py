@@ -1,0 +1,77 @@
+"""Moves that were imported, kept in the .blend as text blocks."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from typing import Any
+
+import bpy
+
+from ..engine.language.library import Folders, find_move
+from ..engine.language.printing import to_text
+from ..engine.language.program import Move
+from ..engine.language.reading import Reading, examine
+from ..engine.language.spelling import words_of
+from ..engine.problems import InputError, Problem
+from .recipes import FORMAT_VERSION, require_known_version
+
+_KEPT = "c4c_move"  # on a text block: the format's version
+_SLUG = "c4c_slug"
+
+
+def keep_move(move: Move) -> None:
+    """Stores the move, in place of one that was kept under the same slug."""
+    text = next((each for each in _texts() if each.get(_SLUG) == move.slug), None)
+    if text is None or text.library is not None:
+        text = bpy.data.texts.new(f"{move.slug}.move")
+    text.from_string(to_text(move))
+    text[_KEPT], text[_SLUG], text.use_fake_user = FORMAT_VERSION, move.slug, True
+
+
+def kept_moves() -> list[Move]:
+    return [each for each in _read_all() if isinstance(each, Move)]
+
+
+def kept_problems() -> list[Problem]:
+    return [each for each in _read_all() if isinstance(each, Problem)]
+
+
+def forget_move(slug: str) -> None:
+    """What was baked from it stays adjustable, because each bake has its own copy."""
+    for text in _texts():
+        move = _examined(text.as_string(), text.name).move
+        if move is not None and move.slug == slug:
+            bpy.data.texts.remove(text)
+
+
+def find_any_move(name: str, folders: Folders = ()) -> Move:
+    """A move in a file, in this .blend or in the library, in that order."""
+    path = bpy.path.abspath(name) if name.startswith("//") else name
+    if not os.path.isfile(path) and (wanted := words_of(name)):  # noqa: PTH113
+        for move in kept_moves():
+            names = (move.slug, move.id, move.id.rpartition(":")[2], move.name)
+            if wanted in map(words_of, names):
+                return replace(move, warnings=())  # they were shown when it was imported
+    return find_move(path, folders)
+
+
+def _texts() -> list[Any]:
+    texts: Any = bpy.data.texts
+    return [text for text in texts if _KEPT in text]
+
+
+def _read_all() -> Iterator[Move | Problem]:
+    for text in _texts():
+        try:
+            require_known_version(text[_KEPT])
+            yield _examined(text.as_string(), text.name).sound_move()
+        except InputError as error:
+            yield from error.within(text.name).problems
+
+
+@lru_cache(maxsize=256)
+def _examined(text: str, name: str) -> Reading:
+    return examine(text, name)

@@ -1,0 +1,73 @@
+"""Tells whether a bake's keys have been edited by hand."""
+
+from __future__ import annotations
+
+import zlib
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..engine.arrays import Floats
+from ..engine.body.clip import Clip
+from . import compat
+from .actions import shape_actions
+
+_FINGERPRINT = "c4c_fingerprint"
+_BEZIER = 2
+
+
+def remember_keys(action: bpy.types.Action, clip: Clip) -> None:
+    """Call it just after `clip` was written.
+
+    Reading keys back costs a fifth of writing them, so the values of full curves come from the
+    clip, and the frames that they all share are read once.
+    """
+    bones = (each for each in clip.curves if each.owner == "bone" and each.spline is None)
+    written = {(curve.name, curve.prop): curve.values for curve in bones}
+    timing, prints = None, []
+    for curve in _curves(action):
+        values = written.get((curve.group.name, curve.data_path.rpartition(".")[2]))
+        if values is None or not len(values) == len(curve.keyframe_points) > 1:
+            prints.append((_label(curve), *_read(curve)))
+        else:
+            timing = timing or _read(curve)[0]
+            prints.append((_label(curve), timing, _crc(values[:, curve.array_index])))
+    action[_FINGERPRINT] = _digest(prints)
+
+
+def is_hand_edited(action: Any) -> bool:
+    prints = [(_label(curve), *_read(curve)) for curve in _curves(action)]
+    return bool(action.get(_FINGERPRINT) != _digest(prints))
+
+
+def _curves(action: bpy.types.Action) -> list[Any]:
+    actions = (action, *(shapes for _, shapes in shape_actions(action)))
+    return [curve for each in actions for curve in compat.fcurves(each)]
+
+
+def _label(curve: Any) -> tuple[int, int, bool, str]:
+    # The path is left out, because Blender rewrites it when a bone is renamed.
+    return curve.array_index, len(curve.modifiers), curve.mute, curve.extrapolation
+
+
+def _read(curve: Any) -> tuple[int, int]:
+    """Checksums of when and how a curve's keys play, and of their values."""
+    keys = curve.keyframe_points
+    points, interpolations = np.empty((len(keys), 2), np.float32), np.empty(len(keys), np.int32)
+    keys.foreach_get("co", points.ravel())
+    keys.foreach_get("interpolation", interpolations)
+    timing, values = _crc(interpolations, _crc(points[:, 0])), _crc(points[:, 1])
+    if (interpolations == _BEZIER).any():
+        for side in ("handle_left", "handle_right"):
+            keys.foreach_get(side, points.ravel())
+            timing = _crc(points, timing)
+    return timing, values
+
+
+def _crc(numbers: Floats | np.typing.NDArray[Any], start: int = 0) -> int:
+    return zlib.crc32(np.ascontiguousarray(numbers, np.float32).data, start)
+
+
+def _digest(prints: list[Any]) -> str:
+    return f"{len(prints)}:{zlib.crc32(repr(sorted(prints)).encode()):08x}"

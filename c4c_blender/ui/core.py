@@ -1,0 +1,96 @@
+"""All that the interface uses for moves, rigs and characters. It is reached through `lazy`."""
+
+from ..api import arranging
+from ..api.kept_moves import find_any_move, forget_move, keep_move, kept_moves, kept_problems
+from ..api.recipes import Recipe
+from ..api.stored import entries_of, is_waiting
+from ..api.timeline import Outcome, add_move, options_for, release_moved_action
+from ..engine.body.matching.map_file import to_json
+from ..engine.body.matching.parts import MAP_PARTS, PART_LABELS, missing_parts
+from ..engine.body.skeleton import BoneMap
+from ..engine.body.works_on import what_moves
+from ..engine.cartoon.places import place_names
+from ..engine.cast.characters import character_names, load_character, rig_of
+from ..engine.cast.colours import parse_colour, to_hex
+from ..engine.cast.palettes import palette_for
+from ..engine.language import editing, slots
+from ..engine.language.formula import Formula
+from ..engine.language.library import library, library_problems
+from ..engine.language.packs import pack_text
+from ..engine.language.printing import to_text
+from ..engine.language.reading import read_move, read_move_file, revised
+from ..engine.language.slots import channels_of, content_of, read_value, slots_of, with_content
+from ..engine.language.spelling import number_text, slug_of, words_of
+from ..engine.language.tweaks import parse_settings, tweak, with_settings
+from ..engine.language.vocabulary import WORDS
+from ..engine.playback.blend import GROUPS
+from ..engine.playback.mix import Cue, seconds_of
+from ..engine.playback.schedule import measure
+from ..output.files import replacing
+from ..scene import rigs
+from ..scene.characters import build_character, character_of, colours_of, recolour
+from ..scene.rigs import read_rig
+from ..scene.timing import scene_rate
+
+__all__ = [
+    "GROUPS",
+    "MAP_PARTS",
+    "PART_LABELS",
+    "WORDS",
+    "BoneMap",
+    "Cue",
+    "Formula",
+    "Outcome",
+    "Recipe",
+    "add_move",
+    "arranging",
+    "build_character",
+    "channels_of",
+    "character_names",
+    "character_of",
+    "colours_of",
+    "content_of",
+    "editing",
+    "entries_of",
+    "find_any_move",
+    "forget_move",
+    "is_waiting",
+    "keep_move",
+    "kept_moves",
+    "kept_problems",
+    "library",
+    "library_problems",
+    "load_character",
+    "measure",
+    "missing_parts",
+    "number_text",
+    "options_for",
+    "pack_text",
+    "palette_for",
+    "parse_colour",
+    "parse_settings",
+    "place_names",
+    "read_move",
+    "read_move_file",
+    "read_rig",
+    "read_value",
+    "recolour",
+    "release_moved_action",
+    "replacing",
+    "revised",
+    "rig_of",
+    "rigs",
+    "scene_rate",
+    "seconds_of",
+    "slots",
+    "slots_of",
+    "slug_of",
+    "to_hex",
+    "to_json",
+    "to_text",
+    "tweak",
+    "what_moves",
+    "with_content",
+    "with_settings",
+    "words_of",
+]

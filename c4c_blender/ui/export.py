@@ -1,0 +1,105 @@
+"""The Export panel: the character's moves as clips for a game, or as a sprite sheet."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from bpy.props import BoolProperty, EnumProperty, IntVectorProperty
+
+from ..engine.limits import MIN_PICTURE_SIDE
+from ..engine.problems import Problem
+from . import state
+from .base import FileWriter
+from .drawing import CLOSED, Panel, hint
+from .lazy import core, outputs
+from .props import absolute, argument, file_filter, file_path
+from .widgets import FACINGS
+
+if TYPE_CHECKING:
+    from ..output.frames import Progress
+
+
+_FORMATS = (
+    (".glb", "glTF (.glb)", "For Godot, three.js and most others"),
+    (".fbx", "FBX (.fbx)", "For Unity and Unreal"),
+)
+
+
+class C4C_PT_export(Panel):
+    bl_label = "Export"
+    bl_options = CLOSED
+
+    def draw_contents(self, layout: Any, context: Any) -> None:
+        hint(layout, context, "The character, with a clip for each move in its list, muted or not.")
+        column = layout.column(align=True)
+        for suffix, label, _ in _FORMATS:
+            column.operator("c4c.export_clips", text=f"{label}…", icon="EXPORT").format = suffix
+        column.operator("c4c.export_sprites", text="Sprite Sheet (.png)…", icon="IMAGE_DATA")
+
+
+class C4C_OT_export_clips(FileWriter):
+    bl_idname = "c4c.export_clips"
+    bl_label = "Export Clips"
+    bl_description = "Write the active character and its baked moves as .glb or .fbx, for a game"
+    suffixes = tuple(suffix for suffix, _, _ in _FORMATS)
+
+    filepath: file_path("A .glb or an .fbx")  # type: ignore[valid-type]
+    filter_glob: file_filter("*.glb;*.fbx")  # type: ignore[valid-type]
+    format: argument(EnumProperty, "Format", "What to write", items=_FORMATS)  # type: ignore[valid-type]
+    facing: argument(  # type: ignore[valid-type]
+        EnumProperty, "Facing", "Whether the character turns", items=FACINGS, default="keep"
+    )
+    root_motion: argument(  # type: ignore[valid-type]
+        BoolProperty, "Root Motion", "Let walks travel, in place of stepping on the spot"
+    )
+    chain: argument(  # type: ignore[valid-type]
+        BoolProperty, "One Clip", "Write all that plays, with its fades and layers, as one clip"
+    )
+
+    def suffix(self) -> str:
+        return str(self.format)
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        self.root_motion = core.options_for(state.armature_of(context)).root_motion
+        return super().invoke(context, event)
+
+    def run(self, context: Any) -> list[Problem]:
+        armature = state.armature_of(context)
+        options = replace(core.options_for(armature), facing=self.facing)
+        if self.properties.is_property_set("root_motion"):
+            options = replace(options, root_motion=self.root_motion)
+        return outputs.export_timeline(armature, absolute(self.filepath), options, self.chain)
+
+
+class C4C_OT_export_sprites(FileWriter):
+    bl_idname = "c4c.export_sprites"
+    bl_label = "Export Sprite Sheet"
+    bl_description = "Render the active character's moves to a transparent sheet with a JSON atlas"
+    suffixes = (".png",)
+
+    filepath: file_path("The sheet to write; its atlas goes beside it")  # type: ignore[valid-type]
+    filter_glob: file_filter("*.png")  # type: ignore[valid-type]
+    size: argument(  # type: ignore[valid-type]
+        IntVectorProperty,
+        "Sprite Size",
+        "Of one frame, in pixels",
+        size=2,
+        default=(256, 256),
+        min=MIN_PICTURE_SIDE,
+    )
+
+    def run(self, context: Any) -> None:
+        manager, size = context.window_manager, (self.size[0], self.size[1])
+
+        def show(progress: Progress) -> None:
+            manager.progress_update(progress.done / max(progress.total, 1))
+
+        manager.progress_begin(0, 1)
+        try:
+            path = absolute(self.filepath)
+            outputs.render_timeline_sprites(
+                context.scene, state.armature_of(context), path, size, show
+            )
+        finally:
+            manager.progress_end()

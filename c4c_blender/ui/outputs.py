@@ -1,0 +1,31 @@
+"""All that the interface uses for shots, cartoons and exports. It is reached through `lazy`."""
+
+from ..api.cartoons import build_cartoon
+from ..api.shots import render_shot, render_steps
+from ..api.timeline_clips import export_timeline
+from ..api.timeline_shots import (
+    frames_played,
+    is_staged,
+    performers_in,
+    render_timeline_sprites,
+    stage_timelines,
+)
+from ..engine.cartoon.reading import is_cartoon_file
+from ..output.frames import Progress
+from ..output.targets import render_target
+from . import core as core  # what draws from this module needs that one too
+
+__all__ = [
+    "Progress",
+    "build_cartoon",
+    "export_timeline",
+    "frames_played",
+    "is_cartoon_file",
+    "is_staged",
+    "performers_in",
+    "render_shot",
+    "render_steps",
+    "render_target",
+    "render_timeline_sprites",
+    "stage_timelines",
+]

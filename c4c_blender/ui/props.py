@@ -1,0 +1,43 @@
+"""Shorthands for Blender properties."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+rna: Any = bpy.props  # its stubs say that nothing is returned
+Items = list[tuple[Any, ...]]
+
+# Blender keeps only pointers to the strings of an enum whose items are worked out on demand.
+_in_use: dict[tuple[tuple[Any, ...], ...], Items] = {}
+
+
+def kept_alive(items: Iterable[tuple[Any, ...]]) -> Items:
+    key = tuple(items)
+    return _in_use.setdefault(key, list(key))
+
+
+def as_typed(number: float) -> float:
+    """A single-precision field's number as the user wrote it: 0.85, not 0.8500000238."""
+    return float(f"{number:.7g}")
+
+
+def argument(kind: Any, name: str, description: str, **options: Any) -> Any:
+    """An operator's property that does not carry over from one call to the next."""
+    flags = {"SKIP_SAVE", *options.pop("options", ())}
+    return kind(name=name, description=description, options=flags, **options)
+
+
+def file_path(description: str) -> Any:
+    return argument(bpy.props.StringProperty, "File", description, subtype="FILE_PATH")
+
+
+def file_filter(pattern: str) -> Any:
+    return bpy.props.StringProperty(default=pattern, options={"HIDDEN"})
+
+
+def absolute(path: str) -> str:
+    """A path that may be relative to the .blend, as Blender writes them. A last `/` is kept."""
+    return str(bpy.path.abspath(path))

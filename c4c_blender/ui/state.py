@@ -1,0 +1,136 @@
+"""What the user is working on: the active character, its selected move and that move's block."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+import bpy
+
+from ..engine.problems import InputError, Problem, refuse
+from .lazy import core
+
+if TYPE_CHECKING:
+    from ..api.segments import Entry
+    from ..api.timeline import Outcome
+    from ..engine.language.program import Move
+    from ..engine.playback.mix import Cue
+
+
+# What the last edit of a widget had to say. A widget cannot report as an operator does.
+notices: list[Problem] = []
+
+
+def armature_of(context: Any) -> Any:
+    """The active armature, or the one that moves the active mesh; otherwise None."""
+    obj = context.view_layer.objects.active
+    if obj is None or obj.type == "ARMATURE":
+        return obj
+    parent = obj.parent if obj.parent and obj.parent.type == "ARMATURE" else None
+    return obj.find_armature() or parent
+
+
+def timeline_of(context: Any) -> list[Entry]:
+    """The active character's entries; none where they cannot be read."""
+    armature = armature_of(context)
+    try:
+        return core.entries_of(armature) if armature else []
+    except InputError:
+        return []
+
+
+def selected(context: Any, entries: list[Entry] | None = None) -> Entry | None:
+    entries = timeline_of(context) if entries is None else entries
+    if not entries:
+        return None
+    name, active = context.scene.c4c.chosen, armature_of(context).animation_data.action
+    return max(entries, key=lambda entry: (entry.action.name == name, entry.action == active))
+
+
+def required(context: Any) -> Entry:
+    entry = selected(context)
+    if entry is None:
+        raise refuse("no-move", "no baked move is selected", "select a character that has one")
+    return entry
+
+
+def cue_number(context: Any, entry: Entry) -> int:
+    return int(min(context.scene.c4c.chosen_cue, len(entry.recipe.cues) - 1))
+
+
+def cue_of(context: Any) -> Cue | None:
+    entry = selected(context)
+    return entry.recipe.cues[cue_number(context, entry)] if entry else None
+
+
+def required_cue(context: Any) -> Cue:
+    entry = required(context)
+    return entry.recipe.cues[cue_number(context, entry)]
+
+
+def change_cue(context: Any, **changes: Any) -> Outcome:
+    entry = required(context)
+    return change_entry(
+        context, recipe=entry.recipe.with_cue(cue_number(context, entry), **changes)
+    )
+
+
+def change_move(context: Any, edit: Callable[[Move], Move]) -> Outcome:
+    return change_cue(context, move=edit(required_cue(context).move))
+
+
+def change_entry(context: Any, **changes: Any) -> Outcome:
+    action = required(context).action
+    return run(context, lambda armature: core.arranging.change(armature, action, **changes))
+
+
+def run(context: Any, change: Callable[[Any], Outcome]) -> Outcome:
+    """Makes a change to the active character's timeline, and selects what it was about."""
+    scene, looped = context.scene, is_looping(context)
+    outcome = change(armature_of(context))
+    notices.clear()
+    if outcome.focus is not None and outcome.focus.name != scene.c4c.chosen:
+        scene.c4c.chosen, scene.c4c.chosen_cue, scene.c4c.block = outcome.focus.name, 0, 0
+    if looped:
+        loop_playback(context)
+    redraw()
+    return outcome
+
+
+def from_widget(edit: Callable[[Any], Outcome | None]) -> None:
+    """Runs a widget's edit. A refusal changes nothing, and the panel shows its words."""
+    try:
+        outcome = edit(bpy.context)
+    except InputError as error:
+        notify(error.problems)
+    else:
+        notify(outcome.warnings if outcome else ())
+
+
+def notify(problems: Iterable[Problem]) -> None:
+    notices[:] = [each for each in problems if each.severity == "error"]
+    redraw()
+
+
+def span_of(context: Any) -> tuple[int, int] | None:
+    return core.arranging.span_of(armature_of(context)) if timeline_of(context) else None
+
+
+def is_looping(context: Any) -> bool:
+    scene = context.scene
+    preview = (scene.frame_preview_start, scene.frame_preview_end)
+    return bool(scene.use_preview_range and preview == span_of(context))
+
+
+def loop_playback(context: Any) -> None:
+    """Sets the preview range, which a render does not use, to the character's moves."""
+    scene, span = context.scene, span_of(context)
+    scene.use_preview_range = span is not None
+    if span is not None:
+        scene.frame_preview_start, scene.frame_preview_end = span
+
+
+def redraw() -> None:
+    manager: Any = bpy.context.window_manager
+    for area in (area for window in manager.windows for area in window.screen.areas):
+        area.tag_redraw()
