@@ -14,7 +14,7 @@ import bpy
 import numpy as np
 
 from ..engine.arrays import Floats
-from ..engine.cartoon.framing import Framing, frame_bounds, moved_bounds, side_by_side, to_picture
+from ..engine.cartoon.framing import Framing, frame_bounds, moved_bounds, to_picture
 from ..engine.cartoon.places import Place, find_place
 from ..engine.cartoon.seats import sittings
 from ..engine.playback.mix import Cue
@@ -26,6 +26,7 @@ from ..output.frames import Progress
 from ..output.gif import write_gif
 from ..output.sprites import Animation, write_sprites
 from ..output.targets import Target, render_target
+from ..output.tracing import check_renderable
 from ..output.video import write_video
 from ..scene import toon
 from ..scene.actions import assign
@@ -34,7 +35,7 @@ from ..scene.captions import srt_of
 from ..scene.render_settings import DEFAULT_SIZE, aspect_of, make_transparent, set_up_render
 from ..scene.seats import add_seat
 from ..scene.shadow import add_shadow
-from ..scene.shot import body_to_world, joined_bounds, object_bounds
+from ..scene.shot import body_to_world, joined_bounds, line_up, object_bounds
 from ..scene.stage import build_place, show_during
 from ..scene.timing import last_frame, scene_rate
 from .baking import Baked
@@ -43,7 +44,8 @@ Steps = Generator[Progress, None, list[Problem]]
 Performer = tuple[bpy.types.Object, Baked]
 
 _GAP = 0.14  # between neighbours, as a share of the tallest one's height
-_PLACE_ACTOR, _PLACE_VIEW = 2.2, 2.75  # in a place's metres: the most height, and the view
+# A place is scaled to hold the action: at most this tall, this deep and this much of it seen.
+_PLACE_ACTOR, _PLACE_DEPTH, _PLACE_VIEW = 2.2, 4.5, 2.75
 _SPRITE_MARGIN = 0.03
 _WRITERS = {".mp4": write_video, ".gif": write_gif, ".png": write_contact_sheet}
 
@@ -57,37 +59,42 @@ def stage_shot(
     engine: str = "cycles",
     restyle: bool = False,
     start_frame: int = 1,
+    own_cues: Sequence[Sequence[Cue]] = (),
+    row: bool = True,
 ) -> None:
     """Adds a camera that holds the whole motion, a place, shadows, and the seats that `cues` need.
 
-    Several performers are moved into a row. `restyle` gives other people's rigs our cel look.
+    Several performers are moved into a `row`, and may each have their `own_cues`. `restyle` gives
+    other people's rigs our cel look; without it they get lamps.
     """
     place = find_place(place) if isinstance(place, str) else place
     set_up_render(scene, size, engine)
     scene.view_layers[0].update()
     floor = float(min(body_to_world(each, baked.rig)[2, 3] for each, baked in performers))
     tallest = max(_height(*performer) for performer in performers)
-    seats = [_add_seats(scene, *performer, cues, floor, start_frame) for performer in performers]
+    seats = [
+        _add_seats(scene, *performer, played, floor, start_frame)
+        for performer, played in zip(performers, own_cues or [cues] * len(performers), strict=True)
+    ]
     boxes = [
         joined_bounds([_bounds(*performer), *map(object_bounds, own)])
         for performer, own in zip(performers, seats, strict=True)
     ]
-    if len(performers) > 1:
-        shifts = side_by_side([(box[0, 0], box[1, 0]) for box in boxes], _GAP * tallest)
-        for (armature, _), own, box, shift in zip(performers, seats, boxes, shifts, strict=True):
-            box[:, 0] += shift
-            for obj in (armature, *own):
-                obj.location.x += shift
+    if row and len(performers) > 1:
+        groups = [(each, *own) for (each, _), own in zip(performers, seats, strict=True)]
+        boxes = line_up(groups, boxes, _GAP * tallest)
         scene.view_layers[0].update()
     for armature, baked in performers:
         add_shadow(scene, armature, baked.rig, floor)
         if restyle:
             toon.restyle(armature)
+    toon.light_if_needed(scene, [armature for armature, _ in performers])
     whole = joined_bounds(boxes)
     whole[0, 2] = min(whole[0, 2], floor)
     framing = frame_bounds(whole, aspect_of(scene))
     scene.camera = add_camera(scene, framing)
-    unit = max(tallest / _PLACE_ACTOR, min(framing.width, framing.height) / _PLACE_VIEW)
+    view, depth = min(framing.width, framing.height), float(whole[1, 1] - whole[0, 1])
+    unit = max(tallest / _PLACE_ACTOR, view / _PLACE_VIEW, depth / _PLACE_DEPTH)
     x, y, _ = whole.mean(axis=0)
     build_place(scene, place, [framing], (float(x), float(y), floor), unit)
 
@@ -110,10 +117,7 @@ def render_steps(
     Bad input is refused by this call, before the first step.
     """
     target = render_target(path)
-    if scene.camera is None and not any(marker.camera for marker in scene.timeline_markers):
-        raise refuse("no-camera", "the scene has no camera", "add one, or stage a shot first")
-    if scene.render.use_multiview:
-        raise refuse("stereo", "the scene renders two views", "use Blender's Render Animation")
+    check_renderable(scene)
     return _steps(scene, target, _chosen_frames(scene, frames), resume)
 
 
@@ -144,6 +148,8 @@ def render_sprites(
     bounds = joined_bounds([_bounds(armature, baked) for _, baked in clips])
     framing = frame_bounds(bounds, aspect_of(scene), _SPRITE_MARGIN)
     scene.camera = add_camera(scene, framing)
+    toon.light_if_needed(scene, [armature])
+    check_renderable(scene)
     animations = [
         Animation(name, frames_of(b, scene), b.clip.loops, partial(assign, armature, b.action))
         for name, b in clips
@@ -168,16 +174,20 @@ def _steps(scene: Any, target: Target, frames: range, resume: bool) -> Steps:
         warnings = yield from write_frames(scene, target.path, frames, resume)
     else:
         warnings = yield from _WRITERS[target.kind](scene, target.path, frames)
-    from_the_start = frames[0] == scene.frame_start
-    if target.kind != ".png" and from_the_start and (subtitles := srt_of(scene)):
+    if (
+        target.kind != ".png"
+        and frames == _chosen_frames(scene, None)
+        and (subtitles := srt_of(scene))
+    ):
         with replacing(_subtitles_path(target)) as draft:
             draft.write_text(subtitles, encoding="utf-8")
     return warnings
 
 
 def _subtitles_path(target: Target) -> Path:
-    stem = target.path.name if target.kind == "folder" else target.path.stem
-    return target.path.with_name(f"{stem}.srt")
+    return (
+        target.path / "captions.srt" if target.kind == "folder" else target.path.with_suffix(".srt")
+    )
 
 
 def _chosen_frames(scene: Any, frames: tuple[int, int] | None) -> range:

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from ..api.baking import Baked
 
 _SIZE, _SPRITE_SIZE = (1280, 720), (256, 256)
+_MOST_SAMPLES = 1024
 _THREE_QUARTERS = 58.0  # degrees from facing the camera
 
 
@@ -46,6 +47,7 @@ def add_parser(commands: Commands) -> ArgumentParser:
     group = add_picture_options(parser)
     group.add_argument("--frames", type=_frames, metavar="A-B", help="only these, counted from 1")
     group.add_argument("--engine", choices=("cycles", "eevee"), default="cycles", type=str.lower)
+    group.add_argument("--samples", type=_samples, metavar="N", help="rays a pixel: slower, finer")
     group.add_argument("--sprites", action="store_true", help="a transparent sheet and its atlas")
     group.add_argument("--blend", metavar="FILE", help="also save the staged scene")
     group.add_argument("--resume", action="store_true", help="keep every frame that is in FOLDER/")
@@ -65,7 +67,10 @@ def run(args: Namespace) -> int:
         scene = open_cartoon(args) if cartoon else _stage_moves(args, clips[0])
         from ..api.shots import render_shot
         from ..output.blend import save_blend
+        from ..scene.render_settings import use_samples
 
+        if (args.samples or 1) > 1:
+            use_samples(scene, args.samples)
         warnings = render_shot(scene, args.output, args.frames, bar, args.resume)
         if args.blend:
             save_blend(args.blend)
@@ -90,7 +95,7 @@ def _check(args: Namespace) -> None:
         require_other_file(args, target.path.with_suffix(".json"))
         if several:
             raise refuse("bad-option", "a sprite sheet holds one `--body`", "make a sheet for each")
-        for option in ("frames", "place", "blend"):
+        for option in ("frames", "place", "blend", "samples"):
             if getattr(args, option):
                 raise refuse(
                     "bad-option", f"`--sprites` has no use for `--{option}`", "leave it out"
@@ -158,6 +163,12 @@ def _stopping_cleanly() -> Iterator[None]:
     finally:
         for stop, handler in zip(stops, before, strict=True):
             signal.signal(stop, signal.SIG_DFL if handler is None else handler)
+
+
+def _samples(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", text) or not 1 <= int(text) <= _MOST_SAMPLES:
+        raise ArgumentTypeError(f"`{text}` cannot be used; give 1 to {_MOST_SAMPLES}, such as 16")
+    return int(text)
 
 
 def _frames(text: str) -> tuple[int, int]:

@@ -45,7 +45,7 @@ def _parts(scene: Any, found: Survey) -> Iterator[bytes]:
         yield from _object(obj)
     yield from (np.array(obj.matrix_world).tobytes() for obj in found.still)
     lights = [obj.data for obj in objects if obj.type == "LIGHT"]
-    for root in (compat.compositor_of(scene), *(owner.node_tree for owner in (*owners, *lights))):
+    for root in (*compat.compositors_of(scene), *(owner.node_tree for owner in (*owners, *lights))):
         for tree in trees_of(root):
             yield from _tree(tree)
 

@@ -112,8 +112,8 @@ def animated_paths(owner: Any) -> list[str]:
 
 
 def _plain_settings(scene: Any) -> bool:
-    render, tree = scene.render, compat.compositor_of(scene)
-    if tree is not None and render.use_compositing:
+    render = scene.render
+    for tree in compat.compositors_of(scene):
         sources = {getattr(node, "scene", None) or scene for node in tree.nodes}
         if animated_paths(tree) or sources != {scene}:
             return False

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import ctypes
+import signal
+import sys
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -9,8 +13,12 @@ from typing import Any, NamedTuple
 
 import bpy
 
+from ..engine.problems import refuse
 from ..scene import compat
 from .pictures import Picture, read_tga
+
+
+_EGL = "libEGL.so.1"
 
 
 class Box(NamedTuple):
@@ -57,6 +65,29 @@ def changed(owner: Any, **values: Any) -> Iterator[None]:
         _assign(owner, before)
 
 
+def check_renderable(scene: Any) -> None:
+    """Refuses a scene that Blender cannot render here, or that would end the process."""
+    render = scene.render
+    if scene.camera is None and not any(marker.camera for marker in scene.timeline_markers):
+        raise refuse("no-camera", "the scene has no camera", "add one, or stage a shot first")
+    if render.use_multiview:
+        raise refuse("stereo", "the scene renders two views", "use Blender's Render Animation")
+    on_gpu = render.compositor_device == "GPU" and compat.compositors_of(scene)
+    if (render.engine != "CYCLES" or on_gpu) and not _can_reach_gpu():
+        says = "EEVEE, Workbench and the GPU compositor need EGL, which is not installed"
+        raise refuse("no-egl", says, "use Cycles and the CPU compositor, or install libegl1")
+
+
+def _can_reach_gpu() -> bool:
+    if sys.platform != "linux" or not bpy.app.background:
+        return True
+    try:
+        ctypes.CDLL(_EGL)
+    except OSError:
+        return False
+    return True
+
+
 def trace(
     scene: Any,
     scratch: Path,
@@ -77,11 +108,30 @@ def trace(
             enter(changed(obj, visible_camera=False))
         # The operator takes its frame from the context's scene, whichever scene it is told to use.
         enter(bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]))
+        enter(_interrupts_held())
         file.unlink(missing_ok=True)
         bpy.ops.render.render(write_still=True, scene=scene.name)
     if not file.exists():
-        raise RuntimeError(f"Blender did not finish frame {scene.frame_current}")
+        raise OSError(f"Blender did not write frame {scene.frame_current}")
     return read_tga(file)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Cycles calls back into Python, where Blender would print a KeyboardInterrupt and go on."""
+    caught: list[int] = []
+    in_charge = threading.current_thread() is threading.main_thread()
+    handlers = {stop: signal.getsignal(stop) for stop in (signal.SIGINT, signal.SIGTERM)}
+    held = [stop for stop, handler in handlers.items() if in_charge and callable(handler)]
+    for stop in held:
+        signal.signal(stop, lambda number, _: caught.append(number))
+    try:
+        yield
+    finally:
+        for stop in held:
+            signal.signal(stop, handlers[stop])
+        if caught:
+            signal.raise_signal(caught[0])
 
 
 def _border(box: Box, whole: Box) -> dict[str, Any]:

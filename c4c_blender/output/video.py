@@ -108,9 +108,9 @@ class _Video:
             )
         return self._process
 
-    def _failure(self) -> RuntimeError:
+    def _failure(self) -> OSError:
         log = (self._folder / "log").read_text(errors="replace").strip().splitlines()
-        return RuntimeError(f"the video encoder stopped: {log[-1] if log else 'it gave no reason'}")
+        return OSError(f"the video encoder stopped: {log[-1] if log else 'it gave no reason'}")
 
 
 @contextmanager

@@ -42,11 +42,15 @@ def eevee_engine() -> str:
     return "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 
 
-def compositor_of(scene: Any) -> Any:
-    """The node tree that a render of the scene passes through, or None."""
-    if bpy.app.version >= (5, 0):
-        return scene.compositing_node_group
-    return scene.node_tree if scene.use_nodes else None
+def compositors_of(scene: Any) -> list[Any]:
+    """The node trees that a render of the scene passes through."""
+    if hasattr(scene, "compositor_effects"):
+        trees = [each.node_group for each in scene.compositor_effects if each.enable_for_render]
+    elif bpy.app.version >= (5, 0):
+        trees = [scene.compositing_node_group]
+    else:
+        trees = [scene.node_tree] if scene.use_nodes else []
+    return [tree for tree in trees if tree is not None and scene.render.use_compositing]
 
 
 def blank_compositor(scene: Any) -> tuple[Any, Any]:
@@ -55,12 +59,15 @@ def blank_compositor(scene: Any) -> tuple[Any, Any]:
         scene.use_nodes = True
         scene.node_tree.nodes.clear()
         return scene.node_tree, scene.node_tree.nodes.new("CompositorNodeComposite").inputs[0]
-    tree: Any = scene.compositing_node_group
-    if tree is None:
-        tree = bpy.data.node_groups.new("Smooth edges", "CompositorNodeTree")
-        tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+    tree: Any = bpy.data.node_groups.new("Smooth edges", "CompositorNodeTree")
+    tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
+    old = compositors_of(scene)
+    if hasattr(scene, "compositor_effects"):
+        scene.compositor_effects.clear()
+        scene.compositor_effects.new("Smooth edges").node_group = tree
+    else:
         scene.compositing_node_group = tree
-    tree.nodes.clear()
+    bpy.data.batch_remove([each for each in old if not each.users])
     return tree, tree.nodes.new("NodeGroupOutput").inputs[0]
 
 

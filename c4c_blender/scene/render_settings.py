@@ -13,6 +13,7 @@ from . import compat
 ENGINES = ("cycles", "eevee")
 DEFAULT_SIZE = (1280, 720)
 _EDGE_THRESHOLD = 0.06
+_SAMPLED_FILTER = 1.2  # pixels
 _SEE_THROUGH_LAYERS = 32  # each outline hull and shadow on a ray's way is one
 
 
@@ -29,6 +30,7 @@ def set_up_render(scene: Any, size: tuple[int, int] = DEFAULT_SIZE, engine: str 
     render.resolution_percentage = 100
     render.use_persistent_data = True
     render.dither_intensity = 0.0
+    render.use_compositing = True
     render.compositor_device = "CPU"  # the GPU one needs EGL
     scene.view_settings.view_transform = "Standard"
     scene.view_settings.look = "None"
@@ -54,6 +56,13 @@ def make_transparent(scene: Any) -> None:
     scene.render.film_transparent = True
     scene.render.image_settings.color_mode = "RGBA"
     _smooth_edges(scene)
+
+
+def use_samples(scene: Any, samples: int) -> None:
+    """Several rays a pixel in place of the compositor: slower, and kinder to thin lines."""
+    scene.cycles.samples = scene.eevee.taa_render_samples = samples
+    scene.cycles.filter_width = scene.render.filter_size = _SAMPLED_FILTER
+    scene.render.use_compositing = False
 
 
 def _set_up_cycles(cycles: Any) -> None:

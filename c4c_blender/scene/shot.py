@@ -8,10 +8,11 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ..engine.arrays import Floats
 from ..engine.body.rig import Rig
-from ..engine.cartoon.framing import moved_bounds
+from ..engine.cartoon.framing import moved_bounds, side_by_side
 from .measure import meshes_of, rendered_objects
 
 _HELPERS = ("ARMATURE", "EMPTY", "LATTICE")
@@ -30,6 +31,16 @@ def joined_bounds(boxes: Sequence[Floats]) -> Floats:
 def object_bounds(obj: Any) -> Floats:
     corners = np.array([vertex.co for vertex in obj.data.vertices])
     return moved_bounds(joined_bounds([corners]), np.array(obj.matrix_basis))
+
+
+def line_up(groups: Sequence[Sequence[Any]], boxes: Sequence[Floats], gap: float) -> list[Floats]:
+    """Moves each group of objects along X until their boxes stand apart. Returns the new boxes."""
+    shifts = side_by_side([(box[0, 0], box[1, 0]) for box in boxes], gap)
+    for group, shift in zip(groups, shifts, strict=True):
+        for obj in group:
+            placed = obj.matrix_world if obj.parent else obj.matrix_basis
+            obj.matrix_world = Matrix.Translation((shift, 0, 0)) @ placed
+    return [box + np.array([shift, 0, 0]) for box, shift in zip(boxes, shifts, strict=True)]
 
 
 def keep_only(armature: Any) -> bpy.types.Scene:

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
+import bpy
 import numpy as np
+from mathutils import Vector
 
+from . import compat
 from .materials import LIGHT, add_outline, cel_material
 from .measure import meshes_of
+from .render_settings import use_samples
 
 _OUTLINE = 0.0055  # of the character's size
 _WELD = 1e-5
 _SHADE = (0.62, 0.58, 0.74, 1.0)  # multiplies the colour, in linear light
 _SHADE_BELOW = 0.22
 _PLAIN = (0.6, 0.6, 0.66, 1.0)
+_LIT_SAMPLES = 16
+_SUNS = ((LIGHT, 2.2), ((-0.5, -0.85, 0.1), 1.2))  # the way to each, and its strength
 _MARK = "c4c_toon"
 _SHADERS = ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "BSDF_TOON", "BSDF_GLOSSY", "EMISSION", "GROUP")
 
@@ -45,6 +52,28 @@ def restyle(armature: Any) -> None:
             # Importers split a mesh at its seams, where a hull would crack.
             obj.modifiers.new("Join seams", "WELD").merge_threshold = _WELD * size / scale
             add_outline(obj, _OUTLINE * size / scale)
+
+
+def light_if_needed(scene: Any, armatures: Sequence[Any]) -> None:
+    """A character that keeps materials which need light gets enough samples, and lamps if none."""
+    meshes = [obj for armature in armatures for obj in meshes_of(armature)]
+    if not any(map(_needs_light, meshes)):
+        return
+    use_samples(scene, _LIT_SAMPLES)
+    for toward, strength in () if any(obj.type == "LIGHT" for obj in scene.objects) else _SUNS:
+        sun: Any = bpy.data.lights.new("Sun", "SUN")
+        sun.energy, sun.use_shadow = strength, False
+        lamp: Any = bpy.data.objects.new(sun.name, sun)
+        lamp.rotation_euler = Vector(toward).to_track_quat("Z", "Y").to_euler()
+        scene.collection.objects.link(lamp)
+
+
+def _needs_light(obj: Any) -> bool:
+    materials = [slot.material for slot in obj.material_slots]
+    if not materials or not all(map(compat.uses_nodes, materials)):
+        return True
+    kinds = {node.type for material in materials for node in material.node_tree.nodes}
+    return any(kind.startswith(("BSDF", "GROUP")) for kind in kinds - {"BSDF_TRANSPARENT"})
 
 
 def _spread(meshes: list[Any]) -> float:

@@ -3,6 +3,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import numpy as np
@@ -52,6 +53,7 @@ def test_ctrl_c_leaves_the_old_video_and_nothing_else(tmp_path):
         text=True,
     ) as process:
         next(line for line in process.stderr if "3/30" in line)
+        time.sleep(0.1)  # into the next frame, where Cycles is running
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=60)[1]
     assert process.returncode != 0
@@ -91,6 +93,7 @@ def test_sprites_have_an_atlas_of_frames_timings_and_loops(blender, tmp_path):
         (["--frames", "90-99"], "from 1 to 30"),
         (["--place", "beech"], "beach"),
         (["--blend", "a.txt"], ".blend"),
+        (["--samples", "0"], "such as 16"),
         (["--resume"], "FOLDER/"),
         (["--sprites"], "PNG"),
         (["--sprites", "-o", "a.png", "--size", "8000x8000"], "do not fit"),

@@ -1,5 +1,8 @@
 """Our frames against Blender's own, for staged scenes and for scenes edited afterwards."""
 
+import signal
+import sys
+
 import numpy as np
 import pytest
 from shots import blenders_frames, cue, frames_in, share_wrong, staged
@@ -7,6 +10,7 @@ from shots import blenders_frames, cue, frames_in, share_wrong, staged
 from c4c_blender.api.shots import render_shot, render_steps
 from c4c_blender.engine.cartoon.framing import frame_bounds
 from c4c_blender.engine.problems import InputError
+from c4c_blender.output import tracing
 from c4c_blender.scene import compat
 from c4c_blender.scene.camera import add_camera, cut_to
 from c4c_blender.scene.materials import flat_material
@@ -183,6 +187,26 @@ def test_a_scene_need_not_be_the_current_one(blender, scene, tmp_path):
     theirs = blenders_frames(scene, tmp_path / "theirs")
     for name, ours in frames_in(tmp_path / "ours").items():
         assert share_wrong(ours, theirs[name]) <= TOLERANCE
+
+
+def test_ctrl_c_inside_cycles_still_stops_the_render(blender, scene, tmp_path):
+    def interrupt(*_):
+        signal.raise_signal(signal.SIGINT)
+
+    blender.app.handlers.render_post.append(interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        render_shot(scene, f"{tmp_path}/")
+    blender.app.handlers.render_post.remove(interrupt)
+    assert not list(tmp_path.iterdir())
+    assert all(obj.visible_camera for obj in scene.objects)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux reaches the GPU through EGL")
+def test_eevee_without_egl_is_refused(scene, tmp_path, monkeypatch):
+    monkeypatch.setattr(tracing, "_EGL", "libAbsent.so.1")
+    scene.render.engine = compat.eevee_engine()
+    with pytest.raises(InputError, match="use Cycles"):
+        render_shot(scene, tmp_path / "a.png")
 
 
 def test_a_chunk_has_the_same_files_as_the_whole(scene, tmp_path):

@@ -6,11 +6,13 @@ from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 from shots import cue, pixels, share_wrong, staged
 
-from c4c_blender.api.shots import render_shot
+from c4c_blender.api.baking import bake
+from c4c_blender.api.shots import render_shot, stage_shot
 from c4c_blender.engine.cartoon.framing import frame_bounds
 from c4c_blender.engine.cartoon.places import place_names
 from c4c_blender.engine.cast.characters import character_names
 from c4c_blender.scene.camera import add_camera
+from c4c_blender.scene.characters import build_character
 from c4c_blender.scene.measure import evaluate_at, local_points, meshes_of, skin_points, transformed
 from c4c_blender.scene.render_settings import make_transparent, set_up_render
 from c4c_blender.scene.shadow import add_shadow
@@ -139,6 +141,17 @@ def test_a_seat_leaves_when_the_sitter_turns_away(blender):
         scene.frame_set(frame)
         hidden.append(scene.objects[f"{armature.name} chair"].hide_render)
     assert hidden == [False, False, True]
+
+
+def test_materials_that_need_light_get_lamps(blender, tmp_path):
+    scene, armature = blender.context.scene, build_character("person")
+    for mesh in meshes_of(armature):
+        for hull in [each for each in mesh.modifiers if each.type == "SOLIDIFY"]:
+            mesh.modifiers.remove(hull)
+        mesh.data.materials.clear()
+    stage_shot(scene, [(armature, bake(armature, [cue("groove")]))], (), "transparent", (48, 48))
+    picture = still(scene, tmp_path / "a.png")
+    assert 150 < picture[picture[..., 3] == 255, :3].mean() < 250
 
 
 def test_sitting_on_the_ground_needs_no_seat(blender):
