@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from . import rotations
 from .clip import Clip, Curve
 from .face import face_curves
 from .kinematics import Pose
+from .links import hosts
 from .pose import PoseOptions, pose_body
 from .rig import Rig
 from .rotations import IDENTITY, inverse, multiply, norm, rotate
@@ -57,44 +59,73 @@ def clip_of(pose: Pose, motion: Motion) -> Clip:
 
 def _bone_curves(pose: Pose) -> Iterator[Curve]:
     rig = pose.rig
+    bones = {bone.name: bone for bone in rig.skeleton.bones}
+    carries = _carries(pose, bones)
+    to_body = np.linalg.inv(rig.to_armature)
+    between: set[str] = set()
+    for name in carries:
+        between.update(takewhile(lambda above: above not in carries, _ancestors(bones, name)))
+
+    moves: dict[str | None, _Carry | None] = {None: None}
+    for bone in rig.skeleton.bones:
+        above = moves[bone.parent]
+        carry = moves[bone.name] = carries.get(bone.name, above)
+        is_hinge = bone.name in between and not bone.inherits_rotation
+        if carry is not None and (bone.name in carries or is_hinge):
+            parent = bones[bone.parent].rest if bone.parent else np.eye(4)
+            frame = bone.rest if bone.local_location else parent
+            yield from _curves(bone, *_basis(pose, bone, to_body, frame, carry, above))
+        elif bone.name in between and not bone.mechanism:
+            # Keyed at rest, or a pose left on it would leak in.
+            yield from _curves(bone, np.zeros((1, 3)), IDENTITY, np.ones((1, 3)))
+
+
+def _carries(pose: Pose, bones: Mapping[str, Bone]) -> dict[str, _Carry]:
+    """How each driven bone moves, within the root."""
+    rig = pose.rig
     carries = dict.fromkeys(rig.bone_map.parts.get("root", ()), _UNMOVED)
     for name, link in rig.links.items():
         carries |= dict.fromkeys(link.bones, _Carry(link.joint, pose.places[name], pose.turn(name)))
-    to_body = np.linalg.inv(rig.to_armature)
-    bones = {bone.name: bone for bone in rig.skeleton.bones}
+    for rider in rig.bone_map.riders.keys() - carries.keys():
+        host = next((it for it in hosts(rider, bones, rig.bone_map) if it in carries), None)
+        if host is not None:
+            carries[rider] = carries[host]
+    # Connected hips cannot shift, so the nearest bone above them that can does it for them.
+    hips = rig.links["hips"]
+    if hips.bones and bones[hips.bones[0]].connected:
+        free = next(it for it in _ancestors(bones, hips.bones[0]) if not bones[it].connected)
+        if carries.get(free, _UNMOVED) is _UNMOVED:
+            carries[free] = _Carry(hips.joint, pose.places["hips"], IDENTITY)
+    return carries
 
-    between: dict[str, Bone] = {}
-    for bone in rig.skeleton.bones:
-        if bone.name in carries:
-            parent = bone.parent
-            while parent is not None and parent not in carries:
-                between[parent] = bones[parent]
-                parent = bones[parent].parent
-            above = carries[parent] if parent is not None else None
-            yield from _curves(bone, *_basis(pose, to_body @ bone.rest, carries[bone.name], above))
-    # Bones between the driven ones are keyed at rest, or a pose left on them would leak in.
-    for bone in between.values():
-        yield from _curves(bone, np.zeros((1, 3)), IDENTITY, np.ones((1, 3)))
+
+def _ancestors(bones: Mapping[str, Bone], name: str) -> Iterator[str]:
+    while (parent := bones[name].parent) is not None:
+        name = parent
+        yield name
 
 
 def _basis(
-    pose: Pose, rest: Floats, carry: _Carry, above: _Carry | None
+    pose: Pose, bone: Bone, to_body: Floats, frame: Floats, carry: _Carry, above: _Carry | None
 ) -> tuple[Floats, Floats, Floats]:
-    """A bone's location, rotation and scale. One with nothing `above` it carries the root's too."""
+    """A bone's location along the axes of `frame`, its rotation and its scale.
+
+    One with nothing `above` it carries the root's too.
+    """
+    rest = to_body @ bone.rest
     head, axes = rest[:3, 3], rotations.from_matrix(rest[:3, :3])
     scale = np.ones((1, 3))
     if above is None:
         offset = pose.root.place(carry.of(head)) - head
-        turn = multiply(pose.root.rotation, carry.turn)
         own_axes = (rotate(carry.turn, rotate(axes, axis)) for axis in np.eye(3))
         scale = rotations.vectors(*(_stretch(axis, pose.root.scale) for axis in own_axes))
     else:
-        back = inverse(above.turn)
-        offset = rotate(back, carry.of(head) - above.place) + above.rest - head
-        turn = multiply(back, carry.turn)
+        offset = rotate(inverse(above.turn), carry.of(head) - above.place) + above.rest - head
+    before = inverse(above.turn) if above and bone.inherits_rotation else pose.root.rotation
+    turn = multiply(before, carry.turn)
     offset = _settled(offset, _STILL * pose.rig.height)
     turn = multiply(inverse(axes), _settled(rotations.continuous(turn), _STILL), axes)
-    return rotate(inverse(axes), offset), turn, _settled(scale, _STILL)
+    return offset @ (to_body @ frame)[:3, :3], turn, _settled(scale, _STILL)
 
 
 def _stretch(axis: Floats, scale: Floats) -> Floats:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import product
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .rotations import IDENTITY, norm
-from .skeleton import BoneMap, Skeleton
+from .skeleton import Bone, BoneMap, Skeleton
 
 SIDES = (".L", ".R")
 ARMS = tuple(tuple(name + side for name in ("arm", "forearm", "hand")) for side in SIDES)
@@ -40,10 +40,19 @@ def outermost(points: Floats) -> Floats:
     return np.asarray(points[np.unique(np.argmax(points @ _DIRECTIONS.T, axis=0))])
 
 
+def hosts(name: str, bones: Mapping[str, Bone], bone_map: BoneMap) -> Iterator[str]:
+    """The bones that carry this one, nearest first, with a rider on its host."""
+    seen = {name}
+    while (host := bone_map.riders.get(name, bones[name].parent)) is not None and host not in seen:
+        seen.add(name := host)
+        yield host
+
+
 class LinkLayout:
     def __init__(self, skeleton: Skeleton, bone_map: BoneMap, to_body: Floats) -> None:
         self._bones = {bone.name: bone for bone in skeleton.bones}
         self._parts = {part: bones for part, bones in bone_map.parts.items() if bones}
+        self._bone_map = bone_map
         self._to_body = to_body
         self.links: dict[str, Link] = {}
         self._add_chain("hips", None, self._hips_fallback())
@@ -61,6 +70,9 @@ class LinkLayout:
     def skins(self) -> Mapping[str, Floats]:
         """For each link, the outermost points of the skin that it carries."""
         owners = {bone: link.name for link in self.links.values() for bone in link.bones}
+        for rider in self._bone_map.riders:
+            line = (rider, *hosts(rider, self._bones, self._bone_map))
+            owners[rider] = next((owners[bone] for bone in line if bone in owners), "hips")
         points = defaultdict(list)
         for bone in self._bones.values():
             owner = owners.setdefault(bone.name, owners.get(bone.parent or "", "hips"))

@@ -33,7 +33,7 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
         motion = with_springs(motion, rig)
     if fitted:
         motion = on_haunches(motion, rig)
-    pose = forward_kinematics(motion, rig, _root(motion, unit), unit)
+    pose = forward_kinematics(motion, rig, _root(motion, unit, rig.can_squash), unit)
     place_feet(pose, motion, unit, retarget=fitted)
     if fitted:
         pass_in_front(pose)
@@ -47,11 +47,12 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     return pose
 
 
-def _root(motion: Motion, unit: Floats) -> Root:
+def _root(motion: Motion, unit: Floats, squashes: bool) -> Root:
     location = vectors(motion["left"], -motion["forward"], -motion["down"]) * unit[:, None]
     lean = multiply(turned(Y, motion["roll:root"]), turned(-X, motion["pitch:root"]))
     rotation = multiply(lean, turned(Z, motion["twist:root"]))
-    return Root(location, rotation, vectors(motion["sx"], motion["sx"], motion["sy"]))
+    scale = vectors(motion["sx"], motion["sx"], motion["sy"]) if squashes else np.ones((1, 3))
+    return Root(location, rotation, scale)
 
 
 def _path(distance: Floats, heading: Floats) -> Floats:

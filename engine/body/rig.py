@@ -84,6 +84,19 @@ class Rig:
         """The size of a pixel of a move that has the usual `h` and `leg`."""
         return self.leg_length / (REFERENCE_HEIGHT * REFERENCE_LEG)
 
+    @cached_property
+    def can_squash(self) -> bool:
+        """Legs that do not inherit a squash in full would take their feet off the floor in one."""
+        bones = {bone.name: bone for bone in self.skeleton.bones}
+        for name in (
+            it for limb in self.hind_legs for part in limb for it in self.links[part].bones
+        ):
+            while (parent := bones[name].parent) is not None:
+                if not (bones[name].inherits_scale and bones[name].inherits_rotation):
+                    return False
+                name = parent
+        return True
+
     def _whole(self, limbs: tuple[tuple[str, ...], ...]) -> list[tuple[str, ...]]:
         return [limb for limb in limbs if all(part in self.links for part in limb)]
 

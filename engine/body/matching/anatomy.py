@@ -21,9 +21,10 @@ _DEPTHS = {
             "hips spine",
             "neck",
             "head collar shoulder",
-            "upper_arm thigh",
+            "upper_arm thigh arm",
             "forearm shin",
             "hand foot digit",
+            "face ear loose tip",
         ]
     )
     for role in roles.split()
@@ -152,12 +153,15 @@ def _joints(skeleton: Skeleton, skinned: bool) -> list[Joint]:
 
 
 def _names_make_sense(joints: list[Joint]) -> bool:
-    steps = []
+    above: dict[Joint | None, frozenset[str]] = {None: frozenset()}
+    steps: set[tuple[str, str]] = set()
     for joint in joints:
-        above = next((each for each in joint.ancestors() if each.role in _DEPTHS), None)
-        if above is not None and joint.role in _DEPTHS and above.role != joint.role:
-            steps.append(_DEPTHS[joint.role] >= _DEPTHS[above.role])
-    return steps.count(False) < max(2, 0.2 * len(steps))
+        above[joint] = above[joint.parent] | {joint.role}
+        steps.update((role, joint.role) for role in above[joint.parent])
+    rises = [
+        _DEPTHS[end] - _DEPTHS[start] for start, end in steps if {start, end} <= _DEPTHS.keys()
+    ]
+    return sum(rise < 0 for rise in rises) < max(2, 0.2 * sum(map(bool, rises)))
 
 
 def _tails_point_on(joints: list[Joint]) -> bool:
@@ -216,6 +220,8 @@ def _fold_helpers(anatomy: Anatomy) -> None:
             continue
         if joint.role == "twist":
             merged = [joint]
+            if distance(parent.tip, joint.head) == 0:
+                parent.tip = joint.tip
             for child in list(joint.children):
                 child.move_under(parent)
         elif _lies_along_limb(joint, parent):

@@ -35,7 +35,9 @@ def find_forward(
     elif stance.legs:
         votes += _two_legged(stance.legs[0], arms, centre, way, stance.up)
     else:
-        votes += _legless(centre, way, stance.up)
+        votes += _legless(centre, way, stance.up) - (0.4 * _bend(arms, way, 0.02) if arms else 0.0)
+    if len(stance.legs) < 2:
+        votes += 0.4 * _eyes(centre, way, stance.up)
     return way if votes >= 0 else -way
 
 
@@ -59,6 +61,16 @@ def _named_ends(anatomy: Anatomy, way: Floats) -> float:
         return 0.0
     votes = 0.0 if face is None else 0.6 * _vote(face - skull, 0.02)
     return votes + (0.0 if tail is None else 0.8 * _vote(skull - tail, 0.1))
+
+
+def _eyes(centre: Sequence[Joint], way: Floats, up: Floats) -> float:
+    """Lone bones in pairs on the topmost joint are most often eyes."""
+    bearers = [joint for joint in centre if len(joint.children) > 1]
+    skull = max(bearers, key=lambda joint: float(joint.head @ up), default=None)
+    if skull is None:
+        return 0.0
+    lone = [each for each in skull.children if not each.children and each not in centre]
+    return _vote(sum(float((each.head - skull.head) @ way) for each in lone), 0.06)
 
 
 def _toes(legs: Limbs, way: Floats, up: Floats) -> float:

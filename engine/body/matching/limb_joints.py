@@ -47,13 +47,11 @@ class Chain:
         """The stop that fingers fan out from."""
         for at, stop in enumerate(self.stops[1:], 1):
             fan = [child for joint in stop for child in joint.children if child not in stop]
-            fingers = [each for each in fan if each.role not in ("loose", "twist")]
-            if self.along[at] > 0.25 * self.length and (
-                len(fingers) > 2 or sum(bool(each.children) for each in fingers) > 1
-            ):
-                far = self.along[at] > 0.55 * self.length
-                if far or sum(bool(each.children) for each in fingers) > 2:
-                    return at
+            fingers = [each for each in fan if each.role != "loose"]
+            jointed = sum(bool(each.children) for each in fingers)
+            far = self.along[at] > 0.55 * self.length
+            if jointed > 2 or (far and (jointed > 1 or len(fingers) > 2)):
+                return at
         return None
 
     def is_past_palm(self, at: int) -> bool:

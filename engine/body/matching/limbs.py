@@ -108,7 +108,15 @@ def find_arms(
         if (legs is None or pair != legs.pair) and reach(pair[0]) > 0.06
     ]
     merits = {limbs: _arm_merit(limbs, up, legs) for limbs in trials}
-    return max((each for each in trials if merits[each] > 0), key=merits.__getitem__, default=None)
+    able = [each for each in trials if merits[each] > 0]
+
+    def merit(limbs: Limbs) -> float:
+        """Less for what hangs, like plaits, from well above a pair that would do."""
+        above = [*limbs.base.ancestors()] if limbs.base else []
+        lower = (each for each in able if each.base in above and merits[each] > 0.5)
+        return merits[limbs] - 0.5 * any((limbs.top - each.top) @ up > 0.1 for each in lower)
+
+    return max(able, key=merit, default=None)
 
 
 def _standing(pair: Pair, mirror: Mirror, up: Floats) -> Limbs:

@@ -66,6 +66,8 @@ class Trunk:
             return not self._below_knees(joint) and distance(joint.head, self.legs.top) < 0.5
         if joint.role == "root" or not joint.children:
             return joint.role != "root"
+        if joint.parent is not None and distance(joint.head, joint.parent.head) > 0.002:
+            return True
         heights = points_of(each for each in joint.family()[1:] if each.flesh) @ self.up
         lowest = float(heights.min() + max(0.1 * np.ptp(heights), 0.012))
         level = min(float(each.head @ self.up) for each in joint.children) - 0.005
@@ -170,6 +172,10 @@ class Trunk:
             # A last bone that only marks the crown can take some of the head's skin.
             marker = best - 1 in sizes and best > 1 and not line[best].children
             return best - 1 if marker and sizes[best - 1] > 0.6 * sizes[best] else best
+        if line[-1].aim is None and len(line) > 2:
+            # With no length to go by, the last joint marks the crown if a long step leads to it.
+            last, before = (distance(each.head, each.tip) for each in line[-2:-4:-1])
+            return len(line) - (2 if last > 1.4 * before else 1)
         lengths = [
             distance(joint.head, joint.tip) * (1 - 0.02 * at) for at, joint in enumerate(line)
         ]
