@@ -37,7 +37,7 @@ from ..scene.shadow import add_shadow
 from ..scene.timing import scene_rate, set_rate
 from .baking import Keys
 
-_CAPTION_STYLE = (parse_colour("#ffffff"), INK, 0.92)
+_CAPTION_STYLE = (parse_colour("#ffffff"), INK, 0.98)
 _TITLE_STYLE = (INK, parse_colour("#ffe37a"), 1.0)
 _TITLE_TOP = 0.96
 _SHARP_ENOUGH = 1000  # in a smaller picture, captions are drawn at twice the size
@@ -135,7 +135,13 @@ def _read_sounds(cartoon: Cartoon) -> tuple[dict[Path, Speech], list[Problem]]:
 def _add_cast(scene: Any, cartoon: Cartoon) -> dict[str, Player]:
     colours, players = colours_of_cast(cartoon), {}
     for key, member in cartoon.cast.items():
-        players[key] = add_player(scene, member, colours.get(key, {}))
+        try:
+            players[key] = add_player(scene, member, colours.get(key, {}))
+        except InputError as error:
+            raise InputError(
+                replace(e, says=f"{member.name}'s rig: {e.says}", where=member.where, source="")
+                for e in error.problems
+            ).within(cartoon.source) from error
     return players
 
 

@@ -16,7 +16,8 @@ if TYPE_CHECKING:
 _FOR_MOVES: dict[str, object] = {
     **dict.fromkeys(("set", "tweak", "layer", "colour", "seconds", "body", "rig", "armature")),
     **dict.fromkeys(("map", "facing", "mirror", "root_motion", "springs", "chain", "sprites")),
-    **{"speed": 1.0, "feet": "planted"},
+    "speed": 1.0,
+    "feet": "planted",
 }
 
 

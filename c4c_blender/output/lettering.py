@@ -61,7 +61,8 @@ class Letterer:
             strip.blend_type = "ALPHA_OVER"
             middle = size * (_PADDING[1] + (row + 0.5) * LINE_HEIGHT)
             compat.centre_text(strip, middle / render.resolution_y)
-        return trace(self._scene, self._scratch, sequencer=True)[..., 3] / 255
+        with bpy.context.temp_override(scene=self._scene, view_layer=self._scene.view_layers[0]):
+            return trace(self._scene, self._scratch, sequencer=True)[..., 3] / 255
 
 
 @contextmanager

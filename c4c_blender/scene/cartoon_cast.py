@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -22,6 +23,7 @@ from . import toon
 from .actions import assign, write_action
 from .characters import build_character
 from .measure import meshes_of, rendered_objects
+from .rig_files import add_rig_file
 from .rigs import read_rig
 from .shot import body_to_world
 
@@ -44,7 +46,7 @@ def add_player(scene: Any, member: Member, colours: dict[str, str]) -> Player:
         for child in armature.children:
             child.name = child.data.name = f"{member.name} {child.name.split()[-1].split('.')[0]}"
     else:
-        armature = _add_own_rig(scene, member, collection)
+        armature = _add_own_rig(scene, member.rig, member.armature, collection)
     armature.name = member.name
     rig, warnings = read_rig(armature)
     to_world = body_to_world(armature, rig)
@@ -59,12 +61,10 @@ def add_player(scene: Any, member: Member, colours: dict[str, str]) -> Player:
     return Player(armature, rig, build_of(rig, scale), seen, tuple(warnings))
 
 
-def _add_own_rig(scene: Any, member: Member, collection: Any) -> Any:
+def _add_own_rig(scene: Any, file: Path, name: str | None, collection: Any) -> Any:
     """Keeps the character and its helpers, all carried by an armature that has no parent."""
-    from .rig_files import add_rig_file
-
     objects, collections = set(scene.objects), set(scene.collection.children_recursive)
-    armature: Any = add_rig_file(member.rig, member.armature)
+    armature: Any = add_rig_file(file, name)
     scene.view_layers[0].update()
     added = [obj for obj in scene.objects if obj not in objects]
     shown = set(meshes_of(armature)) & set(rendered_objects(scene))

@@ -19,6 +19,8 @@ from .seats import add_seat
 from .stage import build_place, show_during
 from .timing import last_frame, scene_rate
 
+PLACE_VIEW = 2.75  # how many of its own metres of a place are painted to fill a wide shot
+_SMALLEST_PLACE = 0.8  # any smaller, and its scenery would stand among the cast
 _SHOT_NAMES = {"wide": "Wide", "two": "Two-shot", "close": "Close-up"}
 
 
@@ -69,7 +71,10 @@ def add_places(scene: Any, plan: Plan, takes: Sequence[Take], instead: str | Non
         spans[instead or place].append((start, end))
     framings = [take.framing for take in takes]
     for place, times in spans.items():
-        show_in(scene, build_place(scene, place, framings), times)
+        shots = [take for take in takes if any(a <= take.shot.start < b for a, b in times)]
+        widest = max((min(e.framing.width, e.framing.height) for e in shots), default=PLACE_VIEW)
+        unit = max(widest / PLACE_VIEW, _SMALLEST_PLACE)
+        show_in(scene, build_place(scene, place, framings, unit=unit), times)
 
 
 def add_seats(scene: Any, plan: Plan, key: str, player: Player) -> None:

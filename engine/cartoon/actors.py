@@ -23,6 +23,7 @@ _HELD_POSE = 1.0  # seconds, for a move that takes no time
 _SEAT_BEHIND = 0.55  # leg lengths
 _LONGEST_PACE = 3.0
 _GLANCE = 0.5
+_IN_THE_WINGS = 0.4
 
 
 class Actor:
@@ -70,7 +71,7 @@ class Actor:
         if self.seated or max(self._busy_until, self.role.track.end) > time + 0.01:
             return time
         heading = self._heading_for(other)
-        if abs(heading - self.role.track.heading) < 30:
+        if abs(heading - self.role.track.heading) < 18:
             return time
         return self._blocking.turn(self.key, time, heading)
 
@@ -111,7 +112,7 @@ class Actor:
         if not block.side and block.to.x is not None:
             side = -1 if block.to.x < 0.5 else 1
         point = blocking.point_for(self.key, block.to, side)
-        time = max(time, self.role.track.end)
+        time = max(time, self.role.stays[-1].end + _IN_THE_WINGS if self.role.steps else time)
         wing = blocking.wing(self.key, side, time)
         blocking.put(self.key, time, wing, in_view=False)
         self.role.track.jump(time, wing, -side * 90.0)

@@ -20,15 +20,16 @@ from .model import GROUND, Spot
 from .plan import Act, Point, Role, Stay, Steps
 
 # Facing someone is cheated toward the camera, so that both eyes show.
-THREE_QUARTER = {0: 30.0, 2: 36.0, 4: 56.0}
+THREE_QUARTER = {0: 24.0, 2: 34.0, 4: 54.0}
 WALKING_ROOM = 1.5  # how far apart two start, if one is going to walk to the other
 WIDE_HEIGHT = 1.9  # of the tallest character: the most that a wide shot needs
-_ELBOW_ROOM = 0.32
+_ELBOW_ROOM = 0.5
 _PASSING_ROOM = 0.06
 _DEPTH = (-0.6, 1.5, 4.0)  # nearest, furthest, and metres for the whole height of the stage
 _NARROWEST_STAGE = 5.5
 _FURTHEST = 7.0
 _SHORTEST_WALK = 0.25
+_EASY_LEG = 0.55  # metres: a leg this long crosses the stage briskly at the gait's own pace
 _SETTLE = 0.2
 _SEAT_RADIUS = 0.35
 
@@ -41,6 +42,7 @@ class Foresight:
     right: float = 0.0
     tallest: float = 1.8
     seats: tuple[Point, ...] = ()
+    middle: float = 0.0  # where to stand the opening row so that the whole scene is centred
 
 
 class Blocking:
@@ -52,6 +54,7 @@ class Blocking:
         self._width = _NARROWEST_STAGE
         self._edges: list[float] = []
         self._tallest = 0.0
+        self._anchored = False  # the cartoon has named a spot on the stage
 
     @property
     def here(self) -> list[str]:
@@ -61,7 +64,11 @@ class Blocking:
 
     def hindsight(self) -> Foresight:
         edges = self._edges or [0.0]
-        return Foresight(min(edges), max(edges), self._tallest or 1.8, tuple(self.seats))
+        left, right = min(edges), max(edges)
+        middle = self._foresight.middle
+        if self._foresight == Foresight() and not self._anchored:
+            middle = -(left + right) / 2
+        return Foresight(left, right, self._tallest or 1.8, tuple(self.seats), middle)
 
     def x(self, who: str) -> float:
         return self.roles[who].track.mark[0]
@@ -78,7 +85,8 @@ class Blocking:
         self._width = max(self._width, sum(2 * self._spacing(key, key) for key in cast) / 1.6)
         for key, spot in sorted(marks.items(), key=lambda item: item[1].beside is not None):
             self.put(key, time, self.point_for(key, spot))
-        for key, x in zip(row, np.cumsum([0.0, *gaps]) - sum(gaps) / 2, strict=False):
+        first = self._foresight.middle - sum(gaps) / 2
+        for key, x in zip(row, first + np.cumsum([0.0, *gaps]), strict=False):
             self.put(key, time, free_spot((float(x), 0.0), self._taken(key), 0.0))
         for key in cast:
             track = self.roles[key].track
@@ -108,6 +116,7 @@ class Blocking:
         wanted = (x, y)
         if spot.x is not None or spot.y != GROUND:
             self._edges += [-0.4 * self._width, 0.4 * self._width]
+            self._anchored = True
             across = float(np.clip(x, -1, 1)) if spot.x is None else (spot.x - 0.5) * self._width
             wanted = (across, float(np.clip((GROUND - spot.y) * _DEPTH[2], *_DEPTH[:2])))
         elif spot.beside is not None and spot.beside in others:
@@ -117,7 +126,8 @@ class Blocking:
             wanted = (x + way * WALKING_ROOM, y) if spot.away else near
             x = x if spot.away else there[0]
         elif who not in self.here:
-            wanted = (max((side * self.x(key) for key in others), default=0.0) * side, 0.0)
+            ends = [side * self.x(key) for key in others] or [side * self._foresight.middle]
+            wanted = (side * max(ends), 0.0)
         else:
             way = (1 if x > middle else -1) * (1 if abs(x - middle) < 2 else -1)
             wanted = (x + way * stride, y)
@@ -145,11 +155,12 @@ class Blocking:
         return math.copysign(THREE_QUARTER[self.roles[who].build.legs], offset)
 
     def resting_heading(self, who: str, point: Point) -> float:
-        """Toward the others, or nearly toward the camera when alone or in the middle."""
+        """Toward the others, or more toward the camera when alone or in the middle."""
         offsets = [self.x(key) - point[0] for key in self.here if key != who]
         heading = self.heading_toward(who, sum(np.sign(offsets)) or -point[0] or 1)
-        flanked = not offsets or min(offsets) < 0 < max(offsets)
-        return heading * (0.75 if self.roles[who].build.legs == 4 else 0.3) if flanked else heading
+        if offsets and not min(offsets) < 0 < max(offsets):
+            return heading
+        return heading * (0.4 if offsets and self.roles[who].build.legs != 4 else 0.7)
 
     def turn(self, who: str, time: float, heading: float) -> float:
         """Turns on the spot in small steps, and gives the time at which that is done."""
@@ -181,6 +192,7 @@ class Blocking:
         way = math.copysign(90, to[0] - role.track.mark[0])
         if abs(role.track.heading - way) > most:
             time = self.turn(who, time, way + math.copysign(0.6 * most, role.track.heading - way))
+        cue = replace(cue, speed=cue.speed * self._cadence(who))
         times, points, headings = self._clear_way(who, time, to, cue, where)
         last = headings[-1] if heading is None else heading
         if abs(last - headings[-1]) > most:
@@ -198,7 +210,11 @@ class Blocking:
         """Metres a second, or None for a move that does not travel."""
         build = self.roles[who].build
         measured = measure_gait(gait, build.legs)
-        return measured.speed * build.leg_length if measured else None
+        return measured.speed * build.leg_length * self._cadence(who) if measured else None
+
+    def _cadence(self, who: str) -> float:
+        """Short legs take quicker steps, so that nobody keeps the scene waiting."""
+        return float(np.clip((_EASY_LEG / self.roles[who].build.leg_length) ** 0.65, 1.0, 1.8))
 
     def _clear_way(
         self, who: str, time: float, to: Point, cue: Cue, where: Where

@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats, Ints
 from .framing import UP, Framing, frame_bounds, to_picture
 from .performance import Outline
-from .plan import Plan, Shot
+from .plan import INSTANT, Plan, Shot
 from .subtitles import Card, band
 
 _SKY = 1.2  # a wide shot reaches this many times the height of its tallest character
 _MARGIN = 0.08
-_UNDER_THE_CHIN = {"close": 0.04, "two": 0.24}  # of the body's height, above the captions
+_UNDER_THE_CHIN = {"close": 0.08, "two": 0.24}  # of the body's height, above the captions
 _MOST_FOR_CAPTIONS = 0.45
 _HEADROOM, _HIGHEST_FLOOR = 0.2, 0.27  # in a tall picture
 _LEAD_ROOM = 0.07  # of the width, on the side that someone faces
@@ -60,6 +60,10 @@ def _joined(boxes: Floats | Sequence[Floats]) -> Floats:
     return np.array([corners.min(axis=0), corners.max(axis=0)])
 
 
+def _rows(outline: Outline, kept: Bools | Ints) -> Outline:
+    return Outline(outline.times[kept], outline.body[kept], outline.head[kept])
+
+
 def _shifted(framing: Framing, right: float, up: float = 0.0) -> Framing:
     x, y, z = framing.centre
     return replace(framing, centre=(x + right, y, z + float(up / UP[2])))
@@ -85,8 +89,8 @@ class _Operator:
         if shot.kind == "wide":
             return Take(shot, master)
         seen = self._seen(shot.start, shot.end)
-        heads = {key: _joined(each.head) for key, each in seen.items()}
-        walking = {key for key, each in seen.items() if np.ptp(each.head[:, 0, 0]) > 0.9}
+        standing = {key: self._standing(key, each) for key, each in seen.items()}
+        still = {key: _rows(seen[key], rows) for key, rows in standing.items() if rows.any()}
         on = [key for key in shot.on if key in seen]
         below = self._band(shot.start, shot.end)
         while on:
@@ -94,7 +98,7 @@ class _Operator:
             framing = self._composed(frame_bounds(wanted, self.aspect, _MARGIN, below), wanted)
             if framing.height > master.height / _SIMILAR and not shot.asked:
                 break
-            others = {key: heads[key] for key in seen if key not in on and key not in walking}
+            others = {key: still[key] for key in still if key not in on}
             lead = self._lead(on[0], shot) if len(on) == 1 else 0.0
             framing, cropped = _clear_of(framing, wanted, others, lead, below)
             if not cropped:
@@ -109,20 +113,29 @@ class _Operator:
         tallest = max((self.plan.roles[key].build.height for key in seen), default=1.8)
         boxes = [np.array([[scene.left, 0.0, 0.0], [scene.right, 0.0, _SKY * tallest]])]
         for key, outline in seen.items():
-            x = self.plan.roles[key].track.at(outline.times)[:, 0]
-            boxes += list(outline.body[(x >= scene.left) & (x <= scene.right)])
+            walking, body = ~self._standing(key, outline), outline.body.copy()
+            body[walking, :, 0] = np.clip(body[walking, :, 0], scene.left, scene.right)
+            boxes.append(_joined(body))
         whole = _joined(boxes)
         below = self._band(scene.start, scene.end)
         return frame_bounds(whole, self.aspect, 0.06, max(0.8 * below, 0.12))
+
+    def _standing(self, key: str, outline: Outline) -> Bools:
+        """A walker may pass through the side of a picture, and nobody else may be cut by it."""
+        track = self.plan.roles[key].track
+        before, after = (track.at(outline.times + shift)[:, :2] for shift in (-1e-4, 1e-4))
+        return np.asarray(np.abs(after - before).max(axis=1) < 1e-9)
 
     def _seen(self, start: float, end: float) -> dict[str, Outline]:
         seen = {}
         for key, role in self.plan.roles.items():
             outline = self.outlines[key]
             spans = [(max(start, s.start), min(end, s.end)) for s in role.stays if s.start < end]
-            rows = [np.arange(*np.searchsorted(outline.times, e)) for e in spans if e[0] < e[1]]
+            # A key at the very moment of a cut belongs to the shot after it.
+            ends = np.searchsorted(outline.times, np.array(spans) - INSTANT)
+            rows = [np.arange(first, last) for first, last in ends]
             if len(kept := np.concatenate([np.zeros(0, int), *rows])):
-                seen[key] = Outline(outline.times[kept], outline.body[kept], outline.head[kept])
+                seen[key] = _rows(outline, kept)
         return seen
 
     def _band(self, start: float, end: float) -> float:
@@ -155,17 +168,20 @@ class _Operator:
 
 
 def _clear_of(
-    framing: Framing, wanted: Floats, heads: Mapping[str, Floats], lead: float, below: float
+    framing: Framing, wanted: Floats, others: Mapping[str, Outline], lead: float, below: float
 ) -> tuple[Framing, list[str]]:
     """Slides the picture until each other head is wholly in or out, or names those that are not."""
     slack = min(
         max((framing.width * (1 - _MARGIN) - np.ptp(wanted[:, 0])) / 2, 0.0), 0.2 * framing.width
     )
     shifts = sorted(np.linspace(-slack, slack, 41), key=lambda x: abs(x - lead * framing.width))
-    seen = {key: to_picture(head) for key, head in heads.items()}
-    for shift in shifts:
-        if not _cropped(moved := _shifted(framing, float(shift)), seen, below):
-            return moved, []
+    seen = {key: to_picture(_joined(each.head)) for key, each in others.items()}
+    bodies = {key: to_picture(_joined(each.body)) for key, each in others.items()}
+    # A stray hand or tail at the edge is worth avoiding too, where that costs little.
+    for boxes, tried in ((bodies, shifts[:26]), (seen, shifts)):
+        for shift in tried:
+            if not _cropped(moved := _shifted(framing, float(shift)), boxes, below):
+                return moved, []
     cropped = _cropped(_shifted(framing, float(shifts[0])), seen, below)
     return framing, sorted(cropped, key=lambda key: abs(seen[key][:, 0].mean() - framing.centre[0]))
 

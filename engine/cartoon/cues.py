@@ -6,7 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 
-from ..language.library import library_move
+from ..language.library import OUR_PREFIX, library_move
 from ..playback.mix import Cue
 from ..playback.voice import Voice
 from .plan import Act, Role, Sitting
@@ -15,6 +15,13 @@ from .speech import Speech
 Span = tuple[float, float]
 
 _ABOVE_THE_WAIST = ("head", "face", "tail", "ears")
+_ALL_BUT_THE_LEGS = (*_ABOVE_THE_WAIST, "arms", "body", "whole")
+# These play over the idle loop, which keeps the feet planted and the breath going.
+_ON_THE_SPOT = (
+    *("talk", "nod", "shake_head", "wave_hello", "shrug", "point", "think", "look_around"),
+    "laugh",
+)
+_QUICK_FADE = 0.1
 _SHORTEST_GAP = 0.02
 _SHORTEST_TALK = 0.6
 _EASE_BACK = 0.3
@@ -70,15 +77,15 @@ class _Arranger:
             overlaps = held.touches(act.cue.start, act.end) or act.cue.start < base_ends - 1e-6
             if not act.essential and overlaps:
                 layers.append(self._layer(act))
+            elif act.cue.move.id.removeprefix(OUR_PREFIX) in _ON_THE_SPOT:
+                layers.append(replace(act.cue, parts=_ALL_BUT_THE_LEGS, fade=_QUICK_FADE))
             else:
                 bases.append(act.cue)
                 base_ends = act.end
         busy = _Spans([(act.cue.start, act.end) for act in role.acts])
         for cue in (each for line in role.lines for each in self._talk(*line, busy)):
-            if self._sitting(cue.start):
-                layers.append(replace(cue, parts=self._upper))
-            else:
-                bases.append(cue)
+            parts = self._upper if self._sitting(cue.start) else _ALL_BUT_THE_LEGS
+            layers.append(replace(cue, parts=parts))
         filled = _Spans([(cue.start, cue.start + (cue.seconds or 0)) for cue in bases])
         for stay in role.stays:
             bases += [self._rest(*gap) for gap in filled.gaps(stay.start, stay.end)]

@@ -65,7 +65,7 @@ class DirectionReader:
             if steps and (clause.joiners & _WHILE or others) and not clause.joiners & _THEN:
                 steps[-1].append(body)
             elif steps and clause.joiners & _AND and _only_moods(body):
-                steps[-1].insert(0, body)
+                steps.insert(-1, [body])  # "waves and smiles" smiles while waving
             else:
                 steps.append([body])
         direction.body = tuple(block for step in steps for block in model.side_by_side(step))
@@ -97,7 +97,11 @@ class DirectionReader:
         return bool(self.draft.known(words[0])) or self._is_new_name(words[0])
 
     def _is_new_name(self, word: str) -> bool:
-        if self._speaker or not word[0].isupper() or word.lower() in english.PRONOUNS:
+        if (
+            self._speaker
+            or not word[0].isupper()
+            or word.lower() in english.PRONOUNS | english.NOT_PEOPLE
+        ):
             return False
         return read_phrase([word], self.draft).unknown == [word]
 
@@ -201,13 +205,13 @@ class DirectionReader:
         target = None if target == CAMERA else target
         if phrase.kind == "enter" or (phrase.kind == "gait" and _comes_on(phrase)):
             return (model.Enter(who, gait, side, Spot(beside=target), phrase.speed),)
-        leaves = words & {"off", "out", "away", "offstage"} and not target
+        leaves = words & {"off", "out", "away", "offstage"} and not target and not phrase.backward
         if phrase.kind in ("exit", "flee") or leaves:
             return (model.Exit(who, gait, side, phrase.speed),)
         if phrase.kind == "gait" and phrase.seconds and not target and not phrase.side:
             return (model.Does(who, gait, phrase.seconds, speed=phrase.speed),)
         share = english.SHARES.get(phrase.side or "")
-        away = "away" in words or ("back" in words and "to" not in words)
+        away = phrase.backward or "away" in words or ("back" in words and "to" not in words)
         return (model.Go(who, Spot(target, share, away=away), gait, phrase.speed),)
 
     def _move(self, who: str, phrase: Phrase, target: str | None) -> Body:

@@ -19,7 +19,7 @@ _Value = TypeVar("_Value")
 
 _BLINK_EVERY, _BLINK_SECONDS = 3.4, 0.2
 _HEAD_TURN, _EYE_TURN, _CHANGE_OF_FACE = 0.35, 0.1, 0.16  # seconds
-_MOST_FROM_CAMERA = 42.0  # degrees, so that the face stays in view
+_MOST_FROM_CAMERA = 30.0  # degrees, so that the face stays in view
 _MOST_TWIST, _MOST_TILT = 65.0, 16.0
 _EYES = 0.8  # of the height
 

@@ -16,6 +16,7 @@ from .gaits import GROUNDED
 from .plan import Role, Steps
 
 _AFTER = 0.3  # seconds: the gait is still fading out
+_SPARE = 0.1
 _TURNING_LIFT = 0.1  # leg lengths
 _MOST_SWIVEL = 55.0
 
@@ -65,8 +66,10 @@ def _spans(times: Floats, role: Role) -> Iterator[slice]:
     steps, start = role.steps, role.steps[0].start
     for each, following in zip(steps, [*steps[1:], None], strict=True):
         jump = role.track.next_jump(each.start)
-        if following is None or following.start >= min(each.end + _AFTER + 0.1, jump):
-            first, last = np.searchsorted(times, [start, min(each.end + _AFTER, jump)])
+        if following is None or following.start >= min(each.end + _AFTER + 2 * _SPARE, jump):
+            first, last = np.searchsorted(times, [start, min(each.end + _AFTER + _SPARE, jump)])
+            # It begins on the last sample at rest, which is where the feet are held.
+            first -= first > 0 and role.track.next_jump(times[first - 1]) > start
             if last - first > 2:
                 yield slice(first, last)
             start = following.start if following else start

@@ -62,7 +62,7 @@ class BlockReader:
         if op not in self._ops:
             guess = nearest(op, self._ops)
             fix = f'write "{guess}"' if guess else f"use one of: {', '.join(self._ops)}"
-            raise refuse("unknown-op", f"a scene has no {quoted(op)} block", fix, fields.where)
+            raise refuse("unknown-block", f"a scene has no {quoted(op)} block", fix, fields.where)
         block = self._ops[op](fields)
         fields.warn_of_others(self.draft)
         return replace(block, where=fields.where)

@@ -30,6 +30,7 @@ class Phrase:
     times: int = 1
     speed: float = 1.0
     mirror: bool = False
+    backward: bool = False
     settings: dict[str, str | float] = field(default_factory=dict)
     fillers: set[str] = field(default_factory=set)
     unknown: list[str] = field(default_factory=list)
@@ -96,7 +97,9 @@ def _take_verb(words: list[str], phrase: Phrase, draft: Draft) -> int:
         return 0
     if not found or mood_count > count or (phrase.fillers and draft.known(first)):
         return 0
-    phrase.kind, phrase.verb = _verbs()[found]
+    loop = phrase.kind == "does" and found == "sit"  # the move of that name, not sitting down
+    phrase.kind, phrase.verb = ("move", found) if loop else _verbs()[found]
+    phrase.backward = found in ("back", "retreat")
     if mood_count == count:  # "startled" is a move and a face
         phrase.look = english.LOOK_WORDS[mood]
     return count

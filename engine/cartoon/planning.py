@@ -17,7 +17,7 @@ from .blocking import Blocking, Foresight
 from .model import CAMERA, EVERYONE, Acted, Block, Body, Cartoon, Spot
 from .plan import Build, Plan, Playing, Role, SceneSpan, Words
 from .presence import next_speakers, opening_casts
-from .shots import Beat, choose_shots
+from .shots import HEAD_MOVES, SHORTEST_SHOT, Beat, choose_shots
 from .speech import Speech, reading_seconds, speech_from_text
 
 WIDEST = 16 / 9  # every narrower picture gets the same timing
@@ -33,10 +33,11 @@ def plan_cartoon(
     aspect: float = WIDEST,
 ) -> Plan:
     """`recordings` holds each sound that could be decoded; a line without is timed by its text."""
-    # Entrances start outside the wide shot and walks avoid chairs, both known only afterwards.
+    # The first pass finds where to centre each scene. The second finds its chairs, which walks
+    # avoid, and the sides of its wide shot, which entrances start outside.
     foresight = [Foresight()] * len(cartoon.scenes)
     casts = opening_casts(cartoon)
-    for _ in range(2):
+    for _ in range(3):
         plan = Plan({key: Role(builds[key]) for key in cartoon.cast})
         try:
             for index, seen in enumerate(foresight):
@@ -166,9 +167,11 @@ class _SceneRun:
             shown_alone = branch.parent is None and not _acts_next(block.who, branch)
             if isinstance(block, model.Mood) and shown_alone and self.actors[block.who].here:
                 end += _REACTION
-                self.beats.append(Beat(time, end, "move", (block.who,)))
         else:
             end = self._stage(block, time)
+            unused = not branch.blocks or isinstance(branch.blocks[-1], model.Cut)
+            if isinstance(block, model.Cut) and block.shot != "auto" and not branch.parent:
+                end += SHORTEST_SHOT * unused
         self._check_size(end, block)
         self._split(branch, parts, end)
 
@@ -253,7 +256,8 @@ class _SceneRun:
         )
         partner = self._partner(block.who)
         who = (block.who, partner) if partner else (block.who,)
-        self.beats.append(Beat(start, end, "move" if stays_put else "walk", who))
+        small = not isinstance(block, model.Does) or block.move.slug in HEAD_MOVES
+        self.beats.append(Beat(start, end, "move" if stays_put else "walk", who, small=small))
         if not isinstance(block, model.Face):
             for key in self.blocking.here:
                 if key != block.who and self.actors[key].idle_at(start):
@@ -274,7 +278,10 @@ class _SceneRun:
         actor.role.lines.append((start, speech))
         actor.show(start, actor.mood)
         listener = self._listener(block)
-        actor.attend(start, listener or CAMERA)
+        if listener:
+            actor.attend(start, listener)
+        else:
+            actor.watch(start, CAMERA)
         for key in self.blocking.here:
             other = self.actors[key]
             if key == listener and other.speaks_until <= start:

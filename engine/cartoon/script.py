@@ -286,6 +286,8 @@ class _ScriptReader:
             say, body, understood = self._aside(say, found[1] or found[2] or "", line, found)
             if not understood and spoken.strip():
                 spoken += line.text[found.start() : found.end()]  # it may be part of the words
+            if during and during[-1][0] == len(spoken.strip()):
+                body = during.pop()[1] + body
             during.append((len(spoken.strip()), body))
         text = clean_text(spoken + line.text[position:], line.at())
         text = re.sub(r" (?=[,.!?](?: |$))", "", text) if during else text

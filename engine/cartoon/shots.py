@@ -9,7 +9,8 @@ from .model import ShotKind
 from .plan import Shot
 
 SHORTEST_SHOT = 1.1
-_ESTABLISHING = 1.5
+HEAD_MOVES = ("nod", "shake_head", "think", "yawn", "cry", "still", "breathe", "talk")
+_ESTABLISHING = 2.0
 _LONG_LINE = 2.0
 _STALE = 5.0  # seconds after which even plain talk is worth a cut
 
@@ -23,6 +24,7 @@ class Beat:
     kind: Literal["line", "move", "walk", "cut"]
     who: tuple[str, ...]  # for a line or a move: who does it, then who it is for
     feeling: bool = False  # a line that comes with a change of face
+    small: bool = False  # a move that reads in a close-up
     shot: ShotKind = "auto"  # what a cut asks for
 
 
@@ -38,11 +40,7 @@ def choose_shots(beats: list[Beat], start: float, end: float, scene: int) -> lis
             just_asked = beat.shot != "auto"
             kind, on = (beat.shot, beat.who) if just_asked else (now.kind, now.on)
             # A cut before anything has happened is the scene's first shot.
-            at = (
-                start
-                if len(beats) and beat is beats[0] and beat.start - start < 0.5
-                else beat.start
-            )
+            at = start if beat is beats[0] and beat.start - start < 0.5 else beat.start
             _cut(shots, Shot(at, end, kind, () if kind == "wide" else on, scene, just_asked))
             continue
         if now.asked and (just_asked or _covers(now, ongoing)):
@@ -57,7 +55,7 @@ def choose_shots(beats: list[Beat], start: float, end: float, scene: int) -> lis
         elif not _covers(now, ongoing):
             # Too soon to cut again, so the shot that has just begun widens to hold both.
             both = () if kind == "wide" else tuple(dict.fromkeys(now.on + on))
-            shots[-1] = replace(now, kind="two" if both else "wide", on=both)
+            shots[-1] = replace(now, kind="two" if both else "wide", on=both, asked=False)
     return shots
 
 
@@ -72,7 +70,13 @@ def _covers(shot: Shot, beats: list[Beat]) -> bool:
     if shot.kind == "wide":
         return True
     shown = [each for each in beats if each.kind != "cut"]
+    if shot.kind == "close" and not shot.asked and any(map(_is_big, shown)):
+        return False
     return all(each.kind != "walk" and each.who[0] in shot.on for each in shown)
+
+
+def _is_big(beat: Beat) -> bool:
+    return beat.kind == "move" and not beat.small
 
 
 def _wanted(
@@ -83,12 +87,12 @@ def _wanted(
     age = beat.start - now.start
     if any(each.kind == "walk" for each in active) or len(doers) > 3:
         return "wide", ()
-    if opening and age < _ESTABLISHING + 1:
+    if opening and age < _ESTABLISHING:
         return "wide", ()
-    pair = doers if len(doers) > 1 else beat.who[:2]
-    if any(each.kind == "move" for each in active):
-        roomy = now.kind != "close" and _covers(now, active)
-        return (now.kind, now.on) if roomy else ("two", pair)
+    line = next((each for each in active if each.kind == "line"), beat)
+    pair = doers if len(doers) > 1 else line.who[:2]
+    if beat.kind == "move" or any(map(_is_big, active)):
+        return (now.kind, now.on) if _covers(now, active) else ("two", pair)
     if len(doers) > 1:
         return "two", pair
     if now.kind == "close" and now.on == doers and age < 2 * _STALE:

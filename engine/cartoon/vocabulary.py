@@ -42,7 +42,7 @@ MOVE_VERBS = _table(
 )
 GAIT_VERBS = _table(
     walk="walk, go, come, move, step, stroll, wander, head, cross, approach, join, trot, amble, "
-    "march, follow, pace, float, glide, fly, waddle, stride, shuffle",
+    "march, follow, pace, float, glide, fly, waddle, stride, shuffle, back, retreat",
     run="run, dash, rush, race, hurry, sprint, jog, bolt, chase, scamper, charge, storm, burst",
     sneak="sneak, tiptoe, creep, slink, slip",
 )
@@ -100,6 +100,11 @@ TEMPLATE_WORDS = _table(
     cat="kitten, kitty",
     bird="chick, parrot",
     monster="ghost, alien",
+)
+# "Rain falls" is about the weather, and not about someone new called Rain.
+NOT_PEOPLE = frozenset(
+    "rain snow night day dawn dusk darkness thunder lightning wind time music lights light "  # noqa: SIM905
+    "curtain curtains leaves waves someone somebody something nobody nothing no".split()
 )
 EVERYONE_WORDS = frozenset(("everyone", "everybody", "all"))
 PRONOUNS = frozenset(("he", "she", "it", "they", "both"))

@@ -1,0 +1,154 @@
+from itertools import combinations, pairwise
+
+import numpy as np
+import pytest
+
+from c4c_blender.engine.cartoon.cameras import frame_shots
+from c4c_blender.engine.cartoon.casting import colours_of_cast
+from c4c_blender.engine.cartoon.framing import to_picture
+from c4c_blender.engine.cartoon.subtitles import band, cards_of
+from cartoons import EXAMPLES, made_up_script, play
+
+SCRIPTS = {path.name: path.read_text(encoding="utf-8") for path in EXAMPLES}
+SCRIPTS |= {f"made up {seed}": made_up_script(seed, 2 + seed % 4) for seed in (2, 19, 22, 39, 41)}
+
+
+def during(times, spans):
+    return np.any([(times >= start) & (times < end) for start, end in spans] + [times < 0], axis=0)
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_nobody_stands_in_or_walks_through_anybody(seed):
+    played = play(made_up_script(seed, 2 + seed % 6, lines=24))
+    times = np.arange(0, played.plan.seconds, 0.04)
+    for (a, one), (b, other) in combinations(played.plan.roles.items(), 2):
+        apart = np.hypot(*(one.track.at(times) - other.track.at(times))[:, :2].T)
+        both = played.present(a, times) & played.present(b, times)
+        assert (apart[both] > 0.9 * (one.build.radius + other.build.radius)).all()
+
+
+@pytest.mark.parametrize("body", ["person", "kid", "dog", "cat", "bird"])
+def test_a_foot_on_the_floor_stays_put_through_starts_curves_stops_and_turns(body):
+    played = play(
+        f"Cast: Ada ({body}), Bo, Cy\n[Ada walks right]\n[Ada turns around]\n[Ada runs to Bo]\n"
+        "[Ada walks left]\nCy: Bye, Ada!\n[Ada exits right]"
+    )
+    rig, role, motion = played.rig("ada"), played.plan.roles["ada"], played.motion("ada")
+    feet = [limb[2] for limb in rig.hind_legs + rig.front_legs]
+    times, *places = played.joints("ada", *feet)
+    assert np.ptp(places[0][:, 0]) > 3 and np.ptp(places[0][:, 1]) > 0.4
+    for foot, place in zip(feet, places, strict=True):
+        down = (motion[f"lift:{foot}"] < 0.004) & played.present("ada", times)
+        edges = np.flatnonzero(np.diff(down, prepend=False, append=False)).reshape(-1, 2)
+        slides = [np.hypot(*np.ptp(place[first:last, :2], axis=0)) for first, last in edges]
+        assert len(slides) > 10 and max(slides) < 0.005 * role.build.height
+
+
+def test_speaker_and_listener_face_each_other_three_quarters_on():
+    played = play("Cast: Ada, Bo, Cy\nBo: What do you say, Ada?\nBo: (to Cy) And what about you?")
+    first, second = (words.end - 0.1 for words in played.plan.captions)
+    for time, left, right in ((first, "ada", "bo"), (second, "bo", "cy")):
+        assert 20 < played.stance(left, time)[2] < 60
+        assert -60 < played.stance(right, time)[2] < -20
+
+
+def test_a_sitter_stays_seated_through_talk_and_gestures_and_rises_to_walk():
+    played = play("Cast: Ada, Bo\n[Ada sits]\nAda: (waves) Over here!\nAda: Do come.\n[Ada exits]")
+    times, hips, hand = played.joints("ada", "hips", "hand.R")
+    down, wave, up, _ = played.plan.roles["ada"].acts
+    assert up.cue.move.slug == "stand_up"
+    assert hips[during(times, [(down.end, up.cue.start)]), 2].max() < 0.5 * hips[0, 2]
+    _, other_hand = played.joints("ada", "hand.L")
+    waving = during(times, [(wave.cue.start, wave.end)])
+    assert max(np.ptp(each[waving, 2]) for each in (hand, other_hand)) > 0.15
+    assert hips[-1, 2] > 0.85 * hips[0, 2]
+
+
+def test_a_move_plays_over_a_walk_and_the_mouth_talks_through_both():
+    played = play("Cast: Ada, Bo\nAda: (waves while walking to Bo) Hello hello hello hello hello")
+    wave, walk = sorted(played.plan.roles["ada"].acts, key=lambda act: act.essential)
+    motion = played.motion("ada")
+    both = during(motion.times, [(walk.cue.start + 0.3, min(wave.end, walk.end) - 0.3)])
+    assert motion["speed"][both].min() > 0.5 and np.ptp(motion["mouth"][both]) > 0.5
+    assert max(np.abs(motion[f"roll:arm.{side}"][both]).max() for side in "LR") > 40
+
+
+def test_a_waiting_cast_breathes_and_blinks_out_of_step():
+    played = play("Cast: Ada, Bo\n[wait 12 seconds]")
+    one, other = played.motion("ada"), played.motion("bo")
+    for motion in (one, other):
+        blinks = np.count_nonzero(np.diff((motion["blink"] > 0.7).astype(int)) > 0)
+        assert 3 <= blinks <= 12 and np.ptp(motion["sy"]) > 0.005
+    assert np.abs(one["blink"] - other["blink"]).max() > 0.9
+
+
+def test_a_mood_in_a_line_passes_and_one_in_a_direction_lasts():
+    played = play("[Ada is sad]\nAda: (happy) One two.\nAda: Three four.\n[wait 2 seconds]")
+    motion = played.motion("ada")
+    moments = [words.end - 0.1 for words in played.plan.captions] + [played.plan.seconds - 1]
+    rows = np.searchsorted(motion.times, moments)
+    assert motion["look:happy"][rows] == pytest.approx([1, 0, 0])
+    assert motion["look:sad"][rows] == pytest.approx([0, 1, 1])
+
+
+def test_who_is_on_stage():
+    played = play(
+        "Cast: Ada, Bo, Extra\nAda: Hi\nRadio: (off) News\n[Bo enters]\n[Bo leaves]\n[Bo nods]\n"
+        "Place: Room\nBo: Home"
+    )
+    scenes, roles = played.plan.scenes, played.plan.roles
+    assert [(each.start, each.end) for each in roles["ada"].stays] == [(0, scenes[0].end)]
+    assert 0 < roles["bo"].stays[0].start < roles["bo"].stays[0].end < scenes[0].end
+    assert len(roles["extra"].stays) == 2 and not roles["radio"].stays
+    assert [(each.code, each.where.line) for each in played.plan.warnings] == [("not-acted", 6)]
+
+
+def test_people_with_no_colours_of_their_own_differ():
+    colours = colours_of_cast(play("".join(f"P{n}: Hi\n" for n in range(6))).cartoon)
+    assert len({each["clothes"] for each in colours.values()}) == 6
+
+
+def test_dialogue_opens_wide_and_moves_in_unless_a_cut_says_otherwise():
+    talk = "Ada: Have you been to the market?\nBo: (sad) It was shut, I am afraid.\nAda: (hops) Oh!"
+    shots = play("Cast: Ada, Bo, Cy\n" + talk).plan.shots
+    assert [(shot.kind, shot.on) for shot in shots] == [
+        ("wide", ()),
+        ("close", ("bo",)),
+        ("two", ("ada", "bo")),
+    ]
+    assert [shot.kind for shot in play("[wide]\n" + talk).plan.shots] == ["wide"]
+    reaction = play("[close on Bo]\n" + talk).plan
+    assert reaction.shots[0].on == ("bo",) and reaction.shots[0].start == 0
+    assert reaction.shots[0].end == reaction.captions[2].start
+
+
+@pytest.mark.parametrize("name", SCRIPTS)
+def test_no_head_is_cropped_or_captioned_and_nobody_pops_into_view(name):
+    played = play(SCRIPTS[name])
+    plan, outlines = played.plan, played.outlines()
+    for aspect in (16 / 9, 9 / 16, 1):
+        cards = cards_of(plan.captions, aspect)
+        takes = frame_shots(plan, outlines, cards, aspect)
+        assert all(a.shot.end == b.shot.start for a, b in pairwise(takes))
+        for take in takes:
+            for key, outline in outlines.items():
+                _check_take(played, take, key, outline, cards, aspect)
+
+
+def _check_take(played, take, key, outline, cards, aspect):
+    shot, frame, role = take.shot, take.framing, played.plan.roles[key]
+    times = outline.times + 1e-6
+    low, high = np.array([(frame.left, frame.bottom), (frame.right, frame.top)])
+    heads, bodies = to_picture(outline.head), to_picture(outline.body)
+    inside = (heads[:, 0] >= low).all(axis=1) & (heads[:, 1] <= high).all(axis=1)
+    outside = (heads[:, 1] < low).any(axis=1) | (heads[:, 0] > high).any(axis=1)
+    walking = during(times, [(each.start, each.end) for each in role.steps if not each.rounds])
+    standing = during(times, [(shot.start, shot.end)]) & played.present(key, times) & ~walking
+    assert (inside if key in shot.on or not shot.on else inside | outside)[standing].all()
+    for card in cards:
+        seen = standing & inside & during(times, [(card.start, card.end)])
+        assert (heads[seen, 0, 1] > frame.bottom + band([card], aspect) * frame.height).all()
+    for moment in (each for stay in role.stays for each in (stay.start, stay.end - 0.05)):
+        if shot.start < moment < shot.end - 0.06:
+            left, right = bodies[np.searchsorted(times, moment), :, 0]
+            assert right < frame.left or left > frame.right

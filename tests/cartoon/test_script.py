@@ -1,0 +1,234 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from c4c_blender.engine import limits
+from c4c_blender.engine.cartoon import model
+from c4c_blender.engine.cartoon.reading import is_cartoon, read_cartoon, read_cartoon_file
+from c4c_blender.engine.language.library import library
+from c4c_blender.engine.language.packs import pack_text
+from c4c_blender.engine.language.printing import to_listing, to_text
+from c4c_blender.engine.problems import InputError
+from cartoons import EXAMPLES
+
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "cartoons"
+CAST = "Cast: Ada (kid), Rex (dog), Dr. Fox\n"
+
+
+def summary(block):
+    """A block in a few words, leaving out what has its default."""
+    if isinstance(block, model.Together):
+        return " | ".join("; ".join(map(summary, body)) for body in block.branches)
+    words = [type(block).__name__.lower()]
+    for name, field in block.__dataclass_fields__.items():
+        value = getattr(block, name)
+        if name == "where" or value == field.default:
+            continue
+        if isinstance(value, model.Spot):
+            words += summary(value).split()[1:]
+        elif name in ("move", "gait"):
+            words.append(value.slug + "*" * int(value.program.values.get("on", 0)))
+        elif value is True or name in ("times", "seconds", "speed"):
+            words.append(name if value is True else f"{name}={value:g}")
+        else:
+            words.append("+".join(value) if isinstance(value, tuple) else str(value))
+    return " ".join(words)
+
+
+def refusal(text, folder=None):
+    with pytest.raises(InputError) as raised:
+        read_cartoon(text, "s.txt", folder)
+    return raised.value.problems
+
+
+@pytest.mark.parametrize(
+    ("direction", "meaning"),
+    [
+        ("Rex walks to Ada", "go rex ada walk"),
+        ("rex RAN over to ADA.", "go rex ada run"),
+        ("Ada slowly tiptoes up to the dog", "go ada rex sneak speed=0.7"),
+        ("Ada backs away from Rex", "go ada rex away walk"),
+        ("Ada goes to the centre", "go ada 0.5 walk"),
+        ("Ada sits down", "does ada sit_down"),
+        ("Ada sits on a chair, then gets up", "does ada sit_down*; does ada stand_up"),
+        ("Ada sits next to Rex", "go ada rex walk; does ada sit_down"),
+        ("Ada sits down on=2", "does ada sit_down**"),
+        ("Enter Rex", "enter rex walk"),
+        ("Rex runs in from the left", "enter rex run left"),
+        ("Ada exits stage right", "exit ada walk right"),
+        ("Ada storms off", "exit ada run"),
+        ("Ada and Rex bow", "does ada bow | does rex bow"),
+        ("Ada waves while Rex is spinning", "does ada wave_hello | does rex spin"),
+        ("Ada waves and Rex nods", "does ada wave_hello | does rex nod"),
+        ("Ada nods and hops", "does ada nod; does ada hop"),
+        ("Ada waves at Rex and smiles", "mood ada happy; does ada wave_hello rex"),
+        ("Ada dances for 2,5 seconds", "does ada groove seconds=2.5"),
+        ("Ada jumps up and down three times", "does ada hop times=3"),
+        ("Dr. Fox shakes his head", "does dr. fox shake_head"),
+        ("Ada does the shake-head", "does ada shake_head"),
+        ("Ada looks worried", "mood ada worried"),
+        ("Ada and Rex look at each other", "face ada rex | face rex ada"),
+        ("Ada turns to the camera", "face ada @camera"),
+        ("Everyone cheers", "does @everyone cheer"),
+        ("pause", "wait seconds=1"),
+        ("wait 2.5s", "wait seconds=2.5"),
+        ("close-up on Rex", "cut close rex"),
+        ("two-shot of Ada and Rex", "cut two ada+rex"),
+        ("Cut: wide", "cut wide"),
+        ("Caption: Later", "caption Later"),
+    ],
+)
+def test_a_direction_means_what_it_says(direction, meaning):
+    cartoon = read_cartoon(f"{CAST}[{direction}]")
+    assert "; ".join(map(summary, cartoon.scenes[0].body)) == meaning
+    assert not cartoon.warnings and len(cartoon.cast) == 3
+
+
+def test_every_move_of_the_library_answers_to_its_name():
+    for move in library():
+        cartoon = read_cartoon(f"{CAST}[Ada does {move.slug}]")
+        last = cartoon.scenes[0].body[-1]
+        assert getattr(last, "move", None) == move or last.gait == move, move.slug
+
+
+@pytest.mark.parametrize(
+    ("line", "column", "acted"),
+    [
+        ("[The sun sets]", 2, 0),
+        ("[Rain starts to fall]", 2, 0),
+        ("[Ada juggles]", 2, 0),
+        ("[Ada does not wave]", 2, 0),
+        ("[Ada doesn't sit]", 2, 0),
+        ("  [Ada waves a flag]", 4, 1),
+        ("[Ada waves", 1, 1),
+        ("Ada: (yodelling) Hi", 7, 1),
+        ("just some words", 1, 0),
+        ("Cut: through the keyhole", 6, 0),
+    ],
+)
+def test_what_is_not_understood_is_a_warning_at_its_place(line, column, acted):
+    cartoon = read_cartoon(f"{CAST}Ada: Hi\n\n{line}", "s.txt")
+    (found,) = cartoon.warnings
+    assert str(found).startswith(f"s.txt:4:{column}: warning: ")
+    assert len(cartoon.scenes[0].body) == 1 + acted and len(cartoon.cast) == 3
+
+
+def test_brackets_in_a_line_are_acted_where_they_stand():
+    text = CAST + "Ada (to Rex): (happy) (waves) It is 10:30 (nods), or so (my watch is slow)."
+    (say,) = read_cartoon(text).scenes[0].body
+    assert (say.text, say.to) == ("It is 10:30, or so (my watch is slow).", "rex")
+    (start, opening), (later, nod) = say.during
+    assert (start, [summary(each) for each in opening]) == (
+        0,
+        ["mood ada happy passing", "does ada wave_hello"],
+    )
+    assert 0.2 < later < 0.4 and summary(nod[0]) == "does ada nod"
+
+
+def test_a_new_name_joins_the_cast_and_a_slip_is_pointed_out():
+    cartoon = read_cartoon(CAST + "ADA: Hi\nZoë: Hello\n[Leo walks to zoë]\nAad: Me again")
+    assert [each.name for each in cartoon.cast.values()][3:] == ["Zoë", "Aad", "Leo"]
+    assert cartoon.cast["leo"].template == "person"
+    assert [(each.code, each.where.line) for each in cartoon.warnings] == [("new-name", 5)]
+
+
+def test_a_later_place_starts_a_scene():
+    cartoon = read_cartoon("Ada: One\nPlace: a sunny beach\nAda: Two\nPlace: Mars\nAda: Three")
+    assert [scene.place for scene in cartoon.scenes] == ["meadow", "beach", "meadow"]
+    assert [(each.code, each.where.line) for each in cartoon.warnings] == [("unknown-place", 4)]
+
+
+def test_the_cast_line_gives_bodies_colours_sizes_and_rigs(tmp_path):
+    (tmp_path / "my knight.glb").touch()
+    text = "Cast: Ada (girl, red hair, 120 cm) and Sir Bo (my knight.glb#Rig); Cat\nAda: Hi"
+    ada, knight, cat = read_cartoon(text, folder=tmp_path).cast.values()
+    assert (ada.template, ada.colours, ada.height) == ("kid", (("hair", "red"),), 1.2)
+    assert (knight.name, knight.rig, knight.armature) == (
+        "Sir Bo",
+        tmp_path / "my knight.glb",
+        "Rig",
+    )
+    assert cat.template == "cat"
+
+
+SCRIPT = "Title: Café\nPlace: Beach\nCast: Zoë (kid), Rex (dog)\nZoë: (sad) Où ça?\n[Rex hops]\n"
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        SCRIPT.encode("utf-8-sig"),
+        SCRIPT.encode("utf-16"),
+        SCRIPT.encode("cp1252"),
+        SCRIPT.replace("\n", "\r\n\r\n"),
+        SCRIPT.replace("\n", "\r"),
+        SCRIPT.replace(": ", "\u00a0:\t"),
+        SCRIPT.replace(":", "：").replace("(", "（").replace(")", "）"),
+        SCRIPT.replace("ë", "e\u0308", 1),
+        SCRIPT.replace("Title", "TITLE").replace("Zoë:", "**ZOË:**"),
+        "```\n# a comment\n" + SCRIPT.replace("\n", "\n- ") + "\n```",
+        SCRIPT.replace("Zoë: (sad) ", "ZOË\n(sad) ").replace("[Rex hops]", "Rex hops."),
+    ],
+)
+def test_a_script_reads_the_same_however_it_was_typed_or_saved(data):
+    assert is_cartoon(data)
+    assert read_cartoon(data) == read_cartoon(SCRIPT)
+    assert not read_cartoon(data).warnings
+
+
+def test_every_error_is_reported_at_once(tmp_path):
+    text = "Cast: Ada (plaid hair)\nMusic: tune.mp3\nAda: (hi.wav) Hi\n[Ada hops fuel=3]\n"
+    problems = refusal(text + "Ada: " + "la " * limits.MAX_LINE_CHARACTERS, tmp_path)
+    assert [(each.where.line, each.code) for each in problems] == [
+        (1, "bad-colour"),
+        (2, "missing-file"),
+        (3, "missing-file"),
+        (4, "unknown-setting"),
+        (5, "line-too-long"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("Title: Nothing", "empty-cartoon"),
+        ("Version: 2\nAda: Hi", "newer-version"),
+        ("".join(f"P{n}: Hi\n" for n in range(limits.MAX_CAST + 1)), "cast-too-large"),
+        ("A: b\n" * (limits.MAX_CARTOON_BLOCKS + 1), "too-many-blocks"),
+    ],
+    ids=lambda value: value[:16],
+)
+def test_limits(text, code):
+    assert [each.code for each in refusal(text)] == [code]
+
+
+def test_moves_and_cartoons_are_told_apart_by_content():
+    assert all(is_cartoon(path.read_bytes()) for path in EXAMPLES)
+    assert is_cartoon("Ada: when it starts") and is_cartoon('{"program": {"kind": "cartoon", ')
+    for move in library():
+        assert not any(map(is_cartoon, (to_text(move), to_listing(move.program), pack_text(move))))
+    assert not any(map(is_cartoon, (b"", b"\x89PNG", "wait 1 s\nrepeat 3:\n  wait 1 s", "[1, 2]")))
+
+
+def test_published_pages_are_not_cartoons(shared):
+    assert not any(is_cartoon(page.read_bytes()) for page in (shared / "pages").iterdir())
+
+
+def test_the_first_version_of_both_formats_still_reads_alike():
+    script, json = (read_cartoon_file(FIXTURES / f"v1.{kind}") for kind in ("txt", "json"))
+    assert script == json and len(script.scenes[0].body) == 7
+
+
+_PIECES = "Ada|Rex|:|(|)|[|]|,| and | to |\n|Cast:|Place:|Cut:|walks|sits|the|2|times|=|.wav|é|'| "
+
+
+@settings(max_examples=300)
+@given(st.lists(st.sampled_from(_PIECES.split("|")) | st.text(max_size=2), max_size=25))
+def test_any_text_is_read_or_refused_with_a_place(pieces):
+    try:
+        problems = read_cartoon(CAST + "".join(pieces), "s.txt").warnings
+    except InputError as error:
+        problems = error.problems
+    assert all(each.where.line and each.source == "s.txt" for each in problems)

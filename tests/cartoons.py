@@ -1,0 +1,104 @@
+"""Plays cartoons with no Blender, and makes up scripts to play."""
+
+import random
+import wave
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from c4c_blender.engine.body.pose import pose_body
+from c4c_blender.engine.cartoon import performance
+from c4c_blender.engine.cartoon.casting import stand_in
+from c4c_blender.engine.cartoon.planning import plan_cartoon
+from c4c_blender.engine.cartoon.reading import read_cartoon
+from c4c_blender.engine.cast.characters import character_names, rig_of
+
+EXAMPLES = sorted((Path(__file__).parents[1] / "examples").glob("*.*"))
+FPS = Fraction(24)
+NAMES = ("Ada", "Bo", "Cyril", "Dot", "Eli", "Fenn", "Gus", "Hana", "Ivo", "Jojo")
+_DIRECTIONS = (
+    *("{a} walks to {b}", "{a} runs to {b}", "{a} walks left", "{a} walks right", "{a} exits"),
+    *("{a} enters", "{a} enters from the left", "{a} runs off to the right", "{a} sits down"),
+    *("{a} sits on a chair", "{a} stands up", "{a} hops", "{a} waves at {b}", "{a} turns around"),
+    *("{a} walks to {b} while {b} waves", "{a} walks left while {b} walks right", "{a} is sad"),
+    *("{a} sneaks away from {b}", "everyone cheers", "close on {a}", "{a} and {b} leave", "wide"),
+)
+_ASIDES = ("", "", "", "(happy) ", "(surprised, hops) ", "(nods) ", "(walks to {b}) ", "(to {b}) ")
+_rig = cache(rig_of)
+
+
+def made_up_script(seed, cast=4, lines=14):
+    chance = random.Random(seed)
+    names = NAMES[:cast]
+    script = ["Cast: " + ", ".join(f"{n} ({chance.choice(character_names())})" for n in names)]
+    for _ in range(lines):
+        a, b = chance.sample(names, 2)
+        if chance.random() < 0.04:
+            script.append("Place: " + chance.choice(("beach", "room", "street")))
+        elif chance.random() < 0.5:
+            script.append("[" + chance.choice(_DIRECTIONS).format(a=a, b=b) + "]")
+        else:
+            words = " ".join(
+                chance.choices(("well", "banana", "tomorrow", "no"), k=chance.randint(1, 9))
+            )
+            script.append(f"{a}: {chance.choice(_ASIDES).format(b=b)}{words}.")
+    return "\n".join(script)
+
+
+@dataclass
+class Played:
+    cartoon: object
+    plan: object
+
+    def rig(self, key):
+        return _rig(self.cartoon.cast[key].template)
+
+    def motion(self, key):
+        return performance.motion_of(self.plan, key, self.rig(key), FPS)[0]
+
+    def outlines(self):
+        return {
+            key: performance.perform_role(self.plan, key, self.rig(key), FPS).outline
+            for key in self.plan.roles
+        }
+
+    def joints(self, key, *parts):
+        """The times, then each part's place on the stage at those times."""
+        motion, stances = performance.motion_of(self.plan, key, self.rig(key), FPS)
+        pose = pose_body(motion, self.rig(key), performance.OPTIONS)
+        places = []
+        for joint in map(pose.joint, parts):
+            turned = np.exp(1j * np.radians(stances[:, 2])) * (joint[:, 0] + 1j * joint[:, 1])
+            x, y = stances[:, 0] + turned.real, stances[:, 1] + turned.imag
+            places.append(np.stack([x, y, joint[:, 2]], axis=1))
+        return motion.times, *places
+
+    def present(self, key, times):
+        stays = self.plan.roles[key].stays
+        return np.any([(times >= s.start) & (times < s.end) for s in stays] + [times < -1], axis=0)
+
+    def stance(self, key, time):
+        return self.plan.roles[key].track.at(np.array([time]))[0]
+
+
+def play(text, folder=None, recordings=None):
+    cartoon = read_cartoon(text, "test", folder)
+    builds = {key: stand_in(member) for key, member in cartoon.cast.items()}
+    return Played(cartoon, plan_cartoon(cartoon, builds, recordings or {}))
+
+
+def tone(seconds, loud_spans, rate=22050):
+    """A hum that sounds only in these stretches of time."""
+    times = np.arange(round(seconds * rate)) / rate
+    loud = np.any([(times >= start) & (times < end) for start, end in loud_spans], axis=0)
+    return 0.5 * np.sin(2 * np.pi * 220 * times) * loud
+
+
+def write_wav(path, samples, rate=22050):
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, rate, 0, "NONE", ""))
+        file.writeframes((samples * 32767).astype("<i2").tobytes())
+    return path
