@@ -1,0 +1,111 @@
+"""Walk, Run and Sneak, carried along at the speed that they declare."""
+
+import numpy as np
+import pytest
+from evaluated import joints
+from performances import (
+    BODIES,
+    GAITS,
+    MOST_SLIDE,
+    cast_rig,
+    extremes,
+    feet,
+    foot_slide,
+    play,
+    slide,
+)
+from playing import named
+
+from c4c_blender.engine.playback.mix import Cue
+
+WALKERS = [body for body in BODIES if body != "monster"]
+
+
+def grounded(pose):
+    """For each foot, whether it is down at each moment."""
+    rig = pose.rig
+    return {
+        foot: pose.lowest(foot) < max(rig.links[foot].skin[:, 2].min(), 0) + 0.001 * rig.height
+        for foot in feet(rig)
+    }
+
+
+@pytest.mark.parametrize("gait", GAITS)
+@pytest.mark.parametrize("body", WALKERS)
+def test_a_foot_on_the_ground_does_not_slide(gait, body):
+    rig = cast_rig(body)
+    for label, move in [("default", named(gait)), *extremes(named(gait))]:
+        motion, pose = play(rig, move, fps=240, root_motion=True)
+        assert motion["speed"] * rig.leg_length == pytest.approx(
+            move.program.values["speed"] * rig.pixel
+        )
+        for foot in feet(rig):
+            assert foot_slide(pose, foot) < MOST_SLIDE, (label, foot)
+
+
+@pytest.mark.parametrize("body", WALKERS)
+def test_only_a_run_leaves_the_ground(body):
+    for gait in GAITS:
+        _, pose = play(cast_rig(body), named(gait), fps=240)
+        down = np.sum(list(grounded(pose).values()), axis=0)
+        assert down.min() >= (body in ("dog", "cat")) + 1 or gait == "run"
+        assert (down.min() == 0) == (gait == "run")
+
+
+def landing_order(gait):
+    _, pose = play(cast_rig("dog"), named(gait), fps=240)
+    lands = {
+        foot: np.flatnonzero(down[:-1] & ~np.roll(down[:-1], 1)).item()
+        for foot, down in grounded(pose).items()
+    }
+    assert len(set(lands.values())) == 4
+    return sorted(lands, key=lambda foot: (lands[foot] - lands["foot.L"]) % (pose.count - 1))
+
+
+def test_four_legs_walk_in_four_beats_and_gallop_hind_pair_first():
+    for gait in ("walk", "sneak"):
+        assert landing_order(gait) == ["foot.L", "hand.L", "foot.R", "hand.R"]
+    assert landing_order("run") == ["foot.L", "foot.R", "hand.R", "hand.L"]
+
+
+@pytest.mark.parametrize("gait", GAITS)
+def test_the_monster_glides_and_bobs(gait):
+    rig = cast_rig("monster")
+    _, pose = play(rig, named(gait))
+    assert pose.lowest("head").min() > 0.02 * rig.height
+    assert np.ptp(pose.joint("hips")[:, 2]) > 0.03 * rig.height
+
+
+def assert_no_slide_in_blender(bpy, armature, gait):
+    from c4c_blender.api.baking import bake
+
+    bpy.context.scene.render.fps = fps = 60
+    move = named(gait)
+    baked = bake(armature, [Cue(move)])
+    rig, frames = baked.rig, np.arange(int(baked.clip.seconds * fps) + 1)
+    names = [rig.bone_map.parts[foot][0] for foot in feet(rig)]
+    to_body = np.linalg.inv(rig.to_world)
+    carried = np.outer(frames / fps * move.program.values["speed"] * rig.pixel, [1, 0, 0])
+    for name, path in joints(bpy, armature, (1 + frames).tolist(), names).items():
+        track = path @ to_body[:3, :3].T + carried
+        down = track[:, 2] < track[:, 2].min() + 0.003 * rig.height
+        assert down.mean() > 0.2, (gait, name)
+        assert slide(track, down) < MOST_SLIDE * rig.height, (gait, name)
+
+
+@pytest.mark.parametrize("body", ["person", "dog"])
+def test_no_foot_slides_in_blender(blender, body):
+    from c4c_blender.scene.characters import build_character
+
+    armature = build_character(body)
+    for gait in GAITS:
+        assert_no_slide_in_blender(blender, armature, gait)
+
+
+@pytest.mark.parametrize("name", ["m2m_human_male", "m2m_dog"])
+def test_no_foot_slides_on_other_peoples_rigs(blender, shared, name):
+    from c4c_blender.scene.rig_files import load_rig_file
+
+    armature = load_rig_file(shared / "rigs" / f"{name}.glb")
+    for gait in GAITS:
+        assert_no_slide_in_blender(blender, armature, gait)

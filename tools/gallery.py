@@ -1,0 +1,213 @@
+"""Writes docs/library.md, its pictures and the browser's thumbnails from the product itself.
+
+python -m tools.gallery              everything, in a few minutes
+python -m tools.gallery walk run     the page, and only these moves' pictures
+python -m tools.gallery --page       only the page, with no Blender
+"""
+
+import argparse
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from c4c_blender.cli.main import main as c4c
+from c4c_blender.engine.body.kinematics import Pose
+from c4c_blender.engine.body.works_on import what_moves
+from c4c_blender.engine.cartoon.framing import frame_bounds, moved_bounds
+from c4c_blender.engine.cast.characters import rig_of
+from c4c_blender.engine.language.library import library, library_move
+from c4c_blender.engine.language.printing import to_listing
+from c4c_blender.engine.language.program import Move, Setting
+from c4c_blender.engine.playback.mix import Cue
+from c4c_blender.engine.playback.schedule import measure
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGE = ROOT / "docs" / "library.md"
+PICTURES = ROOT / "docs" / "library"
+THUMBNAILS = ROOT / "packs" / "thumbnails"
+THUMBNAIL_SIDE = 128
+
+BODIES = {"person": "2 legs (person)", "dog": "4 legs (dog)", "monster": "no legs (monster)"}
+HEADINGS = {"game": "Game cycles", "acting": "Acting", "dance": "Dances"}
+_PICTURE_SIZE = "360x150"
+_QUICK = 1.0  # seconds; a shorter move needs every frame to be read
+_TURN_TO_CAMERA = np.radians(-35)
+# Seconds into the moves whose pose furthest from standing is not the one that names them.
+_TELLING = {
+    "boogie": 0.5,
+    "cheer": 0.5,
+    "cower": 1.3,
+    "cry": 2.0,
+    "fall": 0.0,
+    "hop": 0.4,
+    "jump": 0.55,
+    "knock_out": 1.5,
+    "land": 0.29,
+    "run": 0.21,
+    "sit_down": 0.58,
+    "spin": 0.42,
+    "stand_up": 0.46,
+    "startle": 0.33,
+    "take_off": 0.15,
+    "think": 0.9,
+    "walk": 0.46,
+    "wave_hello": 1.04,
+}
+
+INTRODUCTION = """\
+# The move library
+
+<!-- Written by `make gallery`. Change the moves or tools/gallery.py, not this page. -->
+
+There are {count} moves. Each plays on the whole cast and on your own rig, and most have their own
+acting for four legs and for none. Sit down, Flinch and Groove are Jabbertoon's published moves;
+the others are this project's, under CC0.
+
+```sh
+c4c render wave_hello --body dog --set waves=5 -o wave.gif
+c4c bake idle walk run take_off fall land --rig hero.glb -o clips.glb
+c4c render sit --set on=chair --layer wave_hello -o seated.mp4
+c4c show hop > my_hop.txt
+```
+
+## How they fit together
+
+- **Distances** are in the move's pixels and scale with the legs: a leg is 129.6 pixels from hip to
+  ankle, on any rig.
+- **A move that plays once ends at rest**, so any move can follow it. The exceptions are Sit down,
+  Take off and Knock out, and Slump and Cower with `recover=0`.
+- **Sit down, Sit, Stand up** and **Take off, Fall, Land** each start where the one before ends.
+  Give all three the same `on`, or the same `height`.
+- **Walk, Run and Sneak** step on the spot. Carried forward at `speed`, or baked with root motion,
+  a foot on the ground stays still. In metres a second that is `speed` × leg length / 129.6.
+- **Talk, Wave hello, Nod, Shake head, Shrug, Point, Think, Laugh, Cry and Look around** leave the
+  legs alone, so they can be layered on Sit or on a gait.
+- **Gestures use the right hand.** `--mirror` gives the left.
+- **Poses are angles, not contacts.** A hand meets the chin in Think and the hips in Annoyed on
+  usual proportions, and misses by a little on very long or very short arms. Fingers are not posed.
+
+The tests play every move on all six characters, with each setting at both ends of its range.
+Nothing sinks past 2.5% of the height, no loop has a seam, and a gait's foot slides less than 0.5%.
+Each "Works on" table is what `c4c works-on` measures.
+"""
+
+
+def page() -> str:
+    groups = {
+        heading: [move for move in library() if move.category == category]
+        for category, heading in HEADINGS.items()
+    }
+    lines = [INTRODUCTION.format(count=len(library())), "| Kind | Moves |", "|---|---|"]
+    for heading, moves in groups.items():
+        links = ", ".join(f"[{move.name}](#{_anchor(move.name)})" for move in moves)
+        lines.append(f"| {heading} | {links} |")
+    for heading, moves in groups.items():
+        lines += ["", f"## {heading}"]
+        for move in moves:
+            lines += _section(move)
+    return "\n".join(lines) + "\n"
+
+
+def _anchor(heading: str) -> str:
+    return "".join(c for c in heading.lower().replace(" ", "-") if c.isalnum() or c == "-")
+
+
+def _section(move: Move) -> list[str]:
+    length = measure(move.program)
+    plays = "loops every" if length.loops else "plays once in"
+    facts = (
+        f"`{move.slug}` · {plays} {length.seconds:.3g} s · shows {move.principle} · "
+        f"`{move.id}` · {move.license} · by {move.author}"
+    )
+    picture = f"![{move.name} on the person, the dog and the monster](library/{move.slug}.gif)"
+    lines = ["", f"### {move.name}", "", picture, "", move.description, "", facts, ""]
+    if move.program.settings:
+        lines += ["| Setting | Default | Range | Meaning |", "|---|---|---|---|"]
+        for each in move.program.settings:
+            cells = (f"`{each.name}`", f"{each.value:g}", _range(each), each.description)
+            lines.append(f"| {' | '.join(cells)} |")
+        lines.append("")
+    lines += ["| Works on | What moves |", "|---|---|"]
+    for body, label in BODIES.items():
+        lines.append(f"| {label} | {', '.join(what_moves(move, _rig(body))) or 'nothing'} |")
+    listing = f"```text\n{to_listing(move.program)}```"
+    return [*lines, "", "<details><summary>Listing</summary>", "", listing, "", "</details>"]
+
+
+_rig = cache(rig_of)
+
+
+def _range(setting: Setting) -> str:
+    if setting.choices:
+        return ", ".join(f"{name} = {value:g}" for name, value in setting.choices)
+    if setting.low is None or setting.high is None:
+        return ""
+    return f"{setting.low:g} to {setting.high:g}"
+
+
+def write_picture(move: Move, path: Path) -> None:
+    fps = 24 if measure(move.program).seconds < _QUICK else 12
+    bodies = [word for body in BODIES for word in ("--body", body)]
+    options = ["--size", _PICTURE_SIZE, "--fps", str(fps), "-o", str(path)]
+    if c4c(["render", move.slug, *bodies, *options]):
+        raise RuntimeError(f"{move.slug} did not render")
+
+
+def write_thumbnail(move: Move, path: Path) -> None:
+    import bpy
+
+    from c4c_blender.api.baking import bake
+    from c4c_blender.api.shots import render_shot
+    from c4c_blender.output.quiet import quiet
+    from c4c_blender.scene.camera import add_camera
+    from c4c_blender.scene.characters import build_character
+    from c4c_blender.scene.render_settings import make_transparent, set_up_render
+
+    with quiet():
+        bpy.ops.wm.read_homefile(use_empty=True)
+        scene, armature = bpy.context.scene, build_character("person")
+        baked = bake(armature, [Cue(move)])
+        times, fps = baked.motion.times, scene.render.fps
+        frame = round(fps * _TELLING.get(move.slug, times[_furthest_from_standing(baked.pose)]))
+        if baked.motion["facing"].any():
+            armature.rotation_euler.z = _TURN_TO_CAMERA
+        set_up_render(scene, (THUMBNAIL_SIDE, THUMBNAIL_SIDE))
+        make_transparent(scene)
+        box = baked.pose.bounds()[np.abs(times - frame / fps).argmin()]
+        box = moved_bounds(box, np.array(armature.matrix_basis))
+        scene.camera = add_camera(scene, frame_bounds(box, 1.0, margin=0.0))
+        render_shot(scene, path, (1 + frame, 1 + frame))
+
+
+def _furthest_from_standing(pose: Pose) -> int:
+    shifts = (pose.places[name] - place for name, place in pose.rig.standing.items())
+    return int(np.argmax(sum(np.linalg.norm(shift, axis=1) for shift in shifts)))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("moves", nargs="*", help="draw only these; all by default")
+    parser.add_argument("--page", action="store_true", help="draw nothing")
+    args = parser.parse_args()
+    PAGE.write_text(page(), encoding="utf-8")
+    if args.page:
+        return
+    slugs = {move.slug for move in library()}
+    for folder in (PICTURES, THUMBNAILS):
+        folder.mkdir(exist_ok=True)
+        for path in folder.iterdir():
+            if path.stem not in slugs:
+                path.unlink()
+    for move in [library_move(name) for name in args.moves] or library():
+        print(move.slug, flush=True)
+        write_thumbnail(move, THUMBNAILS / f"{move.slug}.png")
+        write_picture(move, PICTURES / f"{move.slug}.gif")
+
+
+if __name__ == "__main__":
+    main()
+    sys.stdout.flush()
+    os._exit(0)  # bpy can crash or hang while Python shuts down
