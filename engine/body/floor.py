@@ -11,10 +11,12 @@ from ..language.curves import smoothstep
 from ..playback.motion import Motion
 from .kinematics import Pose, hip_line
 from .legs import Limb, reach
-from .links import DANGLING, SIDES
+from .links import SIDES
 from .rig import Rig
-from .rotations import X, Z, about, between, blend, inverse, multiply, norm, rotate
+from .rotations import Z, between, blend, inverse, multiply, norm, rotate
+from .tails import lay_on_floor
 
+_HIDDEN_DEPTH = 0.01  # of the height
 # In leg lengths: a smaller crouch is a dip of the whole body, and a deeper one is a sit.
 _DIP, _SIT = 0.08, 0.46
 _STEEPEST_BACK = np.radians(60)
@@ -69,9 +71,18 @@ def keep_above_floor(pose: Pose) -> None:
         depth = _depth(pose, limb[2])
         if depth.any():
             reach(pose, limb, pose.places[limb[2]] + pose.root.local(depth[:, None] * Z))
-    for name, link in rig.links.items():
-        if link.part in DANGLING and _depth(pose, name).any():
-            _lay_on_floor(pose, name)
+    lay_on_floor(pose)
+
+
+def bellies_and_elbows_sink(pose: Pose, motion: Motion) -> Floats:
+    """How much higher a body on planted feet must be held, where it is bulkier than the cast."""
+    planted = np.minimum(*(np.clip(motion[f"plant:foot{side}"], 0, 1) for side in SIDES))
+    if pose.rig.is_reference or not pose.rig.hind_legs or not planted.any():
+        return np.zeros(1)
+    bulk = ("hips", "torso", "head", "arm", "forearm", "leg", "shin")
+    names = [name for name, link in pose.rig.links.items() if link.part.split(".")[0] in bulk]
+    depth = np.max([_depth(pose, name) for name in names], axis=0)
+    return np.asarray(planted * np.maximum(depth - _HIDDEN_DEPTH * pose.rig.height, 0))
 
 
 def _ease_foot(pose: Pose, limb: Limb) -> None:
@@ -96,20 +107,3 @@ def _depth(pose: Pose, name: str) -> Floats:
     sole = min(float(pose.rig.links[name].skin[:, 2].min()), 0.0)
     depth = sole - pose.lowest(name)
     return np.where(depth > 1e-6 * pose.rig.height, depth, 0.0)
-
-
-def _lay_on_floor(pose: Pose, name: str) -> None:
-    """Swings a link away from the body until its skin rests on the floor."""
-    link = pose.rig.links[name]
-    trunk = multiply(pose.root.rotation, pose.frames[link.parent or name])
-    across = rotate(trunk, X) * [1, 1, 0]
-    across = np.broadcast_to(across / np.maximum(norm(across), 1e-9)[:, None], (pose.count, 3))
-    behind = np.cross(Z, across)
-    offsets = pose.skin(name) - pose.joint(name)[:, None]
-    back, down = (offsets * behind[:, None]).sum(axis=2), -offsets[..., 2]
-    radius = np.maximum(np.hypot(back, down), 1e-12)
-    allowed = np.arccos(np.clip(pose.joint(name)[:, 2:] / radius, 0, 1))
-    # Points next to the joint would need a huge swing for a tiny gain.
-    matters = (down > pose.joint(name)[:, 2:]) & (radius > 0.4 * radius.max(axis=1, keepdims=True))
-    angle = np.where(matters, allowed - np.arctan2(back, down), 0.0).max(axis=1)
-    pose.swing(name, about(rotate(inverse(pose.root.rotation), across), np.maximum(angle, 0)))

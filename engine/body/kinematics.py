@@ -45,9 +45,13 @@ class Pose:
 
     def skin(self, name: str) -> Floats:
         """The link's outermost points, as (times, points, 3)."""
+        return self.carried(name, self.rig.links[name].skin)
+
+    def carried(self, name: str, points: Floats) -> Floats:
+        """Where points of the rest pose go, if they ride on this link."""
         link = self.rig.links[name]
         root = to_matrices(self.root.rotation) * self.root.scale[:, None, :]
-        offsets = root @ to_matrices(self.turn(name)) @ (link.skin - link.joint).T
+        offsets = root @ to_matrices(self.turn(name)) @ (points - link.joint).T
         return np.asarray(self.joint(name)[:, None, :] + offsets.transpose(0, 2, 1))
 
     def lowest(self, name: str) -> Floats:

@@ -137,6 +137,22 @@ def test_an_arm_swung_across_passes_in_front_at_the_same_angle(body):
     assert pose.joint("hand.R")[-1, 1] <= 0.9 * pose.rig.links["torso"].skin[:, 1].min()
 
 
+@pytest.mark.parametrize("step", [(0, 0.1, -0.2), (0, 0.02, -0.22), (0, 0.6, -0.02)])
+def test_a_long_tail_is_laid_on_the_floor_with_no_flip(step):
+    rig = tall_rig(0.45, 0.45)
+    bones, tail = list(rig.skeleton.bones), ("tail0", "tail1", "tail2", "tail3")
+    for number, (name, parent) in enumerate(zip(tail, ("hips", *tail), strict=False)):
+        rest = np.eye(4)
+        rest[:3, 3] = np.array([0, 0.1, 1.0]) + np.multiply(step, number)
+        skin = rest[:3, 3] + step + 0.03 * np.concatenate([np.eye(3), -np.eye(3)])
+        bones.append(Bone(name, parent, rest, 0.2, skin=skin))
+    tailed = replace(rig.bone_map, parts={**rig.bone_map.parts, "tail": tail})
+    pose = posed(named("sit_down"), build_rig(Skeleton(tuple(bones)), tailed))
+    tip = pose.skin("tail#3")
+    assert pose.bounds()[:, 0, 2].min() > -0.01 * rig.height
+    assert np.linalg.norm(np.diff(tip, axis=0), axis=2).max() < 0.1 * rig.height
+
+
 def test_root_motion_travels_at_the_ground_speed():
     move = move_of("show the side view\nset speed 90\nwait 2 s")
     assert posed(move).root.location[-1] == pytest.approx([0, 0, 0])
