@@ -15,7 +15,6 @@ from ..engine.body.skeleton import Skeleton
 from ..engine.cast.characters import load_character, model_of
 from ..engine.cast.design import Paint
 from ..engine.cast.mesh import Piece
-from ..engine.cast.model import OUTLINE_WIDTH
 from ..engine.cast.palettes import with_colours
 from ..engine.cast.stored import Stored
 from ..engine.language.suggest import quote
@@ -50,7 +49,7 @@ def build_character(
         if key in used
     }
     body = _skinned_object(f"{title} body", model.body, materials, armature)
-    add_outline(body, OUTLINE_WIDTH)
+    add_outline(body, model.outline)
     face = _skinned_object(f"{title} face", model.details, materials, armature)
     home: Any = collection or _active_collection()
     for each in (armature, body, face):

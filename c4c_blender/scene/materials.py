@@ -11,6 +11,7 @@ from ..engine.cast.colours import INK, Colour, parse_colour, shade_of, to_linear
 # Toward the light, in world space: high on the camera's right, so a side view's face is lit.
 LIGHT = (0.3, -0.75, 0.59)
 _SHADE_BELOW = 0.1
+_SHADE = "Shade"
 _OUTLINE_MARK = "c4c_outline"
 
 
@@ -23,13 +24,16 @@ def cel_material(
     facing.inputs[1].default_value = LIGHT
     lit = _node(tree, "ShaderNodeMath", -500, operation="GREATER_THAN")
     lit.inputs[1].default_value = _SHADE_BELOW
-    tones = _node(tree, "ShaderNodeMixRGB", -300)
-    emission = _node(tree, "ShaderNodeEmission", -100)
+    tones = _node(tree, "ShaderNodeMixShader", -100)
     tree.links.new(_node(tree, "ShaderNodeNewGeometry", -900).outputs[1], facing.inputs[0])
     tree.links.new(facing.outputs[1], lit.inputs[0])
     tree.links.new(lit.outputs[0], tones.inputs[0])
-    tree.links.new(tones.outputs[0], emission.inputs[0])
-    tree.links.new(emission.outputs[0], output.inputs[0])
+    # The lit tone comes first, because Blender's own glTF exporter takes the first that it finds.
+    for socket, label in ((2, "Lit"), (1, _SHADE)):
+        tone = _node(tree, "ShaderNodeEmission", -300)
+        tone.label, tone.location.y = label, -130.0 * socket
+        tree.links.new(tone.outputs[0], tones.inputs[socket])
+    tree.links.new(tones.outputs[0], output.inputs[0])
     set_colour(material, colour, shade)
     return material
 
@@ -46,13 +50,11 @@ def set_colour(material: Any, colour: Colour | str, shade: Colour | str | None =
     """Changes a cel or flat material, and the colour that the solid view and exports use."""
     lit = _as_colour(colour)
     material.diffuse_color = _rgba(lit)
-    # By type, since node names are translated.
+    # By type and label, since node names are translated.
     for node in material.node_tree.nodes:
         if node.type == "EMISSION":
-            node.inputs[0].default_value = _rgba(lit)
-        elif node.type == "MIX_RGB":
-            node.inputs[1].default_value = _rgba(_as_colour(shade or shade_of(lit)))
-            node.inputs[2].default_value = _rgba(lit)
+            tone = _as_colour(shade or shade_of(lit)) if node.label == _SHADE else lit
+            node.inputs[0].default_value = _rgba(tone)
 
 
 def add_outline(obj: Any, width: float) -> bpy.types.Modifier:

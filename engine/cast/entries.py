@@ -67,6 +67,12 @@ class Entry:
             raise self.wrong("this is not a usable number", f"give one from {least:g} to {most:g}")
         return float(self.value)
 
+    def version(self, newest: int) -> None:
+        if type(self.value) is not int or self.value < 1:
+            raise self.wrong("this is not a format version", f"write {newest}")
+        if self.value > newest:
+            raise self.wrong("this character is in a newer format", "update the add-on")
+
     def numbers(self, count: int, least: float = -_LARGEST, most: float = _LARGEST) -> Floats:
         if len(self.items()) != count:
             raise self.wrong("this list has the wrong length", f"give {count} numbers")

@@ -84,7 +84,7 @@ _BY_LOOK = {
         Lips(1.0, -0.52, 0.24, -0.66),
         brow_lift=-0.62,
         brow_tilt=28.0,
-        pupil=0.85,
+        pupil=0.92,
         glance=-0.08,
     ),
     "worried": Expression(

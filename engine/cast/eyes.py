@@ -21,9 +21,9 @@ from .solids import rotation, unit
 
 # Each layer's height above the skin, as a share of the sphere's radius.
 _WHITE, _IRIS, _PUPIL, _GLINT = 0.001, 0.005, 0.007, 0.009
-_SHUTTER, _LINE, _BROW = 0.018, 0.021, 0.028
+_SHUTTER, _LINE, _BROW = 0.017, 0.02, 0.027
 MARK_LIFT = 0.02
-_SOCKET, _DEEPEST_SOCKET = 0.016, 0.06
+_SOCKET, _DEEPEST_SOCKET = 0.011, 0.06
 _Weights = dict[str, Floats | float]
 _NAMES = ("eye", "lid.upper", "lid.lower", "white", "pupil", "brow")
 _SIDES = ((".L", 1.0), (".R", -1.0))
@@ -125,7 +125,7 @@ def _shutter(eyes: Eyes, way: float) -> Piece:
     cover = (1.5 if way > 0 else 1.0) * (0.75 + 0.25 * height) * rows
     lift = np.where((rows < 1.0) & (np.abs(across) < 1.5), _SHUTTER, 0.0)
     # Away from the lid its columns spread evenly: thin triangles would speckle as they stretch.
-    spread = across + (np.linspace(1.55, -1.55, len(across)) - across) * np.minimum(3 * rows, 1.0)
+    spread = across + (np.linspace(1.5, -1.5, len(across)) - across) * np.minimum(3 * rows, 1.0)
     x, z = spread * eyes.size[0], way * (height + cover) * eyes.size[1]
     return _sheet(eyes, x, z, lift, eyes.lid, _on_lid(height, way))
 
@@ -216,8 +216,9 @@ def _brow_turn(eyes: Eyes, look: Expression, sign: float) -> Floats:
 def _pupil_scales(size: float, step: float) -> Floats:
     """At each step of a blink. In the last one the pupil sinks into the head, out of sight."""
     # A smaller drawing keeps its curve, so it must rise to stay clear of the white.
-    rise = 0.5 * step**2 * max(0.0, 1.0 - size**2)
-    return np.array([*[(size, 1.0 + rise, size)] * (_BLINK_STEPS - 1), (size, 0.96, size)])
+    rise = 0.36 * step**2 * max(0.0, 1.0 - size**2)
+    heights = [*(1.0 + rise * np.linspace(1.0, 0.3, _BLINK_STEPS - 1)), 0.96]
+    return np.array([(size, height, size) for height in heights])
 
 
 def _raise(radians: float) -> Floats:

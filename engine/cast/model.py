@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Bools, Floats
 from ..body.face import Face
 from ..body.skeleton import Bone, BoneMap, Skeleton
 from .bones import JAW, body_bones, chain_weights, parts_of
@@ -29,7 +29,8 @@ from .mouth import draw_mouth, jaw_control, on_surface
 from .shapes import Blob, Tube
 from .solids import Ball, gradient, union
 
-OUTLINE_WIDTH = 0.013
+_OUTLINE = 0.014
+_OUTLINE_OF_HEAD = 0.045  # of its radius; any thinner, and the eyes' layers would cover it
 _HINGES = ("arm.L", "forearm.L", "shin.L")
 _SHELL_DEPTH = 0.05
 _BURIED = 0.004  # deeper than a blob's flat triangles cut into its true shape
@@ -42,6 +43,7 @@ class Model:
     face: Face
     body: Piece  # gets an outline
     details: Piece  # the face, and whatever else is too fine for one
+    outline: float  # its width
 
 
 def build_model(character: Character) -> Model:
@@ -66,6 +68,7 @@ def build_model(character: Character) -> Model:
         Face(tuple(controls)),
         skin,
         join_pieces(details),
+        max(_OUTLINE, _OUTLINE_OF_HEAD * character.eyes.radius),
     )
 
 
@@ -73,7 +76,7 @@ def _skinned(part: Part, character: Character, bones: Mapping[str, Bone]) -> Pie
     chain = [bones[name] for name in part.bones]
     mesh = part.shape.mesh(part.paint)
     if part.opening:
-        mesh = open_region(mesh, part.opening, 0.7 * OUTLINE_WIDTH, _SHELL_DEPTH)
+        mesh = open_region(mesh, part.opening, 0.65 * _OUTLINE, _SHELL_DEPTH)
     mesh = _patched(_without_buried(mesh, part, character.parts), part)
     if part.shape is character.head:
         mesh = replace(mesh, points=with_sockets(mesh.points, character.eyes))
@@ -89,12 +92,17 @@ def _without_buried(mesh: Mesh, part: Part, parts: Sequence[Part]) -> Mesh:
     hidden = np.zeros(len(mesh.triangles), dtype=bool)
     for other in parts:
         together = other.bones == part.bones and other.soft == part.soft and other is not part
-        if together and isinstance(other.shape, Blob) and (other.mirror or not part.mirror):
-            inside = other.shape.field(mesh.points) < -_BURIED
-            if other.opening:
-                inside &= union(other.opening)(mesh.points) > _SHELL_DEPTH
+        if together and isinstance(other.shape, Blob):
+            inside = _inside(other.shape, other, mesh.points)
+            if part.mirror and not other.mirror:
+                inside &= _inside(other.shape, other, mesh.points * (-1.0, 1.0, 1.0))
             hidden |= inside[mesh.triangles].all(axis=1)
     return keep_triangles(mesh, ~hidden)
+
+
+def _inside(blob: Blob, part: Part, points: Floats) -> Bools:
+    inside: Bools = blob.field(points) < -_BURIED
+    return inside & (union(part.opening)(points) > _SHELL_DEPTH) if part.opening else inside
 
 
 def _patched(mesh: Mesh, part: Part) -> Mesh:
@@ -141,4 +149,5 @@ def _outermost(points: Floats) -> Floats:
     if not len(points):
         return points
     directions = np.array(list(product((-1.0, 0.0, 1.0), repeat=3)))
-    return np.take(points, np.unique((points @ directions.T).argmax(axis=0)), axis=0)
+    outermost: Floats = points[np.unique((points @ directions.T).argmax(axis=0))]
+    return outermost

@@ -147,7 +147,11 @@ def _shaped(mouth: Mouth, layout: _Layout, lips: Lips) -> Floats:
     across, full = layout.across, _fullness(layout.across)
     # Shut lips stay a hair apart, so that no triangle between them is empty.
     middle = lips.top + (min(lips.bottom, lips.top - 0.01) - lips.top) * layout.down
-    height = middle * full + (lips.corners + lips.skew * np.sign(across)) * (1 - full)
+    # A long mouth, such as a dog's, needs its corners to move further for the same smile.
+    corners = (lips.corners + lips.skew * np.sign(across)) * max(
+        1.0, 0.8 * mouth.size[0] / mouth.size[1]
+    )
+    height = middle * full + corners * (1 - full)
     cleft = mouth.cleft * np.maximum(1.0 - np.abs(across) / 0.45, 0.0) ** 2 * (1.0 - layout.down)
     x = (across * mouth.size[0] + layout.nudge[:, 0]) * lips.width
     z = height * mouth.size[1] + cleft + layout.nudge[:, 1]

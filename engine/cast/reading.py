@@ -17,7 +17,7 @@ from .colours import INK, parse_colour, to_hex
 from .design import Character, Eyes, Mark, Mouth, Paint, Part, Patch
 from .entries import Entry
 from .shapes import Blob, Tube
-from .solids import Ball, Beyond, Rod, rotation
+from .solids import Ball, Beyond, Rod, rotation, unit
 
 VERSION = 1
 _LEGS: dict[str, Legs] = {"two legs": 2, "four legs": 4, "no legs": 0}
@@ -29,6 +29,7 @@ _FACE_PAINTS = {
     "tongue": Paint(tint="#ff7d8f", flat=True),
 }
 _LINE = 0.007
+_PARALLEL = 0.995
 _MAX_BONES_A_PART = 4  # what game engines read for a vertex
 _FLIP = np.array([-1.0, 1.0, 1.0])
 
@@ -43,8 +44,7 @@ def read_character(path: Path) -> Character:
 
 
 def _character(pack: Entry, name: str) -> Character:
-    if pack["v"].number(1, np.inf) > VERSION:
-        raise pack["v"].wrong("this character is in a newer format", "update the add-on")
+    pack["v"].version(VERSION)
     pack.only("v", "kind", "description", "body", "palettes", "paints", "joints", "parts", "face")
     pack["kind"].choice(["character"])
     legs = _LEGS[pack["body"].choice(_LEGS)]
@@ -138,8 +138,14 @@ def _shape(part: Entry) -> Blob | Tube:
     if "blob" in part:
         solids = tuple(solid for each in part["blob"].items(1) for solid in _solids(each))
         return Blob(solids, part.get("melt", 0).number(0), detail)
-    thin = _direction(part.get("thin", [1, 0, 0]))
-    return Tube(_path(part["tube"], 4), thin, part.get("flat", 1).number(0.05, 4), detail)
+    path = _path(part["tube"], 4)
+    steps = unit(np.diff(path[:, :3], axis=0))
+    thin = np.eye(3)[np.abs(steps).max(axis=0).argmin()]  # any way across will do for a round one
+    if "thin" in part or "flat" in part:
+        thin = _direction(part.get("thin", [1, 0, 0]))
+    if np.abs(steps @ thin).max() > _PARALLEL:
+        raise part.wrong("`thin` runs along this tube", "give it a direction across the tube")
+    return Tube(path, thin, part.get("flat", 1).number(0.05, 4), detail)
 
 
 def _direction(entry: Entry) -> Floats:

@@ -87,7 +87,7 @@ def test_its_seat_meets_the_floor_when_it_sits(name):
 @pytest.mark.parametrize("name", CAST)
 def test_meshes_are_light_and_fit_for_games(name):
     model = model_of(name)
-    assert len(model.body.mesh.triangles) + len(model.details.mesh.triangles) < 15_000
+    assert len(model.body.mesh.triangles) + len(model.details.mesh.triangles) < 14_000
     for piece in (model.body, model.details):
         weights = np.array(list(piece.weights.values()))
         assert weights.min() > -1e-9

@@ -1,5 +1,6 @@
 """Characters as Blender builds, deforms and renders them."""
 
+import json
 import math
 from pathlib import Path
 
@@ -8,7 +9,8 @@ import numpy as np
 import pytest
 from mathutils import Quaternion, Vector
 from mathutils.bvhtree import BVHTree
-from shots import pixels
+from evaluated import vertices
+from shots import cue, pixels
 
 from c4c_blender.api.baking import bake
 from c4c_blender.engine.cast.characters import character_names, load_character, model_of
@@ -137,8 +139,17 @@ def test_node_names_do_not_matter_as_other_languages_translate_them():
     for node in fur.node_tree.nodes:
         node.name = "ノード"
     recolour(armature, {"fur": "pink"})
-    tones = next(node for node in fur.node_tree.nodes if node.type == "MIX_RGB")
-    assert tones.inputs[2].default_value[:3] == pytest.approx(to_linear(parse_colour("pink")))
+    tones = [it.inputs[0].default_value[:3] for it in fur.node_tree.nodes if it.type == "EMISSION"]
+    pink = parse_colour("pink")
+    assert np.allclose(tones, [to_linear(pink), to_linear(shade_of(pink))])
+
+
+def test_blenders_own_gltf_exporter_keeps_the_colours(tmp_path):
+    build_character("monster", {"fur": "teal"})
+    bpy.ops.export_scene.gltf(filepath=str(tmp_path / "out.gltf"), export_format="GLTF_SEPARATE")
+    materials = json.loads((tmp_path / "out.gltf").read_text())["materials"]
+    fur = next(each for each in materials if each["name"] == "Monster fur")
+    assert fur["emissiveFactor"] == pytest.approx(to_linear(parse_colour("teal")))
 
 
 @pytest.mark.parametrize("how", ["built", "duplicated", "linked duplicate"])
@@ -182,3 +193,11 @@ def test_a_saved_character_bakes_with_its_own_face_when_its_pack_is_gone(tmp_pat
     bake(bird, [Cue(read_move("when it starts\n  glide mouth 1 over 0.5 s\n"))])
     bpy.context.scene.frame_set(13)
     assert tuple(bird.pose.bones["face.jaw"].location) == pytest.approx((0, 0, -0.05))
+
+
+@pytest.mark.parametrize("name", CAST)
+def test_toes_and_ink_stay_out_of_the_floor_in_groove(name):
+    armature = build_character(name)
+    baked = bake(armature, [cue("groove")])
+    lowest = min(vertices(bpy, armature, frame)[:, 2].min() for frame in range(1, 32))
+    assert lowest > -0.025 * baked.rig.height

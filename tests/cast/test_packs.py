@@ -59,6 +59,7 @@ def test_a_new_character_needs_only_a_pack():
         (["parts", 1, "bones"], ["head", "head"], "cannot follow these bones"),
         (["parts", 1, "tube"], [[0, 0, 1, 0.1], [0, 0, 1, 0.1]], "in one place"),
         (["parts", 1, "tube"], [[0, 0, 1, 0.1], [0, 0, 2, 0]], "a radius is not positive"),
+        (["parts", 1, "thin"], [0, 0, 1], "parts[1]: `thin` runs along this tube"),
         (["face", "on"], "arm", "face.on: `arm` is unknown"),
         (["face", "mouth"], None, "face: `mouth` is missing"),
     ],
