@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -49,19 +50,27 @@ def bake(
     fps: Fraction | None = None,
     action: bpy.types.Action | None = None,
     activate: bool = True,
+    seconds: float | None = None,
+    keep: tuple[float, float] | None = None,
+    rig: Rig | None = None,
 ) -> Baked:
     """Key the cues into a new action, or into `action` in place of its curves.
 
+    The cues play for `seconds`, or to the end of the last. With `keep`, only the times from its
+    first to its last are keyed, and the rest is a lead-in. `rig` saves reading the armature again.
     Everything that can be refused is refused before the file is changed.
     """
     rate = fps or scene_rate(current_scene())
-    rig, warnings = read_rig(armature)
-    motion = perform(cues, rate, rig.legs)
-    if start_frame + motion.times[-1] * rate > _LAST_FRAME:
+    rig, warnings = (rig, []) if rig else read_rig(armature)
+    motion = perform(cues, rate, rig.legs, seconds)
+    first, last = keep or (0.0, math.inf)
+    if start_frame + (min(motion.times[-1], last) - first) * rate > _LAST_FRAME:
         says = f"the move would end after frame {_LAST_FRAME:,}, which is Blender's last"
         raise refuse("too-long", says, "start it earlier, or make it shorter")
     pose = pose_body(motion, rig, options or PoseOptions())
     clip = clip_of(pose, motion)
+    if keep:
+        clip = clip.between(first, last)
     if keys == "fewest":
         clip = reduce_keys(clip, rig)
     action = write_action(armature, clip, name or name_for(cues), rate, start_frame, action)

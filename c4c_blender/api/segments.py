@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+from ..engine.playback.clock import require_playable
 from ..engine.playback.mix import Cue, seconds_of
 from .recipes import Recipe, cue_data
 
@@ -35,11 +36,6 @@ class Segment:
     seconds: float
     keep: tuple[float, float] | None = None
 
-    def window(self) -> dict[str, Any]:
-        own = max(cue.start + seconds_of(cue) for cue in self.cues)
-        whole = self.keep is None and abs(own - self.seconds) < 1e-9
-        return {} if whole else {"seconds": self.seconds, "keep": self.keep}
-
     def signature(self, recipe: Recipe, fps: Fraction) -> str:
         """The same for two bakes only if they write the same keys, wherever they start."""
         cues = [(round(cue.start, 9), cue_data(cue)) for cue in self.cues]
@@ -56,6 +52,8 @@ class Planner:
         self._layers = [entry for entry in entries if not (entry.muted or entry.is_base)]
         self._next = dict(zip(self._bases, self._bases[1:], strict=False))
         self._seconds = {entry: entry.recipe.seconds(legs) for entry in entries}
+        for seconds in self._seconds.values():
+            require_playable(seconds, fps)
 
     def frames(self, entry: Entry) -> int:
         """How long the entry is when nothing cuts it short."""
@@ -80,7 +78,7 @@ class Planner:
         cues = self._cues(self._bases_between(origin, entry.start), origin)
         lead_in = (entry.start - origin) / self._fps
         end = lead_in + min(self._seconds[entry], self._room(entry))
-        return Segment(cues, end, (lead_in, end) if lead_in else None)
+        return Segment(cues, end, (lead_in, math.inf) if lead_in else None)
 
     def _layer(self, entry: Entry) -> Segment:
         """A layer's strip holds the whole mix, so the feet stay planted under it."""
@@ -93,6 +91,8 @@ class Planner:
         origin = self._origin(entry, first if opens else first - 1)
         stop = entry.start + self.frames(entry)
         end = max(layer.start + self.frames(layer) for layer in under) + 1
+        # Before the first move, its first pose holds.
+        end = max(end, self._bases[0].start) if self._bases else end
         cues = self._cues([*self._bases_between(origin, stop), *under], origin)
         keep = ((entry.start - origin) / self._fps, (stop - origin) / self._fps)
         return Segment(cues, (end - origin) / self._fps, keep)

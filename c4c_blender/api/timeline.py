@@ -12,6 +12,7 @@ from typing import Any
 import bpy
 
 from ..engine.body.pose import PoseOptions
+from ..engine.body.rig import Rig
 from ..engine.playback.mix import perform
 from ..engine.problems import Problem, refuse, warning
 from ..scene.actions import assign
@@ -112,7 +113,7 @@ def apply(
     number = max((action.get(NUMBER, 0) for action in before), default=0)
     # The one job that `_check` left to `bake` goes first.
     for job in sorted(jobs, key=lambda job: not job.bakes):
-        job.run(armature, outcome)
+        job.run(armature, rig, outcome)
         if job.entry is focus:
             outcome.focus = job.action
     for job in jobs:
@@ -179,7 +180,7 @@ class _Job:
             self.action = None
         self._is_new, self._outdated = self.action is None, stale
 
-    def run(self, armature: Any, outcome: Outcome) -> None:
+    def run(self, armature: Any, rig: Rig, outcome: Outcome) -> None:
         recipe = self.entry.recipe
         if self._copies:
             self.action = self.action.copy()
@@ -194,7 +195,9 @@ class _Job:
                 fps=self._fps,
                 action=self.action,
                 activate=False,
-                **self.segment.window(),
+                seconds=self.segment.seconds,
+                keep=self.segment.keep,
+                rig=rig,
             )
             self.action, outcome.bakes[baked.action] = baked.action, baked
             self.action[SIGNATURE] = self._signature

@@ -100,6 +100,8 @@ def _save(args: Namespace, clips: list[list[Cue]]) -> None:
     first, scene = outcome.bakes[outcome.focus], current_scene()
     scene.frame_start, scene.frame_end = 1, last_frame(first.clip.seconds, fps)
     scene.frame_set(1)
+    if armature.name in scene.view_layers[0].objects:
+        scene.view_layers[0].objects.active = armature
     if not args.rig:
         place, size = args.place or "meadow", args.size or DEFAULT_SIZE
         with new_stage(scene):

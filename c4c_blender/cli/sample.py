@@ -5,14 +5,8 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
-import numpy as np
-
 from ..engine.cast.characters import load_character
-from ..engine.language.channels import CHANNELS, LOOKS, VIEWS
-from ..engine.playback.clock import TICKS, row_ticks, to_ticks
-from ..engine.playback.mix import Player, seconds_of
-from ..engine.playback.sample import written_channels
-from ..engine.playback.views import other_side
+from ..engine.playback.table import csv_lines
 from .options import MOVE_HELP, Commands, add_move_options, cue_for, moves_from
 
 
@@ -27,17 +21,5 @@ def add_parser(commands: Commands) -> ArgumentParser:
 def run(args: Namespace) -> int:
     (move,) = moves_from(args, [args.move])
     cue, legs = cue_for(args, move), load_character(args.body).legs
-    end = to_ticks(seconds_of(cue, legs))
-    ticks = row_ticks(end, args.fps)
-    samples = Player(cue, legs, end).samples(ticks)
-
-    keys = [other_side(key) if cue.mirror else key for key in written_channels(move.program)]
-    columns = [samples.channels.get(key, CHANNELS[key].rest) for key in keys]
-    numbers = np.stack(np.broadcast_arrays(ticks / TICKS, *columns), axis=1)
-    row = "%.9f," * numbers.shape[1] + "%s,%s\n"
-    views, looks = (*VIEWS, ""), (*LOOKS, "")
-    print(",".join(["t", *keys, "view", "look"]))
-    # Adding 0 turns -0 into 0.
-    for values, view, look in zip(numbers.round(9) + 0, samples.view, samples.look, strict=True):
-        sys.stdout.write(row % (*values.tolist(), views[view], looks[look]))
+    sys.stdout.writelines(csv_lines(cue, args.fps, legs))
     return 0

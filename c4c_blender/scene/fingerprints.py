@@ -27,17 +27,19 @@ def remember_keys(action: bpy.types.Action, clip: Clip) -> None:
     written = {(curve.name, curve.prop): curve.values for curve in bones}
     timing, prints = None, []
     for curve in _curves(action):
-        values = written.get((curve.group.name, curve.data_path.rpartition(".")[2]))
-        if values is None or not len(values) == len(curve.keyframe_points) > 1:
-            prints.append((_label(curve), *_read(curve)))
+        count = len(curve.keyframe_points)
+        key = (curve.group.name, curve.data_path.rpartition(".")[2]) if count > 1 else ("", "")
+        values = written.get(key)
+        if values is None or len(values) != count:
+            prints.append((*_label(curve), *_read(curve)))
         else:
             timing = timing or _read(curve)[0]
-            prints.append((_label(curve), timing, _crc(values[:, curve.array_index])))
+            prints.append((*_label(curve), timing, _crc(values[:, curve.array_index])))
     action[_FINGERPRINT] = _digest(prints)
 
 
 def is_hand_edited(action: Any) -> bool:
-    prints = [(_label(curve), *_read(curve)) for curve in _curves(action)]
+    prints = [(*_label(curve), *_read(curve)) for curve in _curves(action)]
     return bool(action.get(_FINGERPRINT) != _digest(prints))
 
 
@@ -46,14 +48,17 @@ def _curves(action: bpy.types.Action) -> list[Any]:
     return [curve for each in actions for curve in compat.fcurves(each)]
 
 
-def _label(curve: Any) -> tuple[int, int, bool, str]:
+def _label(curve: Any) -> tuple[int, int, bool, bool]:
     # The path is left out, because Blender rewrites it when a bone is renamed.
-    return curve.array_index, len(curve.modifiers), curve.mute, curve.extrapolation
+    return curve.array_index, len(curve.modifiers), curve.mute, curve.extrapolation == "LINEAR"
 
 
-def _read(curve: Any) -> tuple[int, int]:
+def _read(curve: Any) -> tuple[float, float]:
     """Checksums of when and how a curve's keys play, and of their values."""
     keys = curve.keyframe_points
+    if len(keys) == 1:  # most curves are still
+        frame, value = keys[0].co
+        return frame, value
     points, interpolations = np.empty((len(keys), 2), np.float32), np.empty(len(keys), np.int32)
     keys.foreach_get("co", points.ravel())
     keys.foreach_get("interpolation", interpolations)
@@ -70,4 +75,4 @@ def _crc(numbers: Floats | np.typing.NDArray[Any], start: int = 0) -> int:
 
 
 def _digest(prints: list[Any]) -> str:
-    return f"{len(prints)}:{zlib.crc32(repr(sorted(prints)).encode()):08x}"
+    return f"{len(prints)}:{zlib.crc32(np.array(sorted(prints), '<f8').tobytes()):08x}"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty, FloatProperty, StringProperty
+from mathutils import Euler
 
 from ..engine.problems import InputError, Problem, refuse
 from . import catalog, state
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from ..api.timeline import Outcome
     from ..engine.language.program import Move
     from ..engine.playback.mix import Cue
+
+_FROM_THE_FRONT = (1.4, 0.0, 0.25)  # moves are drawn for a camera that looks along +Y
 
 
 class C4C_OT_bake_move(Operator):
@@ -186,4 +189,5 @@ def _look_at(context: Any, armature: Any) -> None:
     if view is not None and view.view_perspective != "CAMERA":
         view.view_location = armature.location
         view.view_location.z += 0.9
-        view.view_distance = min(view.view_distance, 6.0)
+        view.view_distance = min(view.view_distance, 5.0)
+        view.view_rotation = Euler(_FROM_THE_FRONT).to_quaternion()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -25,12 +26,15 @@ _MOST_PROBLEMS = 3
 
 
 def _categories(_self: Any, _context: Any) -> Items:
-    names = sorted({card.category for card in catalog.cards()})
+    return _category_items(catalog.cards())
+
+
+@lru_cache(maxsize=1)
+def _category_items(cards: tuple[catalog.Card, ...]) -> Items:
     items = [(catalog.EVERYTHING, "All", "Show every move", 0)]
-    for name in names:
+    for name in sorted({card.category for card in cards} - {catalog.EVERYTHING}):
         title = name.replace("_", " ").capitalize()
-        if name != catalog.EVERYTHING:
-            items.append((name, title, f"Show only: {title}", _number_of(name)))
+        items.append((name, title, f"Show only: {title}", _number_of(name)))
     return kept_alive(items)
 
 
@@ -40,7 +44,11 @@ def _number_of(name: str) -> int:
 
 
 def _moves(_self: Any, _context: Any) -> Items:
-    cards = catalog.cards()
+    return _move_items(catalog.cards())
+
+
+@lru_cache(maxsize=1)
+def _move_items(cards: tuple[catalog.Card, ...]) -> Items:
     return kept_alive((c.key, c.move.name, c.move.description, _number_of(c.key)) for c in cards)
 
 
@@ -81,7 +89,7 @@ class C4C_Browser(bpy.types.PropertyGroup):
         ),
         "category": rna.EnumProperty(name="Category", items=_categories, update=_to_first_page),
         "move": rna.EnumProperty(name="Move", items=_moves, get=_picked, set=_pick),
-        "key": rna.StringProperty(default="groove"),
+        "key": rna.StringProperty(),
         "page": rna.IntProperty(name="Page", default=1, min=1, update=_keep_to_pages),
         "page_size": rna.IntProperty(default=6, min=1),
         "rows": rna.CollectionProperty(type=bpy.types.PropertyGroup),
@@ -137,11 +145,12 @@ class C4C_PT_about(Panel):
         if move.description:
             paragraph(layout, context, move.description)
         facts = (_length(move), move.license or "no licence given", move.author)
-        hint(layout, context, " · ".join(filter(None, facts)))
         box = layout.box().column(align=True)
-        paragraph(box, context, "Works on")
+        paragraph(box, context, " · ".join(filter(None, facts)), inset=1)
+        box.separator()
+        hint(box, context, "Works on")
         for body, parts in catalog.works_on(move).items():
-            hint(box, context, f"{body.capitalize()}: {parts or '…'}", inset=1)
+            paragraph(box, context, f"{body.capitalize()}: {parts or '…'}", inset=1)
 
 
 class C4C_PT_all_moves(bpy.types.Panel):
@@ -200,7 +209,7 @@ def _draw_page(layout: Any, context: Any, browser: Any) -> None:
             turn.page = (min(browser.page, pages) - 1 + step) % pages + 1
             if step < 0:
                 label = f"{first + 1}–{min(first + browser.page_size, len(cards))} of {len(cards)}"
-                row.popover("C4C_PT_all_moves", text=label, translate=False)
+                row.popover("C4C_PT_all_moves", text=f"{label} · Show All", translate=False)
 
 
 def _draw_grid(layout: Any, browser: Any, cards: list[catalog.Card], columns: int) -> None:

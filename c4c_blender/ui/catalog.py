@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any
 
 import bpy.utils.previews
@@ -21,9 +22,10 @@ EVERYTHING, IMPORTED, UNSORTED = "all", "imported", "other"
 BODIES = 3  # the cast begins with one of each kind
 _THUMBNAILS = PACKS / "thumbnails"
 _KEPT = "file:"
+_FIRST_PAGE = ("groove", "wave_hello", "walk", "jump", "cheer", "sit_down")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Card:
     key: str
     move: Move
@@ -32,20 +34,21 @@ class Card:
     def is_kept(self) -> bool:
         return self.key.startswith(_KEPT)
 
-    @property
+    @cached_property
     def category(self) -> str:
         return IMPORTED if self.is_kept else core.words_of(self.move.category) or UNSORTED
 
-    def matches(self, search: str) -> bool:
+    @cached_property
+    def words(self) -> str:
         move = self.move
-        text = core.words_of(" ".join((move.name, move.slug, move.description, move.principle)))
-        return all(word in text for word in core.words_of(search).split("_"))
+        return core.words_of(" ".join((move.name, move.slug, move.description, move.principle)))
 
 
 @dataclass
 class _Shelf:
     folders: tuple[str, ...] | None = None
     cards: list[Card] = field(default_factory=list)
+    kept: list[Card] = field(default_factory=list)
     problems: tuple[Problem, ...] = ()
     works_on: dict[tuple[Move, str], str] = field(default_factory=dict)
     previews: Any = None
@@ -56,7 +59,9 @@ _shelf = _Shelf()
 
 def load() -> None:
     folders = move_folders()
-    _shelf.cards = [Card(move.slug, move) for move in core.library(folders)]
+    ranks = {slug: rank for rank, slug in enumerate(_FIRST_PAGE)}
+    moves = sorted(core.library(folders), key=lambda move: ranks.get(move.slug, len(ranks)))
+    _shelf.cards = [Card(move.slug, move) for move in moves]
     _shelf.folders, _shelf.problems = folders, core.library_problems(folders)
 
 
@@ -73,9 +78,14 @@ def is_loaded() -> bool:
     return _shelf.folders is not None
 
 
-def cards() -> list[Card]:
+def cards() -> tuple[Card, ...]:
     """This file's moves, then the library's as far as it is loaded."""
-    return [*(Card(kept_key(move), move) for move in core.kept_moves()), *_shelf.cards]
+    kept = core.kept_moves()
+    if len(kept) != len(_shelf.kept) or any(
+        move is not card.move for move, card in zip(kept, _shelf.kept, strict=False)
+    ):
+        _shelf.kept = [Card(kept_key(move), move) for move in kept]
+    return (*_shelf.kept, *_shelf.cards)
 
 
 def problems() -> list[Problem]:
@@ -83,13 +93,19 @@ def problems() -> list[Problem]:
 
 
 def shown(browser: Any) -> list[Card]:
+    return _found(cards(), browser.category, browser.search)
+
+
+@lru_cache(maxsize=2)  # Blender asks again for each button of the grid
+def _found(among: tuple[Card, ...], category: str, search: str) -> list[Card]:
+    wanted = core.words_of(search)
     found = [
         card
-        for card in cards()
-        if browser.category in (EVERYTHING, card.category) and card.matches(browser.search)
+        for card in among
+        if category in (EVERYTHING, card.category)
+        and all(word in card.words for word in wanted.split("_"))
     ]
-    name = core.words_of(browser.search)
-    return sorted(found, key=lambda card: name not in core.words_of(card.move.name))
+    return sorted(found, key=lambda card: wanted not in core.words_of(card.move.name))
 
 
 def picked(browser: Any) -> Card | None:

@@ -13,7 +13,7 @@ from .base import Operator
 from .lazy import core
 from .props import argument
 
-_ELBOW_ROOM = 0.9  # metres
+_ELBOW_ROOM = 1.5  # metres
 
 
 class C4C_OT_add_character(Operator):
@@ -76,7 +76,6 @@ def step_clear(context: Any, armature: Any) -> None:
         small = high.x - low.x < 10  # anything larger is a set to stand in
         if small and all(low[axis] <= chest[axis] <= high[axis] for axis in range(3)):
             armature.location.x = high.x + _ELBOW_ROOM
-            armature.location.y = low.y - _ELBOW_ROOM
     context.view_layer.update()
 
 

@@ -26,6 +26,7 @@ from ..engine.language.vocabulary import WORDS
 from ..engine.playback.blend import GROUPS
 from ..engine.playback.mix import Cue, seconds_of
 from ..engine.playback.schedule import measure
+from ..engine.playback.table import csv_lines
 from ..output.files import replacing
 from ..scene import rigs
 from ..scene.characters import build_character, character_of, colours_of, recolour
@@ -50,6 +51,7 @@ __all__ = [
     "character_of",
     "colours_of",
     "content_of",
+    "csv_lines",
     "editing",
     "entries_of",
     "find_any_move",

@@ -13,7 +13,7 @@ from ..engine.problems import Problem
 from . import later, lazy
 
 CLOSED: Any = {"DEFAULT_CLOSED"}
-_MARGINS = 58  # pixels of a sidebar that the tabs and a panel's edges take
+_MARGINS = 50  # pixels of a sidebar that the tabs and a panel's edges take
 _INSET = 14
 _ICON = 24
 _MOST_LINES = 12

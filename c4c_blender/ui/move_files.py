@@ -181,10 +181,8 @@ class C4C_OT_save_samples(FileWriter):
         return state.required_cue(context).move.slug
 
     def run(self, context: Any) -> None:
-        from ..engine.playback.table import csv_lines
-
         legs = core.read_rig(state.armature_of(context))[0].legs
-        lines = csv_lines(state.required_cue(context), core.scene_rate(context.scene), legs)
+        lines = core.csv_lines(state.required_cue(context), core.scene_rate(context.scene), legs)
         with (
             core.replacing(absolute(self.filepath)) as draft,
             draft.open("w", encoding="utf-8") as file,

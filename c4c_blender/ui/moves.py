@@ -60,7 +60,7 @@ def _draw_list(layout: Any, context: Any, entries: list[Entry]) -> None:
     fit_rows(browser.rows, len(entries))
     row = layout.row()
     _listed[:] = entries
-    row.template_list("C4C_UL_moves", "", browser, "rows", widgets, "row", rows=4, maxrows=8)
+    row.template_list("C4C_UL_moves", "", browser, "rows", widgets, "row", rows=3, maxrows=8)
     _listed.clear()
     side = row.column(align=True)
     side.operator("c4c.remove_move", text="", icon="REMOVE")

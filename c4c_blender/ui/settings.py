@@ -45,7 +45,7 @@ class C4C_PT_settings(MovePanel):
         if len(entry.recipe.cues) > 1:
             form.prop(widgets, "cue")
         for setting in sorted(cue.move.program.settings, key=lambda each: each.name in _LAST):
-            draw_made(form, context, setting_widget(setting), translate=False)
+            _draw_setting(form, context, setting)
         if cue.move.program.settings:
             form.separator()
         if cue.parts is not None:
@@ -53,13 +53,23 @@ class C4C_PT_settings(MovePanel):
         timing = form.column(align=True)
         for name in ("start", "length", "speed", "fade"):
             timing.prop(widgets, name)
-        form.row().prop(widgets, "facing", expand=True)
         toggles = form.column(align=True)
         toggles.prop(widgets, "mirror")
         toggles.prop(widgets, "fewest_keys")
+        form.separator()
+        form.row().prop(widgets, "facing", expand=True)
         whole = form.column(align=True, heading="All Moves")
         for name in ("planted", "root_motion", "springs"):
             whole.prop(widgets, name)
+
+
+def _draw_setting(form: Any, context: Any, setting: Setting) -> None:
+    side_by_side = 1 < len(setting.choices) <= 3 and all(len(n) < 10 for n, _ in setting.choices)
+    row = form.row()
+    row.use_property_split = not side_by_side
+    if side_by_side and setting.name != "on":
+        row.label(text=_title(setting.name), translate=False)
+    draw_made(row, context, setting_widget(setting), translate=False, expand=side_by_side)
 
 
 def _draw_layer(box: Any, context: Any) -> None:

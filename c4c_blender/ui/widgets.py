@@ -184,7 +184,7 @@ class C4C_Scene(bpy.types.PropertyGroup):
         ),
         "length": live(
             FloatProperty,
-            "Length",
+            "Length (s)",
             "In seconds. A loop repeats, and another move holds its end or is cut short.\n"
             "0 goes back to the move's own length",
             _of_cue(lambda cue: core.seconds_of(cue)),
@@ -192,7 +192,6 @@ class C4C_Scene(bpy.types.PropertyGroup):
             min=0,
             soft_max=60,
             step=10,
-            unit="TIME_ABSOLUTE",
         ),
         "speed": _cue_field(
             FloatProperty,
@@ -209,14 +208,13 @@ class C4C_Scene(bpy.types.PropertyGroup):
         "fade": _cue_field(
             FloatProperty,
             "fade",
-            "Fade In",
+            "Fade In (s)",
             "Seconds in which to blend from the pose before",
             default=0.2,
             min=0,
             max=60,
             soft_max=2,
             step=5,
-            unit="TIME_ABSOLUTE",
         ),
         "mirror": _cue_field(BoolProperty, "mirror", "Mirror", "Swap left and right"),
         "add": _cue_field(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from ..arrays import Bools, Floats, Ints
@@ -44,3 +44,12 @@ class Clip:
     @property
     def seconds(self) -> float:
         return float(self.times[-1])
+
+    def between(self, first: float, last: float) -> Clip:
+        """The keys from one time to another, starting at 0. It is for a clip with no splines."""
+        rows = slice(*self.times.searchsorted([first - 1e-9, last + 1e-9]))
+        curves = (
+            replace(curve, values=curve.values[rows]) if len(curve.values) > 1 else curve
+            for curve in self.curves
+        )
+        return Clip(self.times[rows] - first, self.holds[rows], tuple(curves))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -27,6 +28,7 @@ from .views import mirrored, starting_view
 from .voice import Voice
 
 _SLOWEST, _FASTEST = 0.01, 100.0
+_measured = lru_cache(maxsize=256)(measure)  # one performance asks many times
 
 
 @dataclass(frozen=True)
@@ -122,7 +124,7 @@ def perform(
 
 def _length(cue: Cue, legs: int) -> Length:
     with _blamed_on(cue.move):
-        return measure(cue.move.program, legs)
+        return _measured(cue.move.program, legs)
 
 
 @contextmanager
@@ -150,7 +152,7 @@ class Player:
             self.timeline = schedule(cue.move.program, own, legs, cue.voice)
 
     def samples(self, ticks: Ints) -> Samples:
-        own = np.round((ticks - self.start) * self.cue.speed).astype(np.int64)
+        own = np.round((np.minimum(ticks, self.stop) - self.start) * self.cue.speed).astype(np.int64)
         with _blamed_on(self.cue.move):
             found = sample(self.timeline, np.where(ticks >= self.stop, NEVER, own))
         return mirrored(found, self.view) if self.cue.mirror else found

@@ -1,0 +1,163 @@
+"""The browser, and each panel's drawing. With no window, a layout is checked against its RNA."""
+
+import time
+from functools import partial
+
+import bpy
+import pytest
+from sidebar import WIGGLE, baked, contents, edit_a_key, settle, widgets
+
+from c4c_blender.engine.language import editing
+from c4c_blender.engine.language.library import library
+from c4c_blender.ui import blocks, catalog, registry
+
+LAYOUT = bpy.types.UILayout.bl_rna
+DRAWN = [each for each in registry.CLASSES if issubclass(each, bpy.types.Panel | bpy.types.Menu)]
+
+
+class Layout:
+    """Takes only the calls, arguments, icons, operators and properties that Blender would."""
+
+    def __init__(self, words):
+        self.__dict__["words"] = words
+
+    def __setattr__(self, name, value):
+        assert name in LAYOUT.properties
+
+    def __getattr__(self, name):
+        return partial(self._call, LAYOUT.functions[name])
+
+    def _call(self, function, *values, **named):
+        given = dict(zip(function.parameters.keys(), values, strict=False)) | named
+        for name, value in given.items():
+            parameter = function.parameters[name]
+            assert name != "icon" or value in parameter.enum_items
+        self.words.append(given.get("text", ""))
+        if function.identifier == "operator":
+            return Arguments(getattr(bpy.ops.c4c, given["operator"].removeprefix("c4c.")))
+        if function.identifier in ("prop", "prop_enum"):
+            self.words.append(given["data"].bl_rna.properties[given["property"]].name)
+            self.words.append(str(getattr(given["data"], given["property"])))
+        if function.identifier in ("menu", "popover"):
+            assert hasattr(bpy.types, values[0])
+        if function.identifier == "template_list":
+            for index, item in enumerate(getattr(values[2], values[3])):
+                draw = getattr(bpy.types, values[0]).draw_item
+                draw(None, bpy.context, self, None, item, 0, None, "", index)
+        return self
+
+
+class Arguments:
+    def __init__(self, operator):
+        self.__dict__["known"] = operator.get_rna_type().properties
+
+    def __setattr__(self, name, value):
+        assert name in self.known
+
+
+def draw_all():
+    words = []
+    for drawn in DRAWN:
+        if getattr(drawn, "bl_space_type", "") == "TEXT_EDITOR":
+            continue
+        if not hasattr(drawn, "poll") or drawn.poll(bpy.context):
+            ours = [vars(base) for base in reversed(drawn.__mro__) if "c4c" in base.__module__]
+            members = {k: v for each in ours for k, v in each.items() if k[:2] not in ("__", "bl")}
+            panel = type("Drawn", (), {**members, "layout": Layout(words)})()
+            for name in {"draw", "draw_header", "draw_header_preset"} & members.keys():
+                getattr(panel, name)(bpy.context)
+    return " ".join(words)
+
+
+def sidebar():
+    """What the panels say once they have all that they asked for."""
+    for _ in range(7):
+        draw_all()
+        settle()
+    return draw_all()
+
+
+@pytest.fixture
+def browser():
+    catalog.load()
+    return bpy.context.window_manager.c4c
+
+
+@pytest.mark.every_version
+def test_an_empty_file_shows_the_library_and_what_to_do():
+    words = sidebar()
+    for wanted in ("Play Groove", "1.25 s, loops", "Dog: whole body, front legs, back legs"):
+        assert wanted in words
+    assert "Pick a move above" in words
+
+
+@pytest.mark.every_version
+def test_drawing_a_busy_character_is_quick_and_changes_nothing(ops):
+    armature = baked((1, "groove"), (60, "sit_down"))
+    edit_a_key(armature.animation_data.action)
+    widgets().speed = 2
+    ops.add_move(move="nod", place="LAYER")
+    before, words = contents(), sidebar()
+    for wanted in ("60–81", "Discard My Edits", "Layer on", "Hair", "L Forearm", "Set Up Shot"):
+        assert wanted in words
+    start = time.process_time()
+    draw_all()
+    assert time.process_time() - start < 0.1
+    assert contents() == before
+
+
+def test_every_kind_of_block_draws_its_fields(ops):
+    baked((1, "sit_down"))
+    assert "Sit On ground" in sidebar()
+    for kind in editing.NEW_BLOCKS:
+        widgets().block = 0
+        ops.add_block(kind=kind)
+        assert blocks.block_of(bpy.context) == editing.NEW_BLOCKS[kind]
+        draw_all()
+        settle()
+        assert blocks.rows_of(blocks.program_of(bpy.context))[1].text in draw_all()
+        ops.remove_block()
+
+
+def test_search_and_categories(browser):
+    def shown():
+        return [card.move.slug for card in catalog.shown(browser)]
+
+    assert sorted(shown()) == sorted(move.slug for move in library())
+    browser.search = "SIT  down"
+    assert (shown()[0], browser.move) == ("sit_down", "sit_down")
+    browser.search, browser.category = "", "game"
+    assert ("flinch" in shown(), "groove" in shown()) == (True, False)
+    browser.search = "no such thing"
+    assert "No move matches" in sidebar()
+
+
+def test_every_library_move_has_a_thumbnail(browser):
+    pictures = {path.stem for path in (catalog.PACKS / "thumbnails").glob("*.png")}
+    assert {card.move.slug for card in catalog.cards()} <= pictures
+
+
+def test_imported_moves_are_listed_until_they_are_removed(ops, browser):
+    bpy.data.texts.new("mine").from_string(WIGGLE)
+    ops.import_text(text="mine")
+    assert 'Play Zoë\'s "wiggle" Instead' in sidebar()
+    ops.forget_move()
+    assert not any(card.is_kept for card in catalog.cards())
+    widgets().speed = 2
+    assert bpy.context.object.animation_data.action.frame_range[1] == 10
+
+
+def test_a_broken_pack_in_the_users_folder_hides_no_other(ops, tmp_path):
+    (tmp_path / "good.txt").write_text(WIGGLE, encoding="utf-8")
+    (tmp_path / "broken.json").write_text('{"v": 1, "scripts": [')
+    add_on = bpy.context.preferences.addons.new()
+    add_on.module = "c4c_blender"
+    try:
+        ops.add_folder(path=str(tmp_path))
+        words = sidebar()
+        assert ("broken.json" in words, 'Zoë\'s "wiggle"' in words) == (True, True)
+        assert baked((1, "zoes_wiggle")).animation_data.action.name == "zoes_wiggle"
+        ops.remove_folder(number=0)
+        assert "broken.json" not in sidebar()
+    finally:
+        bpy.context.preferences.addons.remove(add_on)
