@@ -17,7 +17,6 @@ from ..engine.problems import refuse
 from ..scene import compat
 from .pictures import Picture, read_tga
 
-
 _EGL = "libEGL.so.1"
 
 

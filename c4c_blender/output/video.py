@@ -27,7 +27,7 @@ _SECONDS_TO_FINISH = 600
 _NO_SOUND = warning(
     "no-sound",
     "this build of Blender has no sound, so the video is silent",
-    "use Blender itself, or the bpy package from 4.3 on",
+    "use Blender itself, or the bpy package 4.5 or later",
 )
 _FLATTENED = warning(
     "mp4-alpha", "an MP4 cannot be transparent, so it is on white", "write PNG frames to keep alpha"
