@@ -7,9 +7,9 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from evaluated import vertices
 from mathutils import Quaternion, Vector
 from mathutils.bvhtree import BVHTree
-from evaluated import vertices
 from shots import cue, pixels
 
 from c4c_blender.api.baking import bake
