@@ -88,6 +88,7 @@ c4c show hop > my_hop.txt
 - **Gestures use the right hand.** `--mirror` gives the left.
 - **Poses are angles, not contacts.** A hand meets the chin in Think and the hips in Annoyed on
   usual proportions, and misses by a little on very long or very short arms. Fingers are not posed.
+  A held prop, a cape, or a hand that hangs to the ground can pass through the floor in a crouch.
 
 The tests play every move on all six characters, with each setting at both ends of its range.
 Nothing sinks past 2.5% of the height, no loop has a seam, and a gait's foot slides less than 0.5%.

@@ -90,6 +90,17 @@ def test_it_is_sound_at_the_ends_of_each_range(move):
             assert_sound(motion, skin(pose), f"{body}, {label}")
 
 
+@pytest.mark.parametrize("name", ["m2m_human_male", "mannequiny", "m2m_dog"])
+def test_each_is_sound_on_other_peoples_rigs(blender, shared, name):
+    from c4c_blender.scene.rig_files import load_rig_file
+    from c4c_blender.scene.rigs import read_rig
+
+    rig, _ = read_rig(load_rig_file(shared / "rigs" / f"{name}.glb"))
+    for move in OURS:
+        motion, pose = play(rig, move, fps=24)
+        assert_sound(motion, skin(pose), move.slug)
+
+
 def assert_sound(motion, points, case):
     assert np.isfinite(points).all(), case
     assert sinking(points) < MOST_SINKING, case
