@@ -84,10 +84,10 @@ class Played:
         return self.plan.roles[key].track.at(np.array([time]))[0]
 
 
-def play(text, folder=None, recordings=None):
-    cartoon = read_cartoon(text, "test", folder)
+def play(text, aspect=16 / 9):
+    cartoon = read_cartoon(text, "test")
     builds = {key: stand_in(member) for key, member in cartoon.cast.items()}
-    return Played(cartoon, plan_cartoon(cartoon, builds, recordings or {}))
+    return Played(cartoon, plan_cartoon(cartoon, builds, {}, aspect))
 
 
 def tone(seconds, loud_spans, rate=22050):

@@ -53,7 +53,8 @@ def add_cameras(scene: Any, takes: Sequence[Take], players: Mapping[str, Player]
     cameras: dict[Framing, Any] = {}
     for take in takes:
         names = ", ".join(players[key].armature.name for key in take.shot.on)
-        name = f"{_SHOT_NAMES[take.shot.kind]} {names}".strip()
+        single = take.shot.kind == "two" and len(take.shot.on) == 1
+        name = f"{'Medium' if single else _SHOT_NAMES[take.shot.kind]} {names}".strip()
         if take.framing not in cameras:
             cameras[take.framing] = camera = add_camera(scene, take.framing, name)
             scene.collection.objects.unlink(camera)

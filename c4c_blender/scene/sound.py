@@ -20,6 +20,7 @@ from . import compat
 from .timing import scene_rate
 
 _FADE_OUT = 0.6  # seconds, at the end of music
+_CHANNELS = 128  # all that the sequencer has
 _SHORTEST_MUSIC = 0.5
 
 
@@ -83,6 +84,9 @@ def add_sounds(scene: Any, sounds: Sequence[Playing], seconds: dict[Path, float]
         stop = first + length if playing.end is None else 1 + math.ceil(playing.end * fps)
         every = max(int(seconds[playing.file] * fps), math.ceil(_SHORTEST_MUSIC * fps))
         channel = next((i for i, free in enumerate(free_from) if free <= first), len(free_from))
+        if channel >= _CHANNELS:
+            says = f"more than {_CHANNELS} sounds play at {playing.start:.1f} s"
+            raise refuse("too-many-sounds", says, "put waits between them")
         free_from[channel : channel + 1] = [stop + length if playing.end else stop]
         for start in [first] if playing.end is None else range(first, stop, every):
             strip = strips.new_sound(playing.file.stem, str(playing.file), channel + 1, start)

@@ -11,13 +11,22 @@ from ..language.tweaks import with_settings
 from ..limits import MAX_CARTOON_BLOCKS, MAX_CARTOON_SECONDS
 from ..playback.mix import Cue, seconds_of
 from ..playback.schedule import measure
-from ..problems import NOWHERE, Where
+from ..problems import NOWHERE, Where, refuse
 from .blocking import Blocking
 from .model import CAMERA, Does, Enter, Exit, Face, Go, Mood, Put, Spot
 from .plan import Act, Point, Sitting
 from .seats import seat_of
 
-_NEEDS_FEET = ("hop", "jump", "spin", "fall", "land")  # a sitter gets up for these
+_NEEDS_FEET = (
+    "hop",
+    "jump",
+    "spin",
+    "fall",
+    "land",
+    "knock_out",
+    "kick",
+    "take_off",
+)  # a sitter gets up for these
 _SIDES = {"left": -1, "right": 1}
 _HELD_POSE = 1.0  # seconds, for a move that takes no time
 _SEAT_BEHIND = 0.55  # leg lengths
@@ -36,6 +45,7 @@ class Actor:
         self._scene = scene
         self._planted_until = 0.0  # a walk or a change of posture is under way until then
         self._busy_until = 0.0
+        self._lying = False  # its last act ended on the floor
 
     @property
     def here(self) -> bool:
@@ -50,6 +60,7 @@ class Actor:
 
     def close(self, time: float) -> None:
         self._unseat(time)
+        self._get_up(time)
         self.show(time, "normal")
         self.watch(time, None)
 
@@ -68,7 +79,7 @@ class Actor:
     def attend(self, time: float, other: str) -> float:
         """Looks at someone, and turns the body too where it faces away and is free to."""
         self.watch(time, other)
-        if self.seated or max(self._busy_until, self.role.track.end) > time + 0.01:
+        if self.seated or self._lying or max(self._busy_until, self.role.track.end) > time + 0.01:
             return time
         heading = self._heading_for(other)
         if abs(heading - self.role.track.heading) < 18:
@@ -84,7 +95,7 @@ class Actor:
         elif target and target != self.key:
             heading = self._heading_for(target) * (-1 if block.away else 1)
         self.watch(time, None if block.away else target)
-        if self.seated:
+        if self.seated or self._lying:
             return time + _GLANCE
         turned = self._blocking.turn(self.key, max(time, self._busy_until), heading)
         return max(turned, time + _GLANCE)
@@ -92,6 +103,7 @@ class Actor:
     def put(self, block: Put, time: float) -> float:
         time = max(time, self.role.track.end)
         self._unseat(time)
+        self._get_up(time)
         self._blocking.put(self.key, time, self._blocking.point_for(self.key, block.at))
         return time
 
@@ -128,7 +140,7 @@ class Actor:
 
     def do(self, block: Does, time: float) -> float:
         cue = Cue(block.move, speed=block.speed, mirror=block.mirror)
-        slug = block.move.slug
+        slug, time = block.move.slug, self._get_up(time)
         if block.toward in (CAMERA, *self._blocking.here) and block.toward != self.key:
             time = self.attend(time, str(block.toward))
         if slug in ("sit_down", "sit"):
@@ -148,10 +160,14 @@ class Actor:
             self.watch(time, None)
         for each in self._passes(block, cue):
             time = self._act(replace(each, start=time), False, block.where)
+        self._lying = slug == "knock_out"
         return time
 
     def _passes(self, block: Does, cue: Cue) -> list[Cue]:
         """A loop runs for the time asked. Any other move plays as often as best fills it."""
+        if block.times > MAX_CARTOON_BLOCKS:
+            fix = f"play it at most {MAX_CARTOON_BLOCKS:,} times"
+            raise refuse("too-many-blocks", "this move is repeated too often", fix, block.where)
         legs = self.role.build.legs
         natural = seconds_of(cue, legs)
         if not natural or measure(block.move.program, legs).loops:
@@ -184,7 +200,7 @@ class Actor:
         return self._blocking.heading_toward(self.key, offset)
 
     def _walk(self, time: float, to: Point, cue: Cue, heading: float | None, where: Where) -> float:
-        time = max(self._stand(time), self._planted_until)
+        time = max(self._stand(self._get_up(time)), self._planted_until)
         self.watch(time, None)
         self._planted_until = self._blocking.walk(self.key, time, to, cue, heading, where)
         self._busy_until = max(self._busy_until, self._planted_until)
@@ -221,6 +237,15 @@ class Actor:
         rise = _on_same_seat("stand_up", self.role.sittings[-1].pose)
         self._unseat(time)
         return self._act(Cue(rise, time, speed=cue.speed if cue else 1.0), True, where)
+
+    def _get_up(self, time: float) -> float:
+        """Whoever was knocked down lies there until there is something else to do."""
+        if not self._lying:
+            return time
+        self._lying, act = False, self.role.acts[-1]
+        time = max(time, act.end)
+        self.role.acts[-1] = replace(act, cue=replace(act.cue, seconds=time - act.cue.start))
+        return time + _GLANCE
 
     def _unseat(self, time: float) -> None:
         if self.seated:

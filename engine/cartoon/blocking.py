@@ -18,11 +18,14 @@ from .floor import Disc, along_route, free_spot, length_of, route
 from .gaits import measure_gait, pace
 from .model import GROUND, Spot
 from .plan import Act, Point, Role, Stay, Steps
+from .presence import Visit, side_by_side_for
 
 # Facing someone is cheated toward the camera, so that both eyes show.
 THREE_QUARTER = {0: 24.0, 2: 34.0, 4: 54.0}
-WALKING_ROOM = 1.5  # how far apart two start, if one is going to walk to the other
+WALKING_ROOM = 1.3  # how far apart two start, if one is going to walk to the other
+WIDEST = 16 / 9  # every narrower picture has the same wings, and so the same timing
 WIDE_HEIGHT = 1.9  # of the tallest character: the most that a wide shot needs
+_FORESEEN_VISITS = 2
 _ELBOW_ROOM = 0.5
 _PASSING_ROOM = 0.06
 _DEPTH = (-0.6, 1.5, 4.0)  # nearest, furthest, and metres for the whole height of the stage
@@ -50,7 +53,7 @@ class Blocking:
         self.roles = roles
         self.seats: list[Point] = []
         self._foresight = foresight
-        self._aspect = aspect
+        self.aspect = aspect
         self._width = _NARROWEST_STAGE
         self._edges: list[float] = []
         self._tallest = 0.0
@@ -74,12 +77,14 @@ class Blocking:
         return self.roles[who].track.mark[0]
 
     def open(
-        self, time: float, cast: list[str], marks: Mapping[str, Spot], visits: set[frozenset[str]]
+        self, time: float, cast: list[str], marks: Mapping[str, Spot], visits: list[Visit]
     ) -> None:
-        """Stands the cast in a row. `visits` are the pairs of which one will walk to the other."""
+        """Stands the cast in a row, with room for the first walks from one to another."""
         row = [key for key in cast if key not in marks]
+        visits = [visit for visit in visits if set(visit) <= set(row)][:_FORESEEN_VISITS]
+        row = side_by_side_for(visits, row)
         gaps = [
-            self._spacing(a, b) + WALKING_ROOM * (frozenset((a, b)) in visits and len(cast) < 6)
+            self._spacing(a, b) + WALKING_ROOM * ((a, b) in visits or (b, a) in visits)
             for a, b in pairwise(row)
         ]
         self._width = max(self._width, sum(2 * self._spacing(key, key) for key in cast) / 1.6)
@@ -122,8 +127,7 @@ class Blocking:
         elif spot.beside is not None and spot.beside in others:
             there = self.roles[spot.beside].track.mark
             way = 1 if x > there[0] else -1
-            near = (there[0] + way * self._spacing(who, spot.beside), there[1])
-            wanted = (x + way * WALKING_ROOM, y) if spot.away else near
+            wanted = (x + way * WALKING_ROOM, y) if spot.away else self._by(who, spot.beside, way)
             x = x if spot.away else there[0]
         elif who not in self.here:
             ends = [side * self.x(key) for key in others] or [side * self._foresight.middle]
@@ -135,10 +139,20 @@ class Blocking:
         wanted = (float(np.clip(wanted[0], -limit, limit)), wanted[1])
         return free_spot(wanted, self._taken(who), x)
 
+    def _by(self, who: str, other: str, way: int) -> Point:
+        """On this side of someone, or on their far side where only that is free."""
+        x, y = self.roles[other].track.mark
+        sides = [(x + side * self._spacing(who, other), y) for side in (way, -way)]
+        free = (
+            each for each in sides if math.dist(each, free_spot(each, self._taken(who), x)) < 0.1
+        )
+        return next(free, sides[0])
+
     def wing(self, who: str, side: int, time: float) -> Point:
         """A point just outside the wide shot, behind anyone who is already waiting there."""
         seen = self._foresight
-        half = max((seen.right - seen.left) / 1.6, WIDE_HEIGHT * seen.tallest * self._aspect / 2)
+        across = WIDE_HEIGHT * seen.tallest * max(self.aspect, WIDEST)
+        half = max((seen.right - seen.left) / 1.6, across / 2)
         x = (seen.left + seen.right) / 2 + side * (half + self.roles[who].build.radius + 0.2)
         for other in self._on_stage(time, but=who):
             there = float(self.roles[other].track.at(np.array([time]))[0, 0])

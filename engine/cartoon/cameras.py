@@ -187,7 +187,7 @@ def _clear_of(
 
 
 def _cropped(framing: Framing, heads: Mapping[str, Floats], below: float) -> list[str]:
-    edge = 0.015 * framing.height  # for the ink line, and a little air
+    edge = 0.035 * framing.height  # for the ink line, and a little air
     low, high = np.array([(framing.left, framing.bottom), (framing.right, framing.top)])
     clear = low + np.array([edge, max(edge, below * framing.height)])
     return [

@@ -6,6 +6,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from ..language.library import OUR_PREFIX, library_move
 from ..playback.mix import Cue
 from ..playback.voice import Voice
@@ -89,6 +91,7 @@ class _Arranger:
         filled = _Spans([(cue.start, cue.start + (cue.seconds or 0)) for cue in bases])
         for stay in role.stays:
             bases += [self._rest(*gap) for gap in filled.gaps(stay.start, stay.end)]
+        layers = [self._toward_the_camera(cue) for cue in layers]
         starts = {stay.start for stay in role.stays}
         return [replace(cue, fade=0) if cue.start in starts else cue for cue in bases] + layers
 
@@ -96,6 +99,13 @@ class _Arranger:
         raises_a_paw = self.role.build.legs == 4 and act.cue.move.slug in ("wave_hello", "point")
         seated = raises_a_paw and self._sitting(act.cue.start)
         return replace(act.cue, parts=self._upper + (("arms",) if seated else ()))
+
+    def _toward_the_camera(self, cue: Cue) -> Cue:
+        """On four legs these moves turn the head to the right, which may be away from us."""
+        if self.role.build.legs != 4 or cue.move.id.removeprefix(OUR_PREFIX) not in _ON_THE_SPOT:
+            return cue
+        heading = self.role.track.at(np.array([cue.start + (cue.seconds or 0.0) / 2]))[0, 2]
+        return replace(cue, mirror=cue.mirror != bool(heading < 0))
 
     def _talk(self, start: float, speech: Speech, busy: _Spans) -> Iterator[Cue]:
         """Gestures for those parts of a line in which the body has nothing else to do."""

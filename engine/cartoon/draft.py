@@ -87,7 +87,8 @@ class Draft:
             self.problems += error.problems
 
     def known(self, name: str) -> str | None:
-        return self._keys.get(key_of(name))
+        key = key_of(name)
+        return self._keys.get(key) or self._keys.get(key.rstrip(".,!"))
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -134,7 +135,11 @@ class Draft:
         return named, str(colour)
 
     def place(self, name: str, where: Where) -> str:
-        """The place that a phrase names: "a sunny beach" is the beach."""
+        """The place that a phrase names: "a sunny beach" is the beach. A file gives its path."""
+        if name.lower().endswith(".json"):
+            file = str(self.file(name, (".json",), where))
+            find_place(file)
+            return file
         phrase = key_of(name).rpartition(":")[2]
         words = "".join(c if c.isalnum() else " " for c in phrase).split()
         for each in (phrase, *reversed(words[:12])):

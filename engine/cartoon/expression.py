@@ -20,6 +20,7 @@ _Value = TypeVar("_Value")
 _BLINK_EVERY, _BLINK_SECONDS = 3.4, 0.2
 _HEAD_TURN, _EYE_TURN, _CHANGE_OF_FACE = 0.35, 0.1, 0.16  # seconds
 _MOST_FROM_CAMERA = 30.0  # degrees, so that the face stays in view
+_PROFILE = 66.0  # a walker shows us a little more of its face than of its body
 _MOST_TWIST, _MOST_TILT = 65.0, 16.0
 _EYES = 0.8  # of the height
 
@@ -87,7 +88,8 @@ def watch(
             higher = eye_level(roles[target], times[during]) - own_level[during]
             rise[during] = np.degrees(np.arctan2(higher, np.hypot(*offset.T) + 0.2))
     aim = np.clip(bearing, -_MOST_FROM_CAMERA, _MOST_FROM_CAMERA)
-    twist = watching * np.clip(aim - heading, -_MOST_TWIST, _MOST_TWIST)
+    ahead = np.clip(np.clip(heading, -_PROFILE, _PROFILE) - heading, -30, 30)
+    twist = np.where(watching, np.clip(aim - heading, -_MOST_TWIST, _MOST_TWIST), ahead)
     tilt = np.clip(0.45 * rise, -_MOST_TILT, _MOST_TILT)
     # A body with no legs is all head, and turns less.
     share = 0.6 if role.build.legs == 0 else 1.0

@@ -69,7 +69,7 @@ class Fields:
         except (TypeError, ValueError, OverflowError):
             number = math.nan
         if not low <= number <= high:
-            raise self.wrong(names, f"a number from {low:g} to {high:g}")
+            raise self.wrong(names, f"a number from {low:,g} to {high:,.0f}")
         return number
 
     def whole(self, *names: str, low: int, high: int) -> int | None:

@@ -19,7 +19,7 @@ from ..playback.motion import Motion
 from . import expression
 from .cues import cues_of
 from .footwork import plant_feet
-from .plan import Build, Plan
+from .plan import INSTANT, Build, Plan, Role
 
 OPTIONS = PoseOptions(facing="keep")
 _HEAD = ("head", "ear.L", "ear.R")
@@ -53,7 +53,7 @@ def build_of(rig: Rig, scale: float) -> Build:
 
 def perform_role(plan: Plan, key: str, rig: Rig, fps: Fraction) -> Performance:
     scale = plan.roles[key].build.height / rig.height
-    motion, stances = motion_of(plan, key, rig, fps)
+    motion, stances = _while_on_stage(*motion_of(plan, key, rig, fps), plan.roles[key])
     pose = pose_body(motion, rig, OPTIONS)
     return Performance(clip_of(pose, motion), stances, _outline(pose, motion.times, stances, scale))
 
@@ -70,6 +70,23 @@ def motion_of(plan: Plan, key: str, rig: Rig, fps: Fraction) -> tuple[Motion, Fl
     expression.blink(channels, times, key)
     expression.watch(channels, times, key, plan.roles, stances)
     return replace(motion, channels=channels, loops=False), stances
+
+
+def _while_on_stage(motion: Motion, stances: Floats, role: Role) -> tuple[Motion, Floats]:
+    """Leaves out the keys that nobody sees, and makes each jump to a new mark a snap."""
+    times, holds = motion.times, motion.holds.copy()
+    kept = np.zeros(len(times), bool)
+    kept[[0, -1]] = True
+    for stay in role.stays:
+        first, last = np.searchsorted(times, np.array([stay.start, stay.end]) - INSTANT)
+        kept[first:last] = True
+    holds[:-1] |= ~kept[1:]
+    holds[np.searchsorted(times, [each for each in role.track.jumps if each > 0]) - 1] = True
+    channels = {
+        name: values[kept] if len(values) == len(times) else values
+        for name, values in motion.channels.items()
+    }
+    return Motion(times[kept], holds[kept], channels), stances[kept]
 
 
 def _outline(pose: Pose, times: Floats, stances: Floats, scale: float) -> Outline:

@@ -40,7 +40,7 @@ class Track:
     def __init__(self) -> None:
         self._times = [-1.0]
         self._rows = [(0.0, 0.0, 0.0)]
-        self._jumps: list[float] = []
+        self.jumps: list[float] = []
 
     @property
     def end(self) -> float:
@@ -57,13 +57,13 @@ class Track:
 
     def jump(self, time: float, point: Point, heading: float) -> None:
         time = max(time - INSTANT, self.end)
-        self._jumps.append(time)
+        self.jumps.append(time)
         self._times += [time, time + INSTANT / 100]
         self._rows += [self._rows[-1], (*point, heading)]
 
     def next_jump(self, time: float) -> float:
-        index = bisect_right(self._jumps, time)
-        return self._jumps[index] if index < len(self._jumps) else math.inf
+        index = bisect_right(self.jumps, time)
+        return self.jumps[index] if index < len(self.jumps) else math.inf
 
     def extend(self, times: Floats, points: Floats, headings: Floats) -> None:
         self._times += np.maximum(times, self.end).tolist()

@@ -13,14 +13,14 @@ from ..limits import MAX_CARTOON_BLOCKS, MAX_CARTOON_SECONDS
 from ..problems import InputError, Where, refuse, warning
 from . import model
 from .actors import Actor
-from .blocking import Blocking, Foresight
+from .blocking import WIDEST, Blocking, Foresight
 from .model import CAMERA, EVERYONE, Acted, Block, Body, Cartoon, Spot
 from .plan import Build, Plan, Playing, Role, SceneSpan, Words
-from .presence import next_speakers, opening_casts
+from .presence import next_speakers, opening_casts, visits_in
 from .shots import HEAD_MOVES, SHORTEST_SHOT, Beat, choose_shots
 from .speech import Speech, reading_seconds, speech_from_text
 
-WIDEST = 16 / 9  # every narrower picture gets the same timing
+_TWO_SHOT = 1.65  # metres apart, for each unit of the picture's aspect
 _LEAD_IN, _TAIL, _TITLE = 0.4, 0.6, 1.6
 _BETWEEN_LINES = 0.2
 _REACTION = 0.6  # how long a change of face takes, where nothing else follows it
@@ -41,7 +41,7 @@ def plan_cartoon(
         plan = Plan({key: Role(builds[key]) for key in cartoon.cast})
         try:
             for index, seen in enumerate(foresight):
-                blocking = Blocking(plan.roles, seen, max(aspect, WIDEST))
+                blocking = Blocking(plan.roles, seen, aspect)
                 _SceneRun(cartoon, index, plan, blocking, recordings).play(casts[index])
                 foresight[index] = blocking.hindsight()
         except InputError as error:
@@ -109,11 +109,7 @@ class _SceneRun:
             elif isinstance(block, model.Mood):
                 for key in self.actors if block.who == EVERYONE else (block.who,):
                     self.actors[key].feel(block, time)
-        visits = {
-            frozenset((each.who, each.to.beside))
-            for each in model.walk(self.scene.body)
-            if isinstance(each, model.Go) and each.to.beside and not each.to.away
-        }
+        visits = visits_in(self.scene.body)
         self.blocking.open(time, cast, {k: v for k, v in marks.items() if k in cast}, visits)
         return tuple(body)
 
@@ -254,8 +250,7 @@ class _SceneRun:
         stays_put = isinstance(block, model.Face) or (
             isinstance(block, model.Does) and not self.blocking.pace_of(block.who, block.move)
         )
-        partner = self._partner(block.who)
-        who = (block.who, partner) if partner else (block.who,)
+        who = self._framed(block.who, self._partner(block.who))
         small = not isinstance(block, model.Does) or block.move.slug in HEAD_MOVES
         self.beats.append(Beat(start, end, "move" if stays_put else "walk", who, small=small))
         if not isinstance(block, model.Face):
@@ -289,10 +284,16 @@ class _SceneRun:
             elif key != block.who and other.idle_at(start):
                 other.watch(start + 0.2, block.who)
         feeling = any(isinstance(each, model.Mood) for _, body in block.during for each in body)
-        who = (block.who, listener) if listener in self.actors else (block.who,)
-        self.beats.append(Beat(start, end, "line", tuple(map(str, who)), feeling))
+        self.beats.append(Beat(start, end, "line", self._framed(block.who, listener), feeling))
         self.speakers = [*(key for key in self.speakers if key != block.who), block.who]
         return start, end
+
+    def _framed(self, who: str, other: str | None) -> tuple[str, ...]:
+        """Both, if they stand near enough for a two-shot in a picture of this shape."""
+        if other is None or other not in self.actors:
+            return (who,)
+        apart = abs(self.blocking.x(who) - self.blocking.x(other))
+        return (who, other) if apart < _TWO_SHOT * self.blocking.aspect else (who,)
 
     def _listener(self, block: model.Say) -> str | None:
         """Whom a line is for: whoever is named in it, spoke last or speaks next."""

@@ -1,4 +1,4 @@
-"""Reading ahead in a scene: who is on stage when it opens, and who is going to speak next."""
+"""Reading ahead in a scene: who opens it, who will walk to whom, and who speaks next."""
 
 from __future__ import annotations
 
@@ -6,6 +6,8 @@ from collections.abc import Iterator
 
 from . import model
 from .model import EVERYONE, Acted, Block, Body, Cartoon
+
+Visit = tuple[str, str]  # who walks, and to whom
 
 
 def opening_casts(cartoon: Cartoon) -> list[list[str]]:
@@ -28,6 +30,26 @@ def next_speakers(body: Body) -> dict[int, str]:
             first, second = block.who, first
         found[id(block)] = second if isinstance(block, model.Say) else first
     return found
+
+
+def visits_in(body: Body) -> list[Visit]:
+    walks = (each for each in model.walk(body) if isinstance(each, model.Go) and not each.to.away)
+    visits = ((each.who, each.to.beside) for each in walks if each.to.beside)
+    return [visit for visit in dict.fromkeys(visits) if visit[0] != visit[1]]
+
+
+def side_by_side_for(visits: list[Visit], row: list[str]) -> list[str]:
+    """The row with nobody standing between a walker and whom it walks to."""
+    row, settled = list(row), set[str]()
+    for walker, host in visits:
+        if walker not in settled and abs(row.index(walker) - row.index(host)) > 1:
+            after = row.index(walker) > row.index(host)
+            row.remove(walker)
+            at = row.index(host)
+            neighbour = row[at + 1 : at + 2] if after else row[max(at - 1, 0) : at]
+            row.insert(at + (after != bool(settled.intersection(neighbour))), walker)
+        settled |= {walker, host}
+    return row
 
 
 def _opening_cast(cast: list[str], blocks: list[Block], extras: set[str]) -> list[str]:

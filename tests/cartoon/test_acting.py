@@ -2,12 +2,12 @@ from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
+from cartoons import EXAMPLES, made_up_script, play
 
 from c4c_blender.engine.cartoon.cameras import frame_shots
 from c4c_blender.engine.cartoon.casting import colours_of_cast
 from c4c_blender.engine.cartoon.framing import to_picture
 from c4c_blender.engine.cartoon.subtitles import band, cards_of
-from cartoons import EXAMPLES, made_up_script, play
 
 SCRIPTS = {path.name: path.read_text(encoding="utf-8") for path in EXAMPLES}
 SCRIPTS |= {f"made up {seed}": made_up_script(seed, 2 + seed % 4) for seed in (2, 19, 22, 39, 41)}
@@ -116,6 +116,7 @@ def test_dialogue_opens_wide_and_moves_in_unless_a_cut_says_otherwise():
         ("close", ("bo",)),
         ("two", ("ada", "bo")),
     ]
+    assert play("Cast: Ada, Bo\n" + talk, aspect=9 / 16).plan.shots[-1].on == ("ada",)
     assert [shot.kind for shot in play("[wide]\n" + talk).plan.shots] == ["wide"]
     reaction = play("[close on Bo]\n" + talk).plan
     assert reaction.shots[0].on == ("bo",) and reaction.shots[0].start == 0
@@ -152,3 +153,19 @@ def _check_take(played, take, key, outline, cards, aspect):
         if shot.start < moment < shot.end - 0.06:
             left, right = bodies[np.searchsorted(times, moment), :, 0]
             assert right < frame.left or left > frame.right
+
+
+@pytest.mark.parametrize("cast", ["Ada, Bo", "Ada, Cy, Bo, Di", "Di, Bo, Cy, Eli, Fenn, Gus, Ada"])
+def test_a_walk_to_someone_is_a_real_walk_that_ends_beside_them(cast):
+    played = play(f"Cast: {cast}\n[Ada walks to Bo]")
+    start, end = (played.stance("ada", time)[0] for time in (0, played.plan.seconds - 0.1))
+    assert abs(end - start) > 1 and abs(end - played.stance("bo", 0)[0]) < 1.5
+
+
+def test_whoever_faints_stays_down_until_their_next_move():
+    played = play("[Ada faints]\nBo: Ada, are you all right?\n[Ada stands up]\n[Ada waves]")
+    times, head = played.joints("ada", "head")
+    line = played.plan.captions[0]
+    lying = head[during(times, [(line.start, line.end)]), 2]
+    assert np.ptp(lying) < 0.02 and lying.max() < 0.75 * head[0, 2]
+    assert head[-1, 2] > 0.9 * head[0, 2]

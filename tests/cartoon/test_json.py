@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from cartoons import EXAMPLES, play
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -8,7 +9,6 @@ from c4c_blender.engine.cartoon import model
 from c4c_blender.engine.cartoon.casting import check_cartoon_file
 from c4c_blender.engine.cartoon.reading import read_cartoon
 from c4c_blender.engine.problems import InputError
-from cartoons import EXAMPLES, play
 
 AT = "program.scripts[0].body[0]"
 
@@ -109,6 +109,11 @@ def test_an_inline_move_that_fails_as_it_plays_is_located(tmp_path):
     found = problems_of(cartoon({"op": "does", "who": "ada", "behaviour": faulty}), tmp_path)[0]
     assert found.severity == "error" and found.source.endswith("c.json")
     assert found.where.path.startswith(AT + ".behaviour")
+
+
+def test_a_move_repeated_beyond_reason_is_refused_at_once(tmp_path):
+    (found,) = problems_of("[Ada hops 999999999 times]", tmp_path)
+    assert (found.code, found.where.line) == ("too-many-blocks", 1)
 
 
 def test_a_newer_version_is_refused(tmp_path):

@@ -4,10 +4,10 @@ import json
 
 import numpy as np
 import pytest
+from cartoons import tone, write_wav
 from PIL import Image
 
 from c4c_blender.engine.problems import InputError
-from cartoons import tone, write_wav
 
 SIZE = (192, 108)
 SCRIPT = """Title: Test
@@ -72,15 +72,17 @@ def assert_walks_without_sliding(track, height):
 @pytest.mark.every_version
 def test_a_saved_cartoon_renders_in_blender_as_the_command_renders_it(c4c, blender, tmp_path):
     (tmp_path / "s.txt").write_text(SCRIPT, encoding="utf-16")
-    options = ("--size", "480x270", "--fps", "2", "--frames", "1-5", "--blend", "s.blend")
+    options = ("--size", "480x270", "--fps", "1", "--blend", "s.blend")
     assert c4c("render", "s.txt", "-o", "f/", *options, cwd=tmp_path).stdout == ""
-    assert "\nOù est mon chapeau?\n" in (tmp_path / "f.srt").read_text(encoding="utf-8")
+    assert "\nOù est mon chapeau?\n" in (tmp_path / "f/captions.srt").read_text(encoding="utf-8")
     blender.ops.wm.open_mainfile(filepath=str(tmp_path / "s.blend"))
     scene = blender.context.scene
     assert scene.name == "Test" and all(marker.camera for marker in scene.timeline_markers)
     assert all(image.packed_file for image in blender.data.images if image.source == "FILE")
-    for frame in (1, 5):
-        ours = np.array(Image.open(sorted((tmp_path / "f").iterdir())[frame - 1]).convert("RGBA"))
+    for frame in (1, 3):
+        ours = np.array(
+            Image.open(sorted((tmp_path / "f").glob("*.png"))[frame - 1]).convert("RGBA")
+        )
         assert (np.abs(rendered(blender, frame, tmp_path) - ours).max(axis=2) > 8).mean() <= 0.001
 
 

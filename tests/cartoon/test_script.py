@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import pytest
+from cartoons import EXAMPLES
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,7 +12,6 @@ from c4c_blender.engine.language.library import library
 from c4c_blender.engine.language.packs import pack_text
 from c4c_blender.engine.language.printing import to_listing, to_text
 from c4c_blender.engine.problems import InputError
-from cartoons import EXAMPLES
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "cartoons"
 CAST = "Cast: Ada (kid), Rex (dog), Dr. Fox\n"

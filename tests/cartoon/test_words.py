@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
+from cartoons import tone
 
 from c4c_blender.engine.cartoon import subtitles
 from c4c_blender.engine.cartoon.plan import Words
 from c4c_blender.engine.cartoon.right_to_left import display_order
 from c4c_blender.engine.cartoon.speech import speech_from_samples, speech_from_text
 from c4c_blender.engine.playback.voice import loudness
-from cartoons import tone
 
 
 @pytest.mark.parametrize(
