@@ -1,1 +1,1 @@
-"""What a script calls. The operators and the command are thin over it."""
+"""What the operators and the command are thin over. It is internal: scripts call the operators."""
