@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from ..engine.language.suggest import quote
 from ..engine.problems import InputError, refuse
 from .rig_drivers import Switch, driven_value, drivers_of, switches_in
 
@@ -150,8 +151,8 @@ class Controls:
     def _cannot_key_off(self, link: Link) -> InputError:
         return refuse(
             "rig-constraint",
-            f'the constraint "{link.constraint.name}" on bone "{link.bone}" would override the '
-            "keys, and a driver keeps it from being keyed off",
+            f"the constraint {quote(link.constraint.name)} on bone {quote(link.bone)} would "
+            "override the keys, and a driver keeps it from being keyed off",
             "disable the constraint or its driver, or map the part to another bone",
         )
 
@@ -194,7 +195,7 @@ class Controls:
         if link.kind in _SOLVERS or (link.kind in _COPIES and link.target in solved):
             return True
         hinge = link.kind == "COPY_ROTATION" and link.absolute
-        return hinge and link.target in self.plain.ancestors(link.bone)
+        return hinge and any(link.target == each for each in self.plain.ancestors(link.bone))
 
     def _stands_for_parent(self, link: Link, switches: Mapping[Switch, float]) -> bool:
         if link.kind in _PARENTINGS:

@@ -30,7 +30,7 @@ def load_rig_file(path: str | Path, armature_name: str | None = None) -> Any:
     except InputError as error:
         raise error.within(str(path)) from None
     _bring_into_scene([armature, *armature.children_recursive])
-    layer = bpy.context.view_layer
+    layer = _view_layer()
     if armature.name in layer.objects:
         layer.objects.active = armature
     return armature
@@ -38,7 +38,7 @@ def load_rig_file(path: str | Path, armature_name: str | None = None) -> Any:
 
 def add_rig_file(path: str | Path, armature_name: str | None = None) -> Any:
     """Adds a copy of the file's character to the open scene, and nothing else from the file."""
-    before = set(bpy.data.user_map())
+    before = _all_data()
     loaded: dict[Any, str] = {}
     character: list[Any] = []
     try:
@@ -49,13 +49,22 @@ def add_rig_file(path: str | Path, armature_name: str | None = None) -> Any:
     except InputError as error:
         raise error.within(str(path)) from None
     finally:
-        added = set(bpy.data.user_map()) - before
+        added = _all_data() - before
         shapes = {bone.custom_shape for each in character if each.pose for bone in each.pose.bones}
         spare = set(loaded) - {*character, *shapes} if character else added
         _disarm(added - spare)
         bpy.data.batch_remove(spare)
     _bring_into_scene(character)
     return armature
+
+
+def _view_layer() -> Any:
+    return bpy.context.view_layer
+
+
+def _all_data() -> set[Any]:
+    data: Any = bpy.data
+    return set(data.user_map())
 
 
 def _existing(path: Path) -> Path:
@@ -81,7 +90,7 @@ def _load(file: Path, loader: _Loader) -> dict[Any, str]:
 
 def _open_blend(path: str) -> dict[Any, str]:
     bpy.ops.wm.open_mainfile(filepath=path, load_ui=False, use_scripts=False)
-    active = bpy.context.view_layer.objects.active
+    active = _view_layer().objects.active
     if active is not None and active.mode == "EDIT":
         bpy.ops.object.mode_set(mode="OBJECT")
     return {each: each.name for each in bpy.data.objects}
@@ -94,8 +103,8 @@ def _append_blend(path: str) -> dict[Any, str]:
         and Path(path).samefile(bpy.data.filepath)
     ):
         raise refuse("open-file", "this is the file that is open", "save a copy, and name that")
-    library: Any = bpy.data.libraries.load(path, link=False)
-    with library as (source, wanted):
+    libraries: Any = bpy.data.libraries
+    with libraries.load(path, link=False) as (source, wanted):
         names = list(source.objects)
         wanted.objects = list(names)
     return {each: name for each, name in zip(wanted.objects, names, strict=True) if each}
@@ -222,4 +231,4 @@ def _bring_into_scene(objects: list[Any]) -> None:
         for each in objects:
             if each.name not in scene.objects:
                 scene.collection.objects.link(each)
-    bpy.context.view_layer.update()
+    _view_layer().update()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import zlib
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping
@@ -12,8 +11,8 @@ import bpy
 import numpy as np
 
 from ..engine.arrays import Floats, Ints
+from ..engine.body.links import outermost
 
-_DIRECTIONS = np.array([way for way in itertools.product((-1.0, 0.0, 1.0), repeat=3) if any(way)])
 _LEAST_WEIGHT = 0.05
 _SAMPLED_VERTICES = 256
 _CACHED_MESHES = 256
@@ -35,20 +34,21 @@ def skin_points(armature: Any) -> dict[str, Floats]:
             )
             groups = _with_mirrored(mesh, _group_points(mesh.data, names))
         elif parent_bone:
-            groups = {parent_bone: _outermost(_positions(mesh.data))}
+            groups = {parent_bone: outermost(_positions(mesh.data))}
         else:
             continue
         for name, points in groups.items():
             found[name].append(points @ matrix[:3, :3].T + matrix[:3, 3])
     return {
-        name: pieces[0] if len(pieces) == 1 else _outermost(np.concatenate(pieces))
+        name: pieces[0] if len(pieces) == 1 else outermost(np.concatenate(pieces))
         for name, pieces in found.items()
     }
 
 
 def meshes_of(armature: Any) -> Iterator[Any]:
     """The mesh objects that the armature deforms or carries."""
-    for each in bpy.data.objects:
+    objects: Any = bpy.data.objects
+    for each in objects:
         is_mesh = each.type == "MESH" and len(each.data.vertices) > 0
         if is_mesh and (_is_under(each, armature) or _is_deformed_by(each, armature)):
             yield each
@@ -60,7 +60,8 @@ def world_matrix(thing: Any) -> Floats:
         return np.array(thing.matrix_world)
     if thing.parent is None:
         return np.array(thing.matrix_basis)
-    return world_matrix(thing.parent) @ np.array(thing.matrix_parent_inverse @ thing.matrix_basis)
+    local = np.array(thing.matrix_parent_inverse @ thing.matrix_basis)
+    return np.asarray(world_matrix(thing.parent) @ local)
 
 
 def _is_under(thing: Any, armature: Any) -> bool:
@@ -103,10 +104,6 @@ def _positions(mesh: Any) -> Floats:
     return points.reshape(-1, 3)
 
 
-def _outermost(points: Floats) -> Floats:
-    return points[np.unique((_DIRECTIONS @ points.T).argmax(axis=1))].astype(float)
-
-
 def _group_points(mesh: Any, names: tuple[str, ...]) -> dict[str, Floats]:
     """The points of each named vertex group. Weights are slow to read, so the result is kept."""
     points = _positions(mesh)
@@ -115,7 +112,7 @@ def _group_points(mesh: Any, names: tuple[str, ...]) -> dict[str, Floats]:
     if kept is None or kept[0] != stamp:
         if len(_cache) >= _CACHED_MESHES:
             _cache.clear()
-        groups = {name: _outermost(points[rows]) for name, rows in _members(mesh, names).items()}
+        groups = {name: outermost(points[rows]) for name, rows in _members(mesh, names).items()}
         kept = _cache[mesh.session_uid] = stamp, groups
     return kept[1]
 

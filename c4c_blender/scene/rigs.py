@@ -27,11 +27,11 @@ from ..engine.problems import InputError, Problem, Where, refuse, warning
 from .cast_record import character_of, face_of
 from .rig_controls import Controls, Link, Wiring
 from .rig_drivers import Switch, is_switch
+from .rig_record import store_text, stored_text
 from .rig_rest import refuse_driven, resting_curves
 from .rig_skeleton import skeleton_of
 from .rig_skin import meshes_of, skin_points
 
-_STORED = "c4c_bone_map"
 _CACHED_MATCHES = 64
 
 _matches: dict[Hashable, BoneMap] = {}
@@ -41,6 +41,9 @@ def read_rig(armature: Any) -> tuple[Rig, list[Problem]]:
     reader = _Reader(armature)
     bone_map, warnings = reader.bone_map()
     skeleton, bone_map, notes = reader.ready_for_keys(bone_map)
+    if armature.data.pose_position == "REST":
+        says = f"{quote(armature.name)} is set to Rest Position, so no move will show on it"
+        notes.append(warning("rest-position", says, "choose Pose Position in its Armature tab"))
     if character_of(armature) is None:
         notes += missing_warning(bone_map, armature.name)
     return build_rig(skeleton, bone_map, _face(armature)), warnings + notes
@@ -57,22 +60,18 @@ def bone_map_of(armature: Any) -> BoneMap:
 
 
 def has_stored_map(armature: Any) -> bool:
-    return bool(armature.get(_STORED))
+    return bool(stored_text(armature))
 
 
 def store_bone_map(armature: Any, bone_map: BoneMap) -> None:
     """Save a map with the armature object. One that does not fit is refused."""
-    _require_editable(armature)
     if problems := list(_misfits(armature, bone_map)):
         raise InputError(problems)
-    armature[_STORED] = to_json(bone_map)
-    if armature.override_library is not None:
-        armature.property_overridable_library_set(f'["{_STORED}"]', True)
+    store_text(armature, to_json(bone_map))
 
 
 def forget_bone_map(armature: Any) -> None:
-    _require_editable(armature)
-    armature.pop(_STORED, None)
+    store_text(armature, "")
 
 
 def correct_part(armature: Any, part: str, bones: Sequence[str]) -> None:
@@ -106,7 +105,7 @@ class _Reader:
         if not has_stored_map(self.armature):
             return self.found_map(), []
         source = f"the bone map of {quote(self.armature.name)}"
-        stored = from_json(str(self.armature[_STORED]), self.found_map, source)
+        stored = from_json(stored_text(self.armature), self.found_map, source)
         problem = next(_misfits(self.armature, stored), None)
         if problem is None:
             return stored, []
@@ -160,12 +159,6 @@ def _require_bones(armature: Any) -> None:
     if armature.pose is None:
         says = f"the armature {quote(armature.name)} has never been in a scene"
         raise refuse("no-pose", says, "link it to the scene's collection")
-
-
-def _require_editable(armature: Any) -> None:
-    if armature.library is not None:
-        says = f"{quote(armature.name)} is linked from another file, so it cannot be changed"
-        raise refuse("linked", says, "use Object > Library Override > Make")
 
 
 def _misfits(armature: Any, bone_map: BoneMap) -> Iterator[Problem]:

@@ -119,6 +119,8 @@ def _basis(
         offset = pose.root.place(carry.of(head)) - head
         own_axes = (rotate(carry.turn, rotate(axes, axis)) for axis in np.eye(3))
         scale = rotations.vectors(*(_stretch(axis, pose.root.scale) for axis in own_axes))
+        if carry is not _UNMOVED and bone.name in pose.rig.links["hips"].bones:
+            offset = offset + _sole_error(pose, carry.of(head), multiply(carry.turn, axes), scale)
     else:
         offset = rotate(inverse(above.turn), carry.of(head) - above.place) + above.rest - head
     before = inverse(above.turn) if above and bone.inherits_rotation else pose.root.rotation
@@ -126,6 +128,16 @@ def _basis(
     offset = _settled(offset, _STILL * pose.rig.height)
     turn = multiply(inverse(axes), _settled(rotations.continuous(turn), _STILL), axes)
     return offset @ (to_body @ frame)[:3, :3], turn, _settled(scale, _STILL)
+
+
+def _sole_error(pose: Pose, pivot: Floats, axes: Floats, scale: Floats) -> Floats:
+    """With no root, a squash tips with the hips. This is the shift that puts the feet back."""
+    feet = [pose.places[foot] for _, _, foot in (*pose.rig.hind_legs, *pose.rig.front_legs)]
+    if not feet or (pose.root.scale == 1).all():
+        return np.zeros((1, 3))
+    down = np.mean(np.broadcast_arrays(*feet), axis=0) - pivot
+    shown = rotate(axes, scale * rotate(inverse(axes), down))
+    return rotate(pose.root.rotation, pose.root.scale * down - shown)
 
 
 def _stretch(axis: Floats, scale: Floats) -> Floats:

@@ -11,13 +11,14 @@ import numpy as np
 from ..arrays import Floats
 from ..playback.motion import REFERENCE_HEIGHT, REFERENCE_LEG
 from .face import Face
-from .links import ARMS, LEGS, Link, LinkLayout
+from .links import ARMS, LEGS, Link, LinkLayout, hosts
 from .rotations import cross, dot, norm, rotate, unit
 from .skeleton import BoneMap, Legs, Skeleton
 from .stance import with_neutral_stance
 
 _HIGHEST_HOVER = 0.5  # of the body's own height
 _ON_THE_FLOOR = 0.02
+_MOST_ROOT_LEAN, _MOST_HIPS_LEAN = np.radians([1, 25])
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,16 +87,25 @@ class Rig:
 
     @cached_property
     def can_squash(self) -> bool:
-        """Legs that do not inherit a squash in full would take their feet off the floor in one."""
+        """Whether its bones can show a squash and still keep its feet on the floor."""
         bones = {bone.name: bone for bone in self.skeleton.bones}
-        for name in (
-            it for limb in self.hind_legs for part in limb for it in self.links[part].bones
-        ):
-            while (parent := bones[name].parent) is not None:
-                if not (bones[name].inherits_scale and bones[name].inherits_rotation):
-                    return False
-                name = parent
-        return True
+        root = self.bone_map.parts.get("root", ())
+        # A bone scales along its own axes, so the top one needs an axis that is upright.
+        for name in (root or self.links["hips"].bones)[:1]:
+            lean = np.arccos(
+                min(np.abs(self.to_armature[:3, 2] @ bones[name].rest[:3, :3]).max(), 1)
+            )
+            if lean > (_MOST_ROOT_LEAN if root else _MOST_HIPS_LEAN):
+                return False
+        feet = (self.links[part].bones for limb in self.hind_legs for part in limb)
+        line = {
+            it
+            for names in feet
+            for name in names
+            for it in (name, *hosts(name, bones, self.bone_map))
+        }
+        below = (bones[name] for name in line if bones[name].parent is not None)
+        return all(bone.inherits_scale and bone.inherits_rotation for bone in below)
 
     def _whole(self, limbs: tuple[tuple[str, ...], ...]) -> list[tuple[str, ...]]:
         return [limb for limb in limbs if all(part in self.links for part in limb)]

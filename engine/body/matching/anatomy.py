@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -47,6 +48,11 @@ class Joint:
 
     def __repr__(self) -> str:
         return f"Joint({self.name!r})"
+
+    @property
+    def volume(self) -> float:
+        """That of the box round its skin."""
+        return float(np.ptp(self.skin, axis=0).prod()) if len(self.skin) else 0.0
 
     def ancestors(self) -> Iterator[Joint]:
         above = self.parent
@@ -94,7 +100,7 @@ def points_of(joints: Iterable[Joint]) -> Floats:
 
 def distance(one: Floats, other: Floats) -> float:
     step = one - other
-    return float(step @ step) ** 0.5
+    return math.sqrt(step @ step)
 
 
 def distance_to_segment(point: Floats, start: Floats, end: Floats) -> float:

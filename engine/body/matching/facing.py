@@ -13,7 +13,7 @@ from .limbs import Limbs, Stance
 from .names import side_of
 from .symmetry import Mirror, unit
 
-_HABIT = 0.12  # most rigs face -Y
+_HABIT = 0.12  # most armatures have their left at +X
 _SIDE_NAMES = 0.2
 
 
@@ -23,12 +23,11 @@ def find_forward(
     stance: Stance,
     arms: Limbs | None,
     mirror: Mirror,
-    world: Floats,
 ) -> Floats:
     """`centre` is the joints that are in no pair of branches."""
     # If it faces this way, the mirror's normal points to its left.
     way = unit(np.cross(mirror.normal, stance.up))
-    votes = _HABIT * float(-world[1] @ way) + _SIDE_NAMES * _named_sides(anatomy, mirror)
+    votes = _HABIT * float(mirror.normal[0]) + _SIDE_NAMES * _named_sides(anatomy, mirror)
     votes += _named_ends(anatomy, way)
     if len(stance.legs) == 2:
         votes += _four_legged(stance, centre, way)
@@ -87,8 +86,9 @@ def _toes(legs: Limbs, way: Floats, up: Floats) -> float:
         ahead = (points - ankle) @ way
         vote = _vote(float(ahead.max() + ahead.min()), 0.08 * legs.length + 1e-9)
         # Skin can be out of place, so a lone foot bone that points the other way cancels it.
-        lone = foot.aim is not None and not foot.children and choice[2] < len(chain.stops)
-        votes += 0.0 if lone and np.dot(foot.aim, way) * vote < -0.7 else vote
+        lone = not foot.children and choice[2] < len(chain.stops)
+        against = foot.aim is not None and foot.aim @ way * vote < -0.7
+        votes += 0.0 if lone and against else vote
     return votes / 2
 
 

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
-from ...arrays import Floats
 from .anatomy import Anatomy, Joint, common_ancestor, distance, distance_to_segment
-from .symmetry import unit
+from .symmetry import Mirror, reach, unit
 
 _TOUCHING = 0.02
 _WITHIN_REACH = 0.12
+_SMALL = 0.06
+_OFF_CENTRE = 0.008
 
 
-def graft_loose_pieces(anatomy: Anatomy) -> None:
+def graft_loose_pieces(anatomy: Anatomy, mirror: Mirror) -> None:
     if anatomy.skinned:
-        _join_islands(anatomy)
+        _join_islands(anatomy, mirror)
     else:
         _join_ends(anatomy)
     _drop_emptied(anatomy)
@@ -52,47 +54,56 @@ def _miss(end: Joint, piece: Joint) -> float:
     return min(miss, max(bend / 0.5, uneven / 0.6))
 
 
-def _join_islands(anatomy: Anatomy) -> None:
-    """Each run of skinned bones with no skinned bone above it joins the nearest part of the body."""
+def _join_islands(anatomy: Anatomy, mirror: Mirror) -> None:
+    """Each run of skinned bones with none above it joins the nearest part of the body."""
     islands = [
         joint
         for joint in anatomy.joints
         if joint.flesh and not any(above.flesh for above in joint.ancestors())
     ]
-    middle = np.mean([joint.head for joint in anatomy.joints if joint.flesh], axis=0)
-    main = max(islands, key=lambda island: _bulk(island) / (0.15 + _gap_to(middle, island)))
-    islands.remove(main)
-    nearest = {island: _nearest(island, main.family()) for island in islands}
+    if len(islands) == 1:
+        return
+    sides = {joint: _side(joint, mirror) for joint in anatomy.joints}
+    main = max(islands, key=lambda island: (not sides[island], _bulk(island)))
+
+    def host_for(island: Joint, hosts: list[Joint], inward: bool = False) -> tuple[float, Joint]:
+        fitting = [each for each in hosts if each.flesh and sides[each] in (0, sides[island])]
+        start = replace(island, head=island.family()[-1].tip) if inward else island
+        gaps = ((_gap(start, host), host) for host in fitting)
+        return min(gaps, key=lambda found: found[0], default=(math.inf, main))
+
+    nearest = {each: host_for(each, main.family()) for each in islands if each is not main}
     while nearest:
         island = min(nearest, key=lambda each: nearest[each][0])
         gap, host = nearest.pop(island)
+        if gap >= _WITHIN_REACH:  # perhaps it points inward, like a tail built from its tip
+            gap, host = host_for(island, main.family(), inward=True)
         if gap < _WITHIN_REACH and (not host.children or not _hangs_close(island, main)):
             _graft(anatomy, island, host)
-        joined = island.family()
-        for other, best in nearest.items():
-            nearest[other] = min(best, _nearest(other, joined), key=lambda found: found[0])
+        # Small pieces of a face or a costume do not carry each other.
+        joined = island.family() if reach(island) > _SMALL else []
+        for other, best in nearest.items() if joined else ():
+            nearest[other] = min(best, host_for(other, joined), key=lambda found: found[0])
+
+
+def _side(joint: Joint, mirror: Mirror) -> int:
+    side = float(mirror.side(joint.head))
+    if abs(side) < _OFF_CENTRE and len(joint.children) < 2:
+        side = float(mirror.side(joint.tip))
+    return int(np.sign(side)) * (abs(side) > _OFF_CENTRE)
 
 
 def _bulk(island: Joint) -> float:
-    return sum(
-        float(np.ptp(each.skin, axis=0).prod()) for each in island.family() if len(each.skin)
-    )
+    return sum(each.volume for each in island.family())
 
 
-def _gap_to(point: Floats, island: Joint) -> float:
-    return min(distance(point, each.head) for each in island.family())
-
-
-def _nearest(island: Joint, hosts: list[Joint]) -> tuple[float, Joint]:
-    def gap(host: Joint) -> float:
-        # A piece grows from a bone's far end sooner than from the start of the next one.
-        to_bone = distance_to_segment(island.head, host.head, host.tip)
-        if not host.children and not island.children and _miss(host, island) < 1:
-            return min(to_bone, _TOUCHING)
-        return 0.8 * to_bone + 0.2 * distance(island.head, host.tip)
-
-    host = min((each for each in hosts if each.flesh), key=gap)
-    return gap(host), host
+def _gap(island: Joint, host: Joint) -> float:
+    to_bone = distance_to_segment(island.head, host.head, host.tip)
+    if not host.children and not island.children and _miss(host, island) < 1:
+        return min(to_bone, _TOUCHING)
+    inside = (host.skin.min(axis=0) <= island.head) & (island.head <= host.skin.max(axis=0))
+    # A piece grows from a bone's far end sooner than from the start of the next one.
+    return (0.8 * to_bone + 0.2 * distance(island.head, host.tip)) * (0.5 if inside.all() else 1)
 
 
 def _hangs_close(island: Joint, main: Joint) -> bool:

@@ -17,7 +17,7 @@ import numpy as np
 from ...arrays import Floats
 from .anatomy import Joint, distance, distance_to_segment
 from .names import END_ROLES, LOWER_ROLES, UPPER_ROLES
-from .symmetry import Mirror
+from .symmetry import Mirror, reach
 
 Choice = tuple[int, int, int]
 _SAME_PLACE = 0.002
@@ -47,7 +47,10 @@ class Chain:
         """The stop that fingers fan out from."""
         for at, stop in enumerate(self.stops[1:], 1):
             fan = [child for joint in stop for child in joint.children if child not in stop]
-            fingers = [each for each in fan if each.role != "loose"]
+            # Small helpers also gather round elbows and knees.
+            lengths = {it: distance(stop[0].head, it.head) + reach(it) for it in fan}
+            shortest = 0.4 * (self.length - self.along[at])
+            fingers = [it for it in fan if it.role != "loose" and lengths[it] > shortest]
             jointed = sum(bool(each.children) for each in fingers)
             far = self.along[at] > 0.55 * self.length
             if jointed > 2 or (far and (jointed > 1 or len(fingers) > 2)):
@@ -105,8 +108,8 @@ class ArmCost:
         cost += 5 * max(0.0, chain.along[shoulder] / length - 0.45)
         if chain.palm is None:
             # The last bone may hold a sword, which makes it look long.
-            reach = min(chain.length, chain.along[-2] + 0.3 * length)
-            rest = (reach - chain.along[wrist]) / length
+            end = min(chain.length, chain.along[-2] + 0.3 * length)
+            rest = (end - chain.along[wrist]) / length
             return cost + 3 * max(0.0, rest - 0.55) + _NO_END * (wrist == len(chain.stops))
         short = max(0.0, chain.along[chain.palm] - chain.along[wrist]) / length
         return (
@@ -148,9 +151,11 @@ class PawLegCost:
         cost += 0.12 * (paw - knee - 1) + 0.6 * (paw == len(chain.stops))
         cost += 1.5 * _slant(chain, heights, hip, hip + 1) + 0.7 * (max(heights) / tall - 1)
         cost += 6 * max(0.0, heights[paw] / tall - 0.17) + chain.is_past_palm(paw)
+        if paw + 1 < len(chain.stops):  # a joint with no bend at all only splits a bone
+            cost += 0.3 * bool(np.linalg.norm(bend_of(chain, (paw - 1, paw, paw + 1))) < 0.005)
         widths = np.abs(self.mirror.side(chain.points[[hip, hip + 1]]))
         cost += 0.8 * max(0.0, 1 - float(widths[0] / max(widths[1], 1e-9)))
-        return cost + 0.6 * (bend_of(chain, choice) @ self.bend < -0.03)
+        return cost + 0.6 * bool(bend_of(chain, choice) @ self.bend < -0.03)
 
 
 def bend_of(chain: Chain, choice: Choice) -> Floats:
@@ -163,7 +168,10 @@ def bend_of(chain: Chain, choice: Choice) -> Floats:
 
 def _heights(chain: Chain, up: Floats) -> list[float]:
     heights = chain.points @ up
-    lowest = min(float(heights.min()), float((chain.path[-1].points() @ up).min()))
+    skin = chain.path[-1].skin @ up
+    # With no skin, the tip is a guess, which is needed only where the joints are too few.
+    known = heights[:-1] if len(chain.stops) > 2 and not len(skin) else heights
+    lowest = float(np.concatenate([known, skin]).min())
     return [float(height) - lowest for height in heights]
 
 

@@ -39,7 +39,7 @@ class Limbs:
         one, other = (
             chain.points[at[0]] for chain, at in zip(self.chains, self.choices, strict=True)
         )
-        return (one + other) / 2
+        return np.asarray((one + other) / 2)
 
     @property
     def length(self) -> float:
@@ -91,7 +91,9 @@ def find_stance(anatomy: Anatomy, pairs: Sequence[Pair], mirror: Mirror, up: Flo
             ends = _outermost_pairs(able, merits, up, mirror)
             return Stance(up, ends or (able[0], other), merits[able[0]] + 0.3 * merits[other])
     # An ape's arms reach the floor too, but from higher up.
-    legs = max(able, key=lambda it: merits[it] - 4 * max(0.0, (it.top @ up - floor) / tall - 0.62))
+    legs = max(
+        able, key=lambda it: merits[it] - 4 * max(0.0, (float(it.top @ up) - floor) / tall - 0.62)
+    )
     length = float(np.ptp(points @ np.cross(mirror.normal, up)))
     are_fins = length > 1.5 * tall and _drop(legs, up) < 0.17 * length
     if are_fins or _are_arms(legs, limbs, mirror, up, float(heights.min())):
@@ -132,7 +134,7 @@ def _standing(pair: Pair, mirror: Mirror, up: Floats) -> Limbs:
 def _main_path(top: Joint) -> list[Joint]:
     def weight(joint: Joint) -> float:
         size = distance(path[-1].head, joint.head) + reach(joint) + 0.02 * len(joint.family())
-        return size * (0.2 if joint.role in ("loose", "wing") else 1.0)
+        return size * {"loose": 0.2, "wing": 0.5}.get(joint.role, 1.0)
 
     path = [top]
     while path[-1].children:

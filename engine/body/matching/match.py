@@ -21,6 +21,7 @@ _ARM, _LEG = ("arm", "forearm", "hand"), ("leg", "shin", "foot")
 _LEGS: tuple[Legs, ...] = (0, 2, 4)
 _UPRIGHT = 0.6  # the merit that a body gets for standing on the world's floor
 _CLEARLY_LEGS = 1.55
+_BEST_LEGS = 2.6
 
 
 def match_bones(skeleton: Skeleton) -> BoneMap:
@@ -39,10 +40,10 @@ def match_bones(skeleton: Skeleton) -> BoneMap:
 
 def _match(skeleton: Skeleton, skinned: bool) -> BoneMap:
     anatomy = read_anatomy(skeleton, skinned)
-    if not any(bone.mechanism for bone in skeleton.bones):
-        graft_loose_pieces(anatomy)
     world = np.array([unit(axis) for axis in np.linalg.pinv(skeleton.to_world[:3, :3]).T])
     mirror = find_mirror(anatomy, world)
+    if not any(bone.mechanism for bone in skeleton.bones):
+        graft_loose_pieces(anatomy, mirror)
     pairs = list(mirrored_branches(anatomy, mirror))
     paired = {joint for pair in pairs for top in pair for joint in top.family()}
     centre = [joint for joint in anatomy.joints if joint not in paired]
@@ -50,7 +51,7 @@ def _match(skeleton: Skeleton, skinned: bool) -> BoneMap:
     stance = _best_stance(anatomy, pairs, mirror, world[2])
     legs = stance.legs[0] if stance.legs else None
     arms = find_arms(pairs, mirror, stance.up, legs) if len(stance.legs) < 2 else None
-    forward = find_forward(anatomy, centre, stance, arms, mirror, world)
+    forward = find_forward(anatomy, centre, stance, arms, mirror)
     if len(stance.legs) == 2:
         back, front = sorted(stance.legs, key=lambda limbs: float(limbs.top @ forward))
         legs = back.refitted(PawLegCost(stance.up, forward, mirror))
@@ -78,29 +79,23 @@ def _match(skeleton: Skeleton, skinned: bool) -> BoneMap:
 
 def _best_stance(anatomy: Anatomy, pairs: Sequence[Pair], mirror: Mirror, sky: Floats) -> Stance:
     """The world's up, unless the object is tilted or laid down and the legs show it."""
-    own = [
-        unit(sign * axis - mirror.normal * (sign * axis @ mirror.normal))
-        for axis in np.eye(3)[::-1]
-        for sign in (1.0, -1.0)
-        if abs(axis @ mirror.normal) < 0.05
-    ]
-    level = sky - mirror.normal * (sky @ mirror.normal)
-    usual = unit(level) if level @ level > 0.1 or not own else own[0]
-    if not usual.any():
-        usual = unit(np.cross(mirror.normal, (0.6, 0.0, 0.8)))
-    # An object that is only tilted still has its own axis through the body.
-    nearest = max(own, key=lambda axis: float(axis @ usual), default=usual)
-    near = [nearest] if nearest @ usual > 0.75 else []
-    first = [
-        find_stance(anatomy, pairs, mirror, up)
-        for up in (*near, usual)[: 1 if near and nearest @ usual > 0.9999 else 2]
-    ]
-    best = first[0] if first[0].merit >= first[-1].merit - 0.1 else first[-1]
-    if best.merit > _CLEARLY_LEGS + 0.5:
-        return best
-    rivals = (find_stance(anatomy, pairs, mirror, up) for up in own if up @ best.up < 0.9999)
-    rival = max(rivals, key=lambda stance: stance.merit, default=best)
-    return rival if rival.merit > max(best.merit + _UPRIGHT, _CLEARLY_LEGS) else best
+
+    def in_mirror(way: Floats) -> Floats:
+        return way - mirror.normal * (way @ mirror.normal)
+
+    axes = (sign * axis for axis in np.eye(3)[::-1] for sign in (1.0, -1.0))
+    own = [unit(in_mirror(axis)) for axis in axes if abs(axis @ mirror.normal) < 0.05]
+    usual = next(unit(it) for it in map(in_mirror, (sky, *np.eye(3)[::-1])) if it @ it > 0.1)
+    upright = find_stance(anatomy, pairs, mirror, usual)
+    # An object that is square to the world most likely stands on its floor.
+    to_beat = upright.merit + (_UPRIGHT if any(axis @ sky > 0.9999 for axis in own) else -0.25)
+    if to_beat > _BEST_LEGS:
+        return upright
+    rivals = (find_stance(anatomy, pairs, mirror, up) for up in own if up @ usual < 0.9999)
+    rival = max(rivals, key=lambda it: it.merit + 0.2 * float(it.up @ usual), default=upright)
+    if rival.merit > max(to_beat, _CLEARLY_LEGS if rival.up @ usual < 0.75 else 0.0):
+        return rival
+    return upright
 
 
 def _limb_parts(
@@ -136,9 +131,12 @@ def _root(
 def _riders(anatomy: Anatomy, parts: Mapping[str, tuple[str, ...]]) -> dict[str, str]:
     """The loose pieces that play no part, and so would be left behind."""
     taken = {name for names in parts.values() for name in names}
-    if not anatomy.skinned:
-        return {}
-    return {piece: host for piece, host in anatomy.grafts.items() if piece not in taken}
+    riders = {}
+    for joint in anatomy.joints if anatomy.skinned else ():
+        if joint.name in anatomy.grafts and joint.name not in taken:
+            on_face = joint.role in ("face", "ear") and "head" in parts
+            riders[joint.name] = parts["head"][-1] if on_face else anatomy.grafts[joint.name]
+    return riders
 
 
 def _as_tuple(vector: Floats) -> tuple[float, float, float]:

@@ -70,7 +70,7 @@ def misfits(bone_map: BoneMap, bones: Collection[str]) -> Iterator[Problem]:
 
 
 def missing_parts(bone_map: BoneMap) -> list[str]:
-    """The parts with no bone. A tail, ears and a root are extras, and so are a legless body's legs."""
+    """The parts with no bone, apart from those that many bodies do without."""
     legless = {part for limb in LEGS for part in limb} if bone_map.legs == 0 else set()
     wanted = (part for part in MAP_PARTS if part not in _OPTIONAL and part not in legless)
     return [part for part in wanted if not bone_map.parts.get(part)]

@@ -135,7 +135,7 @@ class Trunk:
 
         def merit(joint: Joint) -> float:
             family = joint.family()
-            bulk = max(map(_volume, family)) ** (1 / 3)
+            bulk: float = max(each.volume for each in family) ** (1 / 3)
             named = any(each.role == "head" for each in family)
             stray = joint.role in NOT_BODY_ROLES or joint.role == "tail"
             return height(joint) + 0.5 * bulk + 0.01 * min(len(family), 8) + 0.2 * (named - stray)
@@ -167,7 +167,7 @@ class Trunk:
                 return max(top_half, key=lambda at: len(line[at].children))
         later = range(len(line) // 2 if self.arms is None else 0, len(line))
         if self.anatomy.skinned:
-            sizes = {at: _volume(line[at]) * (1 + 2 * (at in forks)) for at in later}
+            sizes = {at: line[at].volume * (1 + 2 * (at in forks)) for at in later}
             best = max(sizes, key=sizes.__getitem__)
             # A last bone that only marks the crown can take some of the head's skin.
             marker = best - 1 in sizes and best > 1 and not line[best].children
@@ -242,10 +242,6 @@ class Trunk:
         if behind < 0.1:
             return {"head": [first]}
         return {"head": [first], "hips": body[:1], "tail": body[1:]}
-
-
-def _volume(joint: Joint) -> float:
-    return float(np.ptp(joint.skin, axis=0).prod()) if len(joint.skin) else 0.0
 
 
 def _unbranched(start: Joint) -> list[Joint]:

@@ -1,0 +1,84 @@
+"""Bakes on other people's rigs, measured on what Blender evaluates."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+from evaluated import joints, travel
+from playing import named, samples_at
+
+from c4c_blender.api.baking import Baked, bake
+from c4c_blender.engine.body.pose import PoseOptions
+from c4c_blender.engine.playback.mix import Cue
+
+FPS = 24
+
+
+@dataclass
+class Played:
+    """Joints by part, in the world, over a bake."""
+
+    baked: Baked
+    frames: np.ndarray
+    at: dict[str, np.ndarray]
+    height: float
+    forward: np.ndarray
+    step: int
+
+    def drift(self, *parts):
+        """How far the joints stray, as a share of the height."""
+        return max(travel(self.at[part]) for part in parts) / self.height
+
+    def stretch(self, start, end):
+        lengths = np.linalg.norm(self.at[end] - self.at[start], axis=1)
+        return np.ptp(lengths) / self.height
+
+    def forward_of_down(self, start, end):
+        span = self.at[end] - self.at[start]
+        return np.degrees(np.arctan2(span @ self.forward, -span[:, 2]))
+
+    def off_the_pose(self):
+        """How far Blender's joints are from where the engine put them."""
+        matrix = self.baked.rig.to_world
+        return (
+            max(
+                np.abs(
+                    self.baked.pose.joint(part)[:: self.step] @ matrix[:3, :3].T
+                    + matrix[:3, 3]
+                    - path
+                ).max()
+                for part, path in self.at.items()
+                if part != "root"
+            )
+            / self.height
+        )
+
+
+def play(bpy, armature, move, watched=None, step=1):
+    """`watched` gives the bone to measure for each part; by default, the one that is keyed."""
+    move = named(move) if isinstance(move, str) else move
+    baked = bake(armature, [Cue(move)], options=PoseOptions("keep"), fps=Fraction(FPS))
+    frames = 1 + baked.clip.times[::step] * FPS
+    watched = watched or {part: bones[0] for part, bones in baked.rig.bone_map.parts.items()}
+    paths = joints(bpy, armature, frames, list(watched.values()))
+    size = np.linalg.norm(baked.rig.to_world[:3, 2])
+    at = {part: paths[name] for part, name in watched.items()}
+    return Played(
+        baked, frames, at, baked.rig.height * size, -baked.rig.to_world[:3, 1] / size, step
+    )
+
+
+def assert_sits_on_two_legs(played):
+    wanted = samples_at(named("sit_down"), *played.baked.clip.times).channels
+    for side, number in ((".L", -1), (".R", 1)):
+        thigh = wanted["part:hips"] + wanted[f"part:leg:{number}"]
+        assert np.abs(played.forward_of_down("leg" + side, "shin" + side) - thigh).max() < 10
+        assert played.drift("foot" + side) < 0.001
+        assert played.stretch("shin" + side, "foot" + side) < 1e-4
+
+
+def assert_sits_on_four_legs(played):
+    assert played.drift("foot.L", "foot.R") < 0.005
+    assert played.at["leg.L"][0, 2] - played.at["leg.L"][-1, 2] > 0.1 * played.height
+    for side in (".L", ".R"):
+        assert played.stretch("shin" + side, "foot" + side) < 1e-4
