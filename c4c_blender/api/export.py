@@ -32,5 +32,7 @@ def export_clips(
         raise refuse("no-clips", f"{armature.name!r} has no clips to export", "bake a move first")
     for clip in clips:
         if not (clip.name and clip.name.isprintable()):
-            raise refuse("bad-clip", f"a clip cannot be named {clip.name!r}", "give it a plain name")
+            raise refuse(
+                "bad-clip", f"a clip cannot be named {clip.name!r}", "give it a plain name"
+            )
     return write_game_file(armature, Path(path), clips)

@@ -18,8 +18,9 @@ def game_bones(armature: Any, carriers: Collection[str]) -> dict[str, str | None
     kept = [bone for bone in bones if bone.use_deform or bone.name in carriers]
     if not kept or not any(bone.constraints for bone in armature.pose.bones):
         kept = list(bones)
-    roots = [bone.parent_recursive[-1] for bone in kept if bone.parent]
-    parents: dict[str, str | None] = dict.fromkeys(bone.name for bone in (*roots, *kept))
+    tops = (bone.parent_recursive[-1].name for bone in kept if bone.parent)
+    roots = [name for name in tops if not armature.pose.bones[name].constraints]
+    parents: dict[str, str | None] = dict.fromkeys([*roots, *(bone.name for bone in kept)])
     for bone in kept:
         parents[bone.name] = next(
             (e.name for e in bone.parent_recursive if e.name in parents), None
@@ -27,6 +28,9 @@ def game_bones(armature: Any, carriers: Collection[str]) -> dict[str, str | None
     for bone in kept:
         if bone.parent and bone.parent.name not in parents:
             parents[bone.name] = _stand_in(bone, kept, parents)
+    for bone in kept:  # one that is tied to the root only by constraints
+        if parents[bone.name] is None and bone.parent and roots:
+            parents[bone.name] = roots[0]
     return dict(sorted(parents.items(), key=lambda pair: len(list(_line(pair[0], parents)))))
 
 

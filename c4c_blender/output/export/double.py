@@ -14,6 +14,7 @@ from ...scene import compat
 from ...scene.actions import shape_actions
 from ...scene.rig_drivers import BONE_PATH
 from ...scene.rig_skin import meshes_of, world_matrix
+from ...scene.timing import current_scene
 from .scratch import Scratch, animated_parts, point_at_copies
 
 
@@ -21,7 +22,7 @@ class Double:
     """It has the rig's constraints and drivers, and none of its actions."""
 
     def __init__(self, armature: Any, scratch: Scratch) -> None:
-        self.scene = scratch.scene(bpy.context.scene)
+        self.scene = scratch.scene(current_scene())
         self.original = armature
         homes = set(armature.users_scene)
         meshes = [
@@ -88,10 +89,11 @@ class Double:
         self.scene.frame_set(int(frame // 1), subframe=frame % 1)
 
     def depsgraph(self) -> Any:
-        # Not the context's, which would write each evaluated pose back onto the copies.
-        layer = self.scene.view_layers[0]
-        layer.update()
-        return layer.depsgraph
+        # Not through the context or `ViewLayer.update`: those make the graph write what it
+        # evaluates back, also onto any original that an action or a constraint refers to.
+        depsgraph = self.scene.view_layers[0].depsgraph
+        depsgraph.update()
+        return depsgraph
 
     def shape_values(self, mesh: Any, depsgraph: Any) -> Floats:
         blocks = self._keys[mesh].evaluated_get(depsgraph).key_blocks
@@ -120,7 +122,9 @@ def _linked_copies(things: Sequence[Any], scratch: Scratch) -> dict[Any, Any]:
             if getattr(thing.data, "shape_keys", None):
                 copies[thing.data.shape_keys] = copy.data.shape_keys
         for data in animated_parts(copy):
-            data.use_tweak_mode = data.use_nla = False
+            data.use_tweak_mode = False
+            for track in list(data.nla_tracks):
+                data.nla_tracks.remove(track)
             data.action = None
             data.action_influence, data.action_blend_type = 1.0, "REPLACE"
     for thing in things:

@@ -13,34 +13,37 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.body import rotations
-from .fbx_file import FbxFile, Record, array, number, number_of, text, text_of
+from .fbx_file import CLASS_MARK, FbxFile, Record, array, name_of, number, number_of, text, text_of
+from .fbx_textures import name_images
 from .model import Model
+from .scratch import acting_on
 from .tracks import Take, is_flat
 
 _TICKS = 46_186_158_000  # a second
 _LINEAR_KEY = 1 << 2 | 1 << 8 | 1 << 13 | 1 << 14
 _KEY_DATA = (0.0, 0.0, 9.419963346924634e-30, 0.0)  # default tangent weights, as packed bits
 _KEY_VERSION = 4008
-_CLASS = "\x00\x01"  # between an object's name and its class
 _DEGREES_IN_A_UNIT = 120.0  # how far a quaternion's rounding is magnified as an angle
 
 
 def write_fbx(path: Path, model: Model, takes: Sequence[Take]) -> None:
-    bpy.ops.export_scene.fbx(
-        filepath=str(path),
-        apply_scale_options="FBX_SCALE_ALL",  # or the armature arrives scaled by 100
-        use_mesh_modifiers=False,
-        mesh_smooth_type="FACE",
-        add_leaf_bones=False,
-        bake_anim=False,
-        path_mode="COPY",
-        embed_textures=True,
-    )
+    with acting_on(model.scene, model.armature):
+        bpy.ops.export_scene.fbx(
+            filepath=str(path),
+            apply_scale_options="FBX_SCALE_ALL",  # or the armature arrives scaled by 100
+            use_mesh_modifiers=False,
+            mesh_smooth_type="FACE",
+            add_leaf_bones=False,
+            bake_anim=False,
+            path_mode="COPY",
+            embed_textures=True,
+        )
     file = FbxFile(path.read_bytes())
     writer = _TakeWriter(file.root)
     for take in takes:
         writer.add_take(model, take)
     writer.count_objects()
+    name_images(file.root.child(b"Objects"))
     _rename(file.root.child(b"Objects"), model.final_names)
     path.write_bytes(file.to_bytes())
 
@@ -50,7 +53,7 @@ class _TakeWriter:
         self._root = root
         self._objects, self._links = root.child(b"Objects"), root.child(b"Connections")
         self._still = {each.values[0]: each for each in self._objects.children}
-        self._models = {_name(e): key for key, e in self._still.items() if e.name == b"Model"}
+        self._models = {name_of(e): key for key, e in self._still.items() if e.name == b"Model"}
         self._children: dict[bytes, list[bytes]] = {}
         for link in self._links.children:
             self._children.setdefault(link.values[2], []).append(link.values[1])
@@ -68,11 +71,11 @@ class _TakeWriter:
             self._link(node, layer.values[0])
             self._link(node, target, prop)
             defaults = node.add(b"Properties70")
+            keys, values = _keys(ticks, values, size)
             for part, column in zip("XYZ" if kind in "TRS" else [kind], values.T, strict=True):
                 labels = map(text, (f"d|{part}", "Number", "", "A"))
                 defaults.add(b"P", *labels, number(b"D", column[0]))
-                held = np.append(column, column[-1])[: len(ticks)]
-                self._link(self._add_curve(ticks, held, size), node.values[0], f"d|{part}")
+                self._link(self._add_curve(keys, column), node.values[0], f"d|{part}")
 
     def count_objects(self) -> None:
         """Declare the new kinds of object, as Autodesk's reader expects."""
@@ -97,7 +100,7 @@ class _TakeWriter:
             yield self._models[name], "Lcl Scaling", "S", placement.scale, 1.0
         for name, shapes in take.shapes.items():
             for channel in self._shape_channels(self._models[model.meshes[name].name]):
-                percents = 100 * shapes[_name(self._still[channel])][:, None]
+                percents = 100 * shapes[name_of(self._still[channel])][:, None]
                 yield channel, "DeformPercent", "DeformPercent", percents, 100.0
 
     def _shape_channels(self, mesh: bytes) -> list[bytes]:
@@ -120,9 +123,7 @@ class _TakeWriter:
             listed.add(span, number(b"L", 0), number(b"L", end))
         return layer
 
-    def _add_curve(self, ticks: Floats, values: Floats, size: float) -> Record:
-        if len(values) > 2 and is_flat(values, values[0], size):
-            ticks, values = ticks[[0, -1]], values[[0, 0]]
+    def _add_curve(self, ticks: Floats, values: Floats) -> Record:
         curve = self._add_object(b"AnimationCurve", "", "AnimCurve")
         curve.add(b"Default", number(b"D", values[0]))
         curve.add(b"KeyVer", number(b"I", _KEY_VERSION))
@@ -134,7 +135,7 @@ class _TakeWriter:
         return curve
 
     def _add_object(self, kind: bytes, name: str, label: str) -> Record:
-        values = next(self._ids), text(name + _CLASS + label), text("")
+        values = next(self._ids), text(name + CLASS_MARK + label), text("")
         return self._objects.add(kind, *values, is_block=True)
 
     def _link(self, child: Record, parent: bytes, prop: str = "") -> None:
@@ -142,12 +143,15 @@ class _TakeWriter:
         link.values += [text(prop)] if prop else []
 
 
-def _name(record: Record) -> str:
-    return text_of(record.values[1]).partition(_CLASS)[0]
+def _keys(ticks: Floats, values: Floats, size: float) -> tuple[Floats, Floats]:
+    """X, Y and Z share their key times, which some readers take for granted."""
+    if len(ticks) > 2 and is_flat(values, values[0], size):
+        return ticks[[0, -1]], values[[0, 0]]
+    return ticks, np.concatenate([values, values[-1:]])[: len(ticks)]
 
 
 def _rename(objects: Record, final_names: Mapping[str, str]) -> None:
     for record in objects.children:
-        name, _, label = text_of(record.values[1]).partition(_CLASS)
+        name, _, label = text_of(record.values[1]).partition(CLASS_MARK)
         if name in final_names:
-            record.values[1] = text(final_names[name] + _CLASS + label)
+            record.values[1] = text(final_names[name] + CLASS_MARK + label)

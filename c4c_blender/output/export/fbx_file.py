@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+CLASS_MARK = "\x00\x01"  # between an object's name and its class
 _HEAD = 27  # the magic words and the version
 _WIDE_OFFSETS = 7500  # the version from which offsets have 64 bits
 _FOOT_ID, _FOOT_END = 16 + 4, 4 + 120 + 16  # either side of the footer's padding
@@ -31,6 +32,14 @@ class Record:
 
     def child(self, name: bytes) -> Record:
         return next(each for each in self.children if each.name == name)
+
+
+def name_of(record: Record) -> str:
+    return text_of(record.values[1]).partition(CLASS_MARK)[0]
+
+
+def raw(value: bytes) -> bytes:
+    return b"R" + struct.pack("<I", len(value)) + value
 
 
 def text(value: str) -> bytes:

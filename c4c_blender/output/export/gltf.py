@@ -23,9 +23,7 @@ _HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
 
 
 def write_glb(path: Path, model: Model, takes: Sequence[Take]) -> None:
-    bpy.ops.export_scene.gltf(
-        filepath=str(path), export_format="GLB", use_active_scene=True, export_animations=False
-    )
+    _write_model(path, model)
     glb = _Glb(path.read_bytes())
     glb.tree["animations"] = [_animation(glb, model, take) for take in takes]
     for kind in ("scenes", "nodes", "meshes", "skins", "materials"):
@@ -33,6 +31,27 @@ def write_glb(path: Path, model: Model, takes: Sequence[Take]) -> None:
             if entry.get("name") in model.final_names:
                 entry["name"] = model.final_names[entry["name"]]
     path.write_bytes(glb.to_bytes())
+
+
+def _write_model(path: Path, model: Model) -> None:
+    # The exporter makes its scene the window's, so the model visits the one that is there.
+    context: Any = bpy.context
+    window = context.window or context.window_manager.windows[0]
+    window.scene.collection.children.link(model.collection)
+    try:
+        with context.temp_override(
+            window=window, scene=window.scene, view_layer=window.view_layer, active_object=None
+        ):
+            bpy.ops.export_scene.gltf(
+                filepath=str(path),
+                export_format="GLB",
+                collection=model.collection.name,
+                use_active_scene=True,
+                export_animations=False,
+                export_current_frame=True,
+            )
+    finally:
+        window.scene.collection.children.unlink(model.collection)
 
 
 class _Glb:
@@ -68,7 +87,8 @@ class _Glb:
 
 
 def _animation(glb: _Glb, model: Model, take: Take) -> dict[str, Any]:
-    channels, samplers = [], []
+    channels: list[Any] = []
+    samplers = []
     for node, path, values, size in _channels(glb.tree, model, take):
         times, values, interpolation = _keys(take, values, size)
         output = glb.accessor(values.ravel() if path == "weights" else values)

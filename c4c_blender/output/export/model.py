@@ -15,7 +15,7 @@ from ...engine.problems import Problem, warning
 from .bones import carrier_of
 from .double import Double
 from .materials import GameMaterials
-from .scratch import Scratch, showing
+from .scratch import Scratch, acting_on
 from .tracks import Take, is_flat
 
 
@@ -24,6 +24,7 @@ class Model:
     """Its data-blocks have temporary names, which `final_names` translates."""
 
     scene: Any
+    collection: Any
     armature: Any
     parents: Mapping[str, str | None]
     final_names: Mapping[str, str]
@@ -42,19 +43,20 @@ def build_model(
     """The character at rest, standing where the first clip starts, with that clip's shapes."""
     double.rest()
     scene = scratch.scene(double.scene)
-    scratch.final_names[scene.name] = double.original.name
+    collection = scratch.own(bpy.data.collections.new("Model"), double.original.name)
+    scene.collection.children.link(collection)
     armature = _skeleton(double.original, parents, scene, scratch)
     first = takes[0]
     place = first.armature.matrices()[0]
     armature.matrix_basis = Matrix(place.tolist())
     moves = not all(is_flat(take.armature.matrices(), place) for take in takes)
-    model = Model(scene, armature, parents, scratch.final_names, moves)
+    model = Model(scene, collection, armature, parents, scratch.final_names, moves)
     materials = GameMaterials(scratch)
     for original in double.meshes:
         mesh = _finished_mesh(double, original, model, scratch)
         materials.dress(mesh, original)
         _bind(mesh, double, original, armature)
-        scene.collection.objects.link(mesh)
+        collection.objects.link(mesh)
         model.meshes[original.name] = mesh
         for key in mesh.data.shape_keys.key_blocks[1:] if mesh.data.shape_keys else ():
             key.value = first.shapes[original.name][key.name][0]
@@ -67,9 +69,9 @@ def _skeleton(
     data = scratch.copy(original.data, original.data.name)
     data.animation_data_clear()
     armature = scratch.own(bpy.data.objects.new("Armature", data), original.name)
-    scene.collection.objects.link(armature)
+    scene.collection.children[0].objects.link(armature)
     if len(parents) < len(data.bones):
-        with showing(scene, armature):
+        with acting_on(scene, armature):
             bpy.ops.object.mode_set(mode="EDIT")
             for name, parent in parents.items():
                 data.edit_bones[name].use_connect = False

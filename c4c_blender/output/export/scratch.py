@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
 from typing import Any
 
 import bpy
@@ -41,30 +40,21 @@ class Scratch:
         return self.own(copy, final_name)
 
     def scene(self, like: bpy.types.Scene) -> Any:
-        scene = self.own(bpy.data.scenes.new("Export"), like.name)
+        scene = self.own(bpy.data.scenes.new("Export"))
         scene.render.fps, scene.render.fps_base = like.render.fps, like.render.fps_base
         scene.unit_settings.system = like.unit_settings.system
         scene.unit_settings.scale_length = like.unit_settings.scale_length
         return scene
 
 
-@contextmanager
-def showing(scene: Any, active: Any) -> Iterator[None]:
-    """Operators act on this scene. The window must show it: the glTF exporter sees to that."""
-    context: Any = bpy.context
-    window = context.window or context.window_manager.windows[0]
-    shown, shown_layer = window.scene, window.view_layer
+def acting_on(scene: Any, active: Any) -> Any:
+    """A context for operators. No window changes scene, which would undo unkeyed posing."""
     layer = scene.view_layers[0]
     layer.objects.active = active
-    window.scene = scene
-    try:
-        with context.temp_override(
-            window=window, scene=scene, view_layer=layer, active_object=active, object=active
-        ):
-            yield
-    finally:
-        window.scene = shown
-        window.view_layer = shown_layer
+    context: Any = bpy.context
+    return context.temp_override(
+        scene=scene, view_layer=layer, active_object=active, object=active, edit_object=active
+    )
 
 
 def point_at_copies(thing: Any, copies: Mapping[Any, Any]) -> None:

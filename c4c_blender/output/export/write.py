@@ -10,7 +10,7 @@ import bpy
 
 from ...engine.playback.clock import frame_rate, require_playable
 from ...engine.problems import Problem, refuse, warning
-from ...scene.timing import scene_rate, set_rate
+from ...scene.timing import current_scene, scene_rate, set_rate
 from ..files import replacing
 from ..quiet import quiet
 from .bones import carrier_of, game_bones
@@ -20,7 +20,7 @@ from .fbx import write_fbx
 from .gltf import write_glb
 from .model import build_model
 from .sampling import record
-from .scratch import Scratch, showing
+from .scratch import Scratch
 from .tracks import Take
 
 # Each suffix's writer, and the operator and title of the Blender add-on that it needs.
@@ -34,7 +34,7 @@ def write_game_file(armature: Any, path: Path, clips: Sequence[GameClip]) -> lis
     if operator not in dir(bpy.ops.export_scene):
         says = f"Blender's {title} add-on is switched off"
         raise refuse("exporter-off", says, f"enable '{title} format' in Preferences > Add-ons")
-    rates = [frame_rate(clip.fps or scene_rate(bpy.context.scene)) for clip in clips]
+    rates = [frame_rate(clip.fps or scene_rate(current_scene())) for clip in clips]
     for clip, rate in zip(clips, rates, strict=True):
         require_playable(clip.seconds, rate)
     with replacing(path) as draft, Scratch() as scratch, quiet():
@@ -48,8 +48,7 @@ def write_game_file(armature: Any, path: Path, clips: Sequence[GameClip]) -> lis
             for clip, name, rate in zip(clips, clip_names(clips), rates, strict=True)
         ]
         model = build_model(double, parents, takes, scratch)
-        with showing(model.scene, model.armature):
-            write(draft, model, takes)
+        write(draft, model, takes)
     return [*model.warnings, *(_skewed(take) for take in takes if take.skew > _VISIBLE_SKEW)]
 
 

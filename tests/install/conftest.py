@@ -1,0 +1,50 @@
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@pytest.fixture(scope="session")
+def run():
+    """Runs a program that cannot find the checkout, and fails the test if the program fails."""
+
+    def run(*command, cwd, **variables):
+        inherited = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
+        done = subprocess.run(
+            list(map(str, command)),
+            cwd=cwd,
+            env={**inherited, **{name: str(value) for name, value in variables.items()}},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=300,
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def checkout():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def windows_checkout(tmp_path_factory):
+    """The sources with each link as a plain file, which is how git writes them on Windows."""
+    folder = tmp_path_factory.mktemp("checkout")
+    litter = shutil.ignore_patterns("__pycache__")
+    for name in ("c4c_blender", "engine", "packs", "tools"):
+        shutil.copytree(ROOT / name, folder / name, symlinks=True, ignore=litter)
+    for name in ("pyproject.toml", "blender_manifest.toml", "LICENSE", "Makefile"):
+        shutil.copy(ROOT / name, folder)
+    for link in (folder / "c4c_blender" / name for name in ("engine", "packs")):
+        target = link.readlink()
+        link.unlink()
+        link.write_text(str(target))
+    return folder

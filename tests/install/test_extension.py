@@ -1,0 +1,81 @@
+"""The zip that users install, and the files that they share, each in a clean Blender."""
+
+import json
+import os
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from c4c_blender.version import version
+
+pytestmark = pytest.mark.every_version
+
+
+@pytest.fixture(scope="module")
+def package(run, windows_checkout, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("dist")
+    run(sys.executable, "tools/build_extension.py", folder, cwd=windows_checkout)
+    return folder / f"c4c_blender-{version()}.zip"
+
+
+@pytest.fixture(scope="module")
+def in_clean_blender(run, tmp_path_factory):
+    def start(job, source, python=sys.executable):
+        folder, profile = tmp_path_factory.mktemp(job), tmp_path_factory.mktemp("profile")
+        script, report = Path(__file__).with_name("in_clean_blender.py"), folder / "report.json"
+        run(python, script, job, source, report, cwd=folder, BLENDER_USER_RESOURCES=profile)
+        return json.loads(report.read_text()), folder
+
+    return start
+
+
+@pytest.fixture(scope="module")
+def installed(in_clean_blender, package):
+    return in_clean_blender("install", package)
+
+
+def test_the_zip_holds_the_whole_add_on_and_nothing_else(package, checkout):
+    with zipfile.ZipFile(package) as archive:
+        names = set(archive.namelist())
+    assert {"blender_manifest.toml", "LICENSE", "__init__.py", "engine/problems.py"} <= names
+    packs = {each.relative_to(checkout).as_posix() for each in checkout.glob("packs/**/*.json")}
+    assert packs <= names
+    assert not [name for name in names if "__pycache__" in name or name.startswith("tests")]
+
+
+def test_it_installs_offline_with_no_policy_warning(installed):
+    report, _ = installed
+    assert "bl_ext.user_default.c4c_blender" in report["enabled"]
+    assert (report["online"], report["warnings"], report["left"]) == (False, {}, [])
+
+
+def test_its_operators_bake_and_export(installed):
+    report, folder = installed
+    assert report["hips"][-1][2] < 0.6 * report["hips"][0][2]
+    assert b'"name":"sit_down"' in (folder / "clips.glb").read_bytes()
+
+
+def test_its_command_renders_with_only_what_blender_ships(installed):
+    report, folder = installed
+    assert report["statuses"] == [0, 0, 2, 2]  # a GIF needs Pillow, and is refused
+    assert np.array(Image.open(folder / "sheet.png")).std() > 5
+    assert b"ftyp" in (folder / "clip.mp4").read_bytes()[:12]
+
+
+def test_a_baked_file_plays_and_renders_with_the_add_on_absent(c4c, in_clean_blender, tmp_path):
+    """CI names the Python of Blender 4.2 here, so the file is also older than its player."""
+    baker = os.environ.get("C4C_OLDER_PYTHON", sys.executable)
+    c4c("bake", "sit_down", "-o", tmp_path / "a.blend", python=baker)
+    played, here = in_clean_blender("play", tmp_path / "a.blend")
+    assert played["hips"][-1][2] < 0.6 * played["hips"][0][2]
+    first, last = (np.array(Image.open(here / f"{frame}.png"), int) for frame in (1, 22))
+    assert (np.abs(first - last).max(axis=2) > 30).mean() > 0.01
+    if baker != sys.executable:
+        original, there = in_clean_blender("play", tmp_path / "a.blend", baker)
+        assert original["version"] < played["version"]
+        assert np.array(played["hips"]) == pytest.approx(np.array(original["hips"]), abs=1e-6)
+        assert np.abs(last - np.array(Image.open(there / "22.png"), int)).mean() < 1

@@ -1,0 +1,145 @@
+"""Exports a bake, reads the file back, and measures how far the two are apart."""
+
+import json
+import os
+import shutil
+import struct
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import bpy
+import evaluated
+import numpy as np
+import pytest
+from mathutils.kdtree import KDTree
+
+from c4c_blender.api.baking import bake
+from c4c_blender.api.export import GameClip
+from c4c_blender.engine.body.pose import PoseOptions
+from c4c_blender.engine.language.library import find_move
+from c4c_blender.engine.language.reading import read_move
+from c4c_blender.engine.playback.clock import frame_rate
+from c4c_blender.engine.playback.mix import Cue
+from c4c_blender.scene import compat
+from c4c_blender.scene.actions import assign
+from c4c_blender.scene.timing import scene_rate, set_rate
+
+READERS = Path(__file__).parent / "readers"
+SAMPLED_VERTICES = 400
+
+
+def game_clip(armature, move, name=None, start_frame=1, keys="every", **options):
+    """Bakes a library move, or the text of one."""
+    move = read_move(move) if "\n" in move else find_move(move)
+    options = PoseOptions(**{"facing": "keep", **options})
+    baked = bake(armature, [Cue(move)], start_frame=start_frame, options=options, keys=keys)
+    clip = baked.clip
+    return GameClip(baked.action, name or move.slug, clip.seconds, clip.loops, start_frame)
+
+
+@dataclass
+class Moment:
+    joints: dict
+    skin: np.ndarray
+
+    @classmethod
+    def at(cls, armature, frame):
+        joints = evaluated.joints(bpy, armature, [frame])
+        return cls(joints, evaluated.vertices(bpy, armature, frame))
+
+    def apart_from(self, original):
+        """The worst joint and the worst vertex, as shares of the character's size."""
+        shared = self.joints.keys() & original.joints.keys()
+        assert len(shared) >= len(self.joints) - 1  # the glTF exporter may add a neutral bone
+        joint = max(np.linalg.norm(self.joints[name] - original.joints[name]) for name in shared)
+        vertex = max(_reach(self.skin, original.skin), _reach(original.skin, self.skin))
+        return np.array([joint, vertex]) / np.ptp(original.skin, axis=0).max()
+
+
+def _reach(points, targets):
+    tree = KDTree(len(targets))
+    for index, point in enumerate(targets.tolist()):
+        tree.insert(point, index)
+    tree.balance()
+    return max(tree.find(point)[2] for point in points[:: len(points) // SAMPLED_VERTICES + 1])
+
+
+def moments_of(armature, clip, times):
+    """What the bake shows at these times, less the ink hull."""
+    hulls = [
+        modifier
+        for child in armature.children_recursive
+        for modifier in child.modifiers
+        if modifier.type == "SOLIDIFY" and modifier.use_flip_normals
+    ]
+    for hull in hulls:
+        hull.show_viewport = False
+    assign(armature, clip.action)
+    fps = float(scene_rate(bpy.context.scene))
+    moments = [Moment.at(armature, clip.start_frame + time * fps) for time in times]
+    for hull in hulls:
+        hull.show_viewport = True
+    return moments
+
+
+class Imported:
+    """A game file, in an otherwise empty Blender."""
+
+    def __init__(self, path, fps=24):
+        bpy.ops.wm.read_homefile(use_empty=True)
+        self.fps = round(fps)  # both importers place keys as if 29.97 were 30
+        self.is_fbx = path.suffix == ".fbx"
+        if self.is_fbx:
+            bpy.ops.import_scene.fbx(filepath=str(path), anim_offset=0)
+        else:
+            set_rate(bpy.context.scene, frame_rate(self.fps))
+            bpy.ops.import_scene.gltf(filepath=str(path))
+        (self.armature,) = (each for each in bpy.data.objects if each.type == "ARMATURE")
+
+    def play(self, name):
+        played = [
+            owner for owner in (self.armature, *bpy.data.shape_keys) if self._play(owner, name)
+        ]
+        assert self.armature in played
+
+    def _play(self, owner, name):
+        data = owner.animation_data
+        if data is None:
+            return False
+        if self.is_fbx:
+            compat.set_action(data, bpy.data.actions[f"{owner.name}|{name}"])
+        else:
+            strip = data.nla_tracks[name].strips[0]
+            data.action = strip.action
+            if hasattr(strip, "action_slot"):
+                data.action_slot = strip.action_slot
+        return True
+
+    def worst(self, name, times, originals):
+        """The worst joint and vertex of a clip, against the bake's moments at the same times."""
+        self.play(name)
+        moments = (Moment.at(self.armature, time * self.fps) for time in times)
+        pairs = zip(moments, originals, strict=True)
+        return np.max([moment.apart_from(original) for moment, original in pairs], axis=0)
+
+
+def gltf_tree(path):
+    data = path.read_bytes()
+    (length,) = struct.unpack_from("<I", data, 12)
+    return json.loads(data[20 : 20 + length])
+
+
+def node(script, *arguments):
+    if not (shutil.which("node") and (READERS / "node_modules").is_dir()):
+        reason = "needs Node.js, and `make readers`"
+        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
+    command = ["node", READERS / script, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def validator_errors(*paths):
+    messages = (each for report in node("validate.js", *paths) for each in report["messages"])
+    return [each for each in messages if each["severity"] == 0]
