@@ -149,7 +149,7 @@ def _best_turn(baked: Baked) -> float:
     facing = float(np.median(baked.motion["facing"]))
     width, length, height = np.ptp(baked.pose.bounds()[0], axis=0)
     if np.isclose(abs(facing), 90):
-        return _THREE_QUARTERS * np.sign(facing).item()
+        return _THREE_QUARTERS if facing > 0 else -_THREE_QUARTERS
     return _THREE_QUARTERS if length > 1.5 * max(width, height) else 0.0
 
 

@@ -59,7 +59,8 @@ def blank_compositor(scene: Any) -> tuple[Any, Any]:
         scene.use_nodes = True
         scene.node_tree.nodes.clear()
         return scene.node_tree, scene.node_tree.nodes.new("CompositorNodeComposite").inputs[0]
-    tree: Any = bpy.data.node_groups.new("Smooth edges", "CompositorNodeTree")
+    groups: Any = bpy.data.node_groups
+    tree = groups.new("Smooth edges", "CompositorNodeTree")
     tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
     old = compositors_of(scene)
     if hasattr(scene, "compositor_effects"):

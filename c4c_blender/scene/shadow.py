@@ -85,6 +85,7 @@ def _constraint(shadow: Any, kind: str, armature: Any, bone: str) -> Any:
 
 
 def _material() -> Any:
+    found: Any
     for found in bpy.data.materials:
         if _MARK in found and found.library is None:
             return found
