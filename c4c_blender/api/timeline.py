@@ -251,6 +251,9 @@ def _show(
     if playing and (solo := next((track for track in data.nla_tracks if track.is_solo), None)):
         says = f"only the NLA track `{solo.name}` plays, because it is starred"
         outcome.warnings.append(warning("solo", says, "clear its star in the NLA editor"))
+    if playing and armature.data.pose_position == "REST":
+        says = f"`{armature.name}` is in Rest Position, so it will not move"
+        outcome.warnings.append(warning("rest", says, "choose Pose Position in its data tab"))
 
 
 def _strips(entries: list[Entry], users: list[tuple[float, float]]) -> list[Strip]:

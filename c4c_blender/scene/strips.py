@@ -50,6 +50,7 @@ def users_spans(owner: Any, ours: Ours) -> list[tuple[float, float]]:
     """The frames in which the user's own strips play."""
     mine = [strip for _, strip in first_strips(owner, ours).values()]
     playing = (strip for track, strip in strips_on(owner) if not (track.mute or strip.mute))
+    playing = (strip for strip in playing if strip.action is not None or strip.type != "CLIP")
     return [(strip.frame_start, strip.frame_end) for strip in playing if strip not in mine]
 
 
@@ -76,6 +77,9 @@ def lay_out(armature: Any, wanted: Sequence[Strip], before: Sequence[Any]) -> No
 def _lay_out(owner: Any, wanted: list[Strip], known: set[Any]) -> None:
     data = owner.animation_data_create()
     data.use_tweak_mode = False
+    for track, strip in list(strips_on(owner)):
+        if is_our_track(track) and strip.type == "CLIP" and strip.action is None:
+            track.strips.remove(strip)  # its action was deleted
     present = first_strips(owner, known.__contains__)
     kept = _worth_keeping(data, wanted, present)
     for action, (track, strip) in present.items():

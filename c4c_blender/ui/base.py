@@ -109,7 +109,8 @@ class MoveOperator(Operator):
 class FileWriter(Operator):
     """Asks for a file to write. Subclasses have a `filepath`, and its first suffix is the usual."""
 
-    bl_options: Any = set()  # noqa: RUF012  # a file on disk cannot be undone
+    bl_options = UNDOABLE
+    leaves_edit_mode = False
     suffixes: tuple[str, ...] = ()
 
     check_existing: BoolProperty(default=True, options={"HIDDEN"})  # type: ignore[valid-type]

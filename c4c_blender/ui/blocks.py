@@ -91,6 +91,11 @@ def edit_block(context: Any, edit: Callable[[Block], Block]) -> Outcome:
     return edit_program(context, at_row)
 
 
+def _short(line: str) -> str:
+    """Blender shortens it further, and also keeps its two ends."""
+    return line if len(line) < 120 else f"{line[:70]}…{line[-40:]}"
+
+
 class C4C_UL_blocks(bpy.types.UIList):
     def draw_item(
         self,
@@ -105,7 +110,9 @@ class C4C_UL_blocks(bpy.types.UIList):
         flt_flag: Any = 0,
     ) -> None:
         row = _listed[index]
-        layout.label(text="   " * min(row.depth, _DEEPEST_SHOWN) + row.text[:120], translate=False)
+        layout.label(
+            text="   " * min(row.depth, _DEEPEST_SHOWN) + _short(row.text), translate=False
+        )
 
     def draw_filter(self, context: Any, layout: Any) -> None:
         layout.label(text="In the order that they run")
@@ -167,7 +174,9 @@ def _draw_slot(row: Any, context: Any, block: Block, slot: Slot) -> None:
     formula = isinstance(core.content_of(block, slot), core.Formula)
     draw_made(row, context, slot_widget(slot, formula), text="")
     if slot.kind == "value" and not formula:
-        button = row.operator("c4c.type_formula", text="", icon="DRIVER_TRANSFORM")
+        cell = row.row(align=True)
+        cell.ui_units_x = 1.2
+        button = cell.operator("c4c.type_formula", text="ƒ")
         button.slot = core.slots_of(block).index(slot)
 
 
@@ -209,6 +218,6 @@ def _property(slot: Slot, formula: bool) -> Any:
         text,
         lambda context: found if isinstance(found := read(context), float | int) else None,
         lambda context, number: write(context, as_typed(number)),
-        step=100 if slot.attribute in ("to", "amp", "times") else 5,
+        step=100 if slot.attribute in ("to", "amp", "times") else 1,
         precision=2 if slot.attribute in ("to", "amp", "times") else 3,
     )

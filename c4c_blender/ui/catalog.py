@@ -139,8 +139,9 @@ def described(move: Move) -> Move:
 
 def thumbnail(card: Card) -> int:
     """An icon's number, or 0 for a move that has no picture."""
-    copies = (each.move for each in _shelf.cards if each.move.id and each.move.id == card.move.id)
-    slug = next(copies, card.move).slug if card.is_kept else card.move.slug
+    slug = card.move.slug
+    if card.is_kept:  # it may be a copy of one of ours
+        slug = next((c.move.slug for c in _shelf.cards if c.move.id == (card.move.id or None)), "")
     if _shelf.previews is None:
         _shelf.previews = bpy.utils.previews.new()
     if slug not in _shelf.previews:

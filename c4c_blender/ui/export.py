@@ -77,6 +77,7 @@ class C4C_OT_export_sprites(FileWriter):
     bl_label = "Export Sprite Sheet"
     bl_description = "Render the active character's moves to a transparent sheet with a JSON atlas"
     suffixes = (".png",)
+    leaves_edit_mode = True
 
     filepath: file_path("The sheet to write; its atlas goes beside it")  # type: ignore[valid-type]
     filter_glob: file_filter("*.png")  # type: ignore[valid-type]

@@ -12,7 +12,7 @@ from ..engine.problems import InputError, Problem
 from . import catalog, state
 from .baking import read_text, show_error, text_named
 from .base import FileWriter, MoveOperator, needs_move
-from .drawing import Panel, hint, problems_box
+from .drawing import Panel, hint
 from .lazy import core
 from .props import absolute, argument, file_filter, file_path
 
@@ -61,6 +61,7 @@ def _show(context: Any, text: Any) -> None:
         area.type = "TEXT_EDITOR"
     space = area.spaces.active
     space.text, space.top = text, 0
+    space.show_region_footer = True
     space.show_word_wrap = space.show_line_numbers = space.show_line_highlight = True
 
 
@@ -106,12 +107,12 @@ class C4C_PT_text(Panel):
             return
         _apply_button(layout, context)
         layout.operator("c4c.import_text", text="Import as a New Move", icon="IMPORT")
-        problems_box(layout, context, state.notices[:3])
 
 
-def draw_text_header(header: Any, context: Any) -> None:
+def draw_text_footer(footer: Any, context: Any) -> None:
+    """The header has no room for it in half a window."""
     if context.edit_text is not None and _OPENED in context.edit_text:
-        _apply_button(header.layout, context)
+        _apply_button(footer.layout, context)
 
 
 def _apply_button(layout: Any, context: Any) -> None:

@@ -44,8 +44,7 @@ class C4C_PT_moves(Panel):
             problems_box(layout, context, error.problems)
             return
         if not entries:
-            who = f"{armature.name} has no moves yet." if armature else "No character is selected."
-            hint(layout, context, f"{who} Pick a move above and press Play.")
+            hint(layout, context, f"{_why_empty(armature)} Pick a move above and press Play.")
             return
         _draw_list(layout, context, entries)
         if context.mode.startswith("EDIT"):
@@ -53,6 +52,14 @@ class C4C_PT_moves(Panel):
         problems_box(layout, context, state.notices[:2])
         for entry in filter(core.is_waiting, entries):
             _draw_question(layout.box(), context, entry, entries.index(entry))
+
+
+def _why_empty(armature: Any) -> str:
+    if armature is None:
+        return "No character is selected."
+    if armature.animation_data and (action := armature.animation_data.action):
+        return f"{armature.name} plays the action “{action.name}”, which a move would set aside."
+    return f"{armature.name} has no moves yet."
 
 
 def _draw_list(layout: Any, context: Any, entries: list[Entry]) -> None:

@@ -68,7 +68,7 @@ _MENUS = {
     "VIEW3D_MT_add": _add_menu,
     "TOPBAR_MT_file_import": _import_menu,
     "TOPBAR_MT_file_export": _export_menu,
-    "TEXT_HT_header": move_files.draw_text_header,
+    "TEXT_HT_footer": move_files.draw_text_footer,
 }
 
 

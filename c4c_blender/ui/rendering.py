@@ -10,7 +10,8 @@ from bpy.props import EnumProperty, IntProperty
 
 from ..engine.problems import InputError, Problem, refuse, warning
 from . import state
-from .base import CANCELLED, FINISHED, RUNNING, UNDOABLE, FileWriter
+from .base import CANCELLED, FINISHED, RUNNING, FileWriter
+from .default_scene import hide_default_cube, is_default_camera
 from .lazy import outputs
 from .props import absolute, argument, file_path
 
@@ -62,9 +63,9 @@ class C4C_OT_render_shot(FileWriter):
     bl_label = "Render Shot"
     bl_description = (
         "Render the scene's frames through its camera. Esc stops it.\n"
-        "A scene with no camera has its shot set up first"
+        "A scene with no camera of its own has its shot set up first"
     )
-    bl_options = UNDOABLE  # it may set up the shot
+    leaves_edit_mode = True
     suffixes = tuple(suffix for suffix, _, _ in _FORMATS)
 
     filepath: file_path("An .mp4, a .gif, a .png or a FOLDER/")  # type: ignore[valid-type]
@@ -90,7 +91,13 @@ class C4C_OT_render_shot(FileWriter):
         return "" if self.format == "/" else str(self.format)
 
     def invoke(self, context: Any, event: Any) -> Any:
-        self._asked = True
+        self._asked, self.first, self.last = (
+            True,
+            context.scene.frame_start,
+            context.scene.frame_end,
+        )
+        if not _has_camera(context.scene):
+            self.first = self.last = 0
         return super().invoke(context, event)
 
     def run(self, context: Any) -> list[Problem]:
@@ -149,6 +156,8 @@ class C4C_OT_render_shot(FileWriter):
         return RUNNING
 
     def cancel(self, context: Any) -> None:
+        if self._timer is None:  # only the file browser was cancelled
+            return
         stop()
         context.window_manager.event_timer_remove(self._timer)
         if context.workspace is not None:
@@ -157,7 +166,9 @@ class C4C_OT_render_shot(FileWriter):
 
 
 def _has_camera(scene: Any) -> bool:
-    return scene.camera is not None or any(marker.camera for marker in scene.timeline_markers)
+    """The start-up file's camera, where nobody has moved it, does not frame a character."""
+    chosen = scene.camera and not (is_default_camera(scene.camera) and outputs.performers_in(scene))
+    return bool(chosen or any(marker.camera for marker in scene.timeline_markers))
 
 
 def _stage(scene: Any) -> list[Problem]:
@@ -168,5 +179,5 @@ def _stage(scene: Any) -> list[Problem]:
     outputs.stage_timelines(scene, shot.place, size, shot.engine, shot.restyle)
     if (scene.frame_start, scene.frame_end) == _FACTORY_RANGE:
         scene.frame_start, scene.frame_end = outputs.frames_played(scene)
-    says = "the scene had no camera, so its shot was set up"
-    return [warning("staged", says, "change it in the Shot panel")]
+    says = "the scene had no shot, so one was set up"
+    return [warning("staged", says, "change it in the Shot panel"), *hide_default_cube(scene)]

@@ -10,6 +10,7 @@ from bpy.props import BoolProperty, IntVectorProperty, StringProperty
 from ..engine.limits import MAX_PICTURE_SIDE, MIN_PICTURE_SIDE
 from ..engine.problems import Problem, refuse
 from .base import RUNNING, UNDOABLE, Operator
+from .default_scene import hide_default_cube
 from .drawing import CLOSED, Panel, hint
 from .lazy import core, outputs
 from .props import Items, absolute, argument, file_path, kept_alive, rna
@@ -82,13 +83,14 @@ class C4C_OT_set_up_shot(Operator):
     def why_not(cls, context: Any) -> str:
         return "" if outputs.performers_in(context.scene) else "Bake a move onto a character first"
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Any) -> list[Problem]:
         scene, shot = context.scene, context.scene.c4c_shot
         outputs.stage_timelines(
             scene, shot.place, (shot.size[0], shot.size[1]), shot.engine, shot.restyle
         )
         scene.frame_start, scene.frame_end = outputs.frames_played(scene)
         look_through_camera(context)
+        return hide_default_cube(scene)
 
 
 def look_through_camera(context: Any) -> None:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
+from ..engine.problems import refuse
 from . import later, state
 from .lazy import core
 from .props import Items, as_typed, kept_alive, rna
@@ -147,6 +148,16 @@ def _choose_cue(context: Any, number: int) -> None:
     context.scene.c4c.chosen_cue, context.scene.c4c.block = number, 0
 
 
+def _set_start(context: Any, start: int) -> Outcome:
+    """Dragging the number past another move's start must not mute that move."""
+    moved = state.required(context)
+    for other in state.timeline_of(context):
+        if moved.is_base and other.is_base and other.start == start:
+            says = f"{other.recipe.title} already starts on frame {start}"
+            raise refuse("taken", says, "choose another frame, or mute that move")
+    return state.change_entry(context, start=start)
+
+
 def _set_keys(context: Any, fewest: bool) -> Outcome:
     recipe = replace(state.required(context).recipe, keys="fewest" if fewest else "every")
     return state.change_entry(context, recipe=recipe)
@@ -180,7 +191,7 @@ class C4C_Scene(bpy.types.PropertyGroup):
             "Start Frame",
             "The frame on which the move begins",
             _of_entry(lambda entry: entry.start),
-            lambda context, start: state.change_entry(context, start=start),
+            _set_start,
         ),
         "length": live(
             FloatProperty,
@@ -191,7 +202,7 @@ class C4C_Scene(bpy.types.PropertyGroup):
             lambda context, seconds: state.change_cue(context, seconds=as_typed(seconds) or None),
             min=0,
             soft_max=60,
-            step=10,
+            step=2,
         ),
         "speed": _cue_field(
             FloatProperty,
@@ -203,7 +214,7 @@ class C4C_Scene(bpy.types.PropertyGroup):
             max=100,
             soft_min=0.1,
             soft_max=4,
-            step=10,
+            step=2,
         ),
         "fade": _cue_field(
             FloatProperty,
@@ -214,7 +225,7 @@ class C4C_Scene(bpy.types.PropertyGroup):
             min=0,
             max=60,
             soft_max=2,
-            step=5,
+            step=1,
         ),
         "mirror": _cue_field(BoolProperty, "mirror", "Mirror", "Swap left and right"),
         "add": _cue_field(

@@ -37,7 +37,9 @@ def test_each_move_is_exported_whole_and_once(ops, tmp_path):
     clips = {"sit_down": (0, 0.85), "groove_loop": (0, 1.25), "flinch": (0, 0.4)}
     assert clips_in(tmp_path / "a.glb") == clips
     assert contents() == before
+    bpy.ops.object.mode_set(mode="EDIT")
     ops.export_clips(filepath=str(tmp_path / "a.glb"), chain=True)
+    assert bpy.context.mode == "EDIT_ARMATURE"
     assert clips_in(tmp_path / "a.glb") == {"groove_flinch_groove": (0, round(49 / 24 + 1.25, 3))}
 
 
@@ -46,7 +48,8 @@ def test_keys_edited_by_hand_are_exported_as_they_are(ops, tmp_path):
     widgets().facing = "keep"
     armature.pose.bones["root"].location.x = 3
     armature.keyframe_insert('pose.bones["root"].location', index=0, frame=15)
-    hips = skeleton(armature, [15])[0, armature.pose.bones.find("hips")]
+    widgets().start = 21
+    hips = skeleton(armature, [25])[0, armature.pose.bones.find("hips")]
     ops.export_clips(filepath=str(tmp_path / "a.glb"))
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.import_scene.gltf(filepath=str(tmp_path / "a.glb"))
@@ -70,7 +73,9 @@ def test_a_bad_path_is_a_report_that_changes_nothing(ops, tmp_path, name, path):
 
 
 @pytest.mark.every_version
-def test_a_scene_with_no_camera_is_staged_and_rendered(ops, tmp_path):
+@pytest.mark.parametrize("empty", [True, False])
+def test_a_new_scene_is_staged_and_rendered(ops, tmp_path, empty):
+    bpy.ops.wm.read_homefile(use_empty=empty)
     baked((1, "flinch"))
     render = bpy.context.scene.render
     render.resolution_x, render.resolution_y = 96, 64
@@ -95,7 +100,11 @@ def test_setting_up_again_replaces_the_stage_and_leaves_the_rest(ops, tmp_path):
     ops.set_up_shot()
     assert counts == [len(e) for e in (bpy.data.objects, bpy.data.materials, bpy.data.collections)]
     assert sum("chair" in obj.name for obj in scene.objects) == 1
-    assert ("Cube" in scene.objects, person.location.x, dog.location.x) == (True, 0, 2)
+    assert (not scene.objects["Cube"].hide_render, person.location.x, dog.location.x) == (
+        True,
+        0,
+        2,
+    )
     ops.render_shot(filepath=str(tmp_path / "a.png"), first=25, last=25)
     assert pixels(tmp_path / "a.png")[..., 3].min() == 255
 

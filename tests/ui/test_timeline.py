@@ -46,7 +46,7 @@ def assert_plays(armature, cues, last=130, **arguments):
     wanted = expected(cues, frames, seconds=last / 24, **arguments)
     for row in (widgets().row, *range(len(listed()))):
         widgets().row = row
-        assert skeleton(armature, frames) == pytest.approx(wanted, abs=2e-5)
+        assert np.abs(skeleton(armature, frames) - wanted).max() < 2e-5
 
 
 def choose(slug):
@@ -167,6 +167,13 @@ def test_moves_that_follow_straight_on_keep_up_with_a_change_of_length(ops):
     assert listed()[1] == ("flinch", 31, False)
 
 
+def test_dragging_a_start_across_another_move_mutes_nothing():
+    baked((10, "groove"), (12, "flinch"))
+    for start in (11, 10, 9):
+        widgets().start = start
+    assert listed() == [("flinch", 9, False), ("groove", 10, False)]
+
+
 def test_reordering_muting_and_removing(ops):
     armature = baked((1, "groove"), (41, "flinch"), (70, "cheer"))
     choose("flinch")
@@ -218,6 +225,9 @@ def test_strips_can_be_moved_and_deleted_in_the_nla_editor(ops):
     assert_plays(armature, [cue("groove", 1), cue("flinch", 80)])
     track.strips.remove(track.strips[0])
     assert listed() == [("flinch", 80, False)]
+    bpy.data.actions.remove(bpy.data.actions["flinch"])
+    bake_at(80, "cheer")
+    assert [len(each.strips) for each in armature.animation_data.nla_tracks] == [1]
 
 
 @pytest.mark.parametrize(
