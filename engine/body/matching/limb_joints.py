@@ -105,6 +105,8 @@ class ArmCost:
         width = abs(float(self.mirror.side(chain.points[shoulder]))) / length
         cost = 2 * _imbalance(chain, choice) + _skipping(chain, shoulder, elbow)
         cost += _skipping(chain, elbow, wrist) + 6 * max(0.0, 0.18 - width)
+        # A collar bone starts by the spine and runs out to the shoulder.
+        cost += 6 * max(0.0, 0.25 - _width_ratio(chain, shoulder, self.mirror))
         cost += 5 * max(0.0, chain.along[shoulder] / length - 0.45)
         if chain.palm is None:
             # The last bone may hold a sword, which makes it look long.
@@ -153,8 +155,7 @@ class PawLegCost:
         cost += 6 * max(0.0, heights[paw] / tall - 0.17) + chain.is_past_palm(paw)
         if paw + 1 < len(chain.stops):  # a joint with no bend at all only splits a bone
             cost += 0.3 * bool(np.linalg.norm(bend_of(chain, (paw - 1, paw, paw + 1))) < 0.005)
-        widths = np.abs(self.mirror.side(chain.points[[hip, hip + 1]]))
-        cost += 0.8 * max(0.0, 1 - float(widths[0] / max(widths[1], 1e-9)))
+        cost += 0.8 * max(0.0, 1 - _width_ratio(chain, hip, self.mirror))
         return cost + 0.6 * bool(bend_of(chain, choice) @ self.bend < -0.03)
 
 
@@ -164,6 +165,12 @@ def bend_of(chain: Chain, choice: Choice) -> Floats:
     line = end - start
     square = max(float(line @ line), 1e-18)
     return np.asarray((middle - start - line * ((middle - start) @ line) / square) / square**0.5)
+
+
+def _width_ratio(chain: Chain, at: int, mirror: Mirror) -> float:
+    """How far out from the middle a joint is, against the next one."""
+    here, onward = np.abs(mirror.side(chain.points[at : at + 2]))
+    return float(here / max(onward, 1e-9))
 
 
 def _heights(chain: Chain, up: Floats) -> list[float]:
@@ -181,7 +188,17 @@ def _slant(chain: Chain, heights: list[float], top: int, bottom: int) -> float:
 
 def _imbalance(chain: Chain, choice: Choice) -> float:
     first, middle, last = choice
-    return math.log(chain.span(middle, last) / chain.span(first, middle) / 0.95) ** 2
+    off = abs(math.log(chain.span(middle, last) / chain.span(first, middle) / 0.95))
+    return off**2 * (0.1 if _halved_by_twist_bones(chain, choice) else min(1.0, 0.3 + 0.7 * off))
+
+
+def _halved_by_twist_bones(chain: Chain, choice: Choice) -> bool:
+    first, middle, last = choice
+    if (middle - first, last - middle) != (2, 2):
+        return False
+    ends = chain.points[first : last + 1 : 2]
+    misses = chain.points[first + 1 : last : 2] - (ends[1:] + ends[:-1]) / 2
+    return bool(np.abs(misses).max() < 0.01 * chain.span(first, last))
 
 
 def _skipping(chain: Chain, first: int, last: int) -> float:
@@ -190,7 +207,7 @@ def _skipping(chain: Chain, first: int, last: int) -> float:
     for at in range(first + 1, last):
         off = distance_to_segment(chain.points[at], chain.points[first], chain.points[last]) / span
         uneven = abs(chain.span(first, at) / span - (at - first) / (last - first))
-        cost += 4 * off + 0.05 + min(2 * uneven, 0.3)
+        cost += 4 * off + 0.02 + min(3 * uneven, 0.35)
     return cost
 
 

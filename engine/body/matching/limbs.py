@@ -14,6 +14,7 @@ from .names import ARM_ROLES, LEG_ROLES, NOT_BODY_ROLES
 from .symmetry import Mirror, reach
 
 Pair = tuple[Joint, Joint]
+_WINGS = frozenset({"wing"})
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,15 +91,17 @@ def find_stance(anatomy: Anatomy, pairs: Sequence[Pair], mirror: Mirror, up: Flo
         if merits[other] > merits[able[0]] - 0.9 and _stand_apart(able[0], other, up):
             ends = _outermost_pairs(able, merits, up, mirror)
             return Stance(up, ends or (able[0], other), merits[able[0]] + 0.3 * merits[other])
-    # An ape's arms reach the floor too, but from higher up.
-    legs = max(
-        able, key=lambda it: merits[it] - 4 * max(0.0, (float(it.top @ up) - floor) / tall - 0.62)
-    )
     length = float(np.ptp(points @ np.cross(mirror.normal, up)))
-    are_fins = length > 1.5 * tall and _drop(legs, up) < 0.17 * length
-    if are_fins or _are_arms(legs, limbs, mirror, up, float(heights.min())):
-        return Stance(up, (), 0.0)
-    return Stance(up, (legs,), merits[legs])
+    fins = [each for each in able if length > 1.5 * tall and _drop(each, up) < 0.17 * length]
+    bottom = float(heights.min())
+    able = [it for it in able if it not in fins and not _are_arms(it, limbs, mirror, up, bottom)]
+
+    def merit(legs: Limbs) -> float:
+        """An ape's arms reach the floor too, but from higher up."""
+        return merits[legs] - 4 * max(0.0, (float(legs.top @ up) - floor) / tall - 0.62)
+
+    best = max(able, key=merit, default=None)
+    return Stance(up, (), 0.0) if best is None else Stance(up, (best,), merits[best])
 
 
 def find_arms(
@@ -115,8 +118,12 @@ def find_arms(
     def merit(limbs: Limbs) -> float:
         """Less for what hangs, like plaits, from well above a pair that would do."""
         above = [*limbs.base.ancestors()] if limbs.base else []
-        lower = (each for each in able if each.base in above and merits[each] > 0.5)
-        return merits[limbs] - 0.5 * any((limbs.top - each.top) @ up > 0.1 for each in lower)
+        lower = (
+            each
+            for each in able
+            if each.base in above and merits[each] > 0.35 and not each.share_named(_WINGS)
+        )
+        return merits[limbs] - 0.8 * any((limbs.top - each.top) @ up > 0.1 for each in lower)
 
     return max(able, key=merit, default=None)
 
@@ -202,7 +209,7 @@ def _stand_apart(one: Limbs, other: Limbs, up: Floats) -> bool:
     drops = _drop(one, up), _drop(other, up)
     level_floor = abs(_lowest(one, up) - _lowest(other, up)) < 0.2 * min(drops)
     alike = min(drops) > 0.45 * max(drops)
-    return level_floor and alike and level > 0.4 * min(drops) and rise < 1.1 * level
+    return level_floor and alike and level > 0.25 * min(drops) and rise < 1.1 * level
 
 
 def _outermost_pairs(
@@ -247,7 +254,7 @@ def _arm_merit(limbs: Limbs, up: Floats, legs: Limbs | None) -> float:
     named = limbs.share_named(ARM_ROLES) - 2 * limbs.share_named(NOT_BODY_ROLES)
     merit = 1.2 * min(limbs.length / 0.25, 1.0) - 0.4 * min(max(limbs.cost, 0.0), 2.0) + named
     merit += 0.5 * (chain.palm is not None) + 0.3 * (len(chain.stops) > 2) - 0.2
-    merit -= 0.3 * limbs.share_named(frozenset({"wing"})) + 0.1 * max(0, len(chain.stops) - 9)
+    merit -= 0.3 * limbs.share_named(_WINGS) + 0.1 * max(0, len(chain.stops) - 9)
     rise = float(chain.points[-1] @ up - limbs.top @ up) / max(limbs.length, 1e-9)
     merit -= 2 * max(0.0, rise - 0.4)
     if legs is not None and float((limbs.top - legs.top) @ up) < 0.15 * _drop(legs, up):
