@@ -32,6 +32,7 @@ _HELD_POSE = 1.0  # seconds, for a move that takes no time
 _SEAT_BEHIND = 0.55  # leg lengths
 _LONGEST_PACE = 3.0
 _GLANCE = 0.5
+_POINTING_AIM = 35.0
 _IN_THE_WINGS = 0.4
 
 
@@ -143,6 +144,9 @@ class Actor:
         slug, time = block.move.slug, self._get_up(time)
         if block.toward in (CAMERA, *self._blocking.here) and block.toward != self.key:
             time = self.attend(time, str(block.toward))
+            if block.move == library_move("point") and block.toward != CAMERA:
+                # The body is only three-quarters turned, so the arm makes up the rest.
+                cue = replace(cue, move=with_settings(block.move, {"aim": _POINTING_AIM}))
         if slug in ("sit_down", "sit"):
             seated = self._sit(time, cue, block.where)
             held = block.seconds or (seconds_of(cue) if slug == "sit" else 0.0)

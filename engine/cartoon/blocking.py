@@ -161,9 +161,11 @@ class Blocking:
 
     def roomier_side(self, who: str) -> int:
         """The side to come from or leave by: the one with fewer people in the way."""
-        x = self.x(who) if who in self.here else 0.0
-        lean = sum(np.sign(self.x(key) - x) for key in self.here if key != who)
-        return -1 if lean > 0 or (lean == 0 and x < 0) else 1
+        # Measured from the opening row, so that centring the scene does not change the answer.
+        middle = self._foresight.middle
+        x = self.x(who) if who in self.here else middle
+        lean = sum(np.sign(round(self.x(key) - x, 3)) for key in self.here if key != who)
+        return -1 if lean > 0 or (lean == 0 and x < middle - 1e-3) else 1
 
     def heading_toward(self, who: str, offset: float) -> float:
         return math.copysign(THREE_QUARTER[self.roles[who].build.legs], offset)
@@ -237,7 +239,9 @@ class Blocking:
         others = self._on_stage(time, but=who)
         walkers = [key for key in others if self.roles[key].track.end > time]
         radius = self.roles[who].build.radius
-        seats = [Disc(seat, radius + _SEAT_RADIUS) for seat in self._foresight.seats]
+        sitters = [each for key in others for each in self.roles[key].sittings[-1:]]
+        behind = [*self._foresight.seats, *(each.seat for each in sitters if each.end > time)]
+        seats = [Disc(seat, radius + _SEAT_RADIUS) for seat in behind]
         standing = seats + [self._disc(who, key) for key in others if key not in walkers]
         done = max((self.roles[key].track.end for key in walkers), default=time)
         for start in (each for each in time + np.array([0, 0.4, 0.8, 1.4, 2.2]) if each < done):

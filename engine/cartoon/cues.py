@@ -23,6 +23,7 @@ _ON_THE_SPOT = (
     *("talk", "nod", "shake_head", "wave_hello", "shrug", "point", "think", "look_around"),
     "laugh",
 )
+_RIGHT_HANDED = ("wave_hello", "point", "think")
 _QUICK_FADE = 0.1
 _SHORTEST_GAP = 0.02
 _SHORTEST_TALK = 0.6
@@ -101,11 +102,14 @@ class _Arranger:
         return replace(act.cue, parts=self._upper + (("arms",) if seated else ()))
 
     def _toward_the_camera(self, cue: Cue) -> Cue:
-        """On four legs these moves turn the head to the right, which may be away from us."""
-        if self.role.build.legs != 4 or cue.move.id.removeprefix(OUR_PREFIX) not in _ON_THE_SPOT:
-            return cue
+        """Mirrors a one-sided gesture where the way that the body faces would hide it."""
+        slug = cue.move.id.removeprefix(OUR_PREFIX)
         heading = self.role.track.at(np.array([cue.start + (cue.seconds or 0.0) / 2]))[0, 2]
-        return replace(cue, mirror=cue.mirror != bool(heading < 0))
+        if self.role.build.legs == 4:
+            hidden = slug in _ON_THE_SPOT and heading < 0  # its head turns to its right
+        else:
+            hidden = slug in _RIGHT_HANDED and heading > 15
+        return replace(cue, mirror=True) if hidden else cue
 
     def _talk(self, start: float, speech: Speech, busy: _Spans) -> Iterator[Cue]:
         """Gestures for those parts of a line in which the body has nothing else to do."""

@@ -22,6 +22,7 @@ from .speech import Speech, reading_seconds, speech_from_text
 
 _TWO_SHOT = 1.65  # metres apart, for each unit of the picture's aspect
 _LEAD_IN, _TAIL, _TITLE = 0.4, 0.6, 1.6
+_MOST_PASSES = 5
 _BETWEEN_LINES = 0.2
 _REACTION = 0.6  # how long a change of face takes, where nothing else follows it
 
@@ -34,10 +35,11 @@ def plan_cartoon(
 ) -> Plan:
     """`recordings` holds each sound that could be decoded; a line without is timed by its text."""
     # The first pass finds where to centre each scene. The second finds its chairs, which walks
-    # avoid, and the sides of its wide shot, which entrances start outside.
+    # avoid, and the sides of its wide shot, which entrances start outside. The last agrees.
     foresight = [Foresight()] * len(cartoon.scenes)
     casts = opening_casts(cartoon)
-    for _ in range(3):
+    for _ in range(_MOST_PASSES):
+        before = list(foresight)
         plan = Plan({key: Role(builds[key]) for key in cartoon.cast})
         try:
             for index, seen in enumerate(foresight):
@@ -46,6 +48,8 @@ def plan_cartoon(
                 foresight[index] = blocking.hindsight()
         except InputError as error:
             raise error.within(cartoon.source) from None
+        if foresight == before:
+            break
     plan.warnings = [replace(each, source=cartoon.source) for each in dict.fromkeys(plan.warnings)]
     return plan
 

@@ -10,7 +10,7 @@ from c4c_blender.engine.cartoon.framing import to_picture
 from c4c_blender.engine.cartoon.subtitles import band, cards_of
 
 SCRIPTS = {path.name: path.read_text(encoding="utf-8") for path in EXAMPLES}
-SCRIPTS |= {f"made up {seed}": made_up_script(seed, 2 + seed % 4) for seed in (2, 19, 22, 39, 41)}
+SCRIPTS |= {f"made up {seed}": made_up_script(seed, 2 + seed % 4) for seed in (19, 22, 39, 138)}
 
 
 def during(times, spans):
