@@ -1,6 +1,6 @@
 """Writes docs/library.md, its pictures and the browser's thumbnails from the product itself.
 
-python -m tools.gallery              everything, in a few minutes
+python -m tools.gallery              everything: about 4 CPU minutes
 python -m tools.gallery walk run     the page, and only these moves' pictures
 python -m tools.gallery --page       only the page, with no Blender
 """
@@ -90,9 +90,9 @@ c4c show hop > my_hop.txt
   usual proportions, and misses by a little on very long or very short arms. Fingers are not posed.
   A held prop, a cape, or a hand that hangs to the ground can pass through the floor in a crouch.
 
-The tests play every move on all six characters, with each setting at both ends of its range.
-Nothing sinks past 2.5% of the height, no loop has a seam, and a gait's foot slides less than 0.5%.
-Each "Works on" table is what `c4c works-on` measures.
+The tests play this project's moves on all six characters, with each setting but `leg` in turn at
+both ends of its range. Nothing sinks past 2.5% of the height, no loop has a seam, and a gait's foot
+slides less than 0.5%. Each "Works on" table is what `c4c works-on` measures.
 """
 
 
