@@ -12,7 +12,11 @@ _CONJUGATE = np.array([1.0, -1.0, -1.0, -1.0])
 
 
 def vectors(*components: Floats | float) -> Floats:
-    return np.stack(np.broadcast_arrays(*components), axis=-1)
+    # Each component is kept contiguous, as most of the work is done a component at a time.
+    stacked = np.empty((*np.broadcast(*components).shape, len(components)), order="F")
+    for index, component in enumerate(components):
+        stacked[..., index] = component
+    return stacked
 
 
 def dot(a: Floats, b: Floats) -> Floats:
@@ -33,9 +37,9 @@ def cross(a: Floats, b: Floats) -> Floats:
 
 
 def about(axis: Floats, radians: Floats) -> Floats:
-    half = np.atleast_1d(radians)[:, None] / 2
-    along = axis * np.sin(half)
-    return np.concatenate([np.broadcast_to(np.cos(half), (len(along), 1)), along], axis=1)
+    half = np.atleast_1d(radians) / 2
+    sine = np.sin(half)
+    return vectors(np.cos(half), axis[..., 0] * sine, axis[..., 1] * sine, axis[..., 2] * sine)
 
 
 def _is_identity(q: Floats) -> bool:
@@ -43,12 +47,12 @@ def _is_identity(q: Floats) -> bool:
 
 
 def _left_matrix(q: Floats) -> Floats:
-    w, x, y, z = q
+    w, x, y, z = q.tolist()
     return np.array([[w, x, y, z], [-x, w, z, -y], [-y, -z, w, x], [-z, y, -x, w]])
 
 
 def _right_matrix(q: Floats) -> Floats:
-    w, x, y, z = q
+    w, x, y, z = q.tolist()
     return np.array([[w, x, y, z], [-x, w, -z, y], [-y, z, w, -x], [-z, -y, x, w]])
 
 
@@ -56,9 +60,9 @@ def _product(a: Floats, b: Floats) -> Floats:
     if _is_identity(a) or _is_identity(b):
         return b if _is_identity(a) else a
     if len(a) == 1:
-        return b @ _left_matrix(a[0])
+        return (_left_matrix(a[0]).T @ b.T).T
     if len(b) == 1:
-        return a @ _right_matrix(b[0])
+        return (_right_matrix(b[0]).T @ a.T).T
     (aw, ax, ay, az), (bw, bx, by, bz) = a.T, b.T
     product = np.empty_like(a)
     product[:, 0] = aw * bw - ax * bx - ay * by - az * bz
@@ -80,13 +84,13 @@ def inverse(q: Floats) -> Floats:
 
 
 def to_matrices(q: Floats) -> Floats:
-    w, x, y, z = q.T
+    w, x, y, z = q[0].tolist() if len(q) == 1 else q.T
     entries = [
         [1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)],
         [2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)],
         [2 * (x * z - w * y), 2 * (y * z + w * x), 1 - 2 * (x * x + y * y)],
     ]
-    return np.array(entries).transpose(2, 0, 1)
+    return np.array(entries).reshape(3, 3, -1).transpose(2, 0, 1)
 
 
 def rotate(q: Floats, v: Floats) -> Floats:
@@ -94,14 +98,14 @@ def rotate(q: Floats, v: Floats) -> Floats:
     if _is_identity(q):
         return v
     if len(q) == 1:
-        return np.asarray(v @ to_matrices(q)[0].T)
+        return np.asarray(to_matrices(q)[0] @ v.T).T
     twice = 2 * cross(q[:, 1:], v)
     return v + q[:, :1] * twice + cross(q[:, 1:], twice)
 
 
 def from_matrix(matrix: Floats) -> Floats:
     """The rotation of one 3x3 matrix, whatever its scale."""
-    (a, b, c), (d, e, f), (g, h, i) = matrix / np.linalg.norm(matrix, axis=0)
+    (a, b, c), (d, e, f), (g, h, i) = (matrix / norm(matrix.T)).tolist()
     candidates = np.array(
         [
             [1 + a + e + i, h - f, c - g, d - b],
@@ -128,6 +132,8 @@ def blend(a: Floats, b: Floats, weight: Floats) -> Floats:
 def continuous(q: Floats) -> Floats:
     """The same rotations, with signs chosen so that each is next to the one before."""
     steps = np.append(q[0, 0] + 1e-9, dot(q[1:], q[:-1]))
+    if steps.min() >= 0:
+        return q
     return np.asarray(q * np.cumprod(np.where(steps < 0, -1.0, 1.0))[:, None])
 
 

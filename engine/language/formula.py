@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -34,6 +35,10 @@ class Formula:
     tree: Node = field(compare=False)
     where: Where = field(default=NOWHERE, compare=False)
 
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(_names(self.tree))
+
 
 Value = float | Formula
 
@@ -58,19 +63,21 @@ OPERATORS: dict[str, Callable[..., Floats]] = {
 
 def evaluate(value: Value, names: Mapping[str, float | Floats]) -> Floats:
     """The value, broadcast over any arrays in `names`. The caller checks that it is finite."""
+    if not isinstance(value, Formula):
+        return np.asarray(value, float)
     with np.errstate(all="ignore"):
-        return _evaluate(value.tree if isinstance(value, Formula) else value, names)
+        return _evaluate(value.tree, names)
 
 
 def _evaluate(node: Node, names: Mapping[str, float | Floats]) -> Floats:
     if isinstance(node, Call):
         function = OPERATORS.get(node.name) or FUNCTIONS[node.name][2]
-        return np.asarray(function(*(_evaluate(each, names) for each in node.arguments)), float)
+        return np.asarray(function(*[_evaluate(each, names) for each in node.arguments]), float)
     return np.asarray(names[node] if isinstance(node, str) else node, float)
 
 
-def names_in(value: Value) -> set[str]:
-    return set(_names(value.tree)) if isinstance(value, Formula) else set()
+def names_in(value: Value) -> frozenset[str]:
+    return value.names if isinstance(value, Formula) else frozenset()
 
 
 def _names(node: Node) -> Iterator[str]:
