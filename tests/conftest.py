@@ -34,11 +34,22 @@ def pytest_cmdline_main():
     return status
 
 
+def repair_after_load(*_):
+    """In 4.2, Rigify's read of `context.layer_collection` ties the context to that scene.
+
+    After the next file is opened, the glTF add-on then writes to freed memory. A read ties it anew.
+    """
+    if "rigify" in sys.modules:
+        _ = sys.modules["bpy"].context.layer_collection
+
+
 @pytest.fixture
 def blender():
     """Real Blender, with an empty file open."""
     import bpy
 
+    if repair_after_load not in bpy.app.handlers.load_post:
+        bpy.app.handlers.load_post.append(bpy.app.handlers.persistent(repair_after_load))
     bpy.ops.wm.read_homefile(use_empty=True)
     return bpy
 

@@ -217,6 +217,7 @@ def test_a_library_override_is_exported(blender, hero, tmp_path):
     assert Imported(tmp_path / "a.glb").worst("sit_down", TIMES, baked).max() < 1e-4
 
 
+@pytest.mark.every_version
 def test_rigify_is_exported_as_one_tree_of_deform_bones(blender, tmp_path):
     blender.ops.preferences.addon_enable(module="rigify")
     blender.ops.object.armature_basic_human_metarig_add()
