@@ -8,7 +8,9 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..engine.arrays import Floats
 from ..engine.body.clip import Curve
+from ..engine.body.rig import Rig
 from ..engine.language.suggest import quote
 from ..engine.problems import refuse
 from .compat import fcurves
@@ -23,6 +25,7 @@ _AT_REST = {
 }
 _ROTATIONS = {"QUATERNION": "rotation_quaternion", "AXIS_ANGLE": "rotation_axis_angle"}
 _CACHED_ACTIONS = 1024
+_SUNK = 0.2  # of the height
 
 # An action's session id -> its size, first and last path, and the bone properties that it keys.
 _cache: dict[int, tuple[tuple[int, str, str], frozenset[tuple[str, str]]]] = {}
@@ -44,6 +47,33 @@ def resting_curves(armature: Any, needed: Collection[str]) -> Iterator[Curve]:
             rest = _AT_REST[prop]
             if (name, prop) in keyed or (name in needed and tuple(getattr(bone, prop)) != rest):
                 yield Curve("bone", name, prop, np.array([rest]))
+
+
+def on_its_floor(armature: Any, rig: Rig) -> Rig:
+    """Lifts a rig whose rest pose is sunk below its origin, if its own pose or actions do so."""
+    up = rig.to_armature[:3, 2]
+    depth = -float(rig.to_armature[:3, 3] @ up)
+    tops = rig.bone_map.parts.get("root") or rig.bone_map.parts.get("hips")
+    if depth < _SUNK * rig.height or not tops:
+        return rig
+    bone = armature.pose.bones[tops[0]]
+    rises = (
+        up @ np.array(bone.bone.matrix_local)[:3, :3] @ at for at in _locations(armature, bone)
+    )
+    stands = any(abs(rise - depth) < _SUNK / 2 * rig.height for rise in rises)
+    return rig.raised(depth) if stands else rig
+
+
+def _locations(armature: Any, bone: Any) -> Iterator[Floats]:
+    """The bone's location now, and at the start of each of the armature's actions."""
+    yield np.array(bone.location)
+    path = bone.path_from_id("location")
+    for action in _actions(armature):
+        start = np.zeros(3)
+        for curve in fcurves(action):
+            if curve.data_path == path:
+                start[curve.array_index] = curve.evaluate(action.frame_range[0])
+        yield start
 
 
 def refuse_driven(armature: Any, keyed: Collection[str], driven_paths: Iterable[str]) -> None:

@@ -28,7 +28,7 @@ from .cast_record import character_of, face_of
 from .rig_controls import Controls, Link, Wiring
 from .rig_drivers import Switch, is_switch
 from .rig_record import store_text, stored_text
-from .rig_rest import refuse_driven, resting_curves
+from .rig_rest import on_its_floor, refuse_driven, resting_curves
 from .rig_skeleton import skeleton_of
 from .rig_skin import meshes_of, skin_points
 
@@ -46,7 +46,8 @@ def read_rig(armature: Any) -> tuple[Rig, list[Problem]]:
         notes.append(warning("rest-position", says, "choose Pose Position in its Armature tab"))
     if character_of(armature) is None:
         notes += missing_warning(bone_map, armature.name)
-    return build_rig(skeleton, bone_map, _face(armature)), warnings + notes
+    rig = build_rig(skeleton, bone_map, _face(armature))
+    return on_its_floor(armature, rig), warnings + notes
 
 
 def read_skeleton(armature: Any) -> Skeleton:

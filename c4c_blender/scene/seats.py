@@ -72,7 +72,7 @@ def _rump(posed: Any, rig: Rig, to_seat: Any) -> Floats:
         placed = to_seat @ posed.matrix_world
         for name in link.bones[:1] or rig.bone_map.parts.get("root", ())[:1]:
             placed = placed @ _moved(posed.pose.bones[name])
-        clouds.append(transformed(link.skin, np.array(placed) @ rig.to_armature))
+        clouds.append(transformed(link.skin, np.array(placed) @ rig.to_rest))
     return np.concatenate(clouds)
 
 

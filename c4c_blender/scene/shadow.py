@@ -50,7 +50,7 @@ def add_shadow(scene: Any, armature: Any, rig: Rig, floor: float = 0.0) -> bpy.t
     # Lowered along the line of sight, it still appears to be at the character's feet.
     slide = _constraint(shadow, "TRANSFORM", armature, "")
     slide.to_min_y = slide.to_max_y = sunk * AHEAD[1] / -AHEAD[2]
-    _shrink_with_height(shadow, armature, bones[0], floor, height)
+    _shrink_with_height(shadow, armature, rig, bones[0], floor, height)
     added: bpy.types.Object = shadow
     return added
 
@@ -68,8 +68,11 @@ def _footprint(rig: Rig, followed: list[str]) -> tuple[float, float, float]:
     return max(1.3 * across, 0.3 * rig.height), max(1.15 * along, 0.45 * rig.height), ahead
 
 
-def _shrink_with_height(shadow: Any, armature: Any, bone: str, floor: float, height: float) -> None:
+def _shrink_with_height(
+    shadow: Any, armature: Any, rig: Rig, bone: str, floor: float, height: float
+) -> None:
     rest = np.array(armature.data.bones[bone].head_local) if bone else np.zeros(3)
+    rest = rest + rig.rise * rig.to_armature[:3, 2] * bool(bone)
     standing = max(float(transformed(rest, armature.matrix_world)[2]), floor)
     shrink = _constraint(shadow, "TRANSFORM", armature, bone)
     shrink.map_to, shrink.mix_mode_scale = "SCALE", "MULTIPLY"

@@ -61,7 +61,7 @@ def _bone_curves(pose: Pose) -> Iterator[Curve]:
     rig = pose.rig
     bones = {bone.name: bone for bone in rig.skeleton.bones}
     carries = _carries(pose, bones)
-    to_body = np.linalg.inv(rig.to_armature)
+    to_body = np.linalg.inv(rig.to_rest)
     between: set[str] = set()
     for name in carries:
         between.update(takewhile(lambda above: above not in carries, _ancestors(bones, name)))
@@ -116,7 +116,7 @@ def _basis(
     head, axes = rest[:3, 3], rotations.from_matrix(rest[:3, :3])
     scale = np.ones((1, 3))
     if above is None:
-        offset = pose.root.place(carry.of(head)) - head
+        offset = pose.root.place(carry.of(head)) - head + pose.rig.rise * rotations.Z
         own_axes = (rotate(carry.turn, rotate(axes, axis)) for axis in np.eye(3))
         scale = rotations.vectors(*(_stretch(axis, pose.root.scale) for axis in own_axes))
         if carry is not _UNMOVED and bone.name in pose.rig.links["hips"].bones:

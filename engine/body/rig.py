@@ -29,6 +29,17 @@ class Rig:
     links: Mapping[str, Link]  # each after its parent
     to_armature: Floats  # 4x4, from body space; both have the armature's units
     height: float
+    rise: float = 0.0  # how far clips hold it above a rest pose that is sunk into the floor
+
+    @property
+    def to_rest(self) -> Floats:
+        """From body space to where the same points are in the armature's rest pose."""
+        return self.raised(-self.rise).to_armature
+
+    def raised(self, rise: float) -> Rig:
+        matrix = self.to_armature.copy()
+        matrix[:3, 3] += rise * matrix[:3, 2]
+        return replace(self, to_armature=matrix, rise=self.rise + rise)
 
     @property
     def legs(self) -> Legs:

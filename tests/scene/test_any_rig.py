@@ -73,6 +73,7 @@ def test_a_shared_rig_is_matched_and_sits(blender, shared, name):
     assert played.forward == pytest.approx([0, -1, 0], abs=1e-4)
     assert played.off_the_pose() < 1e-3
     if bone_map.legs == 2:
+        assert abs(vertices(blender, armature, 1)[:, 2].min()) < 0.05 * played.height
         assert_sits_on_two_legs(played)
         return
     if bone_map.legs == 4:
@@ -111,6 +112,21 @@ def test_bones_that_do_not_inherit_as_usual(blender, flag, value, move):
     for bone in armature.data.bones:
         setattr(bone, flag, value)
     assert play(blender, armature, move).off_the_pose() < 1e-4
+
+
+@pytest.mark.parametrize("rise", [0.0, 0.9])
+def test_a_sunken_rest_pose_is_lifted_only_if_its_own_pose_lifts_it(blender, rise):
+    made = plain_biped()
+    for bone in made.skeleton.bones:
+        bone.rest[2, 3] -= 0.9
+        bone.skin[:, 2] -= 0.9
+    armature = build(made)
+    root = armature.pose.bones[made.names["root"]]
+    root.location = np.array(root.bone.matrix_local)[2, :3] * rise
+    for _ in range(2):
+        played = play(blender, armature, "sit_down")
+        assert vertices(blender, armature, 1)[:, 2].min() == pytest.approx(rise - 0.9, abs=0.01)
+        assert played.off_the_pose() < 1e-4
 
 
 def test_hips_that_are_connected_to_the_root_still_sit(blender):
