@@ -19,10 +19,11 @@ _RIG_BONES = 65
 def rows() -> Iterator[Row]:
     ours, bulk = in_own_process(against_bulk_write, 24_000)
     yield Row("`bake_move`, 24,000 frames / the bulk write of 75 curves", ours, bulk, at_most=1.25)
-    ours, action, bvh, gltf = in_own_process(against_blenders_own, 2_400)
+    ours, action, bvh, gltf, lean_gltf = in_own_process(against_blenders_own, 2_400)
     yield Row("Bake Action / `bake_move`, 2,400 frames", action, ours, at_least=30)
     yield Row("BVH importer / `bake_move`, 2,400 frames", bvh, ours, at_least=12)
-    yield Row("glTF importer / `bake_move`, 2,400 frames", gltf, ours, at_least=5)
+    yield Row("glTF importer, every channel sampled / the same", gltf, ours, at_least=5)
+    yield Row("glTF importer, still channels trimmed / the same", lean_gltf, ours, at_least=5)
     for name, ours_only in (("the person", True), ("a 65-bone rig", False)):
         seconds = in_own_process(rebake, ours_only)
         yield Row(f"A re-bake on {name} / a frame at 30 fps", seconds * 1e3, 1e3 / 30, "ms", 1)
@@ -43,6 +44,7 @@ def _our_time(frames: int) -> float:
     def afresh() -> None:
         armature.animation_data_clear()
         remove_actions()
+        bpy.context.view_layer.update()
 
     return best_of(5, lambda: bpy.ops.c4c.bake_move(move="groove", seconds=frames / _FPS), afresh)
 
@@ -75,9 +77,10 @@ def against_blenders_own(frames: int) -> tuple[float, ...]:
     bpy.context.scene.frame_end = frames
     bpy.ops.preferences.addon_enable(module="io_anim_bvh")
     with TemporaryDirectory() as folder:
-        bvh, glb = (str(Path(folder) / name) for name in ("groove.bvh", "groove.glb"))
+        bvh, glb, lean = (str(Path(folder) / name) for name in ("a.bvh", "a.glb", "lean.glb"))
         bpy.ops.export_anim.bvh(filepath=bvh, frame_start=1, frame_end=frames)
-        bpy.ops.export_scene.gltf(filepath=glb)
+        bpy.ops.export_scene.gltf(filepath=glb, export_optimize_animation_size=False)
+        bpy.ops.export_scene.gltf(filepath=lean)
         pose = {"only_selected": False, "visual_keying": True, "bake_types": {"POSE"}}
         action = best_of(1, lambda: bpy.ops.nla.bake(frame_start=1, frame_end=frames, **pose))
 
@@ -86,7 +89,8 @@ def against_blenders_own(frames: int) -> tuple[float, ...]:
 
         from_bvh = best_of(2, lambda: bpy.ops.import_anim.bvh(filepath=bvh), empty)
         from_gltf = best_of(3, lambda: bpy.ops.import_scene.gltf(filepath=glb), empty)
-    return ours, action, from_bvh, from_gltf
+        from_lean = best_of(3, lambda: bpy.ops.import_scene.gltf(filepath=lean), empty)
+    return ours, action, from_bvh, from_gltf, from_lean
 
 
 def rebake(ours: bool) -> float:
