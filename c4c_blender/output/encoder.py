@@ -14,7 +14,7 @@ from typing import Any
 
 import bpy
 
-SCENE_FILE, PICTURE_FILE, VIDEO_FILE = "encoder.blend", "picture.tga", "video.mp4"
+SCENE_FILE, PICTURE_FILE, VIDEO_FILE = "encoder.blend", "picture.tif", "video.mp4"
 
 
 def _encode(folder: Path) -> None:

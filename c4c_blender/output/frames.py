@@ -88,9 +88,11 @@ class Reel:
         if self._found is None:
             return trace(scene, self._scratch, sequencer=shows_strips(scene))
         if piece.box is None:
-            return trace(scene, self._scratch, without=self._found.movers if piece.backdrop else ())
+            return trace(scene, self._scratch, without=piece.without)
         around = traced_box(piece.box, whole_picture(scene))
-        return piece.box.of(trace(scene, self._scratch, around), (around.left, around.bottom))
+        return piece.box.of(
+            trace(scene, self._scratch, around, piece.without), (around.left, around.bottom)
+        )
 
     def _file_of(self, piece: Piece) -> Path:
         return self._scratch / f"{piece.key}.npy"

@@ -17,17 +17,26 @@ _STAMP_KEY = b"c4c picture\0"
 
 
 def read_tga(path: Path) -> Picture:
-    """An uncompressed RGBA Targa file, which is the format that Blender writes fastest."""
+    """An uncompressed RGBA Targa file, which is the simplest to parse of those that Blender writes."""
     data = path.read_bytes()
     skip, _, _, _, _, width, height, _, _ = _TGA_HEADER.unpack_from(data)
     pixels = np.frombuffer(data, np.uint8, width * height * 4, _TGA_HEADER.size + skip)
     return _swap_red_and_blue(pixels.reshape(height, width, 4))
 
 
-def tga_bytes(picture: Picture) -> bytes:
+def tiff_bytes(picture: Picture) -> bytes:
+    """An opaque picture as an uncompressed TIFF file, which Blender reads faster than Targa."""
     height, width = picture.shape[:2]
-    header = _TGA_HEADER.pack(0, 0, 2, 0, 0, width, height, 32, 8)
-    return header + _swap_red_and_blue(picture).tobytes()
+    short, long, start = 3, 4, 256
+    tags = (
+        *((256, long, width), (257, long, height), (258, short, 8)),  # the size, 8 bits a channel
+        *((259, short, 1), (262, short, 2), (273, long, start)),  # not compressed, RGB, where
+        *((277, short, 4), (278, long, height), (279, long, picture.size)),  # one strip
+        (338, short, 1),  # the fourth channel is alpha, already multiplied in
+    )
+    entries = b"".join(struct.pack("<HHII", tag, kind, 1, value) for tag, kind, value in tags)
+    header = struct.pack("<2sHIH", b"II", 42, 8, len(tags)) + entries
+    return header.ljust(start, b"\0") + np.ascontiguousarray(picture[::-1]).tobytes()
 
 
 def png_bytes(picture: Picture, stamp: str = "", keep_alpha: bool = False) -> bytes:

@@ -16,8 +16,10 @@ from ..scene.measure import evaluate_at, local_points, transformed
 from .survey import Survey, moves
 from .tracing import Box, whole_picture
 
-_FRINGE = 4  # pixels that the filter and the edge smoothing spread an outline by
-_CONTEXT = 12  # pixels traced round a patch, so that edges which cross into it are smoothed alike
+_FRINGE = 3  # pixels that the filter and the edge smoothing spread an outline by
+# Pixels traced round a patch, so that edges which cross into it are smoothed alike. The few that
+# still differ count for more in a small picture, so this goes by the picture's least area.
+_CONTEXT = ((500_000, 3), (120_000, 12), (0, 28))
 _WORTH_IT = 0.9  # of the picture
 # Each call to the renderer deforms every mover again. This is that time, in pixels traced.
 _CALL_COST, _CALL_COST_PER_VERTEX = 12_000, 2
@@ -29,7 +31,7 @@ class Piece:
 
     key: str
     box: Box | None = None  # None is the whole picture
-    backdrop: bool = False  # the movers are left out
+    without: tuple[Any, ...] = ()  # the objects to leave out
 
 
 @dataclass(frozen=True)
@@ -46,29 +48,37 @@ def plan_frame(scene: Any, found: Survey | None, frame: int) -> tuple[Piece, ...
         return on_its_own
     depsgraph = evaluate_at(scene, frame)
     movers = [obj for obj in found.movers if not obj.hide_render]
+    overlays = [obj for obj in found.overlays if not obj.hide_render]
     measured = {each.object.original for each in depsgraph.object_instances}
-    if scene.camera is None or not measured.issuperset(movers):
+    if scene.camera is None or not measured.issuperset((*movers, *overlays)):
         return on_its_own
     whole = whole_picture(scene)
     to_clip = _to_clip(scene, depsgraph, whole)
-    hidden = bytes(obj.hide_render for obj in found.still)
-    backdrop = key_of(to_clip.tobytes(), hidden)
+    view = key_of(to_clip.tobytes(), _hidden(found.still)).encode()
     patches = [_patch(obj.evaluated_get(depsgraph), to_clip, whole) for obj in movers]
     call = _CALL_COST + _CALL_COST_PER_VERTEX * sum(patch.vertices for patch in patches)
     if found.local:
         patches = [patch for patch in patches if patch.box.area]
-    groups = _grouped(patches, call)
+    groups = _grouped(patches, call, whole)
     traced = sum(traced_box(group.box, whole).area for group in groups)
     if not found.local or moves(scene.camera) or traced > _WORTH_IT * whole.area:
-        return (Piece(key_of(backdrop.encode(), b"whole", *(p.states[0] for p in patches))),)
+        return (Piece(key_of(view, b"whole", *(p.states[0] for p in patches))),)
+    backdrop = key_of(to_clip.tobytes(), _hidden(found.scenery), b"backdrop")
+    captions = [_patch(obj.evaluated_get(depsgraph), to_clip, whole) for obj in overlays]
     return (
-        Piece(backdrop, backdrop=True),
-        *(Piece(key_of(backdrop.encode(), *group.states), group.box) for group in groups),
+        Piece(backdrop, without=found.in_front),
+        *(Piece(key_of(view, *c.states), c.box, found.movers) for c in captions if c.box.area),
+        *(Piece(key_of(view, *group.states), group.box) for group in groups),
     )
 
 
+def _hidden(objects: Sequence[Any]) -> bytes:
+    return bytes(obj.hide_render for obj in objects)
+
+
 def traced_box(box: Box, whole: Box) -> Box:
-    return box.grown(_CONTEXT).within(whole)
+    context = next(pixels for area, pixels in _CONTEXT if whole.area >= area)
+    return box.grown(context).within(whole)
 
 
 def key_of(*parts: bytes) -> str:
@@ -109,11 +119,11 @@ def _bits(values: Floats) -> bytes:
     return (values.astype(np.float32) + np.float32(2**-6)).tobytes()
 
 
-def _grouped(patches: Sequence[_Patch], call: int) -> list[_Patch]:
+def _grouped(patches: Sequence[_Patch], call: int, whole: Box) -> list[_Patch]:
     """Joins patches that overlap, and those whose gap takes less time to trace than a call."""
 
     def belong_together(one: Box, other: Box) -> bool:
-        one, other = one.grown(_CONTEXT), other.grown(_CONTEXT)
+        one, other = traced_box(one, whole), traced_box(other, whole)
         return one.within(other).area > 0 or one.joined(other).area < one.area + other.area + call
 
     groups: list[_Patch] = []

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import bpy
@@ -42,7 +43,17 @@ class Survey:
 
     movers: tuple[Any, ...]  # meshes that may move or deform
     still: tuple[Any, ...]  # whatever else is seen: it can only appear and disappear
+    overlays: tuple[Any, ...]  # the still meshes that hang on a camera, as captions do
     local: bool  # a mover changes no pixel outside its own outline
+
+    @cached_property
+    def scenery(self) -> tuple[Any, ...]:
+        return tuple(obj for obj in self.still if not _is_overlay(obj))
+
+    @cached_property
+    def in_front(self) -> tuple[Any, ...]:
+        """What a backdrop is traced without."""
+        return (*self.movers, *self.overlays)
 
 
 def survey(scene: Any) -> Survey | None:
@@ -60,9 +71,11 @@ def survey(scene: Any) -> Survey | None:
     if any(animated_paths(each) for each in (*owners, *trees)) or not all(map(_plain_node, nodes)):
         return None
     unlit = all(node.type in _UNLIT for node in nodes) and all(map(_has_nodes, seen))
+    still = tuple(obj for obj in seen if not moves(obj))
     return Survey(
         movers=tuple(obj for obj in seen if moves(obj)),
-        still=tuple(obj for obj in seen if not moves(obj)),
+        still=still,
+        overlays=tuple(filter(_is_overlay, still)),
         local=unlit and _pixels_stand_alone(scene),
     )
 
@@ -168,6 +181,10 @@ def _plain_node(node: Any) -> bool:
         and (image is None or image.source in ("FILE", "GENERATED"))
         and not (node.type == "OUTPUT_MATERIAL" and any(s.is_linked for s in node.inputs[1:]))
     )
+
+
+def _is_overlay(obj: Any) -> bool:
+    return bool(obj.type == "MESH" and obj.parent is not None and obj.parent.type == "CAMERA")
 
 
 def _has_nodes(obj: Any) -> bool:

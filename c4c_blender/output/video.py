@@ -20,7 +20,7 @@ from ..scene import compat
 from . import encoder
 from .files import replacing
 from .frames import Progress, each_picture
-from .pictures import Picture, is_opaque, on_white, tga_bytes
+from .pictures import Picture, is_opaque, on_white, tiff_bytes
 from .tracing import changed
 
 _SECONDS_TO_FINISH = 600
@@ -56,11 +56,11 @@ class _Video:
     def add(self, picture: Picture) -> None:
         if not is_opaque(picture):
             self.warnings[_FLATTENED] = None
-        data = tga_bytes(self._even(on_white(picture)))
+        data = tiff_bytes(self._even(on_white(picture)))
         process = self._process or self._start(picture.shape[1], picture.shape[0])
         assert process.stdin is not None
         try:
-            process.stdin.write(len(data).to_bytes(4, "little") + data)
+            process.stdin.writelines((len(data).to_bytes(4, "little"), data))
             process.stdin.flush()
         except OSError as error:
             raise self._failure() from error

@@ -77,6 +77,7 @@ def test_a_staged_shot_gives_blenders_pictures(blender, tmp_path, place):
 
 
 def test_the_backdrop_and_a_hold_are_traced_once(scene, traced, tmp_path):
+    scene.render.resolution_percentage = 300
     render_shot(scene, f"{tmp_path}/")
     assert len(traced) == 3
     assert traced[0] == 1
@@ -127,6 +128,13 @@ def hide_scenery(bpy, scene):
     show_during([scene.objects["Meadow scenery"]], [(1, 2)])
 
 
+def add_a_caption(bpy, scene):
+    bpy.ops.mesh.primitive_plane_add(size=0.8, location=(1.2, -0.3, -5))
+    bpy.context.object.data.materials.append(flat_material("Black", "#000000"))
+    bpy.context.object.parent = scene.camera
+    show_during([bpy.context.object], [(3, 3)])
+
+
 def move_unseen_in_viewport(bpy, scene):
     key(_box(scene), "location", (0, 0, 1), first=3)
     _box(scene).hide_viewport = True
@@ -171,7 +179,7 @@ def edit_in_the_sequencer(bpy, scene):
     [
         *(recolour, pan, zoom, cut, cut_to_perspective, hide_scenery, move_unseen_in_viewport),
         *(deform_only_in_render, morph, carry_scenery, cast_a_real_shadow, fade_exposure),
-        edit_in_the_sequencer,
+        *(edit_in_the_sequencer, add_a_caption),
     ],
 )
 def test_an_edited_scene_gives_blenders_pictures(blender, scene, tmp_path, edit):
