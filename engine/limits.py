@@ -1,6 +1,6 @@
 """How large an input may be. Each limit is checked before anything of that size is built."""
 
-MAX_FILE_BYTES = 2_000_000
+MAX_FILE_BYTES = 1_000_000
 MAX_BLOCK_DEPTH = 40
 MAX_FORMULA_DEPTH = 64
 MAX_JSON_DEPTH = 200
@@ -12,6 +12,7 @@ MAX_VALUE = 1e9
 MAX_FPS = 1000
 MAX_CAST = 40
 MAX_CARTOON_BLOCKS = 20_000
+MAX_SCRIPT_LINES = 5000  # an hour has room for 2,600 spoken lines
 MAX_CARTOON_SECONDS = 3600
 MAX_LINE_CHARACTERS = 2000
 MAX_NAME_CHARACTERS = 40
@@ -21,5 +22,5 @@ MAX_PICTURE_SIDE = 8192
 MAX_FORMULA_CHAIN = 200  # operations whose result feeds the next, as in a long sum
 MAX_FORMULA_CHARACTERS = 20_000
 MAX_ERRORS = 200
-MAX_LINES = 100_000  # that are not blank, in a page or a listing
+MAX_LINES = 20_000  # that are not blank, in a page or a listing
 MAX_SHEET_SIDE = 16384

@@ -55,10 +55,7 @@ def validate(program: Program, findings: Findings) -> Program:
         _check_setting(setting, findings)
     values = {name: value for name, value in program.values.items() if name not in _RESERVED}
     faulty = {id(b) for b in walk(program.scripts) if not _names_known(b, values, findings)}
-    varies = "legs" not in values and any(
-        "legs" in names_in(value) for block in walk(program.scripts) for _, value in _values(block)
-    )
-    for legs in (2, 4, 0) if varies else (2,):
+    for legs in body_kinds_of(program):
         names = {**FIXED_NAMES, "legs": float(legs), **values}
         timing = _Timing(names, f" on a body with {legs} legs" * (legs != 2), faulty, findings)
         for script in program.scripts:
@@ -66,6 +63,14 @@ def validate(program: Program, findings: Findings) -> Program:
     if not faulty:
         return program
     return replace(program, scripts=tuple(_without(each, faulty) for each in program.scripts))
+
+
+def body_kinds_of(program: Program) -> tuple[int, ...]:
+    """The numbers of legs on which the program may run differently."""
+    varies = "legs" not in program.values and any(
+        "legs" in names_in(value) for block in walk(program.scripts) for _, value in _values(block)
+    )
+    return (2, 4, 0) if varies else (2,)
 
 
 def _without(body: Body, faulty: set[int]) -> Body:

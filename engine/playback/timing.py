@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from ..language import program as blocks
-from ..language.formula import FIXED_NAMES, Value, evaluate
+from ..language.formula import FIXED_NAMES, Formula, Value, evaluate
 from ..language.program import Block, Body, Program
 from ..problems import refuse
 from .clock import NEVER, TICKS, to_ticks
@@ -23,7 +23,7 @@ class Timing:
         self._durations: dict[int, int] = {}
 
     def number(self, value: Value, block: Block) -> float:
-        number = float(evaluate(value, self.names))
+        number = float(evaluate(value, self.names) if isinstance(value, Formula) else value)
         if not math.isfinite(number):
             says = "this block's formula is not a finite number with these settings"
             raise refuse("not-finite", says, "look for a division by 0", block.where)

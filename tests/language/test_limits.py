@@ -37,23 +37,23 @@ PAST = {
     "blocks": lambda: nested(limits.MAX_BLOCK_DEPTH + 1),
     "many more blocks": lambda: nested(1500),
     "blocks in json": lambda: nested_json(limits.MAX_BLOCK_DEPTH + 1),
-    "json": lambda: "[" * 1_000_000,
-    "json objects": lambda: '{"content":' * 100_000,
+    "json": lambda: "[" * 900_000,
+    "json objects": lambda: '{"content":' * 80_000,
     "brackets": lambda: follows("(" * 5000 + "1" + ")" * 5000),
     "signs": lambda: follows("-" * 5000 + "1"),
     "calls": lambda: follows("sin(" * 1000 + "1" + ")" * 1000),
     "chain": lambda: follows("1" + "+1" * (limits.MAX_FORMULA_CHAIN + 1)),
-    "formula": lambda: follows("(" * 900_000 + "1" + ")" * 900_000),
+    "formula": lambda: follows("(" * 450_000 + "1" + ")" * 450_000),
 }
 AWKWARD = {
-    "quotes": lambda: '{"' + '\\"' * 900_000,
-    "spaces": lambda: HAT + " set dx" + " " * 1_900_000 + "x",
-    "digits": lambda: HAT + " set dx " + "1" * 1_900_000,
-    "words": lambda: HAT + " " + "a " * 900_000,
-    "dashes": lambda: HAT + " wait 1 s\n" + "- " * 900_000,
-    "errors": lambda: HAT + " set left shim 1\n" * 90_000,
-    "settings": lambda: "settings: " + "a=1," * 400_000 + "\n" + HAT,
-    "prose": lambda: "a\n" * 90_000,
+    "quotes": lambda: '{"' + '\\"' * 450_000,
+    "spaces": lambda: HAT + " set dx" + " " * 950_000 + "x",
+    "digits": lambda: HAT + " set dx " + "1" * 950_000,
+    "words": lambda: HAT + " " + "a " * 450_000,
+    "dashes": lambda: HAT + " wait 1 s\n" + "- " * 450_000,
+    "errors": lambda: HAT + " set left shim 1\n" * 19_000,
+    "settings": lambda: "settings: " + "a=1," * 200_000 + "\n" + HAT,
+    "prose": lambda: "a\n" * 19_000,
 }
 
 
@@ -76,10 +76,16 @@ def test_a_large_faulty_file_is_refused_quickly(make):
     assert 1 <= len(timed_errors(make())) <= limits.MAX_ERRORS + 1
 
 
+def test_the_longest_listing_that_is_too_long_to_play_is_refused_quickly():
+    start = time.process_time()
+    (problem,) = check_move(read_move(HAT + " wait 1 s\n" * (limits.MAX_LINES - 1)))
+    assert "limit" in problem.says and time.process_time() - start < 2
+
+
 def test_a_huge_file_is_not_read_to_its_end(tmp_path):
     with (tmp_path / "huge").open("wb") as file:
         file.truncate(10**10)  # sparse
-    with pytest.raises(InputError, match="limit of 2 MB"):
+    with pytest.raises(InputError, match="limit of 1 MB"):
         read_move_file(tmp_path / "huge")
 
 
