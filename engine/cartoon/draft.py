@@ -103,7 +103,7 @@ class Draft:
             self.warn("cast-twice", says, "give each character its own name", member.where)
         elif len(self.cast) >= limits.MAX_CAST:
             says = f"{quoted(member.name)} is one character too many"
-            fix = f"keep the cast to {limits.MAX_CAST}"
+            fix = f"keep the cast to the limit of {limits.MAX_CAST}"
             raise refuse("cast-too-large", says, fix, member.where)
         self.cast[member.key] = member
         self._keys[member.key] = member.key
@@ -196,9 +196,22 @@ class Draft:
             self.problems.append(Problem("empty-cartoon", says, fix, _start_of(scenes)))
         problems = [replace(each, source=each.source or self.source) for each in self.problems]
         problems = sorted(dict.fromkeys(problems), key=lambda each: each.where.line)
+        problems = _first_few(problems)
         if any(each.severity == "error" for each in problems):
             raise InputError(problems)
         return Cartoon(title, self.cast, tuple(scenes), self.source, tuple(problems))
+
+
+def _first_few(problems: list[Problem]) -> list[Problem]:
+    """Says once that the cast is full, and stops at the limit on errors."""
+    crowded = next((each for each in problems if each.code == "cast-too-large"), None)
+    problems = [each for each in problems if each.code != "cast-too-large" or each is crowded]
+    errors = [index for index, each in enumerate(problems) if each.severity == "error"]
+    if len(errors) <= limits.MAX_ERRORS:
+        return problems
+    end = errors[limits.MAX_ERRORS]
+    says, fix = f"stopped after {limits.MAX_ERRORS} errors", "fix these and try again"
+    return [*problems[:end], replace(problems[end], code="too-many-errors", says=says, fix=fix)]
 
 
 def _start_of(scenes: list[Scene]) -> Where:

@@ -12,7 +12,9 @@ from . import vocabulary as english
 from .draft import MOVE_SUFFIXES, Draft, key_of
 from .model import CAMERA, EVERYONE
 
-_WORD = re.compile(r"\w+=-?[\w.]+|[\w/\\:]+(?:[-'’.][\w/\\]+)*|[^\w\s\"'“”‘’*_]")
+_WORD = re.compile(
+    r"\w+=-?[\w.]+|(?<![\w-])[-−]\d[\w.]*|[\w/\\:]+(?:[-'’.][\w/\\]+)*|[^\w\s\"'“”‘’*_]"
+)
 _NUMBER = re.compile(r"(\d{1,9}(?:\.\d+)?)(s|secs?|x)?")
 _SECONDS = {"s": 1, "sec": 1, "secs": 1, "second": 1, "seconds": 1, "minute": 60, "minutes": 60}
 _LONGEST_PHRASE = 4

@@ -4,23 +4,30 @@ from __future__ import annotations
 
 import os
 import re
+from itertools import islice
 from pathlib import Path
 
 from ..language.decoding import decode, read_limited
 from ..language.json_text import load_json
 from ..language.reading import json_in
-from ..problems import InputError
+from ..problems import InputError, Where, refuse
 from .draft import Draft, key_of
 from .json_cartoon import read_json_cartoon
 from .model import Cartoon
-from .script import Line, heading_of, labelled, read_script, split_lines
+from .script import read_script
+from .script_lines import Line, heading_of, labelled, split_lines
 
 _CARTOON_JSON = re.compile(r'"kind"\s*:\s*"cartoon"|"cast"\s*:\s*[\[{]|"on"\s*:\s*"scene"')
+_MOVE_JSON = re.compile(r'"kind"\s*:\s*"behaviou?r"')
+_MOVE_START = re.compile(r"(?i)(when\s+it\s+starts|the\s+program,\s+line\s+by\s+line)\W*")
 _MOVE_LINE = re.compile(
-    r"(?i)(when\s+it\s+starts|the\s+program,\s+line\s+by\s+line|at\s+the\s+same\s+time|forever)\W*"
-    r"|settings\s*:\s*\w+\s*=.*|glide\s.*\sover\s.*\d.*"
+    r"(?i)(at\s+the\s+same\s+time|forever)\W*|settings\s*:\s*\w+\s*=.*|glide\s.*\sover\s.*\d.*"
 )
-_MOVE_HEADINGS = ("name", "id", "slug", "version", "license", "author", "description", "category")
+_LINES_TO_TELL = 500
+_MOVE_HEADINGS = (
+    *("name", "id", "slug", "version", "license", "author"),
+    *("description", "category", "principle", "settings"),
+)
 
 
 def is_cartoon(data: bytes | str) -> bool:
@@ -31,13 +38,16 @@ def is_cartoon(data: bytes | str) -> bool:
         return False
     if _json_of(text) is not None:
         return _CARTOON_JSON.search(text) is not None
-    lines = split_lines(text)
-    if any(_MOVE_LINE.fullmatch(line.marked.strip()) for line in lines):
+    lines = _first_lines(text)
+    if not lines or _holds(_MOVE_START, lines):
         return False
-    labels = [found[1] for line in lines if (found := labelled(line))]
-    if any(heading_of(label) in ("cast", "place", "title") for label in labels):
+    headings = {heading_of(found[1]) for line in lines if (found := labelled(line))}
+    if headings & {"cast", "place"}:
         return True
-    return sum(map(_is_script_line, lines)) * 2 >= len(lines) > 0
+    if _holds(_MOVE_LINE, lines):
+        return False
+    mostly = sum(map(_is_script_line, lines)) * 2 >= len(lines)
+    return "title" in headings or mostly or _is_script_line(lines[0])
 
 
 def is_cartoon_file(path: str | Path) -> bool:
@@ -54,6 +64,10 @@ def read_cartoon(data: bytes | str, source: str = "", folder: Path | None = None
     text = decode(data, source)
     draft = Draft(source, folder or Path())
     found = _json_of(text)
+    move = _MOVE_JSON.search(text) if found else _holds(_MOVE_START, _first_lines(text))
+    if move and not is_cartoon(text):
+        says, fix = "this is a move, not a cartoon", "import it as a move"
+        raise refuse("wrong-kind", says, fix, Where(1, 1), source)
     return (
         read_script(text, draft)
         if found is None
@@ -70,11 +84,20 @@ def _json_of(text: str) -> str | None:
     found = json_in(text)
     if found is None or not re.match(r"\s*(\[\s*)?\{", found):
         return None
-    before = split_lines(text[: max(text.find(found.lstrip()), 0)])
+    before = _first_lines(text[: max(text.find(found.lstrip()), 0)])
     return None if sum(map(_is_script_line, before)) > 1 else found
+
+
+def _first_lines(text: str) -> list[Line]:
+    return list(islice(split_lines(text), _LINES_TO_TELL))
+
+
+def _holds(pattern: re.Pattern[str], lines: list[Line]) -> bool:
+    return any(pattern.fullmatch(line.marked.strip()) for line in lines)
 
 
 def _is_script_line(line: Line) -> bool:
     if found := labelled(line):
-        return bool(found[3]) and key_of(found[1]) not in _MOVE_HEADINGS
+        name_alone = found[1].isalpha() and not found[1].islower()  # its words are on the next line
+        return bool(found[3] or name_alone) and key_of(found[1]) not in _MOVE_HEADINGS
     return re.match(r"\s*\[\s*[^\W\d]", line.marked) is not None

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from itertools import islice
 
 from .. import limits
 from ..cast.characters import character_names, load_character
 from ..cast.palettes import slot_named
-from ..language.spelling import SPACES
 from ..problems import Where, refuse
 from . import model
 from .directions import DirectionReader
@@ -23,21 +23,10 @@ from .draft import (
     quoted,
 )
 from .model import MUSIC_VOLUME, VERSION, Body, Cartoon, Member
+from .script_lines import Line, fenced_lines, heading_of, labelled, split_lines
 
-HEADINGS = {
-    "title": "title",
-    **dict.fromkeys(("cast", "characters"), "cast"),
-    **dict.fromkeys(("place", "scene", "setting", "location"), "place"),
-    **dict.fromkeys(("cut", "cut to", "camera", "shot"), "cut"),
-    **dict.fromkeys(("sound", "sfx"), "sound"),
-    **{word: word for word in ("caption", "music", "wait", "version")},
-}
-# A name, directions in brackets before the colon if any, and the rest of the line.
-LABELLED = re.compile(r"([^:()\[\]]{1,80}?)\s*((?:\([^()]*\)\s*)*):\s*(.*)")
-_BLANKS = "\t\u200b\ufeff" + SPACES
-_MARKS = str.maketrans("：（）［］【】", ":()[][]") | dict.fromkeys(map(ord, _BLANKS), " ")
 _ASIDE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
-_DECORATION = re.compile(r"^(?:[-*•>]|\d{1,4}[.)])\s+|^\*\*|\*\*(?=\s*:)|(?<=:)\*\*")
+_OPENING = re.compile(r"\s*[(\[](?![^\])]*[\])])")
 _RECORDING = re.compile(
     r"(?i)(?:(?:voice|audio|recording|sound|file)\s*[:= ]\s*)?"
     r"(.+\.(?:wav|mp3|og[ga]|flac|m4a|opus|aiff?|aac|wma)[\"'”’]?)"
@@ -45,48 +34,9 @@ _RECORDING = re.compile(
 _UNSEEN = re.compile(r"(?i)off|off[- ]?(screen|stage)|o\.?s\.?|v\.?o\.?|voice[- ]?over|unseen")
 
 
-@dataclass(frozen=True)
-class Line:
-    """`marked` is `text` with look-alike colons and brackets made plain, letter for letter."""
-
-    number: int
-    text: str
-    marked: str
-    indented: bool
-
-    def at(self, index: int | None = None) -> Where:
-        start = len(self.marked) - len(self.marked.lstrip())
-        return Where(self.number, 1 + (start if index is None else index))
-
-
-def split_lines(text: str) -> list[Line]:
-    """The lines that say something. Bullets and bold marks are blanked, so columns hold."""
-    lines = []
-    for number, raw in enumerate(text.split("\n"), 1):
-        marked = raw.translate(_MARKS).rstrip()
-        body = marked.lstrip()
-        if any(c.isalnum() for c in body) and not body.startswith(("#", "//", "```", "~~~")):
-            indent = len(marked) - len(body)
-            label, colon, rest = body.partition(":")
-            head = _DECORATION.sub(lambda found: " " * len(found[0]), label + colon + rest[:2])
-            lines.append(Line(number, raw, " " * indent + head + rest[2:], indent > 0))
-    return lines
-
-
-def labelled(line: Line) -> re.Match[str] | None:
-    """The parts of a "Name: words" line."""
-    start = line.at().column - 1
-    found = LABELLED.fullmatch(line.marked, start)
-    return found if found and len(found[1].split()) <= 5 else None
-
-
-def heading_of(label: str) -> str | None:
-    return HEADINGS.get(re.sub(r"(?<=^scene) \d+$", "", key_of(label)))
-
-
 def read_script(text: str, draft: Draft) -> Cartoon:
     reader = _ScriptReader(draft)
-    lines = split_lines(text)
+    lines = _lines_of(text, draft)
     # Names come first, so that a direction can use one before its owner has spoken.
     for step in (reader.note_cast, reader.note_speaker, reader.read):
         for line in lines:
@@ -96,6 +46,27 @@ def read_script(text: str, draft: Draft) -> Cartoon:
                 step(line)
     reader.end_scene()
     return draft.finish(reader.title, reader.scenes)
+
+
+def _lines_of(text: str, draft: Draft) -> list[Line]:
+    """Where a script is fenced, as in a chat, the prose around it is not part of it."""
+    lines = list(islice(split_lines(text), limits.MAX_SCRIPT_LINES + 1))
+    if len(lines) > limits.MAX_SCRIPT_LINES:
+        says = f"the script has more lines than the limit of {limits.MAX_SCRIPT_LINES:,}"
+        fix = "split it into several cartoons"
+        raise refuse("too-large", says, fix, lines[-1].at(), draft.source)
+    fenced = fenced_lines(text)
+    if not any(line.number in fenced for line in lines):
+        return lines
+    kept = []
+    for line in lines:
+        found = labelled(line)
+        if line.number in fenced or (found and found[3] and heading_of(found[1])):
+            kept.append(line)
+        elif (found and found[3]) or line.marked.lstrip().startswith("["):
+            says = f"{quoted(line.text)} is outside the fence, and is left out"
+            draft.warn("unknown-line", says, "move it inside if it is to be played", line.at())
+    return kept
 
 
 class _ScriptReader:
@@ -108,16 +79,26 @@ class _ScriptReader:
         self.steps: list[Body] = []
         self.speaker: tuple[str, int] | None = None  # who spoke last, and on which line
         self.awaiting_words = False
+        self.cast_list: set[int] = set()  # the lines under a bare "Cast:"
+        self.in_cast_list = False
 
     def _heading(self, label: str) -> str | None:
         return None if self.draft.known(label) else heading_of(label)
 
     def note_cast(self, line: Line) -> None:
         found = labelled(line)
-        if not found or heading_of(found[1]) != "cast":
-            return
+        if found and heading_of(found[1]) == "cast":
+            self.in_cast_list = not found[3]
+            self._note_members(line, found.start(3))
+        elif self.in_cast_list and not found and line.marked.lstrip()[0] not in "[(":
+            self.cast_list.add(line.number)
+            self._note_members(line, line.at().column - 1)
+        else:
+            self.in_cast_list = False
+
+    def _note_members(self, line: Line, start: int) -> None:
         entries = r"((?:(?!\s(?:and|&)\s)[^,;，、()])+)(?:\(([^()]*)\)?)?"
-        for entry in re.compile(entries).finditer(line.marked, found.start(3)):
+        for entry in re.compile(entries).finditer(line.marked, start):
             name = re.sub(r"^(and|&)\s+", "", entry[1].strip()).rstrip(". ")
             where = line.at(entry.end(1) - len(entry[1].lstrip()))
             with self.draft.noting():
@@ -170,6 +151,8 @@ class _ScriptReader:
         return [self.draft.character(name, where) for name in names]
 
     def read(self, line: Line) -> None:
+        if line.number in self.cast_list:
+            return
         start = line.at().column - 1
         found = labelled(line)
         if found and (heading := self._heading(found[1])):
@@ -289,6 +272,9 @@ class _ScriptReader:
             if during and during[-1][0] == len(spoken.strip()):
                 body = during.pop()[1] + body
             during.append((len(spoken.strip()), body))
+        if not spoken.strip() and (opening := _OPENING.match(line.marked, position)):
+            says = "this bracket is never closed, so it is spoken and not acted"
+            self.draft.warn("open-bracket", says, "close it", line.at(opening.end() - 1))
         text = clean_text(spoken + line.text[position:], line.at())
         text = re.sub(r" (?=[,.!?](?: |$))", "", text) if during else text
         if not text and not say.recording:

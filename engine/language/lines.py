@@ -9,10 +9,9 @@ from ..limits import MAX_BLOCK_DEPTH, MAX_LINES
 from ..problems import Problem, Where, refuse
 from .cursor import Cursor
 from .findings import Findings
-from .spelling import VISIBLE_ONLY, fold
+from .spelling import LINE_BREAK, VISIBLE_ONLY, fold
 
 _OPENS = re.compile(r".*:$|(?:at +the +same|forever|repeat|for|if|else)\b|[-*·]* *[0-9]+$")
-_LINE_BREAK = re.compile("[\n\v\x85\u2028\u2029]")  # word processors use them all
 _QUOTE_MARK = re.compile(r" {0,3}>")
 _TAB_WIDTHS = (4, 8, 2)
 
@@ -45,7 +44,7 @@ class Branch:
 
 def split_lines(text: str) -> list[Line]:
     """The lines that are not blank. A line that is only a comment has no `text`."""
-    rows = _LINE_BREAK.split(text)
+    rows = LINE_BREAK.split(text)
     if sum(map(bool, map(str.strip, rows))) > MAX_LINES:
         says = f"the text has more lines than the limit of {MAX_LINES:,}"
         raise refuse("too-large", says, "use `repeat` for what repeats", Where(len(rows), 1))

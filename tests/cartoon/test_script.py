@@ -170,12 +170,46 @@ SCRIPT = "Title: Café\nPlace: Beach\nCast: Zoë (kid), Rex (dog)\nZoë: (sad) O
         SCRIPT.replace("Title", "TITLE").replace("Zoë:", "**ZOË:**"),
         "```\n# a comment\n" + SCRIPT.replace("\n", "\n- ") + "\n```",
         SCRIPT.replace("Zoë: (sad) ", "ZOË\n(sad) ").replace("[Rex hops]", "Rex hops."),
+        SCRIPT.replace("\n", "\u2028"),
+        SCRIPT.replace("\n", "\v"),
+        SCRIPT.replace("\n", "  # a note (sad)\n"),
+        SCRIPT.replace("Beach", "Beach # hot").replace("(dog)", "(dog) #pet").replace("]", "]# up"),
+        f"Here is the script:\n\n```text\n{SCRIPT}```\nEnjoy it!",
+        SCRIPT.replace("Cast: Zoë (kid), Rex (dog)", "Cast:\n- Zoë (kid)\n- Rex (dog)"),
     ],
 )
 def test_a_script_reads_the_same_however_it_was_typed_or_saved(data):
     assert is_cartoon(data)
     assert read_cartoon(data) == read_cartoon(SCRIPT)
     assert not read_cartoon(data).warnings
+
+
+@pytest.mark.parametrize("words", ["We are #1", "Press # to stop", "# 5 is mine", "C# (or F#)?"])
+def test_a_hash_in_a_line_is_spoken(words):
+    assert read_cartoon(f"Ada:  {words}").scenes[0].body[0].text == words
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("Ada: Hi\n[wait -2 s]", "unknown-words"),
+        ("Ada: Hi\nAda: (happy Hi", "open-bracket"),
+        ("```\nAda: Hi\n```\nAda: Bye", "unknown-line"),
+    ],
+)
+def test_a_slip_on_the_last_line_is_not_passed_over(text, code):
+    (warning,) = read_cartoon(text).warnings
+    assert (warning.code, warning.where.line) == (code, len(text.splitlines()))
+
+
+def test_a_move_is_refused_as_a_cartoon():
+    for text in (to_text(library()[0]), pack_text(library()[0])):
+        assert [each.code for each in refusal(text)] == ["wrong-kind"]
+
+
+def test_errors_stop_at_their_limit():
+    problems = refusal("Sound: none.wav\n" * 1000)
+    assert len(problems) == limits.MAX_ERRORS + 1 and problems[-1].code == "too-many-errors"
 
 
 def test_every_error_is_reported_at_once(tmp_path):
@@ -195,8 +229,9 @@ def test_every_error_is_reported_at_once(tmp_path):
     [
         ("Title: Nothing", "empty-cartoon"),
         ("Version: 2\nAda: Hi", "newer-version"),
-        ("".join(f"P{n}: Hi\n" for n in range(limits.MAX_CAST + 1)), "cast-too-large"),
-        ("A: b\n" * (limits.MAX_CARTOON_BLOCKS + 1), "too-many-blocks"),
+        ("".join(f"P{n}: Hi\n" for n in range(limits.MAX_CAST + 9)), "cast-too-large"),
+        ("A: b\n" * (limits.MAX_SCRIPT_LINES + 1), "too-large"),
+        (f"[Ada {'hops, ' * 200}hops]\n" * 100, "too-many-blocks"),
     ],
     ids=lambda value: value[:16],
 )
@@ -207,6 +242,8 @@ def test_limits(text, code):
 def test_moves_and_cartoons_are_told_apart_by_content():
     assert all(is_cartoon(path.read_bytes()) for path in EXAMPLES)
     assert is_cartoon("Ada: when it starts") and is_cartoon('{"program": {"kind": "cartoon", ')
+    assert is_cartoon("Ada:\nHi") and is_cartoon("Ada: Hi\nand\nthen\nsome")
+    assert is_cartoon("Place: Room\nAda:\nForever!")
     for move in library():
         assert not any(map(is_cartoon, (to_text(move), to_listing(move.program), pack_text(move))))
     assert not any(map(is_cartoon, (b"", b"\x89PNG", "wait 1 s\nrepeat 3:\n  wait 1 s", "[1, 2]")))
