@@ -17,8 +17,9 @@ from . import vocabulary as english
 from .draft import SOUND_SUFFIXES, Draft, key_of, quoted, set_up
 from .fields import Fields
 from .model import Block, Body, Spot
+from .places import place_names
 
-_SECONDS = ("seconds", "for", "over", "duration", "secs", "s")
+_SECONDS = ("seconds", "for", "over", "duration", "length", "time", "secs", "s")
 _MOVE = ("behaviour", "behavior", "move")
 _PLACE = ("place", "name", "id", "to", "at", "where")
 
@@ -86,7 +87,7 @@ class BlockReader:
 
     def _say(self, fields: Fields) -> Block:
         who = self._who(fields)
-        names = ("recording", "voice", "audio", "sound")
+        names = ("recording", "voice", "audio", "sound", "file")
         file = fields.raw(*names)
         recording = None
         if file is not None:
@@ -162,8 +163,14 @@ class BlockReader:
         return model.Enter(who, self._gait(fields), side, self._spot(fields), _speed(fields))
 
     def _exit(self, fields: Fields) -> Block:
-        who, side = self._who(fields), _side(fields, "to", "side")
+        who, names = self._who(fields), ("to", "side", "from")
+        side = _side(fields, *names) if isinstance(fields.raw(*names), str) else self._edge(fields)
         return model.Exit(who, self._gait(fields), side, _speed(fields))
+
+    def _edge(self, fields: Fields) -> model.Side | None:
+        """The side of the stage that is nearer to a spot, if one is given."""
+        x = self._spot(fields).x
+        return None if x is None else english.SIDES["left" if x < 0.5 else "right"]
 
     def _walk(self, fields: Fields) -> Block:
         return model.Go(self._who(fields), self._spot(fields), self._gait(fields), _speed(fields))
@@ -184,6 +191,8 @@ class BlockReader:
         return model.Put(who, spot)
 
     def _cut(self, fields: Fields) -> Block:
+        if name := fields.text("place"):
+            return model.Backdrop(self.place(name, fields.at("place")))
         kinds, names = ("shot", "kind", "size", "to"), ("who", "on")
         listed = isinstance(fields.raw(*names), list)
         items = fields.listed(*names) if listed else [(fields.text(*names), fields.path(*names))]
@@ -195,8 +204,8 @@ class BlockReader:
             return model.Cut("close", (key,))
         if shot := english.SHOTS.get(re.sub(r"(?<=.)[-_ ]?(shot|up)$", "", word.lower())):
             return model.Cut(shot, on)
-        if key_of(word) in self.places:
-            return model.Backdrop(self.places[key_of(word)])
+        if key_of(word) in (*self.places, *place_names()):
+            return model.Backdrop(self.place(word, fields.at(*kinds)))
         raise fields.wrong(kinds, '"wide", "two-shot", "close-up" or "auto"')
 
     def _caption(self, fields: Fields) -> Block:
@@ -256,7 +265,7 @@ def _side(fields: Fields, *names: str) -> model.Side | None:
 
 
 def _look(fields: Fields) -> str:
-    names = ("mood", "look", "is", "to")
+    names = ("mood", "look", "is", "to", "name", "value")
     if look := english.LOOK_WORDS.get(fields.needed_text(*names).lower()):
         return look
     raise fields.wrong(names, f"one of: {', '.join(LOOKS)}")

@@ -17,11 +17,11 @@ _ABOUT = ("id", "description", "version", "license", "author", "$schema")
 def read_json_cartoon(data: object, draft: Draft) -> Cartoon:
     title, scenes = "", []
     with draft.noting():
-        top = Fields(data, "")
+        top, title = _unwrapped(Fields(data, ""), draft)
         program = top.child("program") if top.name("program") else top
         _check_version(top)
         _check_version(program)
-        title = top.text("title", "name") or ""
+        title = top.text("title", "name") or title
         top.name(*_ABOUT)
         for name, value, path in _entries(top, "cast"):
             with draft.noting():
@@ -36,6 +36,17 @@ def read_json_cartoon(data: object, draft: Draft) -> Cartoon:
         for fields in (top, program):
             fields.warn_of_others(draft)
     return draft.finish(title, scenes)
+
+
+def _unwrapped(top: Fields, draft: Draft) -> tuple[Fields, str]:
+    """The cartoon, which a pack keeps under `content`, and the pack's name for it."""
+    if top.name("program", "scripts") or not top.name("content"):
+        return top, ""
+    _check_version(top)
+    top.name(*_ABOUT)
+    title = top.text("title", "name") or ""
+    top.warn_of_others(draft)
+    return top.child("content"), title
 
 
 def _check_version(fields: Fields) -> None:
@@ -105,7 +116,8 @@ def _read_places(top: Fields, draft: Draft) -> dict[str, str]:
             fields = Fields({"place": value} if isinstance(value, str) else value, path)
             look = fields.child("look")
             names = ("place", "template", "backdrop", "preset")
-            meant = look.text(*names) or fields.text(*names, "name", "id") or name
+            own = fields.text(*names, "name", "id")
+            meant = look.text(*names) or own or name
             places[key_of(name)] = draft.place(meant, fields.where)
             fields.warn_of_others(draft)
             look.warn_of_others(draft)

@@ -36,6 +36,27 @@ def test_a_character_answers_to_its_key_and_its_name_in_any_case():
     assert [each.template for each in read.cast.values()] == ["dog", "person", "person"]
 
 
+@pytest.mark.parametrize(
+    ("block", "documented"),
+    [
+        ({"op": "cut", "to": "Beach"}, {"op": "place", "place": "beach"}),
+        ({"op": "cut", "place": "beach"}, {"op": "place", "place": "beach"}),
+        ({"op": "exit", "who": "ada", "x": 0.1}, {"op": "exit", "who": "ada", "to": "left"}),
+        ({"op": "exit", "who": "ada", "to": {"x": 1}}, {"op": "exit", "who": "ada", "to": "right"}),
+        ({"op": "wait", "time": 2}, {"op": "wait", "seconds": 2}),
+    ],
+)
+def test_other_spellings_mean_the_documented_block(block, documented):
+    read = read_cartoon(cartoon(block))
+    assert read == read_cartoon(cartoon(documented)) and not read.warnings
+
+
+def test_a_cartoon_may_be_wrapped_as_a_pack():
+    plain = cartoon({"op": "say", "who": "ada", "text": "Hi"}, title="Hi")
+    read = read_cartoon(json.dumps({"id": "x:hi", "name": "Hi", "content": json.loads(plain)}))
+    assert read == read_cartoon(plain) and not read.warnings
+
+
 def test_blocks_take_the_time_that_they_say():
     groove = {"op": "does", "who": "ada", "behaviour": "c4c:beh:rap"}
     nod = inline({"op": "ramp", "to": {"part:head": 9}, "over": 0.75})
