@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -40,7 +41,10 @@ def _problems_of(name: str) -> list[Problem]:
     if is_cartoon(data):
         return check_cartoon_file(name)
     reading = examine(data, name)
-    found = [*reading.problems, *(check_move(reading.move) if reading.move else ())]
+    played = check_move(reading.move) if reading.move else []
+    if any(problem.code == "bad-setting" for problem in reading.problems):
+        played = [problem for problem in played if problem.code != "bad-size"]  # said already
+    found = [*reading.problems, *played]
     return sorted(found, key=lambda problem: problem.where.line)
 
 
@@ -48,7 +52,8 @@ def _library_problems(name: str, unreadable: InputError) -> list[Problem]:
     try:
         move = find_move(name)
     except InputError as unknown:
-        return list((unreadable if Path(name).suffix else unknown).problems)
+        is_path = Path(name).suffix or os.path.exists(name)  # noqa: PTH110
+        return list((unreadable if is_path else unknown).within(name).problems)
     return [*move.warnings, *check_move(move)]
 
 

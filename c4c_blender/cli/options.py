@@ -12,13 +12,14 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from ..engine import limits
 from ..engine.cartoon.places import place_names
+from ..engine.cartoon.reading import is_cartoon_file
 from ..engine.language.library import find_move
 from ..engine.language.program import Move
 from ..engine.language.tweaks import parse_settings, tweak, with_settings
 from ..engine.playback.blend import GROUPS
 from ..engine.playback.clock import frame_rate
 from ..engine.playback.mix import Cue, layered, perform, require_short_enough
-from ..engine.problems import InputError
+from ..engine.problems import InputError, Where, refuse
 from .messages import warn
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ def add_picture_options(parser: ArgumentParser) -> _ArgumentGroup:
 
 def moves_from(args: Namespace, names: Sequence[str]) -> list[Move]:
     """The named moves, with each tweak and setting applied to those that have it."""
-    moves = [find_move(name) for name in names]
+    moves = [_move(name) for name in names]
     warn(problem for move in moves for problem in move.warnings)
     for line in args.tweak:
         moves = _edited(moves, partial(tweak, line=line))
@@ -108,6 +109,16 @@ def clips_from(args: Namespace, chained: bool) -> list[list[Cue]]:
 def cues_from(args: Namespace) -> list[Cue]:
     """`args.moves` in order, with their layers."""
     return clips_from(args, chained=True)[0]
+
+
+def _move(name: str) -> Move:
+    try:
+        return find_move(name)
+    except InputError:
+        if not is_cartoon_file(name):
+            raise
+    says, fix = "this is a cartoon, not a move", "give it to `c4c render`, `bake` or `check`"
+    raise refuse("wrong-kind", says, fix, Where(1, 1), name)
 
 
 def _layer(text: str) -> tuple[str, tuple[str, ...]]:

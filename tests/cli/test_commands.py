@@ -145,3 +145,14 @@ def test_the_light_commands_never_load_blender():
     )
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, timeout=60)
     assert done.returncode == 0, done.stderr
+
+
+def test_a_cartoon_in_place_of_a_move_is_named_as_one(c4c, tmp_path):
+    (tmp_path / "c.txt").write_text("Ada: Hello")
+    assert "is a cartoon, not a move" in c4c("sample", tmp_path / "c.txt", status=2).stderr
+
+
+def test_check_locates_each_mistake_once(c4c, tmp_path):
+    (tmp_path / "m.txt").write_text("settings: h = 0\nwhen it starts\n  wait 1 s")
+    found = json.loads(c4c("check", "m.txt", "absent", "--json", cwd=tmp_path, status=2).stdout)
+    assert [(each["file"], each["line"]) for each in found] == [("m.txt", 1), ("absent", None)]
