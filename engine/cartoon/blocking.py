@@ -205,11 +205,12 @@ class Blocking:
             self._note(who, to)
         # Turning while setting off looks natural up to a point; the rest is done on the spot.
         most = 45 if role.build.legs == 4 else 95
-        way = math.copysign(90, to[0] - role.track.mark[0])
-        if abs(role.track.heading - way) > most:
-            time = self.turn(who, time, way + math.copysign(0.6 * most, role.track.heading - way))
         cue = replace(cue, speed=cue.speed * self._cadence(who))
         times, points, headings = self._clear_way(who, time, to, cue, where)
+        way = float(headings[0])  # not always toward `to`: the way may first go round something
+        if abs(role.track.heading - way) > most:
+            time = self.turn(who, time, way + math.copysign(0.6 * most, role.track.heading - way))
+            times, points, headings = self._clear_way(who, time, to, cue, where)
         last = headings[-1] if heading is None else heading
         if abs(last - headings[-1]) > most:
             last = headings[-1] + math.copysign(0.6 * most, last - headings[-1])

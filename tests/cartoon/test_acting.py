@@ -44,6 +44,13 @@ def test_a_foot_on_the_floor_stays_put_through_starts_curves_stops_and_turns(bod
         assert len(slides) > 10 and max(slides) < 0.005 * role.build.height
 
 
+def test_a_cat_first_turns_toward_a_way_that_sets_off_upstage():
+    played = play(made_up_script(58))  # it ends with Ada sneaking round a chair
+    start = played.plan.roles["ada"].acts[-1].cue.start
+    first, later = (played.stance("ada", start + after)[2] for after in (0, 0.5))
+    assert abs(later) > 150 and abs(later - first) < 45
+
+
 def test_speaker_and_listener_face_each_other_three_quarters_on():
     played = play("Cast: Ada, Bo, Cy\nBo: What do you say, Ada?\nBo: (to Cy) And what about you?")
     first, second = (words.end - 0.1 for words in played.plan.captions)
