@@ -3,11 +3,13 @@
 import bpy
 import numpy as np
 from evaluated import joints
+from playing import named
 
 from c4c_blender.api.baking import bake
+from c4c_blender.engine.playback.mix import Cue
 from c4c_blender.scene.characters import build_character
 from c4c_blender.scene.compat import fcurves
-from c4c_blender.ui import later, state
+from c4c_blender.ui import later, settings, state
 
 WIGGLE = """\
 name: "Zoë's \\"wiggle\\""
@@ -99,3 +101,25 @@ def contents():
 
 def strip_places(track):
     return [(strip.action.name, strip.frame_start, strip.frame_end) for strip in track.strips]
+
+
+def cue(slug, frame, **arguments):
+    return Cue(named(slug), start=(frame - 1) / 24, **arguments)
+
+
+def assert_plays(armature, cues, last=130, **arguments):
+    """Whichever move is selected, and so is the active action."""
+    frames = range(-3, last, 2)
+    wanted = expected(cues, frames, seconds=last / 24, **arguments)
+    for row in (widgets().row, *range(len(listed()))):
+        widgets().row = row
+        assert np.abs(skeleton(armature, frames) - wanted).max() < 2e-5
+
+
+def choose(slug):
+    widgets().row = [each[0] for each in listed()].index(slug)
+
+
+def set_setting(name, value):
+    setting = next(s for s in state.cue_of(bpy.context).move.program.settings if s.name == name)
+    set_widget(lambda: settings.setting_widget(setting), value)

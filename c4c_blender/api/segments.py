@@ -78,7 +78,19 @@ class Planner:
         cues = self._cues(self._bases_between(origin, entry.start), origin)
         lead_in = (entry.start - origin) / self._fps
         end = lead_in + min(self._seconds[entry], self._room(entry))
-        return Segment(cues, end, (lead_in, math.inf) if lead_in else None)
+        keep = (lead_in, math.inf) if lead_in else None
+        return Segment((*cues, *self._handover(entry, end)), end, keep)
+
+    def _handover(self, entry: Entry, end: float) -> list[Cue]:
+        """Where two strips touch, Blender shows the first, so its last key is the next's first."""
+        if self._room(entry) > self._seconds[entry] + 1e-9:
+            return []
+        cue = self._next[entry].recipe.cues[0]
+        if not cue.fade:
+            return [replace(cue, start=end)]
+        # Any move that fades in begins from the same pose, so this bake need not depend on which.
+        stand_in = Cue(entry.recipe.cues[0].move, start=end)
+        return [stand_in] if entry.recipe.loops(self._legs) else []
 
     def _layer(self, entry: Entry) -> Segment:
         """A layer's strip holds the whole mix, so the feet stay planted under it."""

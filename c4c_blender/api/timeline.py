@@ -267,7 +267,7 @@ def _strips(entries: list[Entry], users: list[tuple[float, float]]) -> list[Stri
         if entry.muted:
             track = f"{SPARE_TRACK} {1 + sum(s.track.startswith(SPARE_TRACK) for s in strips)}"
         elif entry.recipe.is_layer:
-            level = 1 + max((level for stop, level in layers if stop > entry.start), default=0)
+            level = 1 + max((level for stop, level in layers if stop >= entry.start), default=0)
             layers.append((end, level))
             track = f"{LAYER_TRACK} {level}"
         elif not any(stop > end and begin < limits[entry] for begin, stop in users):
@@ -291,11 +291,7 @@ def _reach(entry: Entry, entries: list[Entry], strips: list[Strip]) -> str | Non
         for each, strip in playing
         if each.recipe.is_layer and (entry.is_base or entries.index(each) > entries.index(entry))
     ]
-    following = next(
-        (each for each, _ in playing if each.is_base and each.start == own.limit), None
-    )
-    snaps = following and not following.recipe.cues[0].fade and end > own.limit - 1e-3
-    if snaps or any(first < end and last > entry.start for first, last in above):
+    if any(first <= end and last >= entry.start for first, last in above):
         return None
     if len(playing) == 1:
         return own.extrapolation

@@ -116,6 +116,7 @@ def _studio(scene: Any, armature: Any) -> Iterator[Any]:
     lights = [obj for obj in scene.objects if obj.type == "LIGHT"]
     for obj in (armature, *meshes_of(armature), *lights):
         studio.collection.objects.link(obj)
+    studio.view_layers[0].update()
     groups = set(bpy.data.node_groups)
     try:
         yield studio

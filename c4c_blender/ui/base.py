@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -62,7 +63,8 @@ class Operator(bpy.types.Operator):
     def tell(self, problems: Iterable[Problem]) -> None:
         problems = list(dict.fromkeys(problems))
         for severity in ("warning", "error"):
-            lines = [str(each) for each in problems if each.severity == severity]
+            # Blender labels a report itself, so the text is an error's, which has no label.
+            lines = [str(replace(p, severity="error")) for p in problems if p.severity == severity]
             if len(lines) > _MOST_REPORTED:
                 lines[_MOST_REPORTED:] = [f"and {len(lines) - _MOST_REPORTED} more"]
             if lines:

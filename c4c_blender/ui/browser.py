@@ -102,6 +102,7 @@ class C4C_PT_library(Panel):
 
     def draw_header_preset(self, context: Any) -> None:
         layout: Any = self.layout
+        catalog.is_loaded()  # asked for first, so that the panels appear in one step
         row = layout.row(align=True)
         row.operator("c4c.paste_move", text="", icon="PASTEDOWN", emboss=False)
         row.operator("c4c.import_move", text="", icon="FILEBROWSER", emboss=False)
@@ -128,14 +129,10 @@ class C4C_PT_about(Panel):
     bl_label = ""
     bl_parent_id = "C4C_PT_library"
 
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return catalog.is_loaded() and catalog.picked(context.window_manager.c4c) is not None
-
     def draw_header(self, context: Any) -> None:
         layout: Any = self.layout
-        if card := catalog.picked(context.window_manager.c4c):
-            layout.label(text=f"About {card.move.name}", translate=False)
+        card = catalog.picked(context.window_manager.c4c) if catalog.is_loaded() else None
+        layout.label(text=f"About {card.move.name}" if card else "About", translate=False)
 
     def draw_contents(self, layout: Any, context: Any) -> None:
         card = catalog.picked(context.window_manager.c4c)

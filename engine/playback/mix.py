@@ -28,6 +28,7 @@ from .views import mirrored, starting_view
 from .voice import Voice
 
 _SLOWEST, _FASTEST = 0.01, 100.0
+_STANDSTILL = TICKS // 10  # after a pause this long, no speed carries into the next move
 _measured = lru_cache(maxsize=256)(measure)  # one performance asks many times
 
 
@@ -152,7 +153,9 @@ class Player:
             self.timeline = schedule(cue.move.program, own, legs, cue.voice)
 
     def samples(self, ticks: Ints) -> Samples:
-        own = np.round((np.minimum(ticks, self.stop) - self.start) * self.cue.speed).astype(np.int64)
+        own = np.round((np.minimum(ticks, self.stop) - self.start) * self.cue.speed).astype(
+            np.int64
+        )
         with _blamed_on(self.cue.move):
             found = sample(self.timeline, np.where(ticks >= self.stop, NEVER, own))
         return mirrored(found, self.view) if self.cue.mirror else found
@@ -182,9 +185,13 @@ class _Mixer:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.channels: Channels = {}
+        # The share of the time before each key in which the body travels: a held pose does not.
+        self._travelling = np.ones(len(grid.ticks))
 
     def play_bases(self, bases: list[Player]) -> None:
         previous: Channels | None = None
+        if bases:
+            self._travelling[self._span(0, bases[0].start + 1)] = 0.0
         for base in bases:
             # Where nothing comes before it, the first move's first pose holds until it starts.
             span = self._span(base.start if previous else 0, base.until)
@@ -200,6 +207,18 @@ class _Mixer:
             for name, values in channels.items():
                 self._whole(name)[span] = values[1:-1]
             previous = {name: values[-1:] for name, values in channels.items()}
+            if "speed" in channels:
+                self._halt(base)
+                previous["speed"] = previous["speed"] * (base.until < base.stop + _STANDSTILL)
+
+    def _halt(self, base: Player) -> None:
+        ticks, held = (
+            self.grid.ticks,
+            self._span(max(base.stop, 0) + 1, max(base.until, base.stop, 0) + 1),
+        )
+        before = ticks[held.start - 1 : held.stop - 1]
+        share = (base.stop - before) / np.maximum(ticks[held] - before, 1)
+        self._travelling[held] = np.clip(share, 0, 1)
 
     def play_layer(self, layer: Player, end: int) -> None:
         # A layer that covers either end of the performance needs no fade there.
@@ -213,6 +232,8 @@ class _Mixer:
         if layer.fade and not lasts:
             weight *= smoothstep((layer.stop - ticks) / layer.fade)
         units = layered_units(layer.cue.parts or (), channels)
+        if "speed" in units:
+            self._travelling[span] = 1.0
         for name in sorted(channels.keys() | self.channels.keys()):
             if unit_of(name) in units:
                 base = self._whole(name)[span]
@@ -223,7 +244,7 @@ class _Mixer:
         times = self.grid.times
         if "speed" in self.channels:
             speed = self.channels["speed"]
-            steps = np.diff(times) * (speed[:-1] + speed[1:]) / 2
+            steps = np.diff(times) * (speed[:-1] + speed[1:]) / 2 * self._travelling[1:]
             self.channels["travel"] = np.append(0.0, np.cumsum(steps))
         channels = {
             name: values if np.ptp(values) > 1e-12 else values[:1].copy()

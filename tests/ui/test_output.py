@@ -1,7 +1,9 @@
 """The Rig, Character, Shot and Export panels' work."""
 
 import json
+import runpy
 import struct
+from pathlib import Path
 
 import body_plans
 import bpy
@@ -41,6 +43,14 @@ def test_each_move_is_exported_whole_and_once(ops, tmp_path):
     ops.export_clips(filepath=str(tmp_path / "a.glb"), chain=True)
     assert bpy.context.mode == "EDIT_ARMATURE"
     assert clips_in(tmp_path / "a.glb") == {"groove_flinch_groove": (0, round(49 / 24 + 1.25, 3))}
+
+
+def test_the_guides_script_runs(tmp_path, monkeypatch):
+    guide = (Path(__file__).parents[2] / "docs" / "blender.md").read_text(encoding="utf-8")
+    (tmp_path / "guide.py").write_text(guide.split("```python")[1].split("```")[0])
+    monkeypatch.chdir(tmp_path)
+    runpy.run_path("guide.py")
+    assert clips_in(tmp_path / "dog.glb") == {"sit_down": (0, 0.85), "groove_loop": (0, 5)}
 
 
 def test_keys_edited_by_hand_are_exported_as_they_are(ops, tmp_path):

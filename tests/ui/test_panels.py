@@ -80,6 +80,7 @@ def sidebar():
 @pytest.fixture
 def browser():
     catalog.load()
+    catalog.pick(bpy.context, "")
     return bpy.context.window_manager.c4c
 
 
