@@ -17,7 +17,7 @@ _STAMP_KEY = b"c4c picture\0"
 
 
 def read_tga(path: Path) -> Picture:
-    """An uncompressed RGBA Targa file, which is the simplest to parse of those that Blender writes."""
+    """An uncompressed RGBA Targa file, the simplest to parse of those that Blender writes."""
     data = path.read_bytes()
     skip, _, _, _, _, width, height, _, _ = _TGA_HEADER.unpack_from(data)
     pixels = np.frombuffer(data, np.uint8, width * height * 4, _TGA_HEADER.size + skip)

@@ -18,8 +18,9 @@ from .tracing import Box, whole_picture
 
 _FRINGE = 3  # pixels that the filter and the edge smoothing spread an outline by
 # Pixels traced round a patch, so that edges which cross into it are smoothed alike. The few that
-# still differ count for more in a small picture, so this goes by the picture's least area.
-_CONTEXT = ((500_000, 3), (120_000, 12), (0, 28))
+# still differ count for more in a small picture, and a tiny one is as quick to trace whole.
+_CONTEXT, _SMALL_CONTEXT = 3, 12
+_SMALL, _TINY = 500_000, 50_000
 _WORTH_IT = 0.9  # of the picture
 # Each call to the renderer deforms every mover again. This is that time, in pixels traced.
 _CALL_COST, _CALL_COST_PER_VERTEX = 12_000, 2
@@ -61,7 +62,8 @@ def plan_frame(scene: Any, found: Survey | None, frame: int) -> tuple[Piece, ...
         patches = [patch for patch in patches if patch.box.area]
     groups = _grouped(patches, call, whole)
     traced = sum(traced_box(group.box, whole).area for group in groups)
-    if not found.local or moves(scene.camera) or traced > _WORTH_IT * whole.area:
+    worth_it = whole.area >= _TINY and traced <= _WORTH_IT * whole.area
+    if not (found.local and worth_it) or moves(scene.camera):
         return (Piece(key_of(view, b"whole", *(p.states[0] for p in patches))),)
     backdrop = key_of(to_clip.tobytes(), _hidden(found.scenery), b"backdrop")
     captions = [_patch(obj.evaluated_get(depsgraph), to_clip, whole) for obj in overlays]
@@ -77,8 +79,7 @@ def _hidden(objects: Sequence[Any]) -> bytes:
 
 
 def traced_box(box: Box, whole: Box) -> Box:
-    context = next(pixels for area, pixels in _CONTEXT if whole.area >= area)
-    return box.grown(context).within(whole)
+    return box.grown(_SMALL_CONTEXT if whole.area < _SMALL else _CONTEXT).within(whole)
 
 
 def key_of(*parts: bytes) -> str:

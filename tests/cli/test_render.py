@@ -15,7 +15,7 @@ from c4c_blender.cli.main import main
 
 @pytest.mark.every_version
 def test_frames_match_the_saved_scene_and_a_rerun_keeps_them(c4c, blender, tmp_path):
-    args = ("render", "groove", "--fps", "4", "--size", "192x108", "-o", f"{tmp_path}/ours/")
+    args = ("render", "groove", "--fps", "4", "--size", "320x180", "-o", f"{tmp_path}/ours/")
     done = c4c(*args, "--blend", tmp_path / "a.blend", env={"PATH": ""})
     assert done.stdout == ""
     assert all(line.startswith("Rendering") for line in done.stderr.splitlines())

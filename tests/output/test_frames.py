@@ -40,7 +40,7 @@ def traced(blender):
 def scene(blender):
     """Three frames of a meadow, in which a box slides and then holds."""
     scene = blender.context.scene
-    set_up_render(scene, (160, 90))
+    set_up_render(scene, (320, 180))
     framing = frame_bounds([(-2, 0, 0), (2, 0, 1.8)], 16 / 9)
     add_camera(scene, framing)
     build_place(scene, "meadow", [framing])
@@ -77,7 +77,6 @@ def test_a_staged_shot_gives_blenders_pictures(blender, tmp_path, place):
 
 
 def test_the_backdrop_and_a_hold_are_traced_once(scene, traced, tmp_path):
-    scene.render.resolution_percentage = 300
     render_shot(scene, f"{tmp_path}/")
     assert len(traced) == 3
     assert traced[0] == 1
@@ -264,7 +263,7 @@ def test_cancelling_changes_nothing(blender, scene, tmp_path, name):
 
 
 def test_a_contact_sheet_runs_from_the_first_frame_to_the_last(scene, tmp_path):
-    scene.frame_end = 40
+    scene.frame_end, scene.render.resolution_percentage = 40, 50
     key(_box(scene), "location", (1, 0, 0.5), (0, 0, 1.5), first=39)
     render_shot(scene, tmp_path / "sheet.png")
     for frame in (1, 40):
