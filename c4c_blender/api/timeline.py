@@ -119,6 +119,8 @@ def apply(
     for job in jobs:
         if NUMBER not in job.action:
             job.action[NUMBER] = number = number + 1
+    if armature.override_library is not None:  # or its tracks would be gone after a reload
+        armature.override_library.is_system_override = False
     placed = [replace(job.entry, action=job.action) for job in jobs]
     _show(armature, placed, before, outcome, take_over)
     _clear_away(set(before) - {job.action for job in jobs} - shared, outcome)

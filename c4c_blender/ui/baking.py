@@ -9,11 +9,11 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, StringProperty
 from mathutils import Euler
 
-from ..engine.problems import InputError, Problem, refuse
+from ..engine.problems import InputError, Problem, refuse, warning
 from . import catalog, state
 from .base import RUNNING, UNDOABLE, Operator, cannot_bake, needs_character
 from .characters import add_character, remove_character, step_clear
-from .lazy import core
+from .lazy import core, outputs
 from .preferences import move_folders
 from .props import absolute, argument, as_typed, file_path
 
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from ..engine.language.program import Move
     from ..engine.playback.mix import Cue
 
+# These describe the body and its seat, so a script may pass them along with any move.
+_SHARED_SETTINGS = {"h", "leg", "on"}
 _FROM_THE_FRONT = (1.4, 0.0, 0.25)  # moves are drawn for a camera that looks along +Y
 
 
@@ -51,7 +53,12 @@ class C4C_OT_bake_move(Operator):
     def run(self, context: Any) -> list[Problem]:
         move = core.find_any_move(self.move, move_folders())
         warnings = list(move.warnings)
-        if settings := core.parse_settings(self.settings):
+        settings = core.parse_settings(self.settings)
+        for name in sorted(settings.keys() & _SHARED_SETTINGS - move.program.values.keys()):
+            del settings[name]
+            says = f"`{move.name}` has no setting `{name}`, so it was baked without it"
+            warnings.append(warning("unused-setting", says, "leave it out"))
+        if settings:
             move = core.with_settings(move, settings)
         seconds, speed = as_typed(self.seconds) or None, as_typed(self.speed)
         cue = core.Cue(move, seconds=seconds, speed=speed, mirror=self.mirror)
@@ -100,7 +107,15 @@ class C4C_OT_import_move(Importer):
     def run(self, context: Any) -> list[Problem]:
         if not self.filepath:
             raise refuse("no-file", "no file was chosen", "give the path of a move")
-        return self.take_in(context, core.read_move_file(absolute(self.filepath)))
+        path = absolute(self.filepath)
+        try:
+            move = core.read_move_file(path)
+        except InputError:
+            if not outputs.is_cartoon_file(path):
+                raise
+            says, fix = "this is a cartoon, not a move", "use File > Import > C4C Cartoon"
+            raise refuse("cartoon", says, fix, source=path) from None
+        return self.take_in(context, move)
 
 
 class C4C_OT_paste_move(Importer):

@@ -84,8 +84,6 @@ def cannot_bake(armature: Any) -> str:
         return ""
     if armature.library is not None:
         return "This armature is linked; make a library override of it first"
-    if armature.override_library and armature.override_library.is_system_override:
-        return "This library override is not editable; make it editable first"
     return ""
 
 

@@ -105,6 +105,12 @@ def test_bad_input_is_a_report_that_changes_nothing(ops, arguments, words):
     assert contents() == before
 
 
+def test_a_seat_may_be_passed_to_a_move_that_has_none(capfd):
+    armature = baked((1, "groove", {"seconds": 0, "settings": "on=1"}))
+    assert armature.animation_data.action.name == "groove"
+    assert "Warning: `Groove` has no setting `on`" in capfd.readouterr().out
+
+
 def test_an_unknown_body_is_a_report(ops):
     with pytest.raises(RuntimeError, match="did you mean `dog`"):
         ops.add_character(body="dgo")
@@ -131,6 +137,7 @@ def test_an_imported_move_is_kept_in_the_file_and_plays_on_a_new_person(ops, wig
     [
         ("when it starts\n  set left shim 4\n", r"bad.txt:2:7: no channel `left shim`"),
         ("when it starts\n  for 1 s:\n    dy follows (1/(t - 0.5))\n", "finite"),
+        ("Title: Hi\nMia: Hello!\n", "this is a cartoon"),
         (None, "bad.txt"),
     ],
 )

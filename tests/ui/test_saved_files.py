@@ -40,7 +40,7 @@ def test_a_library_override_keeps_its_timeline(tmp_path):
     with pytest.raises(RuntimeError, match="library override"):
         bake_at(1, "groove")
     override = wanted.objects[0].override_hierarchy_create(
-        bpy.context.scene, bpy.context.view_layer, do_fully_editable=True
+        bpy.context.scene, bpy.context.view_layer
     )
     bpy.context.view_layer.objects.active = override
     bake_at(1, "groove")
