@@ -41,7 +41,7 @@ def windows_checkout(tmp_path_factory):
     litter = shutil.ignore_patterns("__pycache__")
     for name in ("c4c_blender", "engine", "packs", "tools"):
         shutil.copytree(ROOT / name, folder / name, symlinks=True, ignore=litter)
-    for name in ("pyproject.toml", "blender_manifest.toml", "LICENSE", "Makefile"):
+    for name in ("pyproject.toml", "blender_manifest.toml", "LICENSE", "Makefile", "README.md"):
         shutil.copy(ROOT / name, folder)
     for link in (folder / "c4c_blender" / name for name in ("engine", "packs")):
         target = link.readlink()
