@@ -17,6 +17,7 @@ from ..engine.arrays import Floats
 from ..engine.cartoon.framing import Framing, frame_bounds, moved_bounds, to_picture
 from ..engine.cartoon.places import Place, find_place
 from ..engine.cartoon.seats import sittings
+from ..engine.cartoon.subtitles import srt_from
 from ..engine.playback.mix import Cue
 from ..engine.problems import Problem, refuse
 from ..output.contact_sheet import write_contact_sheet
@@ -174,14 +175,18 @@ def _steps(scene: Any, target: Target, frames: range, resume: bool) -> Steps:
         warnings = yield from write_frames(scene, target.path, frames, resume)
     else:
         warnings = yield from _WRITERS[target.kind](scene, target.path, frames)
-    if (
-        target.kind != ".png"
-        and frames == _chosen_frames(scene, None)
-        and (subtitles := srt_of(scene))
-    ):
+    if subtitles := _subtitles_for(scene, target, frames):
         with replacing(_subtitles_path(target)) as draft:
             draft.write_text(subtitles, encoding="utf-8")
     return warnings
+
+
+def _subtitles_for(scene: Any, target: Target, frames: range) -> str:
+    """A video's are timed from its own first frame. A sheet and a chunk of frames have none."""
+    if target.kind == ".png" or (target.kind == "folder" and frames != _chosen_frames(scene, None)):
+        return ""
+    skipped = float((frames.start - 1) / scene_rate(scene))
+    return srt_from(srt_of(scene), skipped) if skipped else srt_of(scene)
 
 
 def _subtitles_path(target: Target) -> Path:

@@ -12,6 +12,7 @@ from .plan import Words
 
 LINE_HEIGHT = 1.25  # of the letters' size
 MARGIN = 0.035  # of the picture's height, under the lowest line
+_ENTRY = re.compile(r"(\d+:\d+:\d+,\d+) --> (\d+:\d+:\d+,\d+)(.*(?:\n.+)*)")
 _PLATE = 0.55  # of the letters' size: how much taller a card is than its lines
 _LETTER_SIZE = 0.052  # of the picture's shorter side
 _USABLE_WIDTH = 0.88
@@ -149,6 +150,22 @@ def to_srt(cards: Iterable[Card]) -> str:
         times = f"{_timestamp(card.start)} --> {_timestamp(card.end)}"
         entries.append("\n".join([str(number), times, *lines, "", ""]))
     return "".join(entries)
+
+
+def srt_from(srt: str, seconds: float) -> str:
+    """The subtitles for a video that starts this far into the cartoon."""
+    entries: list[str] = []
+    for found in _ENTRY.finditer(srt):
+        start, end = (_seconds_of(found[at]) - seconds for at in (1, 2))
+        if end > 0:
+            times = f"{_timestamp(start)} --> {_timestamp(end)}"
+            entries.append(f"{len(entries) + 1}\n{times}{found[3]}\n\n")
+    return "".join(entries)
+
+
+def _seconds_of(timestamp: str) -> float:
+    hours, minutes, seconds = map(float, timestamp.replace(",", ".").split(":"))
+    return 3600 * hours + 60 * minutes + seconds
 
 
 def _timestamp(seconds: float) -> str:

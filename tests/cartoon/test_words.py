@@ -76,3 +76,9 @@ def test_srt():
 )
 def test_right_to_left_lines_are_ordered_and_joined(line, seen):
     assert display_order(line) == seen
+
+
+def test_the_srt_of_a_later_start_is_shifted_and_renumbered():
+    cards = [subtitles.Card(start, start + 2, text, 0) for start, text in ((0, "A"), (3, "B\nC"))]
+    later = subtitles.srt_from(subtitles.to_srt(cards), 3.5)
+    assert later == "1\n00:00:00,000 --> 00:00:01,500\nB\nC\n\n"
