@@ -25,7 +25,8 @@ from .draft import (
 from .model import MUSIC_VOLUME, VERSION, Body, Cartoon, Member
 from .script_lines import Line, fenced_lines, heading_of, labelled, split_lines
 
-_ASIDE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]")
+_BRACKETED = r"(?:[^()]|\([^()]*\))*+"  # may hold one more pair, as "Take (2).wav" does
+_ASIDE = re.compile(rf"\(({_BRACKETED})\)|\[([^\[\]]*)\]")
 _OPENING = re.compile(r"\s*[(\[](?![^\])]*[\])])")
 _RECORDING = re.compile(
     r"(?i)(?:(?:voice|audio|recording|sound|file)\s*[:= ]\s*)?"
@@ -97,7 +98,7 @@ class _ScriptReader:
             self.in_cast_list = False
 
     def _note_members(self, line: Line, start: int) -> None:
-        entries = r"((?:(?!\s(?:and|&)\s)[^,;，、()])+)(?:\(([^()]*)\)?)?"
+        entries = rf"((?:(?!\s(?:and|&)\s)[^,;，、()])+)(?:\(({_BRACKETED})\)?)?"
         for entry in re.compile(entries).finditer(line.marked, start):
             name = re.sub(r"^(and|&)\s+", "", entry[1].strip()).rstrip(". ")
             where = line.at(entry.end(1) - len(entry[1].lstrip()))

@@ -202,6 +202,15 @@ def test_a_slip_on_the_last_line_is_not_passed_over(text, code):
     assert (warning.code, warning.where.line) == (code, len(text.splitlines()))
 
 
+def test_a_file_may_have_brackets_in_its_name(tmp_path):
+    for name in ("Take (2).wav", "knight (1).glb"):
+        (tmp_path / name).touch()
+    read = read_cartoon("Cast: Bo (knight (1).glb), Cy\nBo: (sad, Take (2).wav) Hi", "", tmp_path)
+    (say,) = read.scenes[0].body
+    assert (say.text, say.recording.name) == ("Hi", "Take (2).wav") and not read.warnings
+    assert list(read.cast) == ["bo", "cy"] and read.cast["bo"].rig.name == "knight (1).glb"
+
+
 def test_a_move_is_refused_as_a_cartoon():
     for text in (to_text(library()[0]), pack_text(library()[0])):
         assert [each.code for each in refusal(text)] == ["wrong-kind"]
