@@ -14,7 +14,7 @@ from ..language.suggest import nearest
 from ..problems import InputError, Problem, Where, refuse
 from . import model
 from . import vocabulary as english
-from .draft import SOUND_SUFFIXES, Draft, key_of, quoted, set_up
+from .draft import SOUND_SUFFIXES, Draft, key_of, quoted, recognised, set_up
 from .fields import Fields
 from .model import Block, Body, Spot
 from .places import place_names
@@ -129,7 +129,7 @@ class BlockReader:
         except InputError as error:
             raise InputError(map(inside, error.problems)) from error
         self.draft.problems += map(inside, move.warnings)
-        return move
+        return recognised(move)
 
     def _does(self, fields: Fields) -> Block:
         who, move = self._who(fields), self._move(fields, *_MOVE)

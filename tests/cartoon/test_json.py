@@ -8,6 +8,9 @@ from hypothesis import strategies as st
 from c4c_blender.engine.cartoon import model
 from c4c_blender.engine.cartoon.casting import check_cartoon_file
 from c4c_blender.engine.cartoon.reading import read_cartoon
+from c4c_blender.engine.language.library import library_move
+from c4c_blender.engine.language.packs import to_pack
+from c4c_blender.engine.language.printing import to_listing
 from c4c_blender.engine.problems import InputError
 
 AT = "program.scripts[0].body[0]"
@@ -55,6 +58,15 @@ def test_a_cartoon_may_be_wrapped_as_a_pack():
     plain = cartoon({"op": "say", "who": "ada", "text": "Hi"}, title="Hi")
     read = read_cartoon(json.dumps({"id": "x:hi", "name": "Hi", "content": json.loads(plain)}))
     assert read == read_cartoon(plain) and not read.warnings
+
+
+@pytest.mark.parametrize("as_json", [True, False])
+def test_an_unnamed_copy_of_sit_down_leaves_its_player_seated(as_json):
+    move = library_move("sit_down")
+    copy = to_pack(move)["program"] if as_json else to_listing(move.program)
+    sits = {"op": "does", "who": "ada", "behaviour": copy}
+    _, hips = play(cartoon(sits, {"op": "wait", "seconds": 1})).joints("ada", "hips")
+    assert hips[-1, 2] < 0.5 * hips[0, 2]
 
 
 def test_blocks_take_the_time_that_they_say():
