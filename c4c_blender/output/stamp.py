@@ -43,7 +43,7 @@ def _parts(scene: Any, found: Survey) -> Iterator[bytes]:
     yield from map(_settings, (*settings, getattr(scene, "cycles", None), *owners))
     for obj in objects:
         yield from _object(obj)
-    yield from (np.array(obj.matrix_world).tobytes() for obj in found.still)
+    yield from (part for obj in found.still for part in _placement(obj))
     lights = [obj.data for obj in objects if obj.type == "LIGHT"]
     for root in (*compat.compositors_of(scene), *(owner.node_tree for owner in (*owners, *lights))):
         for tree in trees_of(root):
@@ -62,6 +62,13 @@ def _object(obj: Any) -> Iterator[bytes]:
             values = np.empty(len(attribute.data) * width, kind)
             attribute.data.foreach_get(name, values)
             yield values.tobytes()
+
+
+def _placement(obj: Any) -> Iterator[bytes]:
+    """Not `matrix_world`, which is stale until a frame that shows the object is evaluated."""
+    while obj is not None:
+        yield np.array([obj.matrix_basis, obj.matrix_parent_inverse]).tobytes()
+        obj = obj.parent
 
 
 def _tree(tree: Any) -> Iterator[bytes]:

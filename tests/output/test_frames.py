@@ -226,6 +226,15 @@ def test_a_chunk_has_the_same_files_as_the_whole(scene, tmp_path):
         render_shot(scene, f"{tmp_path}/none/", frames=(4, 5))
 
 
+def test_the_whole_keeps_a_chunk_that_came_before_a_caption(blender, scene, tmp_path):
+    add_a_caption(blender, scene)
+    blender.context.object.location.x = 0.5  # while it is hidden, so it is not evaluated there
+    render_shot(scene, f"{tmp_path}/", frames=(1, 1))
+    first = (tmp_path / "0001.png").stat().st_ino
+    render_shot(scene, f"{tmp_path}/")
+    assert (tmp_path / "0001.png").stat().st_ino == first
+
+
 def test_a_second_run_keeps_only_frames_that_are_still_right(scene, tmp_path):
     def run():
         render_shot(scene, f"{tmp_path}/")

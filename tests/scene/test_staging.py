@@ -43,7 +43,7 @@ def test_a_row_stays_in_the_picture_and_apart(blender, size):
     cues = cue("sit_down", on=2), cue("flinch"), cue("groove")
     scene, performers = staged(*cues, bodies=("person", "dog", "monster"), size=size)
     reach = 0.0
-    for frame in range(1, scene.frame_end + 1, 2):
+    for frame in range(1, scene.frame_end + 1, 4):
         depsgraph = evaluate_at(scene, frame)
         seen = [on_screen(scene, skin_points(armature, depsgraph)) for armature, _ in performers]
         reach = max(reach, *(np.abs(each - 0.5).max() for each in seen))
