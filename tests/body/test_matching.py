@@ -53,21 +53,33 @@ def test_an_object_that_is_tilted_or_laid_down_keeps_its_own_up(body, axis, degr
     assert mismatches(made, match_bones(replace(made.skeleton, to_world=to_world))) == {}
 
 
-def test_a_rest_pose_in_mid_stride_still_has_two_sides():
-    for seed in range(6):
+def swing(plan, part, axis, degrees):
+    pivot, moved = plan.pieces[part].head, {part}
+    for piece in plan.pieces.values():
+        if piece.key in (part, part.replace("leg", "foot")) or piece.parent in moved:
+            moved.add(piece.key)
+            piece.head, piece.tail = (
+                pivot + turn(axis, degrees) @ (at - pivot) for at in (piece.head, piece.tail)
+            )
+
+
+@pytest.mark.parametrize(
+    "arm", [("forearm.R", (0, 0, -1), -60), ("arm.L", (0, 1, 0), -80)], ids=["bent", "raised"]
+)
+def test_a_rest_pose_in_mid_stride_still_has_two_sides(arm):
+    for seed in range(12):
         plan = biped(Random(seed), plain=True)
-        for part, degrees in (("leg.L", -15), ("leg.R", 12), ("forearm.R", -60)):
-            pivot, moved = plan.pieces[part].head, {part}
-            for piece in plan.pieces.values():
-                is_its_foot = piece.key == part.replace("leg", "foot")
-                if piece.key == part or piece.parent in moved or is_its_foot:
-                    moved.add(piece.key)
-                    swing = turn((1, 0, 0) if "leg" in part else (0, 0, -1), degrees)
-                    piece.head, piece.tail = (
-                        pivot + swing @ (at - pivot) for at in (piece.head, piece.tail)
-                    )
+        for part, axis, degrees in (("leg.L", (1, 0, 0), -15), ("leg.R", (1, 0, 0), 12), arm):
+            swing(plan, part, axis, degrees)
         made = make(plan, Random(seed), transformed=False)
         assert mismatches(made, match_bones(made.skeleton)) == {}
+
+
+def test_hair_that_is_called_a_tail_is_not_one():
+    plan = biped(Random(4), plain=True)
+    nape = plan.pieces["head"].head + np.array([0, 0.1, 0.1])
+    plan.run("tail", "head", nape, nape + np.array([0, 0.05, -0.2]), 3, 0.02)
+    assert "tail" not in matched(plan, naming="mixamo").parts
 
 
 @pytest.mark.parametrize("skinned", [True, False])
@@ -119,6 +131,21 @@ def test_small_helpers_round_knees_and_elbows_are_not_fingers():
             plan.add(f"bulge{way}{key}", key, start, start + np.array([0, 0, 0.02]), 0.01)
         made = make(plan, Random(seed))
         assert mismatches(made, match_bones(made.skeleton)) == {}
+
+
+@pytest.mark.parametrize("skinned", [True, False])
+def test_a_lizard_keeps_its_level_thighs(skinned):
+    plan = Plan(4)
+    spine = np.linspace((0, 0.4, 0.22), (0, -0.8, 0.24), 6)
+    plan.chain(["hips", "torso", "torso1", "neck", "head"], None, spine, 0.08)
+    plan.run("tail", "hips", (0, 0.5, 0.2), (0, 1.7, 0.06), 6, 0.04)
+    limbs = (("leg shin foot", "hips", 0.38, -0.05), ("arm forearm hand", "torso1", -0.28, 0.05))
+    for (side, x), (parts, parent, y, bend) in itertools.product(SIDES, limbs):
+        points = [(0.1, y, 0.2), (0.33, y + bend, 0.21), (0.37, y, 0.04), (0.4, y - 0.13, 0.02)]
+        keys = [part + side for part in parts.split()]
+        plan.chain(keys, parent, np.multiply(points, (x, 1, 1)), 0.02)
+    found = matched(plan, skinned=skinned).parts
+    assert [found[part] for part in ("leg.L", "hand.R")] == [["leg.L"], ["hand.R"]]
 
 
 def test_an_ape_stands_on_two_legs():

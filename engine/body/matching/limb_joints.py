@@ -150,7 +150,9 @@ class PawLegCost:
         heights = _heights(chain, self.up)
         tall = max(heights[hip], 1e-9)
         cost = 0.5 * _imbalance(chain, choice) + _skipping(chain, hip, knee)
-        cost += 0.12 * (paw - knee - 1) + 0.6 * (paw == len(chain.stops))
+        cost += 0.12 * (paw - knee - 1)
+        if paw == len(chain.stops):  # with no paw bone, the last one must stand on its end
+            cost += 0.6 + 2.5 * _slant(chain, heights, paw - 1, paw)
         cost += 1.5 * _slant(chain, heights, hip, hip + 1) + 0.7 * (max(heights) / tall - 1)
         cost += 6 * max(0.0, heights[paw] / tall - 0.17) + chain.is_past_palm(paw)
         if paw + 1 < len(chain.stops):  # a joint with no bend at all only splits a bone

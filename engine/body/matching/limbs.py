@@ -255,7 +255,8 @@ def _arm_merit(limbs: Limbs, up: Floats, legs: Limbs | None) -> float:
     merit = 1.2 * min(limbs.length / 0.25, 1.0) - 0.4 * min(max(limbs.cost, 0.0), 2.0) + named
     merit += 0.5 * (chain.palm is not None) + 0.3 * (len(chain.stops) > 2) - 0.2
     merit -= 0.3 * limbs.share_named(_WINGS) + 0.1 * max(0, len(chain.stops) - 9)
-    rise = float(chain.points[-1] @ up - limbs.top @ up) / max(limbs.length, 1e-9)
+    lower_end = min(float(each.points[-1] @ up) for each in limbs.chains)
+    rise = (lower_end - float(limbs.top @ up)) / max(limbs.length, 1e-9)
     merit -= 2 * max(0.0, rise - 0.4)
     if legs is not None and float((limbs.top - legs.top) @ up) < 0.15 * _drop(legs, up):
         level = distance(limbs.top, legs.top) > 0.3 * _drop(legs, up)  # a bird, or a dinosaur

@@ -16,6 +16,7 @@ _MATCH = 0.03
 _SNAP = np.cos(np.radians(2.0))
 _MOST_TRIALS = 24
 _MOST_POINTS = 400
+_LIMB_STARTS = 0.6  # the merit of a pair of limbs whose starts are mirrored, by their length
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +38,9 @@ class _Branch:
     length: float
 
 
+_Twins = tuple[_Branch, _Branch]
+
+
 def unit(vector: Floats) -> Floats:
     return vector / max(float(np.linalg.norm(vector)), 1e-12)
 
@@ -53,15 +57,23 @@ def find_mirror(anatomy: Anatomy, world: Floats) -> Mirror:
     depths = np.array([_depth(joint) for joint in joints])
     unlike = np.where(np.abs(depths[:, None] - depths) > 1, np.inf, 0.0)
 
+    twins = _twins(anatomy)
+    starts = np.array([_starts(*pair) for pair in twins]).reshape(-1, 2, 3)
+    lengths = np.array([one.length for one, _ in twins])
+
     def merit(mirror: Mirror) -> float:
+        # Where limbs start stays mirrored even in a rest pose that is not.
+        misses = ((mirror.reflect(starts[:, 0]) - starts[:, 1]) ** 2).sum(axis=1)
+        apart = np.abs(mirror.side(starts[:, 0])) > _ON_PLANE / 2
+        limbs = np.sort(apart * lengths * np.exp(-misses / _MATCH**2))[-2:].sum()
         reflected = mirror.reflect(points)
         squares = (reflected**2).sum(1)[:, None] + (points**2).sum(1) - 2 * reflected @ points.T
         matched = np.exp(-(squares + unlike).min(axis=1) / _MATCH**2)
         shares = np.where(np.abs(mirror.side(points)) < _ON_PLANE, 0.3, matched)
         usual = 0.02 * abs(mirror.normal @ world[0]) - 0.08 * abs(mirror.normal @ world[2])
-        return float(shares @ weights / weights.sum() + usual)
+        return float(shares @ weights / weights.sum() + usual + _LIMB_STARTS * limbs)
 
-    best = max(_trial_mirrors(anatomy, points, world), key=merit)
+    best = max(_trial_mirrors(twins, points, world), key=merit)
     for axis in (*np.eye(3), *world):
         if abs(axis @ best.normal) > _SNAP:
             middle = points.mean(axis=0)
@@ -107,20 +119,30 @@ def _branch(joint: Joint) -> _Branch:
     return _Branch(joint, np.array(ends), reach(joint))
 
 
-def _trial_mirrors(anatomy: Anatomy, points: Floats, world: Floats) -> Iterator[Mirror]:
-    longest = np.linalg.svd(points - points.mean(axis=0))[2][0]
-    across = np.cross(longest, world[2])
-    for axis in (*world, *np.eye(3), *([unit(across)] if across @ across > 0.5 else [])):
-        yield Mirror(axis, float(np.median(points @ axis)))
+def _twins(anatomy: Anatomy) -> list[_Twins]:
+    """Branches of one joint that are about as long as each other, the likeliest limbs first."""
     twins = []
     for siblings in (anatomy.tops, *(joint.children for joint in anatomy.joints)):
         branches = [_branch(joint) for joint in siblings] if len(siblings) > 1 else []
         for one, other in itertools.combinations(branches, 2):
             unequal = abs(one.length - other.length) / max(one.length, other.length, 1e-9)
             if unequal < 0.3:
-                twins.append((one.length * (1 - 3 * unequal), one, other))
-    for _, one, other in sorted(twins, key=lambda twin: -twin[0])[:_MOST_TRIALS]:
-        # Where limbs start stays mirrored even in a rest pose that is not.
+                twins.append((one.length * (1 - 3 * unequal), (one, other)))
+    return [pair for _, pair in sorted(twins, key=lambda twin: -twin[0])[:_MOST_TRIALS]]
+
+
+def _starts(one: _Branch, other: _Branch) -> tuple[Floats, Floats]:
+    """Where two branches begin, or their next joints if both begin at the spine."""
+    at = int(distance(one.points[0], other.points[0]) < _MATCH)
+    return one.points[at], other.points[at]
+
+
+def _trial_mirrors(twins: list[_Twins], points: Floats, world: Floats) -> Iterator[Mirror]:
+    longest = np.linalg.svd(points - points.mean(axis=0))[2][0]
+    across = np.cross(longest, world[2])
+    for axis in (*world, *np.eye(3), *([unit(across)] if across @ across > 0.5 else [])):
+        yield Mirror(axis, float(np.median(points @ axis)))
+    for one, other in twins:
         starts = (one.points[0], other.points[0]), (one.points[1], other.points[1])
         for first, second in (*starts, (one.points.mean(axis=0), other.points.mean(axis=0))):
             if distance(first, second) > _ON_PLANE:
@@ -141,4 +163,6 @@ def _unlikeness(one: _Branch, other: _Branch, mirror: Mirror) -> float:
     longer = max(one.length, other.length, 1e-9)
     starts = distance(mirror.reflect(one.points[0]), other.points[0])
     middles = distance(mirror.reflect(one.points.mean(axis=0)), other.points.mean(axis=0))
+    if len(one.points) == len(other.points) >= 6:  # as many joints, and enough for a limb
+        middles = min(middles, longer)
     return (2 * starts + 0.7 * middles + 0.8 * abs(one.length - other.length)) / longer

@@ -214,7 +214,10 @@ class Trunk:
     def _could_be_tail(self, chain: list[Joint], rump: Floats) -> bool:
         start, end = chain[0].head - rump, chain[-1].tip - rump
         if chain[0].role == "tail":
-            return bool(end @ self.forward < 0.02)
+            # A ponytail starts nearer to the shoulders than to the rump.
+            to_arms = distance(chain[0].head, self.arms.top) if self.arms else np.inf
+            is_hair = self.legs is not None and 1.5 * to_arms < np.linalg.norm(start)
+            return bool(end @ self.forward < 0.02 and not is_hair)
         if self.legs is None:
             return bool(min(end @ self.forward, end @ self.up) < -0.1)
         length = max(reach(chain[0]), 1e-9)
