@@ -31,6 +31,7 @@ Limb = tuple[str, ...]  # the upper link, the lower link and the foot
 
 _EXACT = 1e-6  # of the leg's length; Blender's float32 joints are no better
 _NEAR_FLOOR = 0.3  # of the leg's length
+_LEAST_CLEARANCE = 0.25  # of a foot's lift, under its lowest point
 _STRAIGHT = np.radians(12)
 
 
@@ -129,9 +130,10 @@ def _placed(pose: Pose, motion: Motion, unit: Floats, limb: Limb, free: Floats) 
     pose.frames[foot] = blend(pose.frames[foot], flat, planted)
     home = rotate(heading, pose.rig.standing[foot] * vectors(1.0, 1.0, root.scale[:, 2]))
     target = target + planted[:, None] * (root.local(home - root.location) - free)
-    # A tipped foot stands on its toe or its heel.
+    # A tipped foot stands on its toe or its heel, and a lifted one does not drag them.
     sole = min(float(pose.rig.links[foot].skin[:, 2].min()), 0.0)
-    depth = pose.joint(foot)[:, 2] - pose.lowest(foot) - root.place(target)[:, 2] + sole
+    wanted = sole + _LEAST_CLEARANCE * np.maximum(offset[:, 2], 0)
+    depth = pose.joint(foot)[:, 2] - pose.lowest(foot) - root.place(target)[:, 2] + wanted
     return np.asarray(target + root.local((planted * np.maximum(depth, 0))[:, None] * Z))
 
 

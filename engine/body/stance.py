@@ -8,9 +8,10 @@ import numpy as np
 
 from ..arrays import Floats
 from .links import ARMS, LEGS, Link
-from .rotations import X, about, between, multiply, norm, rotate
+from .rotations import X, Y, about, between, multiply, norm, rotate
 
-_MOST_CROOKED_LEG = np.radians(40)  # more is the animal's build, not a pose
+_MOST_CROOKED_LEG = np.radians(40)  # more is the animal's build, unless a knee is bent
+_WIDEST_LEG = np.radians(10)
 _ARM_SPREAD = np.radians([5, 35])
 
 
@@ -56,6 +57,13 @@ def _straightened(leg: list[Link]) -> dict[str, Floats]:
         return {}
     spans = np.diff([link.joint for link in leg], axis=0)
     forward = np.arctan2(-spans[:, 1], -spans[:, 2])
-    if np.abs(forward).max() > _MOST_CROOKED_LEG:
+    is_knee = len(leg) == 3 and forward[0] > 0 > forward[1]
+    if np.abs(forward).max() > _MOST_CROOKED_LEG and not is_knee:
         return {}
-    return {link.name: about(X, angle) for link, angle in zip(leg, forward, strict=False)}
+    # Motion capture skeletons rest with their legs wide apart.
+    splay = np.arctan2(spans[:, 0].sum(), norm(spans[:, 1:]).sum())
+    inward = about(Y, splay - np.clip(splay, -_WIDEST_LEG, _WIDEST_LEG))
+    return {
+        link.name: multiply(inward, about(X, angle))
+        for link, angle in zip(leg, forward, strict=False)
+    }

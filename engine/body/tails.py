@@ -1,4 +1,4 @@
-"""Swings a tail or an ear back, so that it rests on the floor and does not go through it."""
+"""Swings a tail, an ear or a held prop aside, so that it does not go through the floor."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import numpy as np
 from ..arrays import Floats
 from ..language.curves import smoothstep
 from .kinematics import Pose
-from .links import DANGLING
+from .links import ARMS, DANGLING
+from .rig import Rig
 from .rotations import X, Z, about, between, cross, inverse, multiply, norm, rotate, unit
 
 # A link starts to swing clear before it lands. If it waited, one that points under the body
@@ -15,6 +16,7 @@ from .rotations import X, Z, about, between, cross, inverse, multiply, norm, rot
 _EASING_FROM = 0.7  # the joint's height, in lengths of the link
 _OUT_OF_REACH = 3.0
 _FAR = 0.6  # of the link's length; a nearer point would need a huge swing for a tiny gain
+_BACK, _FORWARD = 1.0, -1.0
 
 
 def lay_on_floor(pose: Pose) -> None:
@@ -23,7 +25,20 @@ def lay_on_floor(pose: Pose) -> None:
         if link.part in DANGLING:
             if norm(link.joint - links[link.part].joint) > pose.rig.height:
                 _trail(pose, name)
-            _swing_clear(pose, name)
+            _swing_clear(pose, name, _BACK)
+    for name in _long_arm_ends(pose.rig):
+        _swing_clear(pose, name, _FORWARD)
+
+
+def _long_arm_ends(rig: Rig) -> list[str]:
+    """The last bone of each arm that comes near the floor even standing: a sword, or a wing."""
+    arms = ([part for part in arm if rig.bone_map.parts.get(part)] for arm in ARMS)
+    ends = (rig.links[parts[-1]] for parts in arms if parts and rig.legs == 2)
+    return [
+        link.name
+        for link in ends
+        if norm(link.skin - link.joint).max() > _EASING_FROM * rig.standing[link.name][2]
+    ]
 
 
 def _trail(pose: Pose, name: str) -> None:
@@ -36,11 +51,11 @@ def _swing_alone(pose: Pose, name: str, rotation: Floats) -> None:
     """The links beyond it are carried, but go on pointing the way that they did."""
     pose.swing(name, rotation)
     for link in pose.rig.links.values():
-        if link.parent == name:
+        if link.parent == name and link.bones:
             pose.swing(link.name, inverse(rotation))
 
 
-def _swing_clear(pose: Pose, name: str) -> None:
+def _swing_clear(pose: Pose, name: str, way: float) -> None:
     link = pose.rig.links[name]
     points, radii = _guarded_balls(pose, name)
     rest = points - link.joint
@@ -48,13 +63,15 @@ def _swing_clear(pose: Pose, name: str) -> None:
     if height.min() > _OUT_OF_REACH * lengths.max() or not lengths.any():
         return
     far = lengths >= _FAR * lengths.max()
-    across = rotate(multiply(pose.root.rotation, pose.frames["hips"]), X) * [1, 1, 0]
+    across = rotate(multiply(pose.root.rotation, pose.frames["hips"]), X) * [way, way, 0]
     offsets = pose.carried(name, points[far]) - pose.joint(name)[:, None]
     back = (offsets * cross(Z, unit(across))[:, None]).sum(axis=2)
 
     eased, needed = _swings(back, -offsets[..., 2], height - radii[far])
-    eased_at_rest, needed_at_rest = _swings(rest[far, 1], -rest[far, 2], link.joint[2] - radii[far])
-    angle = np.maximum(eased - eased_at_rest, needed - needed_at_rest).max(axis=1)
+    if link.part in DANGLING:  # it may lie on the floor at rest
+        at_rest = _swings(rest[far, 1], -rest[far, 2], link.joint[2] - radii[far])
+        eased, needed = eased - at_rest[0], needed - at_rest[1]
+    angle = np.maximum(eased, needed).max(axis=1)
     if angle.max() > 1e-6:
         axis = rotate(inverse(pose.root.rotation), unit(across))
         _swing_alone(pose, name, about(axis, np.maximum(angle, 0)))

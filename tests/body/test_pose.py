@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from performances import foot_slide, play, pop, skin
 from playing import motion_of, move_of, named
 
 from c4c_blender.engine.body.pose import PoseOptions, pose_body
@@ -76,12 +77,48 @@ def test_keep_facing_sends_the_side_views_dx_forward():
     assert posed(move).root.location[0] == pytest.approx([0.18, 0, 0])
 
 
-@pytest.mark.parametrize("build", [(0.45, 0.45), (0.5, 0.35), (0.1, 0.2), (0.45, 0.4, 0.06, 0.05)])
+def with_skin_at(rig, part, offset):
+    """The rig with one more point of skin on both of a pair of bones."""
+    bones = [
+        replace(bone, skin=np.vstack([bone.skin, bone.rest[:3, 3] + offset]))
+        if bone.name.startswith(part)
+        else bone
+        for bone in rig.skeleton.bones
+    ]
+    return build_rig(Skeleton(tuple(bones)), rig.bone_map)
+
+
+@pytest.mark.parametrize(
+    "build", [(0.45, 0.45), (0.5, 0.35), (0.1, 0.2), (0.45, 0.4, 0.06, 0.05), (0.3, 0.3, 0.3)]
+)
 def test_other_legs_sit_with_still_ankles_and_the_programs_thighs(build):
     pose = posed(named("sit_down"), tall_rig(*build), facing="keep")
     thigh = pose.joint("shin.L")[-1] - pose.joint("leg.L")[-1]
     assert travel(pose.joint("foot.L")) < 1e-5
     assert np.degrees(np.arctan2(-thigh[1], -thigh[2])) == pytest.approx(105, abs=1)
+
+
+def test_legs_that_rest_wide_apart_come_in():
+    pose = posed(named("sit_down"), tall_rig(0.45, 0.45, splay=0.17), facing="keep")
+    leg = pose.joint("foot.L")[0] - pose.joint("leg.L")[0]
+    assert np.degrees(np.arctan2(leg[0], -leg[2])) == pytest.approx(10)
+    assert pose.lowest("foot.L") == pytest.approx(0, abs=1e-6)
+    assert travel(pose.joint("foot.L")) < 1e-5
+
+
+@pytest.mark.parametrize("gait", ["run", "sneak"])
+def test_long_feet_on_short_legs_do_not_drag_their_toes(gait):
+    rig = with_skin_at(tall_rig(0.18, 0.14), "foot", (0, -0.3, -0.1))
+    assert foot_slide(play(rig, named(gait), root_motion=True)[1], "foot.L") < 0.005
+
+
+@pytest.mark.parametrize("move", ["walk", "pick_up"])
+def test_a_sword_swings_clear_of_the_floor_and_does_not_hold_the_body_up(move):
+    bare = tall_rig(0.25, 0.25)
+    pose = play(with_skin_at(bare, "hand", (0, -1.3, 0)), named(move), fps=120)[1]
+    assert pose.lowest("hand.R").min() > -0.01 * bare.height
+    assert pop(skin(pose)) < 0.01
+    assert pose.joint("hips") == pytest.approx(play(bare, named(move), fps=120)[1].joint("hips"))
 
 
 def test_raw_feet_slide_on_long_legs():
