@@ -30,7 +30,7 @@ from .rig_drivers import Switch, is_switch
 from .rig_record import store_text, stored_text
 from .rig_rest import on_its_floor, refuse_driven, resting_curves
 from .rig_skeleton import skeleton_of
-from .rig_skin import meshes_of, skin_points
+from .rig_skin import meshes_of, skin_points, world_matrix
 
 _CACHED_MATCHES = 64
 
@@ -160,6 +160,9 @@ def _require_bones(armature: Any) -> None:
     if armature.pose is None:
         says = f"the armature {quote(armature.name)} has never been in a scene"
         raise refuse("no-pose", says, "link it to the scene's collection")
+    if not np.isfinite(world_matrix(armature)).all():
+        says = f"the transform of {quote(armature.name)} has a value that is not a number"
+        raise refuse("bad-transform", says, "set its location, rotation and scale again")
 
 
 def _misfits(armature: Any, bone_map: BoneMap) -> Iterator[Problem]:

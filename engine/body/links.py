@@ -78,7 +78,21 @@ class LinkLayout:
             owner = owners.setdefault(bone.name, owners.get(bone.parent or "", "hips"))
             if len(bone.skin):
                 points[owner].append(bone.skin)
+        for name, ends in () if points else self._bare_ends(owners):
+            points[name].append(ends)
         return {name: outermost(self._place(np.concatenate(each))) for name, each in points.items()}
+
+    def _bare_ends(self, owners: Mapping[str, str]) -> Iterator[tuple[str, Floats]]:
+        """With no mesh, the bones of toes, fingers and tails stand in for their skin."""
+        bones = [bone for bone in self._bones.values() if bone.deforms]
+        tails = np.array([_tail_of(bone) for bone in bones])
+        for bone, tail in zip(bones, tails, strict=True):
+            link, head = self.links[owners[bone.name]], bone.rest[:3, 3]
+            if link.part.startswith(("forearm", "hand", "foot", *DANGLING)):
+                # An importer's tails can point anywhere, but then no bone starts on one.
+                in_chain = norm(tails - head).min() < 0.01 * bone.length
+                joint = self._bones[link.bones[0]].rest[:3, 3]
+                yield link.name, np.array([joint, head, tail if in_chain else head])
 
     def _place(self, points: Floats) -> Floats:
         return np.asarray(points @ self._to_body[:3, :3].T + self._to_body[:3, 3])
@@ -135,4 +149,8 @@ class LinkLayout:
         if len(bone.skin):
             skin = self._place(bone.skin)
             return np.asarray(link.joint + 0.85 * (skin.min(0) + skin.max(0) - 2 * link.joint))
-        return self._place(bone.rest[:3, 3] + bone.rest[:3, 1] * bone.length)
+        return self._place(_tail_of(bone))
+
+
+def _tail_of(bone: Bone) -> Floats:
+    return np.asarray(bone.rest[:3, 3] + bone.rest[:3, 1] * bone.length)

@@ -1,13 +1,16 @@
 """Moves on other people's rigs, judged by what Blender evaluates."""
 
+from random import Random
+
 import numpy as np
 import pytest
 from body_plans import biped, legless, quadruped
 from evaluated import go_to, joints, vertices
-from made_rigs import LIMB_PARTS, build, plain_biped, seeded
+from made_rigs import LIMB_PARTS, build, make, plain_biped, seeded
 from playing import move_of
 from retargeting import assert_sits_on_four_legs, assert_sits_on_two_legs, play
 
+from c4c_blender.engine.problems import InputError
 from c4c_blender.scene.rig_files import load_rig_file
 from c4c_blender.scene.rigs import read_rig
 
@@ -52,6 +55,19 @@ def test_a_random_quadruped_sits_with_its_paws_and_tail_above_the_floor(blender,
     floor = vertices(blender, armature, 1)[:, 2].min()
     lowest = min(vertices(blender, armature, at)[watched, 2].min() for at in played.frames)
     assert lowest - floor > -0.005 * played.height
+
+
+def test_with_no_mesh_the_tip_of_a_tail_stays_above_the_floor(blender):
+    plan = quadruped(Random(0))
+    plan.pieces = {key: piece for key, piece in plan.pieces.items() if not key.startswith("tail")}
+    rump = plan.pieces["hips"].head
+    plan.run("tail", "hips", rump + np.array([0, 0.1, 0]), rump * (1, 2, 0.3), 2, 0.0)
+    armature = build(make(plan, Random(0), "mixamo", skinned=False, transformed=False))
+    played = play(blender, armature, "sit_down", step=4)
+    for frame in played.frames:
+        go_to(blender, frame)
+        tips = [bone.tail.z for bone in armature.pose.bones if not bone.children]
+        assert min(tips) > -0.005 * played.height
 
 
 def test_a_ghost_waves_its_right_hand_whatever_the_names_say(blender):
@@ -191,6 +207,13 @@ def test_an_armature_held_in_its_rest_position_is_warned_about(blender):
     armature = build(plain_biped())
     armature.data.pose_position = "REST"
     assert [each.code for each in read_rig(armature)[1]] == ["rest-position"]
+
+
+def test_an_armature_whose_scale_is_not_a_number_is_refused(blender):
+    armature = build(plain_biped())
+    armature.scale.x = float("nan")
+    with pytest.raises(InputError, match="not a number"):
+        read_rig(armature)
 
 
 def test_the_face_goes_to_shape_keys(blender):
