@@ -8,8 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from ..scene.actions import remove_action
-from ..scene.rigs import read_rig
 from ..scene.timing import current_scene, scene_rate
+from .recent_rig import recent_rig
 from .recipes import Recipe
 from .segments import Entry, Planner
 from .stored import entries_of
@@ -38,7 +38,7 @@ def change(armature: Any, action: Any, **changes: Any) -> Outcome:
     others = [entry for entry in entries if entry is not old]
     if "recipe" in changes:
         others = _rippled(armature, others, old, new)
-    return apply(armature, [new, *others], focus=new)
+    return apply(armature, [new, *others], focus=new, rig=recent_rig(armature))
 
 
 def swap_move(armature: Any, action: Any, recipe: Recipe) -> Outcome:
@@ -120,7 +120,7 @@ def _rippled(armature: Any, others: list[Entry], old: Entry, new: Entry) -> list
     following = next((each for each in others if each.is_base and each.start > old.start), None)
     if following is None or not (old.is_base and new.is_base):
         return others
-    planner = Planner([old, new], scene_rate(current_scene()), read_rig(armature)[0].legs)
+    planner = Planner([old, new], scene_rate(current_scene()), recent_rig(armature).legs)
     if following.start != old.start + planner.frames(old):
         return others
     shift = planner.frames(new) - planner.frames(old)

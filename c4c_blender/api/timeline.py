@@ -90,6 +90,7 @@ def apply(
     again: Collection[Entry] = (),
     take_over: bool = False,
     everything: bool = False,
+    rig: Rig | None = None,
 ) -> Outcome:
     """Makes these entries the character's timeline, baking what has changed, or `everything`.
 
@@ -100,7 +101,7 @@ def apply(
     before = [entry.action for entry in entries_of(armature)]
     entries = in_order(entries, first=focus)
     fps = scene_rate(current_scene())
-    rig, warnings = read_rig(armature)
+    rig, warnings = (rig, []) if rig else read_rig(armature)
     planner = Planner(entries, fps, rig.legs)
     shared = actions_of_others(armature) if before else set()
     jobs = [

@@ -108,6 +108,14 @@ def test_a_setting_rebakes_in_place():
     assert_plays(armature, [wanted], last=40, options=PoseOptions(facing="keep"))
 
 
+def test_a_rig_that_changes_between_two_quick_edits_is_read_again():
+    armature = baked((1, "sit_down"))
+    widgets().speed = 2
+    armature.pose.bones["torso"].rotation_mode = "ZXY"
+    widgets().speed = 1
+    assert_plays(armature, [cue("sit_down", 1)], last=24)
+
+
 def test_the_viewport_follows_a_change_with_no_change_of_frame():
     armature = baked((1, "sit_down"))
     bpy.context.scene.frame_set(30)
