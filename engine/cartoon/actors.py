@@ -130,7 +130,12 @@ class Actor:
         blocking.put(self.key, time, wing, in_view=False)
         self.role.track.jump(time, wing, -side * 90.0)
         heading = blocking.resting_heading(self.key, point)
-        return self._walk(time, point, Cue(block.gait, speed=block.speed), heading, block.where)
+        walked = len(self.role.acts)
+        end = self._walk(time, point, Cue(block.gait, speed=block.speed), heading, block.where)
+        # Whoever has to wait for the way to clear does so unseen.
+        sets_off = max([time, *(act.cue.start for act in self.role.acts[walked:])])
+        self.role.stays[-1] = replace(self.role.stays[-1], start=sets_off)
+        return end
 
     def exit(self, block: Exit, time: float) -> float:
         side = _SIDES[block.side] if block.side else self._blocking.roomier_side(self.key)

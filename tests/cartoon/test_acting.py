@@ -51,6 +51,18 @@ def test_a_cat_first_turns_toward_a_way_that_sets_off_upstage():
     assert abs(later) > 150 and abs(later - first) < 45
 
 
+def test_someone_who_waits_for_another_to_leave_is_not_seen_until_then():
+    played = play(
+        "Cast: Ada, Bo (dog), Cy (dog)\nAda: Bye\n[Ada exits]\n[meanwhile wait 1 s, then Bo enters]"
+    )
+    ada, bo, _ = played.plan.roles.values()
+    times = np.arange(0, played.plan.seconds, 0.04)
+    both = played.present("ada", times) & played.present("bo", times)
+    apart = np.hypot(*(ada.track.at(times) - bo.track.at(times))[:, :2].T)
+    assert (apart[both] > 0.9 * (ada.build.radius + bo.build.radius)).all()
+    assert bo.stays[0].start == bo.acts[0].cue.start == ada.stays[0].end
+
+
 def test_speaker_and_listener_face_each_other_three_quarters_on():
     played = play("Cast: Ada, Bo, Cy\nBo: What do you say, Ada?\nBo: (to Cy) And what about you?")
     first, second = (words.end - 0.1 for words in played.plan.captions)
