@@ -18,15 +18,18 @@ def write_frames(
     """A file that provably holds its picture is kept. With `resume`, so is any complete PNG."""
     with open_reel(scene) as reel:
         yield from reel.plan(frames)
-        for done, frame in enumerate(frames):
-            yield Progress(done, len(frames))
-            file = folder / f"{frame:04d}.png"
-            stamp, there = reel.stamp(frame), png_stamp(file)
+        stamps = {}
+        for frame in frames:
+            stamp, there = reel.stamp(frame), png_stamp(folder / f"{frame:04d}.png")
             if there is not None and (resume or (stamp and there == stamp)):
                 reel.skip(frame)
-                continue
-            data = png_bytes(reel.picture(frame), stamp, scene.render.film_transparent)
-            with replacing(file) as draft:
+            else:
+                stamps[frame] = stamp
+        reel.share_out()
+        for done, frame in enumerate(stamps, len(frames) - len(stamps)):
+            yield Progress(done, len(frames))
+            data = png_bytes(reel.picture(frame), stamps[frame], scene.render.film_transparent)
+            with replacing(folder / f"{frame:04d}.png") as draft:
                 draft.write_bytes(data)
         yield Progress(len(frames), len(frames))
     return _strays(scene, folder)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import time
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,13 +14,16 @@ from typing import Any
 import numpy as np
 
 from ..scene.measure import keeping_frame
+from .partner import Job, Partner, can_share, partner_for
+from .patches import go_to_frame, trace_piece
 from .pictures import Picture
-from .plan import Piece, key_of, plan_frame, traced_box
+from .plan import Piece, key_of, plan_frame
 from .stamp import scene_stamp
 from .survey import shows_strips, survey
-from .tracing import trace, whole_picture
+from .tracing import trace
 
 _PLANNED_PER_STEP = 12
+_NAP = 0.005  # seconds
 
 
 @dataclass(frozen=True)
@@ -32,12 +36,14 @@ class Progress:
 class Reel:
     """Plans every frame first, so that a piece is kept, on disk, only until its last use."""
 
-    def __init__(self, scene: Any, scratch: Path) -> None:
-        self._scene, self._scratch = scene, scratch
+    def __init__(self, scene: Any, scratch: Path, stack: ExitStack) -> None:
+        self._scene, self._scratch, self._stack = scene, scratch, stack
         self._found = survey(scene)
         self._plans: dict[int, tuple[Piece, ...]] = {}
         self._uses: Counter[str] = Counter()
         self._stamp = ""
+        self._waiting: dict[str, Job] = {}  # pieces that nobody has begun, in order
+        self._partner: Partner | None = None
 
     def plan(self, frames: Sequence[int]) -> Iterator[Progress]:
         for done, frame in enumerate(frames):
@@ -72,27 +78,50 @@ class Reel:
                 del self._uses[piece.key]
                 self._file_of(piece).unlink(missing_ok=True)
 
+    def share_out(self) -> None:
+        """Starts a partner, where enough is left to trace for its start-up to pay."""
+        firsts: dict[str, Job] = {}
+        for frame, pieces in self._plans.items():
+            for piece in pieces:
+                if not piece.without:
+                    firsts.setdefault(piece.key, Job(piece.key, frame, piece.box))
+        if self._found is not None and can_share(self._scene, len(firsts)):
+            self._waiting = firsts
+            self._partner = self._stack.enter_context(partner_for(self._scene, self._scratch))
+
     def _pixels(self, piece: Piece, frame: int) -> Picture:
         file = self._file_of(piece)
+        self._waiting.pop(piece.key, None)
+        if self._partner is not None:
+            self._work_beside(self._partner, piece.key)
         if file.exists():
             return np.asarray(np.load(file))
-        pixels = self._trace(piece, frame)
+        if self._found is None:
+            go_to_frame(self._scene, frame)
+            return trace(self._scene, self._scratch, sequencer=shows_strips(self._scene))
+        pixels = trace_piece(self._scene, self._scratch, frame, piece.box, piece.without)
         if self._uses[piece.key] > 1:
             np.save(file, pixels)
         return pixels
 
-    def _trace(self, piece: Piece, frame: int) -> Picture:
-        scene = self._scene
-        if scene.frame_current != frame or scene.frame_subframe:
-            scene.frame_set(frame)
-        if self._found is None:
-            return trace(scene, self._scratch, sequencer=shows_strips(scene))
-        if piece.box is None:
-            return trace(scene, self._scratch, without=piece.without)
-        around = traced_box(piece.box, whole_picture(scene))
-        return piece.box.of(
-            trace(scene, self._scratch, around, piece.without), (around.left, around.bottom)
-        )
+    def _work_beside(self, partner: Partner, key: str) -> None:
+        """Keeps the partner busy. If it has this piece, traces the next one in the meantime."""
+        spare_turns = 1
+        while True:
+            while self._waiting and partner.has_room():
+                partner.give(self._next_job())
+            if not partner.is_tracing(key):
+                return
+            if self._waiting and spare_turns:
+                spare_turns -= 1
+                job = self._next_job()
+                pixels = trace_piece(self._scene, self._scratch, job.frame, job.box)
+                np.save(self._scratch / f"{job.key}.npy", pixels)
+            else:
+                time.sleep(_NAP)
+
+    def _next_job(self) -> Job:
+        return self._waiting.pop(next(iter(self._waiting)))
 
     def _file_of(self, piece: Piece) -> Path:
         return self._scratch / f"{piece.key}.npy"
@@ -100,8 +129,8 @@ class Reel:
 
 @contextmanager
 def open_reel(scene: Any) -> Iterator[Reel]:
-    with TemporaryDirectory(prefix="c4c-") as scratch, keeping_frame(scene):
-        yield Reel(scene, Path(scratch))
+    with TemporaryDirectory(prefix="c4c-") as scratch, keeping_frame(scene), ExitStack() as stack:
+        yield Reel(scene, Path(scratch), stack)
 
 
 def each_picture(
@@ -110,6 +139,7 @@ def each_picture(
     """Hands the picture of each frame to `take`, one for each step."""
     with open_reel(scene) as reel:
         yield from reel.plan(frames)
+        reel.share_out()
         for done, frame in enumerate(frames):
             yield Progress(done, len(frames))
             take(reel.picture(frame))

@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 import subprocess
-import sys
 from collections.abc import Generator, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -17,7 +15,7 @@ import numpy as np
 
 from ..engine.problems import Problem, warning
 from ..scene import compat
-from . import encoder
+from . import encoder, second_blender
 from .files import replacing
 from .frames import Progress, each_picture
 from .pictures import Picture, is_opaque, on_white, tiff_bytes
@@ -73,11 +71,8 @@ class _Video:
         return result
 
     def stop(self) -> None:
-        if self._process is not None and self._process.stdin is not None:
-            self._process.kill()
-            self._process.wait()
-            with suppress(OSError):  # what is still buffered has nowhere to go
-                self._process.stdin.close()
+        if self._process is not None:
+            second_blender.stop(self._process)
 
     def _even(self, picture: Picture) -> Picture:
         height, width = picture.shape[:2]
@@ -97,19 +92,16 @@ class _Video:
             elif _has_sound(self._scene):
                 _add_sound(copy, _mix_down(self._scene, self._frames, self._folder))
             bpy.data.libraries.write(str(self._folder / encoder.SCENE_FILE), {copy})
-        with (self._folder / "log").open("wb") as log:
-            self._process = subprocess.Popen(
-                [*_blender_command(encoder.__file__), str(self._folder)],
-                stdin=subprocess.PIPE,
-                stdout=log,
-                stderr=log,
-                env=_environment(self._folder),
-                start_new_session=True,  # Ctrl-C is ours to handle
-            )
+        self._process = second_blender.start(encoder.__file__, self._folder)
         return self._process
 
     def _failure(self) -> OSError:
-        log = (self._folder / "log").read_text(errors="replace").strip().splitlines()
+        log = (
+            (self._folder / second_blender.LOG_FILE)
+            .read_text(errors="replace")
+            .strip()
+            .splitlines()
+        )
         return OSError(f"the video encoder stopped: {log[-1] if log else 'it gave no reason'}")
 
 
@@ -166,19 +158,3 @@ def _mix_down(scene: Any, frames: range, folder: Path) -> Path:
 def _add_sound(copy: Any, file: Path) -> None:
     compat.strips_of(copy.sequence_editor).new_sound("sound", str(file), 2, 1)
     copy.render.ffmpeg.audio_codec = "AAC"
-
-
-def _blender_command(script: str) -> list[str]:
-    if bpy.app.binary_path:
-        return [bpy.app.binary_path, "-b", "--factory-startup", "--python", script, "--"]
-    return [sys.executable, "-P", script]
-
-
-def _environment(folder: Path) -> dict[str, str]:
-    # Blender's own temporary files then go when the folder does.
-    environment = {**os.environ, "TMPDIR": str(folder), "TEMP": str(folder)}
-    if not bpy.app.binary_path:
-        beside_bpy = Path(bpy.utils.resource_path("LOCAL")).parents[1]
-        paths = (os.environ.get("PYTHONPATH"), str(beside_bpy))
-        environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
-    return environment

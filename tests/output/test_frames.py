@@ -1,7 +1,9 @@
 """Our frames against Blender's own, for staged scenes and for scenes edited afterwards."""
 
+import os
 import signal
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -10,7 +12,7 @@ from shots import blenders_frames, cue, frames_in, share_wrong, staged
 from c4c_blender.api.shots import render_shot, render_steps
 from c4c_blender.engine.cartoon.framing import frame_bounds
 from c4c_blender.engine.problems import InputError
-from c4c_blender.output import tracing
+from c4c_blender.output import partner, partner_script, second_blender, tracing
 from c4c_blender.scene import compat
 from c4c_blender.scene.camera import add_camera, cut_to
 from c4c_blender.scene.materials import flat_material
@@ -64,6 +66,33 @@ def assert_as_blender(scene, folder):
     for name in ours:
         assert share_wrong(ours[name], theirs[name]) <= TOLERANCE, name
     return list(ours.values())
+
+
+@pytest.mark.every_version
+@pytest.mark.skipif(os.cpu_count() < 2, reason="a partner needs a second core")
+@pytest.mark.parametrize("dies", [False, True])
+def test_a_partner_traces_its_share_or_leaves_it(blender, traced, tmp_path, monkeypatch, dies):
+    scene, _ = staged(cue("flinch"), size=(384, 216))
+    render_shot(scene, f"{tmp_path}/alone/")
+    calls_alone, started, start = len(traced), [], second_blender.start
+    traced.clear()
+
+    def start_and_wait(script, folder):
+        started.append(start(script, folder))
+        while started[0].poll() is None and not (folder / partner_script.READY_FILE).exists():
+            time.sleep(0.05)
+        return started[0]
+
+    monkeypatch.setattr(partner, "_FEWEST_PIECES", 1)
+    monkeypatch.setattr(second_blender, "start", start_and_wait)
+    for progress in render_steps(scene, f"{tmp_path}/shared/"):
+        if dies and progress.doing == "Rendering" and progress.done == 1:
+            started[0].kill()
+    alone, shared = frames_in(tmp_path / "alone"), frames_in(tmp_path / "shared")
+    assert list(alone) == list(shared)
+    assert all(np.array_equal(alone[name], shared[name]) for name in alone)
+    assert dies or len(traced) < calls_alone
+    assert started[0].poll() is not None
 
 
 @pytest.mark.every_version

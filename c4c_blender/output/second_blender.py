@@ -1,0 +1,50 @@
+"""Starts another Blender on one of our scripts, which reads its work from standard input."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+import bpy
+
+LOG_FILE = "log"
+
+
+def start(script: str, folder: Path) -> subprocess.Popen[bytes]:
+    """The script gets `folder` as its last argument, and its log is written there."""
+    with (folder / LOG_FILE).open("wb") as log:
+        return subprocess.Popen(
+            [*_command(script), str(folder)],
+            stdin=subprocess.PIPE,
+            stdout=log,
+            stderr=log,
+            env=_environment(folder),
+            start_new_session=True,  # Ctrl-C is ours to handle
+        )
+
+
+def stop(process: subprocess.Popen[bytes]) -> None:
+    process.kill()
+    process.wait()
+    if process.stdin is not None:
+        with suppress(OSError):  # what is still buffered has nowhere to go
+            process.stdin.close()
+
+
+def _command(script: str) -> list[str]:
+    if bpy.app.binary_path:
+        return [bpy.app.binary_path, "-b", "--factory-startup", "--python", script, "--"]
+    return [sys.executable, "-P", script]
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    # Blender's own temporary files then go when the folder does.
+    environment = {**os.environ, "TMPDIR": str(folder), "TEMP": str(folder)}
+    if not bpy.app.binary_path:
+        beside_bpy = Path(bpy.utils.resource_path("LOCAL")).parents[1]
+        paths = (os.environ.get("PYTHONPATH"), str(beside_bpy))
+        environment["PYTHONPATH"] = os.pathsep.join(filter(None, paths))
+    return environment
