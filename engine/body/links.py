@@ -124,9 +124,12 @@ class LinkLayout:
             self.links[part] = Link(part, part, parent, fallback, ())
         # The hips turn as one piece, so that the legs' angles hold.
         pieces = [bones] if part == "hips" and bones else [(bone,) for bone in bones]
-        for number, piece in enumerate(pieces):
+        joints = [self._head(piece[0]) for piece in pieces]
+        if len(pieces) > 1 and self._bones[bones[0]].parent == bones[1]:
+            # Built from its tip, so each bone turns about its far end.
+            joints = [self._far_end(Link(part, part, parent, joints[0], pieces[0])), *joints[:-1]]
+        for number, (piece, joint) in enumerate(zip(pieces, joints, strict=True)):
             name = f"{part}#{number}" if number else part
-            joint = self._head(piece[0])
             self.links[name] = Link(name, part, parent, joint, piece, 1 / len(pieces))
             parent = name
 
@@ -141,7 +144,7 @@ class LinkLayout:
             self.links[end] = Link(end, end, parent, self._far_end(self.links[parent]), ())
 
     def _far_end(self, link: Link) -> Floats:
-        """Where a limb with no hand or foot bone ends. A bone's tail is the last resort."""
+        """Where a link with no joint after it ends. A bone's tail is the last resort."""
         bone = self._bones[link.bones[-1]]
         ends = [self._head(each.name) for each in self._bones.values() if each.parent == bone.name]
         if ends and norm(np.mean(ends, axis=0) - link.joint) > 0.1 * bone.length:

@@ -101,8 +101,12 @@ class Rig:
         """Whether its bones can show a squash and still keep its feet on the floor."""
         bones = {bone.name: bone for bone in self.skeleton.bones}
         root = self.bone_map.parts.get("root", ())
+        hips = self.links["hips"].bones
+        above = hosts(hips[0], bones, self.bone_map) if hips and not root else ()
+        if set(above) & set(self.bone_map.parts.get("tail", ())):
+            return False  # the top bone wags
         # A bone scales along its own axes, so the top one needs an axis that is upright.
-        for name in (root or self.links["hips"].bones)[:1]:
+        for name in (root or hips)[:1]:
             lean = np.arccos(
                 min(np.abs(self.to_armature[:3, 2] @ bones[name].rest[:3, :3]).max(), 1)
             )

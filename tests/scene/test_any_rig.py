@@ -70,6 +70,27 @@ def test_with_no_mesh_the_tip_of_a_tail_stays_above_the_floor(blender):
         assert min(tips) > -0.005 * played.height
 
 
+@pytest.mark.parametrize("carries_the_body", [False, True])
+def test_a_tail_that_is_built_from_its_tip_stays_joined_and_off_the_floor(
+    blender, carries_the_body
+):
+    plan = quadruped(Random(0))
+    body = {key: it for key, it in plan.pieces.items() if not key.startswith(("tail", "root"))}
+    plan.pieces, rump = {}, body["hips"].head
+    last = plan.run("tail", None, rump + np.array([0, 1.0, -0.1]), rump, 4, 0.03)
+    body["hips"].parent = last if carries_the_body else None
+    plan.pieces |= body
+    made = make(plan, Random(0), transformed=False)
+    armature = build(made, connect=True)
+    played = play(blender, armature, "sit_down", step=4)
+    assert played.baked.rig.bone_map.parts["tail"][0] == made.names[last]
+    assert_sits_on_four_legs(played)
+    assert vertices(blender, armature, played.frames[-1])[:, 2].min() > -0.02 * played.height
+    bones = armature.pose.bones
+    gap = bones[made.names[last]].tail - bones[made.names["hips"]].head
+    assert gap.length < 0.02 * played.height
+
+
 def test_a_ghost_waves_its_right_hand_whatever_the_names_say(blender):
     made = seeded(legless, 1, naming="sides swapped")
     played = play(blender, build(made), "wave_hello", limbs_of(made))

@@ -33,7 +33,7 @@ class Trunk:
         if self.legs is None and (parts := self._hanging_from_head(hips)):
             return parts
         torso, head = self._spine(hips)
-        tail = self._tail(hips, {*torso, *head})
+        tail = self._leading_tail or self._tail(hips, {*torso, *head})
         return {"hips": [hips], "torso": torso, "head": head, "tail": tail}
 
     def ears(self, pairs: Sequence[Pair], head: Joint) -> tuple[list[Joint], list[Joint]] | None:
@@ -80,6 +80,8 @@ class Trunk:
         return bool(joint.head @ self.up < (lowest + self.legs.top @ self.up) / 2)
 
     def _hips(self) -> Joint | None:
+        if self._leading_tail and self.legs is not None:
+            return self.legs.pair[0].path_from(self._leading_tail[0])[0]
         body = [joint for joint in self.centre if self._in_body(joint)]
         if self.legs is None:
             return max(body or self.centre, key=lambda joint: len(joint.family()), default=None)
@@ -190,6 +192,20 @@ class Trunk:
             torso = torso[1:]
         return torso
 
+    @cached_property
+    def _leading_tail(self) -> list[Joint]:
+        """A tail whose tip starts the whole skeleton, listed from the body outward."""
+        if self.legs is None or self.legs.base is None:
+            return []
+        behind = {
+            joint: float((self.legs.top - joint.head) @ self.forward) / self.legs.length
+            for joint in self.legs.base.ancestors()
+            if joint.flesh and joint.role != "root"
+        }
+        tail = [joint for joint, far in behind.items() if far > 0.2]
+        trails = len(tail) > 1 and behind[tail[-1]] > behind[tail[0]] + 0.15
+        return tail if trails and not self._below_knees(tail[0]) else []
+
     def _tail(self, hips: Joint, spine: set[Joint]) -> list[Joint]:
         rump = self.legs.top if self.legs else hips.head
         inner = {hips, *spine, *(above for joint in (hips, *spine) for above in joint.ancestors())}
@@ -200,7 +216,7 @@ class Trunk:
             for joint in self.centre
             if joint not in inner and joint.parent in inner and joint.role not in NOT_BODY_ROLES
         ]
-        chains = [self._trailing(start) for start in starts]
+        chains = [_outward(self._trailing(start), rump) for start in starts]
         tails = [chain for chain in chains if self._could_be_tail(chain, rump)]
         return max(tails, key=lambda it: (it[-1].role == "tail", reach(it[0])), default=[])
 
@@ -245,6 +261,13 @@ class Trunk:
         if behind < 0.1:
             return {"head": [first]}
         return {"head": [first], "hips": body[:1], "tail": body[1:]}
+
+
+def _outward(chain: list[Joint], rump: Floats) -> list[Joint]:
+    """Rigify builds some tails from the tip, so that they end at the body."""
+    gaps = [distance(joint.head, rump) for joint in chain]
+    is_inward = gaps == sorted(gaps, reverse=True) and gaps[0] > 1.5 * gaps[-1]
+    return chain[::-1] if is_inward else chain
 
 
 def _unbranched(start: Joint) -> list[Joint]:
