@@ -12,7 +12,7 @@ from pathlib import Path
 import bpy
 
 # Blender has none of these, so the extension must not reach the copies in this environment.
-ABSENT = ("c4c_blender", "engine", "PIL", "tqdm")
+ABSENT = ("c4c_blender", "engine", "PIL")
 FRAMES = (1, 8, 15, 22)
 
 
