@@ -27,6 +27,24 @@ def rows() -> Iterator[Row]:
     for name, ours_only in (("the person", True), ("a 65-bone rig", False)):
         seconds = in_own_process(rebake, ours_only)
         yield Row(f"A re-bake on {name} / a frame at 30 fps", seconds * 1e3, 1e3 / 30, "ms", 1)
+    every, fewest = in_own_process(library_keys)
+    yield Row("The library at 60 fps, `--keys every` / `fewest`", every, fewest, "keys", at_least=4)
+
+
+def library_keys() -> list[int]:
+    from fractions import Fraction
+
+    from c4c_blender.api.baking import bake
+    from c4c_blender.engine.language.library import library
+    from c4c_blender.engine.playback.mix import Cue
+    from c4c_blender.scene.characters import build_character
+    from c4c_blender.scene.compat import fcurves
+
+    person, counts = build_character("person"), []
+    for keys in ("every", "fewest"):
+        bakes = (bake(person, [Cue(move)], keys=keys, fps=Fraction(60)) for move in library())
+        counts.append(sum(len(c.keyframe_points) for each in bakes for c in fcurves(each.action)))
+    return counts
 
 
 def remove_actions() -> None:

@@ -33,7 +33,10 @@ class Row:
             target = f"at most {self.at_most:g}: {'met' if ratio <= self.at_most else 'MISSED'}"
         if self.at_least is not None:
             target = f"at least {self.at_least:g}: {'met' if ratio >= self.at_least else 'MISSED'}"
-        pair = f"{self.first:.4g} {self.unit} / {self.second:.4g} {self.unit}"
+        pair = " / ".join(
+            f"{value:{',.0f' if value >= 1000 else '.3g'}} {self.unit}"
+            for value in (self.first, self.second)
+        )
         return f"| {self.name} | {pair} | {ratio:.2f} | {target} |"
 
 

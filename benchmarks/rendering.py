@@ -58,9 +58,9 @@ def rows(clock: Callable[[], float] = time.perf_counter) -> list[Row]:
         except subprocess.CalledProcessError:  # no EGL
             eevee = float("nan")
     return [
-        ("A dialogue at 720p, against Render Animation", *dialogue, 1.5),
-        ("10 s of Groove at 720p, against Render Animation", *groove, 4.0),
-        ("A 720p frame, against EEVEE at 4 samples", ours, eevee, None),
+        ("Render Animation / `c4c render`, a dialogue at 720p", *dialogue, 1.5),
+        ("Render Animation / `c4c render`, 10 s of Groove at 720p", *groove, 4.0),
+        ("EEVEE at 4 samples / ours, a 720p frame", ours, eevee, None),
     ]
 
 

@@ -12,7 +12,7 @@ from .measuring import Row, best_of, in_own_process
 
 _BODIES = ("person", "kid", "dog", "cat", "monster")
 _LINES = ("Did you see that?", "(happy, waves) I did, and it was grand!", "(shrugs) Maybe so.")
-_FIVE_MINUTES_OF_LINES = 150
+_FIVE_MINUTES_OF_LINES = 175
 
 
 def rows() -> Iterator[Row]:

@@ -39,9 +39,7 @@ def build_character(
     chosen = with_colours(character.colours, colours)
     model = model_of(name)
     title = character.name.capitalize()
-    armature = _armature(title, model.skeleton)
-    store_record(armature, Stored(character.name, chosen, model.face))
-    store_bone_map(armature, model.bone_map)
+    armature: Any = bpy.data.objects.new(title, bpy.data.armatures.new(title))
     used = {*model.body.mesh.paints, *model.details.mesh.paints}
     materials = {
         key: _material(f"{title} {key}", paint, chosen)
@@ -52,8 +50,12 @@ def build_character(
     add_outline(body, model.outline)
     face = _skinned_object(f"{title} face", model.details, materials, armature)
     home: Any = collection or _active_collection()
+    # All are linked at once, because Blender goes over the whole scene after each such change.
     for each in (armature, body, face):
         home.objects.link(each)
+    _add_bones(armature, model.skeleton)
+    store_record(armature, Stored(character.name, chosen, model.face))
+    store_bone_map(armature, model.bone_map)
     _context().view_layer.update()
     built: bpy.types.Object = armature
     return built
@@ -86,8 +88,7 @@ def _active_collection() -> Any:
     return active if editable else _context().scene.collection
 
 
-def _armature(name: str, skeleton: Skeleton) -> Any:
-    armature: Any = bpy.data.objects.new(name, bpy.data.armatures.new(name))
+def _add_bones(armature: Any, skeleton: Skeleton) -> None:
     armature.data.display_type = "STICK"
     body, face = (armature.data.collections.new(group) for group in ("Body", "Face"))
     with _editing(armature) as edit_bones:
@@ -98,7 +99,6 @@ def _armature(name: str, skeleton: Skeleton) -> Any:
             made.parent = edit_bones[bone.parent] if bone.parent else None
             (face if bone.name.startswith("face.") else body).assign(made)
     face.is_visible = False
-    return armature
 
 
 @contextmanager
@@ -111,15 +111,18 @@ def _editing(armature: Any) -> Iterator[Any]:
     selected = list(layer.objects.selected)  # they would enter Edit mode along with it
     for each in selected:
         each.select_set(False)
-    objects.link(armature)
+    borrowed = not armature.visible_get() and armature.name not in objects
+    if borrowed:
+        objects.link(armature)
     layer.objects.active = armature
     try:
         _set_mode(armature, "EDIT")
         yield armature.data.edit_bones
         _set_mode(armature, "OBJECT")
     finally:
-        objects.unlink(armature)
-        layer.update()
+        if borrowed:
+            objects.unlink(armature)
+            layer.update()
         layer.objects.active = active
         for each in selected:
             each.select_set(True)
