@@ -33,15 +33,3 @@ def test_every_option_is_documented(c4c):
     helps = "".join(c4c(name, "--help").stdout for name in ("show", "bake", "render", "rig"))
     options = set(re.findall(r"(?<![\w-])--[a-z-]+", helps)) - {"--help", "--output"}
     assert sorted(option for option in options if option not in docs) == []
-
-
-def test_the_scripting_example_runs(blender, tmp_path, monkeypatch):
-    import c4c_blender
-
-    page = (ROOT / "docs" / "commands.md").read_text(encoding="utf-8")
-    monkeypatch.chdir(tmp_path)
-    try:
-        exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], {})  # noqa: S102
-    finally:
-        c4c_blender.unregister()
-    assert (tmp_path / "dog.glb").read_bytes().startswith(b"glTF")

@@ -1,1 +1,1 @@
-"""What the operators and the command are thin over. It is internal: scripts call the operators."""
+"""The work that the operators and the command share. It is internal: scripts call the operators."""

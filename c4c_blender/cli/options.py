@@ -28,7 +28,7 @@ else:
     Commands = _SubParsersAction
 
 DEFAULT_FPS = Fraction(24)
-MOVE_HELP = "a file (a page, a listing or JSON), or a library move's id, slug or name"
+MOVE_HELP = "a name from `c4c list`, or the path of a page, listing or JSON file"
 _USUAL_LAYER = ("arms", "head", "face")
 _NOT_FOR_THIS_MOVE = ("unknown-setting", "no-match")
 

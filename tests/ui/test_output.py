@@ -45,8 +45,8 @@ def test_each_move_is_exported_whole_and_once(ops, tmp_path):
     assert clips_in(tmp_path / "a.glb") == {"groove_flinch_groove": (0, round(49 / 24 + 1.25, 3))}
 
 
-def test_the_guides_script_runs(tmp_path, monkeypatch):
-    guide = (Path(__file__).parents[2] / "docs" / "blender.md").read_text(encoding="utf-8")
+def test_the_documented_script_runs(tmp_path, monkeypatch):
+    guide = (Path(__file__).parents[2] / "docs" / "commands.md").read_text(encoding="utf-8")
     (tmp_path / "guide.py").write_text(guide.split("```python")[1].split("```")[0])
     monkeypatch.chdir(tmp_path)
     runpy.run_path("guide.py")
