@@ -22,5 +22,6 @@ MAX_PICTURE_SIDE = 8192
 MAX_FORMULA_CHAIN = 200  # operations whose result feeds the next, as in a long sum
 MAX_FORMULA_CHARACTERS = 20_000
 MAX_ERRORS = 200
-MAX_LINES = 20_000  # that are not blank, in a page or a listing
+MAX_OPERATORS = 40_000  # in a whole move; no library move has 500
+MAX_LINES = 12_000  # that are not blank, in a page or a listing
 MAX_SHEET_SIDE = 16384

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ..problems import InputError, Problem
+from ..limits import MAX_OPERATORS
+from ..problems import InputError, Problem, Where, refuse
 from .decoding import decode, read_limited
 from .findings import Findings, TooManyErrors
 from .json_text import load_json
@@ -19,6 +21,7 @@ from .text_reading import parse_text
 from .validation import validate
 
 _Parsed = tuple[Program, dict[str, str]]
+_OPERATOR = re.compile(r"[(+*/%<>]|(?<=[\w)]) ?-(?= |[a-z(])")  # not the sign of a plain number
 _JSON_START = re.compile(r"^[^\S\n]*+(?:\{|\[\s*+(?:[\[\]{\"0-9]|\Z))", re.MULTILINE)
 _FENCE_LINE = re.compile(r"^[^\S\n]*+(?:```|~~~)", re.MULTILINE)
 _HAT_LINE = re.compile(r"^[^\S\n]*+when\s+it\s+starts", re.MULTILINE | re.IGNORECASE)
@@ -78,7 +81,18 @@ def json_in(text: str) -> str | None:
     return "\n" * text.count("\n", 0, start.start()) + text[start.start() : end and end.start()]
 
 
+def _require_few_operators(text: str) -> None:
+    """Formulas are the slow part of reading, so they are counted first."""
+    extra = next(islice(_OPERATOR.finditer(text), MAX_OPERATORS, None), None)
+    if extra is not None:
+        at = extra.start()
+        where = Where(text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at))
+        says = f"the move has more operators and brackets than the limit of {MAX_OPERATORS:,}"
+        raise refuse("too-large", says, "use a loop, or split it into several moves", where)
+
+
 def _parse(text: str, findings: Findings) -> _Parsed:
+    _require_few_operators(text)
     found = json_in(text)
     return parse_text(text, findings) if found is None else parse_pack(load_json(found), findings)
 

@@ -34,6 +34,7 @@ def follows(formula):
 PAST = {
     "file": lambda: HAT + " wait 1 s\n" + "#" * limits.MAX_FILE_BYTES,
     "lines": lambda: HAT + " wait 1 s\n" * limits.MAX_LINES,
+    "operators": lambda: HAT + " set dx (sin(t*2) + cos(t/3) - t)\n" * 10_000,
     "blocks": lambda: nested(limits.MAX_BLOCK_DEPTH + 1),
     "many more blocks": lambda: nested(1500),
     "blocks in json": lambda: nested_json(limits.MAX_BLOCK_DEPTH + 1),
@@ -51,9 +52,9 @@ AWKWARD = {
     "digits": lambda: HAT + " set dx " + "1" * 950_000,
     "words": lambda: HAT + " " + "a " * 450_000,
     "dashes": lambda: HAT + " wait 1 s\n" + "- " * 450_000,
-    "errors": lambda: HAT + " set left shim 1\n" * 19_000,
+    "errors": lambda: HAT + " set left shim 1\n" * (limits.MAX_LINES - 1),
     "settings": lambda: "settings: " + "a=1," * 200_000 + "\n" + HAT,
-    "prose": lambda: "a\n" * 19_000,
+    "prose": lambda: "a\n" * (limits.MAX_LINES - 1),
 }
 
 
