@@ -79,7 +79,7 @@ def test_a_large_faulty_file_is_refused_quickly(make):
 
 def test_the_longest_listing_that_is_too_long_to_play_is_refused_quickly():
     start = time.process_time()
-    (problem,) = check_move(read_move(HAT + " wait 1 s\n" * (limits.MAX_LINES - 1)))
+    (problem,) = check_move(read_move(HAT + " wait 2 s\n" * (limits.MAX_LINES - 1)))
     assert "limit" in problem.says and time.process_time() - start < 2
 
 
