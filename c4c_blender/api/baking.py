@@ -24,7 +24,7 @@ from ..scene.rigs import read_rig
 from ..scene.timing import current_scene, scene_rate
 
 Keys = Literal["every", "fewest"]
-_LAST_FRAME = 1_048_574  # Blender's own limit
+LAST_FRAME = 1_048_574  # Blender's own limit, in both directions
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,8 +64,8 @@ def bake(
     rig, warnings = (rig, []) if rig else read_rig(armature)
     motion = perform(cues, rate, rig.legs, seconds)
     first, last = keep or (0.0, math.inf)
-    if start_frame + (min(motion.times[-1], last) - first) * rate > _LAST_FRAME:
-        says = f"the move would end after frame {_LAST_FRAME:,}, which is Blender's last"
+    if start_frame + (min(motion.times[-1], last) - first) * rate > LAST_FRAME:
+        says = f"the move would end after frame {LAST_FRAME:,}, which is Blender's last"
         raise refuse("too-long", says, "start it earlier, or make it shorter")
     pose = pose_body(motion, rig, options or PoseOptions())
     clip = clip_of(pose, motion)

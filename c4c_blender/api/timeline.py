@@ -30,7 +30,7 @@ from ..scene.strips import (
     users_spans,
 )
 from ..scene.timing import current_scene, scene_rate
-from .baking import Baked, bake
+from .baking import LAST_FRAME, Baked, bake
 from .recipes import Recipe, recipe_text
 from .segments import Entry, Planner, Segment
 from .stored import (
@@ -44,8 +44,6 @@ from .stored import (
     is_ours,
     let_go,
 )
-
-LAST_FRAME = 1_048_574  # Blender's own limit, in both directions
 
 
 @dataclass

@@ -16,7 +16,7 @@ from ..engine.cartoon.reading import is_cartoon_file
 from ..engine.language.library import find_move
 from ..engine.language.program import Move
 from ..engine.language.tweaks import parse_settings, tweak, with_settings
-from ..engine.playback.blend import GROUPS
+from ..engine.playback.blend import GROUPS, USUAL_LAYER
 from ..engine.playback.clock import frame_rate
 from ..engine.playback.mix import Cue, layered, perform, require_short_enough
 from ..engine.problems import InputError, Where, refuse
@@ -29,7 +29,6 @@ else:
 
 DEFAULT_FPS = Fraction(24)
 MOVE_HELP = "a name from `c4c list`, or the path of a page, listing or JSON file"
-_USUAL_LAYER = ("arms", "head", "face")
 _NOT_FOR_THIS_MOVE = ("unknown-setting", "no-match")
 
 
@@ -61,7 +60,7 @@ def add_move_options(parser: ArgumentParser, layers: bool = True) -> None:
             default=[],
             metavar="MOVE[=PARTS]",
             help=f"play a move on top, on some of: {', '.join(GROUPS)}"
-            f" (default {','.join(_USUAL_LAYER)})",
+            f" (default {','.join(USUAL_LAYER)})",
         )
 
 
@@ -106,11 +105,6 @@ def clips_from(args: Namespace, chained: bool) -> list[list[Cue]]:
     return clips
 
 
-def cues_from(args: Namespace) -> list[Cue]:
-    """`args.moves` in order, with their layers."""
-    return clips_from(args, chained=True)[0]
-
-
 def _move(name: str) -> Move:
     try:
         return find_move(name)
@@ -124,7 +118,7 @@ def _move(name: str) -> Move:
 def _layer(text: str) -> tuple[str, tuple[str, ...]]:
     name, equals, parts = text.rpartition("=")
     if not equals:
-        return text, _USUAL_LAYER
+        return text, USUAL_LAYER
     return name, tuple(part.strip().lower().replace("_", " ") for part in parts.split(","))
 
 

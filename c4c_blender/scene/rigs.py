@@ -50,11 +50,6 @@ def read_rig(armature: Any) -> tuple[Rig, list[Problem]]:
     return on_its_floor(armature, rig), warnings + notes
 
 
-def read_skeleton(armature: Any) -> Skeleton:
-    reader = _Reader(armature)
-    return reader.skeleton(reader.controls.wiring(reader.controls.forward_switches()))
-
-
 def bone_map_of(armature: Any) -> BoneMap:
     """The map that a bake would use: the saved one, or else the one that matching finds."""
     return _Reader(armature).bone_map()[0]

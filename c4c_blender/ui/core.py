@@ -23,7 +23,7 @@ from ..engine.language.slots import channels_of, content_of, read_value, slots_o
 from ..engine.language.spelling import number_text, slug_of, words_of
 from ..engine.language.tweaks import parse_settings, tweak, with_settings
 from ..engine.language.vocabulary import WORDS
-from ..engine.playback.blend import GROUPS
+from ..engine.playback.blend import GROUPS, USUAL_LAYER
 from ..engine.playback.mix import Cue, seconds_of
 from ..engine.playback.schedule import measure
 from ..engine.playback.table import csv_lines
@@ -37,6 +37,7 @@ __all__ = [
     "GROUPS",
     "MAP_PARTS",
     "PART_LABELS",
+    "USUAL_LAYER",
     "WORDS",
     "BoneMap",
     "Cue",

@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from ..engine.playback.mix import Cue
 
 
-USUAL_LAYER = ("arms", "head", "face")
 _PLACES = (
     ("AFTER", "After", "Add the move after the character's last one"),
     ("HERE", "Here", "Add the move at the current frame"),
@@ -98,7 +97,9 @@ class C4C_OT_add_move(Operator):
         return needs_character(context)
 
     def run(self, context: Any) -> list[Problem]:
-        cue = core.Cue(_move_for(self.move), parts=USUAL_LAYER if self.place == "LAYER" else None)
+        cue = core.Cue(
+            _move_for(self.move), parts=core.USUAL_LAYER if self.place == "LAYER" else None
+        )
         frame = None
         if self.place == "AFTER":
             ends = (

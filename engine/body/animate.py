@@ -15,8 +15,6 @@ from .clip import Clip, Curve
 from .face import face_curves
 from .kinematics import Pose
 from .links import hosts
-from .pose import PoseOptions, pose_body
-from .rig import Rig
 from .rotations import IDENTITY, inverse, multiply, norm, rotate
 from .skeleton import Bone
 
@@ -37,10 +35,6 @@ class _Carry:
 
 
 _UNMOVED = _Carry(np.zeros(3), np.zeros((1, 3)), IDENTITY)
-
-
-def animate(motion: Motion, rig: Rig, options: PoseOptions) -> Clip:
-    return clip_of(pose_body(motion, rig, options), motion)
 
 
 def clip_of(pose: Pose, motion: Motion) -> Clip:

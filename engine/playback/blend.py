@@ -29,6 +29,7 @@ GROUPS: dict[str, tuple[str, ...]] = {
     "face": _FACE,
     **{feature: (feature,) for feature in _FACE},
 }
+USUAL_LAYER = ("arms", "head", "face")
 
 
 def unit_of(channel: str) -> str:
