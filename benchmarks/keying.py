@@ -37,7 +37,7 @@ def library_keys() -> list[int]:
     from c4c_blender.api.baking import bake
     from c4c_blender.engine.language.library import library
     from c4c_blender.engine.playback.mix import Cue
-    from c4c_blender.scene.characters import build_character
+    from c4c_blender.scene.cast.building import build_character
     from c4c_blender.scene.compat import fcurves
 
     person, counts = build_character("person"), []

@@ -10,11 +10,11 @@ from pathlib import Path
 import numpy as np
 
 from c4c_blender.engine.body.pose import pose_body
-from c4c_blender.engine.cartoon import performance
-from c4c_blender.engine.cartoon.casting import stand_in
-from c4c_blender.engine.cartoon.planning import plan_cartoon
-from c4c_blender.engine.cartoon.reading import read_cartoon
+from c4c_blender.engine.cartoon.planning.casting import stand_in
+from c4c_blender.engine.cartoon.planning.planner import plan_cartoon
+from c4c_blender.engine.cartoon.reading.files import read_cartoon
 from c4c_blender.engine.cast.characters import character_names, rig_of
+from c4c_blender.engine.timeline import performance
 
 EXAMPLES = sorted((Path(__file__).parents[1] / "examples").glob("*.*"))
 FPS = Fraction(24)

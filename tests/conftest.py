@@ -58,7 +58,8 @@ def blender():
 def shared():
     """The folder of other people's pages and rigs, which is not part of the project."""
     if not SHARED.is_dir():
-        pytest.skip("the reference pages and rigs are not beside this checkout")
+        reason = "the reference pages and rigs are not beside this checkout"
+        pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
     return SHARED
 
 

@@ -15,9 +15,9 @@ from c4c_blender.engine.language import program as blocks
 from c4c_blender.engine.language.channels import CHANNELS, LOOKS, VIEWS
 from c4c_blender.engine.language.curves import EASES, WAVES
 from c4c_blender.engine.language.formula import LIVE_NAMES
-from c4c_blender.engine.language.formula_parsing import parse_formula
-from c4c_blender.engine.language.header import FIELDS
 from c4c_blender.engine.language.program import Move, Program, Setting
+from c4c_blender.engine.language.text.formula_parsing import parse_formula
+from c4c_blender.engine.language.text.header import FIELDS
 
 FEW_CHANNELS = ("dx", "sy", "part:head", "part:arm:-1")  # few, so that writes collide
 ANY_NUMBER = st.floats(-1e200, 1e200) | st.integers(-1000, 1000).map(float)

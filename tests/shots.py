@@ -10,7 +10,7 @@ from c4c_blender.engine.language.library import find_move
 from c4c_blender.engine.language.tweaks import with_settings
 from c4c_blender.engine.playback.mix import Cue, chain
 from c4c_blender.scene import compat
-from c4c_blender.scene.characters import build_character
+from c4c_blender.scene.cast.building import build_character
 
 
 def cue(name, seconds=None, **settings):

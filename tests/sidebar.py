@@ -7,9 +7,10 @@ from playing import named
 
 from c4c_blender.api.baking import bake
 from c4c_blender.engine.playback.mix import Cue
-from c4c_blender.scene.characters import build_character
+from c4c_blender.scene.cast.building import build_character
 from c4c_blender.scene.compat import fcurves
-from c4c_blender.ui import later, settings, state
+from c4c_blender.ui import deferred, state
+from c4c_blender.ui.moves import settings
 
 WIGGLE = """\
 name: "Zoë's \\"wiggle\\""
@@ -45,7 +46,7 @@ def widgets():
 
 def settle():
     """Does what Blender's timers would."""
-    while later.work():
+    while deferred.work():
         pass
 
 

@@ -16,13 +16,13 @@ import numpy as np
 from c4c_blender.cli.main import main as c4c
 from c4c_blender.engine.body.kinematics import Pose
 from c4c_blender.engine.body.works_on import what_moves
-from c4c_blender.engine.cartoon.framing import frame_bounds, moved_bounds
 from c4c_blender.engine.cast.characters import rig_of
 from c4c_blender.engine.language.library import library, library_move
-from c4c_blender.engine.language.printing import to_listing
 from c4c_blender.engine.language.program import Move, Setting
+from c4c_blender.engine.language.text.printing import to_listing
 from c4c_blender.engine.playback.mix import Cue
 from c4c_blender.engine.playback.schedule import measure
+from c4c_blender.engine.staging.framing import frame_bounds, moved_bounds
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGE = ROOT / "docs" / "library.md"
@@ -163,9 +163,9 @@ def write_thumbnail(move: Move, path: Path) -> None:
     from c4c_blender.api.baking import bake
     from c4c_blender.api.shots import render_shot
     from c4c_blender.output.quiet import quiet
-    from c4c_blender.scene.camera import add_camera
-    from c4c_blender.scene.characters import build_character
-    from c4c_blender.scene.render_settings import make_transparent, set_up_render
+    from c4c_blender.scene.cast.building import build_character
+    from c4c_blender.scene.stage.camera import add_camera
+    from c4c_blender.scene.stage.render_settings import make_transparent, set_up_render
 
     with quiet():
         bpy.ops.wm.read_homefile(use_empty=True)

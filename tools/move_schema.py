@@ -7,10 +7,10 @@ from __future__ import annotations
 
 from typing import Any
 
+from c4c_blender.engine.language.block_fields import FORMAT_VERSION, OPS
 from c4c_blender.engine.language.channels import CHANNELS
-from c4c_blender.engine.language.fields import FORMAT_VERSION, OPS
-from c4c_blender.engine.language.header import FIELDS
 from c4c_blender.engine.language.packs import compact_json
+from c4c_blender.engine.language.text.header import FIELDS
 from c4c_blender.engine.language.vocabulary import WORDS
 
 Schema = dict[str, Any]

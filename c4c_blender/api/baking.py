@@ -20,7 +20,7 @@ from ..engine.playback.mix import Cue, perform
 from ..engine.playback.motion import Motion
 from ..engine.problems import Problem, refuse
 from ..scene.actions import assign, write_action
-from ..scene.rigs import read_rig
+from ..scene.rigs.reading import read_rig
 from ..scene.timing import current_scene, scene_rate
 
 Keys = Literal["every", "fewest"]

@@ -13,27 +13,27 @@ from typing import Any
 
 import bpy
 
-from ..engine.cartoon import subtitles
-from ..engine.cartoon.cameras import Take, frame_shots
-from ..engine.cartoon.casting import colours_of_cast, move_problems
 from ..engine.cartoon.model import Cartoon, sounds_of
-from ..engine.cartoon.performance import Outline, perform_role
-from ..engine.cartoon.places import find_place
-from ..engine.cartoon.plan import Plan
-from ..engine.cartoon.planning import plan_cartoon
-from ..engine.cartoon.reading import read_cartoon_file
-from ..engine.cartoon.speech import Speech, speech_from_samples
-from ..engine.cartoon.subtitles import Card
+from ..engine.cartoon.planning.casting import colours_of_cast, move_problems
+from ..engine.cartoon.planning.plan import Plan
+from ..engine.cartoon.planning.planner import plan_cartoon
+from ..engine.cartoon.reading.files import read_cartoon_file
 from ..engine.cast.colours import INK, parse_colour
 from ..engine.playback.clock import frame_rate, require_playable
 from ..engine.problems import InputError, Problem, warning
-from ..output.lettering import letterer
+from ..engine.speech.timing import Speech, speech_from_samples
+from ..engine.staging import subtitles
+from ..engine.staging.cameras import FramedShot, frame_shots
+from ..engine.staging.places import find_place
+from ..engine.staging.subtitles import Card
+from ..engine.timeline.performance import Outline, perform_role
 from ..output.pictures import png_bytes
-from ..scene import cartoon_set, sound
-from ..scene.captions import caption_mesh, hang_caption, keep_subtitles
-from ..scene.cartoon_cast import Player, add_player, key_part
-from ..scene.render_settings import DEFAULT_SIZE, aspect_of, set_up_render
-from ..scene.shadow import add_shadow
+from ..output.render.lettering import letterer
+from ..scene.cast.actors import Player, add_player, key_part
+from ..scene.stage import cartoon_set, sound
+from ..scene.stage.captions import caption_mesh, hang_caption, keep_subtitles
+from ..scene.stage.render_settings import DEFAULT_SIZE, aspect_of, set_up_render
+from ..scene.stage.shadow import add_shadow
 from ..scene.timing import scene_rate, set_rate
 from .baking import Keys
 
@@ -175,7 +175,7 @@ def _stage(
 
 
 def _add_captions(
-    scene: Any, cards: Sequence[Card], takes: Sequence[Take], cameras: Sequence[Any]
+    scene: Any, cards: Sequence[Card], takes: Sequence[FramedShot], cameras: Sequence[Any]
 ) -> None:
     collection = cartoon_set.new_collection(scene, "Captions")
     width, height = scene.render.resolution_x, scene.render.resolution_y

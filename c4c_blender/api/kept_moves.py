@@ -11,12 +11,12 @@ from typing import Any
 import bpy
 
 from ..engine.language.library import Folders, find_move
-from ..engine.language.printing import to_text
 from ..engine.language.program import Move
 from ..engine.language.reading import Reading, examine
 from ..engine.language.spelling import words_of
+from ..engine.language.text.printing import to_text
 from ..engine.problems import InputError, Problem
-from .recipes import FORMAT_VERSION, require_known_version
+from ..engine.timeline.recipes import FORMAT_VERSION, require_known_version
 
 _KEPT = "c4c_move"  # on a text block: the format's version
 _SLUG = "c4c_slug"

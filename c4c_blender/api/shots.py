@@ -14,30 +14,30 @@ import bpy
 import numpy as np
 
 from ..engine.arrays import Floats
-from ..engine.cartoon.framing import Framing, frame_bounds, moved_bounds, to_picture
-from ..engine.cartoon.places import Place, find_place
-from ..engine.cartoon.seats import sittings
-from ..engine.cartoon.subtitles import srt_from
 from ..engine.playback.mix import Cue
 from ..engine.problems import Problem, refuse
-from ..output.contact_sheet import write_contact_sheet
+from ..engine.staging.framing import Framing, frame_bounds, moved_bounds, to_picture
+from ..engine.staging.places import Place, find_place
+from ..engine.staging.seats import sittings
+from ..engine.staging.subtitles import srt_from
 from ..output.files import replacing
-from ..output.folder import write_frames
-from ..output.frames import Progress
-from ..output.gif import write_gif
-from ..output.sprites import Animation, write_sprites
+from ..output.render.contact_sheet import write_contact_sheet
+from ..output.render.folder import write_frames
+from ..output.render.frames import Progress
+from ..output.render.sprites import Animation, write_sprites
+from ..output.render.tracing import check_renderable
 from ..output.targets import Target, render_target
-from ..output.tracing import check_renderable
-from ..output.video import write_video
-from ..scene import toon
+from ..output.video.gif import write_gif
+from ..output.video.mp4 import write_video
 from ..scene.actions import assign
-from ..scene.camera import add_camera
-from ..scene.captions import srt_of
-from ..scene.render_settings import DEFAULT_SIZE, aspect_of, make_transparent, set_up_render
-from ..scene.seats import add_seat
-from ..scene.shadow import add_shadow
-from ..scene.shot import body_to_world, joined_bounds, line_up, object_bounds
-from ..scene.stage import build_place, show_during
+from ..scene.cast import toon
+from ..scene.stage.camera import add_camera
+from ..scene.stage.captions import srt_of
+from ..scene.stage.place import build_place, show_during
+from ..scene.stage.render_settings import DEFAULT_SIZE, aspect_of, make_transparent, set_up_render
+from ..scene.stage.seats import add_seat
+from ..scene.stage.shadow import add_shadow
+from ..scene.stage.shot import body_to_world, joined_bounds, line_up, object_bounds
 from ..scene.timing import last_frame, scene_rate
 from .baking import Baked
 

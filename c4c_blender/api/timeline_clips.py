@@ -11,15 +11,15 @@ from typing import Any
 from ..engine.body.pose import PoseOptions
 from ..engine.playback.mix import Cue
 from ..engine.problems import Problem, refuse, warning
+from ..engine.timeline.recipes import Recipe
+from ..engine.timeline.segments import Entry, Planner
 from ..scene.actions import remove_action
 from ..scene.fingerprints import is_hand_edited
-from ..scene.rigs import read_rig
+from ..scene.rigs.reading import read_rig
 from ..scene.timing import current_scene, scene_rate
+from ..timeline.stored import entries_of
 from .baking import Baked, bake
 from .export import GameClip, export_clips
-from .recipes import Recipe
-from .segments import Entry, Planner
-from .stored import entries_of
 
 
 def export_timeline(

@@ -10,18 +10,18 @@ from typing import Any
 
 import bpy
 
-from ..engine.cartoon.places import find_place
 from ..engine.problems import refuse
-from ..output.frames import Progress
+from ..engine.staging.places import find_place
+from ..output.render.frames import Progress
 from ..output.targets import render_target
 from ..scene.measure import meshes_of
-from ..scene.render_settings import check_size
-from ..scene.rigs import read_rig
-from ..scene.strips import first_strips
-from . import arranging
+from ..scene.rigs.reading import read_rig
+from ..scene.stage.render_settings import check_size
+from ..timeline import edits
+from ..timeline.keying import keeping_active_action
+from ..timeline.stored import entries_of, is_ours
+from ..timeline.strips import first_strips
 from .shots import render_sprites, stage_shot
-from .stored import entries_of, is_ours
-from .timeline import keeping_active_action
 from .timeline_clips import alone, lone_bake, whole_bake
 
 _STAGED = "c4c_staged"
@@ -38,7 +38,7 @@ def performers_in(scene: Any) -> list[Any]:
 
 
 def frames_played(scene: Any) -> tuple[int, int]:
-    spans = [span for obj in performers_in(scene) if (span := arranging.span_of(obj))]
+    spans = [span for obj in performers_in(scene) if (span := edits.span_of(obj))]
     return min(first for first, _ in spans), max(last for _, last in spans)
 
 

@@ -85,13 +85,13 @@ def _export(args: Namespace, clips: list[list[Cue]]) -> None:
 
 def _save(args: Namespace, clips: list[list[Cue]]) -> None:
     """Each clip keeps its recipe, so the file can be adjusted in the sidebar."""
-    from ..api.recipes import Recipe
     from ..api.shots import stage_shot
-    from ..api.timeline import add_clips
     from ..api.timeline_shots import new_stage
+    from ..engine.timeline.recipes import Recipe
     from ..output.blend import save_blend
-    from ..scene.render_settings import DEFAULT_SIZE
+    from ..scene.stage.render_settings import DEFAULT_SIZE
     from ..scene.timing import current_scene, last_frame
+    from ..timeline.keying import add_clips
 
     (armature,), fps = characters_from(args)
     recipes = [Recipe(tuple(cues), pose_options(args), args.keys) for cues in clips]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from ..engine.cartoon.reading import is_cartoon_file, read_cartoon_file
+from ..engine.cartoon.reading.files import is_cartoon_file, read_cartoon_file
 from ..engine.problems import refuse
 from .messages import warn
 
@@ -42,7 +42,7 @@ def open_cartoon(args: Namespace) -> bpy.types.Scene:
     import bpy
 
     from ..api.cartoons import build_cartoon
-    from ..scene.render_settings import DEFAULT_SIZE
+    from ..scene.stage.render_settings import DEFAULT_SIZE
 
     bpy.ops.wm.read_homefile(use_empty=True)
     built = build_cartoon(

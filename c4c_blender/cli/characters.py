@@ -74,9 +74,9 @@ def characters_from(args: Namespace) -> tuple[list[bpy.types.Object], Fraction]:
     bodies = bodies_from(args)
     import bpy
 
-    from ..scene.characters import build_character
-    from ..scene.rig_files import load_rig_file
-    from ..scene.rigs import load_bone_map
+    from ..scene.cast.building import build_character
+    from ..scene.rigs.files import load_rig_file
+    from ..scene.rigs.reading import load_bone_map
     from ..scene.timing import current_scene, scene_rate, set_rate
 
     bpy.ops.wm.read_homefile(use_empty=True)

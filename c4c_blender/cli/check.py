@@ -6,9 +6,9 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..engine.cartoon.casting import check_cartoon_file
-from ..engine.cartoon.reading import is_cartoon
-from ..engine.language.decoding import read_limited
+from ..engine.cartoon.planning.casting import check_cartoon_file
+from ..engine.cartoon.reading.files import is_cartoon
+from ..engine.files.decoding import read_limited
 from ..engine.language.library import find_move
 from ..engine.language.reading import examine
 from ..engine.playback.check import check_move

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from ..engine.files.inputs import one_job
 from ..engine.problems import InputError
 from ..version import version
 
@@ -23,7 +24,8 @@ def main(argv: Sequence[str]) -> int:
     except SystemExit as stop:  # argparse has printed its help or its complaint
         return int(stop.code or DONE)
     try:
-        status = int(args.run(args))
+        with one_job():
+            status = int(args.run(args))
         sys.stdout.flush()
     except InputError as error:
         print(error, file=sys.stderr)

@@ -11,8 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
 
 from ..engine import limits
-from ..engine.cartoon.places import place_names
-from ..engine.cartoon.reading import is_cartoon_file
+from ..engine.cartoon.reading.files import is_cartoon_file
 from ..engine.language.library import find_move
 from ..engine.language.program import Move
 from ..engine.language.tweaks import parse_settings, tweak, with_settings
@@ -20,6 +19,7 @@ from ..engine.playback.blend import GROUPS, USUAL_LAYER
 from ..engine.playback.clock import frame_rate
 from ..engine.playback.mix import Cue, layered, perform, require_short_enough
 from ..engine.problems import InputError, Where, refuse
+from ..engine.staging.places import place_names
 from .messages import warn
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ import time
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from ..output.frames import Progress
+    from ..output.render.frames import Progress
 
 _WIDTH = 24
 _LOG_LINES = 10

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ..engine.cartoon.places import find_place
 from ..engine.playback.mix import Cue
 from ..engine.problems import refuse
+from ..engine.staging.places import find_place
 from ..output.files import check_writable
 from ..output.quiet import quiet
 from ..output.targets import SUFFIXES, render_target
@@ -67,7 +67,7 @@ def run(args: Namespace) -> int:
         scene = open_cartoon(args) if cartoon else _stage_moves(args, clips[0])
         from ..api.shots import render_shot
         from ..output.blend import save_blend
-        from ..scene.render_settings import use_samples
+        from ..scene.stage.render_settings import use_samples
 
         if (args.samples or 1) > 1:
             use_samples(scene, args.samples)
@@ -129,8 +129,8 @@ def _baked(args: Namespace, clips: list[list[Cue]]) -> tuple[Any, list[Any], lis
     """A scene with only the characters in it, and each clip's bake on each of them."""
     armatures, fps = characters_from(args)
     from ..api.baking import bake
-    from ..scene.shot import keep_only, turn_to_camera
-    from ..scene.toon import restyle
+    from ..scene.cast.toon import restyle
+    from ..scene.stage.shot import keep_only, turn_to_camera
 
     options = pose_options(args)
     bakes = [[bake(each, cues, options=options, fps=fps) for each in armatures] for cues in clips]

@@ -38,8 +38,8 @@ def run(args: Namespace) -> int:
 def _bone_map(args: Namespace) -> str:
     import bpy
 
-    from ..scene.rig_files import load_rig_file
-    from ..scene.rigs import correct_part, load_bone_map, read_rig
+    from ..scene.rigs.files import load_rig_file
+    from ..scene.rigs.reading import correct_part, load_bone_map, read_rig
 
     bpy.ops.wm.read_homefile(use_empty=True)
     armature = load_rig_file(args.rig, args.armature)

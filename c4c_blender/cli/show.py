@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 
 from ..engine.language.packs import pack_text
-from ..engine.language.printing import to_listing, to_text
+from ..engine.language.text.printing import to_listing, to_text
 from .options import MOVE_HELP, Commands, add_edit_options, moves_from
 
 

@@ -10,6 +10,7 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty
 
+from ..engine.files.inputs import one_job
 from ..engine.problems import InputError, Problem
 from . import state
 from .lazy import core
@@ -49,7 +50,8 @@ class Operator(bpy.types.Operator):
         if editing:
             bpy.ops.object.mode_set(mode="OBJECT")
         try:
-            self.tell(self.run(context) or ())
+            with one_job():
+                self.tell(self.run(context) or ())
         except InputError as error:
             self.tell(error.problems)
         except OSError as error:

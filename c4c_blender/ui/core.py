@@ -1,15 +1,10 @@
 """All that the interface uses for moves, rigs and characters. It is reached through `lazy`."""
 
-from ..api import arranging
 from ..api.kept_moves import find_any_move, forget_move, keep_move, kept_moves, kept_problems
-from ..api.recipes import Recipe
-from ..api.stored import entries_of, is_waiting
-from ..api.timeline import Outcome, add_move, options_for, release_moved_action
 from ..engine.body.matching.map_file import to_json
 from ..engine.body.matching.parts import MAP_PARTS, PART_LABELS, missing_parts
 from ..engine.body.skeleton import BoneMap
 from ..engine.body.works_on import what_moves
-from ..engine.cartoon.places import place_names
 from ..engine.cast.characters import character_names, load_character, rig_of
 from ..engine.cast.colours import parse_colour, to_hex
 from ..engine.cast.palettes import palette_for
@@ -17,21 +12,26 @@ from ..engine.language import editing, slots
 from ..engine.language.formula import Formula
 from ..engine.language.library import library, library_problems
 from ..engine.language.packs import pack_text
-from ..engine.language.printing import to_text
 from ..engine.language.reading import read_move, read_move_file, revised
 from ..engine.language.slots import channels_of, content_of, read_value, slots_of, with_content
 from ..engine.language.spelling import number_text, slug_of, words_of
+from ..engine.language.text.printing import to_text
 from ..engine.language.tweaks import parse_settings, tweak, with_settings
 from ..engine.language.vocabulary import WORDS
 from ..engine.playback.blend import GROUPS, USUAL_LAYER
 from ..engine.playback.mix import Cue, seconds_of
 from ..engine.playback.schedule import measure
 from ..engine.playback.table import csv_lines
+from ..engine.staging.places import place_names
+from ..engine.timeline.recipes import Recipe
 from ..output.files import replacing
-from ..scene import rigs
-from ..scene.characters import build_character, character_of, colours_of, recolour
-from ..scene.rigs import read_rig
+from ..scene.cast.building import build_character, character_of, colours_of, recolour
+from ..scene.rigs import reading as rigs
+from ..scene.rigs.reading import read_rig
 from ..scene.timing import scene_rate
+from ..timeline import edits
+from ..timeline.keying import Outcome, add_move, options_for, release_moved_action
+from ..timeline.stored import entries_of, is_waiting
 
 __all__ = [
     "GROUPS",
@@ -45,7 +45,6 @@ __all__ = [
     "Outcome",
     "Recipe",
     "add_move",
-    "arranging",
     "build_character",
     "channels_of",
     "character_names",
@@ -54,6 +53,7 @@ __all__ = [
     "content_of",
     "csv_lines",
     "editing",
+    "edits",
     "entries_of",
     "find_any_move",
     "forget_move",

@@ -10,7 +10,7 @@ import blf
 import bpy
 
 from ..engine.problems import Problem
-from . import later, lazy
+from . import deferred, lazy
 
 CLOSED: Any = {"DEFAULT_CLOSED"}
 _MARGINS = 50  # pixels of a sidebar that the tabs and a panel's edges take
@@ -30,7 +30,7 @@ class Panel(bpy.types.Panel):
         if lazy.is_loaded(self.needs):
             self.draw_contents(self.layout, context)
         else:
-            later.ask(self.needs, partial(lazy.load, self.needs))
+            deferred.ask(self.needs, partial(lazy.load, self.needs))
             hint(self.layout, context, "Loading…")
 
     def draw_contents(self, layout: Any, context: Any) -> None:

@@ -17,7 +17,7 @@ from .props import absolute, argument, file_filter, file_path
 from .widgets import FACINGS
 
 if TYPE_CHECKING:
-    from ..output.frames import Progress
+    from ..output.render.frames import Progress
 
 
 _FORMATS = (

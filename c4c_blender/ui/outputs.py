@@ -10,9 +10,10 @@ from ..api.timeline_shots import (
     render_timeline_sprites,
     stage_timelines,
 )
-from ..engine.cartoon.reading import is_cartoon_file
-from ..output.frames import Progress
+from ..engine.cartoon.reading.files import is_cartoon_file
+from ..output.render.frames import Progress
 from ..output.targets import render_target
+from ..scene.stage.default_scene import hide_default_cube, is_default_camera
 from . import core as core  # what draws from this module needs that one too
 
 __all__ = [
@@ -20,7 +21,9 @@ __all__ = [
     "build_cartoon",
     "export_timeline",
     "frames_played",
+    "hide_default_cube",
     "is_cartoon_file",
+    "is_default_camera",
     "is_staged",
     "performers_in",
     "render_shot",

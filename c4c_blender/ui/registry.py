@@ -7,30 +7,20 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from . import (
-    baking,
-    block_operators,
-    blocks,
-    browser,
-    catalog,
-    characters,
-    colours,
-    dropping,
-    export,
-    later,
-    library_operators,
-    move_files,
-    moves,
-    preferences,
-    rendering,
-    rig,
-    settings,
-    shot,
-    state,
-    widgets,
-)
+from . import deferred, export, preferences, state, widgets
+from .blocks import operators as block_operators
+from .blocks import panel as blocks
+from .character import adding as characters
+from .character import colours, rig
 from .lazy import core
+from .library import baking, browser, catalog, dropping
+from .library import operators as library_operators
+from .moves import files as move_files
+from .moves import panel as moves
+from .moves import settings
 from .props import rna
+from .shot import panel as shot
+from .shot import rendering
 
 # Panels appear in this order.
 _MODULES = (
@@ -83,7 +73,7 @@ def _after_update(_scene: Any, depsgraph: Any) -> None:
 @persistent  # type: ignore[untyped-decorator]
 def _before_load(*_arguments: Any) -> None:
     rendering.stop()
-    later.cancel()
+    deferred.cancel()
     state.notices.clear()
 
 

@@ -11,10 +11,10 @@ from ..engine.problems import InputError, Problem, refuse
 from .lazy import core
 
 if TYPE_CHECKING:
-    from ..api.segments import Entry
-    from ..api.timeline import Outcome
     from ..engine.language.program import Move
     from ..engine.playback.mix import Cue
+    from ..engine.timeline.segments import Entry
+    from ..timeline.keying import Outcome
 
 
 # What the last edit of a widget had to say. A widget cannot report as an operator does.
@@ -81,7 +81,7 @@ def change_move(context: Any, edit: Callable[[Move], Move]) -> Outcome:
 
 def change_entry(context: Any, **changes: Any) -> Outcome:
     action = required(context).action
-    return run(context, lambda armature: core.arranging.change(armature, action, **changes))
+    return run(context, lambda armature: core.edits.change(armature, action, **changes))
 
 
 def run(context: Any, change: Callable[[Any], Outcome]) -> Outcome:
@@ -113,7 +113,7 @@ def notify(problems: Iterable[Problem]) -> None:
 
 
 def span_of(context: Any) -> tuple[int, int] | None:
-    return core.arranging.span_of(armature_of(context)) if timeline_of(context) else None
+    return core.edits.span_of(armature_of(context)) if timeline_of(context) else None
 
 
 def is_looping(context: Any) -> bool:

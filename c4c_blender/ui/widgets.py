@@ -14,12 +14,12 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 
 from ..engine.problems import refuse
-from . import later, state
+from . import deferred, state
 from .lazy import core
 from .props import Items, as_typed, kept_alive, rna
 
 if TYPE_CHECKING:
-    from ..api.timeline import Outcome
+    from ..timeline.keying import Outcome
 
 
 Read = Callable[[Any], Any]
@@ -70,7 +70,7 @@ def made_to_measure(key: object, make: Callable[[], Any]) -> str:
     name = "widget_" + hashlib.sha256(ascii(key).encode()).hexdigest()[:16]
     if name not in _made:
         _wanted[name] = make
-        later.ask("widgets", make_wanted)
+        deferred.ask("widgets", make_wanted)
     return name if name in _made else ""
 
 
@@ -112,7 +112,7 @@ def _cue_field(kind: Any, field: str, name: str, description: str, **options: An
 
 def _change_options(context: Any, **changes: Any) -> Outcome:
     action = state.required(context).action
-    return state.run(context, lambda rig: core.arranging.change_options(rig, action, **changes))
+    return state.run(context, lambda rig: core.edits.change_options(rig, action, **changes))
 
 
 def _option(field: str, name: str, text: str, off: Any = False, on: Any = True) -> Any:
@@ -135,7 +135,7 @@ def _select(context: Any, row: int) -> Outcome | None:
     entries = state.timeline_of(context)
     if not 0 <= row < len(entries):
         return None
-    return state.run(context, lambda armature: core.arranging.select(armature, entries[row].action))
+    return state.run(context, lambda armature: core.edits.select(armature, entries[row].action))
 
 
 def _cues(_self: Any, _context: Any) -> Items:

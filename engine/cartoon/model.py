@@ -52,7 +52,7 @@ class Say(Located):
     seconds: float | None = None
     unseen: bool = False  # a voice from outside the picture
     # What happens during the line, each from a share of the way through it.
-    during: tuple[tuple[float, Body], ...] = ()
+    during: tuple[tuple[float, SceneBody], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,7 @@ class Put(Located):
 
 
 @dataclass(frozen=True)
-class Face(Located):
+class FaceToward(Located):
     who: str
     toward: str | None = None  # a character or CAMERA; with no side either, turns round
     side: Side | None = None
@@ -140,31 +140,31 @@ class Sound(Located):
 
 
 @dataclass(frozen=True)
-class Wait(Located):
+class SceneWait(Located):
     seconds: float
 
 
 @dataclass(frozen=True)
-class Repeat(Located):
+class SceneRepeat(Located):
     times: int
-    body: Body
+    body: SceneBody
 
 
 @dataclass(frozen=True)
-class Together(Located):
-    branches: tuple[Body, ...]
+class SceneTogether(Located):
+    branches: tuple[SceneBody, ...]
 
 
-Acted = Say | Does | Go | Enter | Exit | Put | Face | Mood
-Block = Acted | Backdrop | Cut | Caption | Sound | Wait | Repeat | Together
-Body = tuple[Block, ...]
+Acted = Say | Does | Go | Enter | Exit | Put | FaceToward | Mood
+SceneBlock = Acted | Backdrop | Cut | Caption | Sound | SceneWait | SceneRepeat | SceneTogether
+SceneBody = tuple[SceneBlock, ...]
 
 
 @dataclass(frozen=True)
 class Scene(Located):
     name: str
     place: str
-    body: Body
+    body: SceneBody
     music: Sound | None = None
 
 
@@ -177,15 +177,15 @@ class Cartoon:
     warnings: tuple[Problem, ...] = field(default=(), compare=False)
 
 
-def bodies_of(block: Block) -> tuple[Body, ...]:
-    if isinstance(block, Together):
+def bodies_of(block: SceneBlock) -> tuple[SceneBody, ...]:
+    if isinstance(block, SceneTogether):
         return block.branches
     if isinstance(block, Say):
         return tuple(body for _, body in block.during)
-    return (block.body,) if isinstance(block, Repeat) else ()
+    return (block.body,) if isinstance(block, SceneRepeat) else ()
 
 
-def walk(body: Body) -> Iterator[Block]:
+def walk(body: SceneBody) -> Iterator[SceneBlock]:
     """Every block once, in the order written."""
     for block in body:
         yield block
@@ -193,21 +193,21 @@ def walk(body: Body) -> Iterator[Block]:
             yield from walk(inner)
 
 
-def count_played(body: Body) -> int:
+def count_played(body: SceneBody) -> int:
     """How many blocks play, with each pass of a repeat counted."""
     total = 0
     for block in body:
         inside = sum(count_played(inner) for inner in bodies_of(block))
-        total += 1 + (max(inside, 1) * block.times if isinstance(block, Repeat) else inside)
+        total += 1 + (max(inside, 1) * block.times if isinstance(block, SceneRepeat) else inside)
     return total
 
 
-def side_by_side(branches: list[Body]) -> Body:
+def side_by_side(branches: list[SceneBody]) -> SceneBody:
     """The branches as one body that plays them at the same time."""
     branches = [branch for branch in branches if branch]
     if len(branches) < 2:
         return branches[0] if branches else ()
-    return (Together(tuple(branches), where=branches[0][0].where),)
+    return (SceneTogether(tuple(branches), where=branches[0][0].where),)
 
 
 def sounds_of(cartoon: Cartoon) -> Iterator[tuple[Path, Located]]:

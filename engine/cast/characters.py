@@ -6,9 +6,9 @@ from functools import cache
 
 from ..body.rig import Rig, build_rig
 from ..body.skeleton import BoneMap, Skeleton
-from ..language.suggest import did_you_mean, quote
 from ..packs_folder import PACKS
 from ..problems import refuse
+from ..suggest import did_you_mean, quote
 from .design import Character
 from .model import Model, build_model
 from .reading import read_character

@@ -5,8 +5,8 @@ from __future__ import annotations
 import colorsys
 import re
 
-from ..language.suggest import nearest, quote
 from ..problems import NOWHERE, Where, refuse
+from ..suggest import nearest, quote
 
 Colour = tuple[float, float, float]  # sRGB, from 0 to 1
 

@@ -27,7 +27,7 @@ class Paint:
 
 
 @dataclass(frozen=True, eq=False)
-class Patch:
+class Marking:
     region: tuple[Field, ...]
     paint: str
     line: float  # the width of the ink round it
@@ -40,7 +40,7 @@ class Part:
     paint: str
     bones: tuple[str, ...]  # each takes over from the one before it, at its joint
     soft: float  # how far to each side of a joint the two bones share the skin
-    patches: tuple[Patch, ...]
+    patches: tuple[Marking, ...]
     opening: tuple[Field, ...]  # cut away, as hair is round a face
     mirror: bool
     outline: bool

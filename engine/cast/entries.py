@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..language.suggest import did_you_mean, quote
 from ..problems import InputError, Where, refuse
+from ..suggest import did_you_mean, quote
 
 _LARGEST = 10.0  # metres; a mesh's triangles grow with its size
 _SMALLEST_SIZE = 1e-4

@@ -5,8 +5,8 @@ from __future__ import annotations
 import zlib
 from collections.abc import Mapping
 
-from ..language.suggest import did_you_mean, quote
 from ..problems import InputError, Problem
+from ..suggest import did_you_mean, quote
 from .characters import load_character
 from .colours import parse_colour, to_hex
 from .design import Character

@@ -9,12 +9,12 @@ import numpy as np
 
 from ..arrays import Floats
 from ..body.skeleton import Legs
-from ..language.decoding import decode, read_limited
-from ..language.json_text import load_json
+from ..files.decoding import decode, read_limited
+from ..files.json_text import load_json
 from ..problems import InputError, Where
 from .bones import LIMBS, body_bones
 from .colours import INK, parse_colour, to_hex
-from .design import Character, Eyes, Mark, Mouth, Paint, Part, Patch
+from .design import Character, Eyes, Mark, Marking, Mouth, Paint, Part
 from .entries import Entry
 from .shapes import Blob, Tube
 from .solids import Ball, Beyond, Rod, rotation, unit
@@ -155,10 +155,10 @@ def _direction(entry: Entry) -> Floats:
     return entry.numbers(3) / length
 
 
-def _patch(entry: Entry, paints: Collection[str]) -> Patch:
+def _patch(entry: Entry, paints: Collection[str]) -> Marking:
     entry.only("paint", "in", "line").get("in", []).items(1)
     line = _LINE if entry.get("line", False).flag() else 0.0
-    return Patch(_region(entry["in"]), entry["paint"].choice(paints), line)
+    return Marking(_region(entry["in"]), entry["paint"].choice(paints), line)
 
 
 def _region(entry: Entry) -> tuple[Ball | Rod | Beyond, ...]:

@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from ..problems import refuse
-from .printing import to_listing
 from .program import (
     Block,
     Body,
@@ -30,6 +29,7 @@ from .program import (
     bodies_of,
     with_bodies,
 )
+from .text.printing import to_listing
 
 Path = tuple[int, ...]
 Bodies = tuple[Body, ...]

@@ -10,10 +10,10 @@ from pathlib import Path
 
 from ..packs_folder import PACKS
 from ..problems import InputError, Problem, refuse, warning
+from ..suggest import did_you_mean, quote
 from .program import Move
 from .reading import read_move_file
 from .spelling import fold, slug_of, words_of
-from .suggest import did_you_mean, quote
 
 MOVES = PACKS / "moves"
 PUBLISHED_PREFIX = "c4c:beh:"

@@ -9,14 +9,14 @@ from typing import Any
 
 from ..limits import MAX_BLOCK_DEPTH
 from ..problems import InputError, Where, refuse
-from .fields import FORMAT_VERSION, LISTING_WORDS, OPS, Field
+from ..suggest import did_you_mean, listed, nearest, quote
+from .block_fields import FORMAT_VERSION, LISTING_WORDS, OPS, Field
 from .findings import Findings
 from .formula import Value
-from .formula_parsing import parse_formula
-from .header import CHOICE, FIELD_ALIASES, FIELDS
 from .program import Block, Body, Program, Setting, stand_in
 from .spelling import NAME, fold, to_number
-from .suggest import did_you_mean, listed, nearest, quote
+from .text.formula_parsing import parse_formula
+from .text.header import CHOICE, FIELD_ALIASES, FIELDS
 from .vocabulary import channel_key, known_word
 
 _WRAPPERS = ("program", "content")
@@ -28,7 +28,7 @@ _MOST_WARNINGS = 200
 
 def parse_pack(data: Any, findings: Findings, path: str = "") -> tuple[Program, dict[str, str]]:
     """The program, and whichever of a move's text fields the JSON gives."""
-    return _Reader(findings).pack(data, path)
+    return _PackReader(findings).pack(data, path)
 
 
 def _at(path: str) -> Where:
@@ -110,7 +110,7 @@ def _check_kind(kind: str, path: str) -> None:
         raise refuse("not-a-move", says, "give a file whose `kind` is `behaviour`", _at(path))
 
 
-class _Reader:
+class _PackReader:
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
         self._ignored = 0

@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 from typing import Any
 
-from .fields import FORMAT_VERSION, OP_OF, fields_of
+from .block_fields import FORMAT_VERSION, OP_OF, fields_of
 from .formula import Formula, Value
-from .header import FIELDS
 from .program import Block, Body, Move, Program, Setting
+from .text.header import FIELDS
 
 _WIDTH = 100
 

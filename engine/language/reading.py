@@ -9,15 +9,15 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from ..files.decoding import decode, read_limited
+from ..files.json_text import load_json
 from ..limits import MAX_OPERATORS
 from ..problems import InputError, Problem, Where, refuse
-from .decoding import decode, read_limited
 from .findings import Findings, TooManyErrors
-from .json_text import load_json
 from .pack_reading import parse_pack
 from .program import Move, Program
 from .spelling import slug_of
-from .text_reading import parse_text
+from .text.finding import parse_text
 from .validation import validate
 
 _Parsed = tuple[Program, dict[str, str]]

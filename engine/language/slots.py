@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ..problems import NOWHERE, InputError, refuse
+from ..suggest import quote
+from .block_fields import fields_of
 from .channels import CHANNELS
-from .cursor import Cursor
 from .curves import DEFAULT_EASE
-from .fields import fields_of
 from .formula import Value
 from .program import Block, Ramp, Set, Wave
 from .spelling import fold
-from .suggest import quote
+from .text.cursor import Cursor
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from ..problems import NOWHERE, Where
+from ..suggest import did_you_mean, quote
+from .block_fields import fields_of
 from .curves import FUNCTIONS
-from .fields import fields_of
 from .findings import Findings
 from .formula import FIXED_NAMES, LIVE_NAMES, Formula, Value, evaluate, names_in
-from .formula_parsing import KEYWORDS, shifted
-from .printing import choices_text, range_text
 from .program import (
     Block,
     Body,
@@ -34,7 +33,8 @@ from .program import (
     with_bodies,
 )
 from .spelling import number_text
-from .suggest import did_you_mean, quote
+from .text.formula_parsing import KEYWORDS, shifted
+from .text.printing import choices_text, range_text
 from .vocabulary import WORDS
 
 # The values that fix the timing before anything plays, by the block's attribute.

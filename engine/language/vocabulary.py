@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from ..problems import Where, refuse
+from ..suggest import did_you_mean, listed, quote
 from .channels import CHANNELS, CHANNELS_BY_NAME, LOOKS, VIEWS
 from .curves import EASES, WAVES
 from .spelling import fold
-from .suggest import did_you_mean, listed, quote
 
 WORDS: dict[str, tuple[str, ...]] = {
     "view": VIEWS,

@@ -150,14 +150,14 @@ class Player:
         if cue.seconds is None and self.stop <= horizon:
             own = _length(cue, legs).ticks
         with _blamed_on(cue.move):
-            self.timeline = schedule(cue.move.program, own, legs, cue.voice)
+            self.scheduled = schedule(cue.move.program, own, legs, cue.voice)
 
     def samples(self, ticks: Ints) -> Samples:
         own = np.round((np.minimum(ticks, self.stop) - self.start) * self.cue.speed).astype(
             np.int64
         )
         with _blamed_on(self.cue.move):
-            found = sample(self.timeline, np.where(ticks >= self.stop, NEVER, own))
+            found = sample(self.scheduled, np.where(ticks >= self.stop, NEVER, own))
         return mirrored(found, self.view) if self.cue.mirror else found
 
     def channels(self, ticks: Ints) -> Channels:
@@ -166,7 +166,7 @@ class Player:
 
     def jumps(self) -> Ints:
         with _blamed_on(self.cue.move):
-            own = jumps(self.timeline)
+            own = jumps(self.scheduled)
         ticks = np.minimum(self.start + np.ceil(own / self.cue.speed).astype(np.int64), self.stop)
         ticks = ticks[ticks < self.until]
         if self.fade:

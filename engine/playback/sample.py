@@ -16,7 +16,7 @@ from ..language.program import Program
 from ..limits import MAX_LAYER_SAMPLES
 from ..problems import refuse
 from .clock import TICKS
-from .schedule import UNSET, Layer, Timeline, Track, progress
+from .schedule import UNSET, Addition, Schedule, Writes, progress
 from .scope import Scope
 
 _SMALLEST_JUMP = 1e-4
@@ -41,14 +41,14 @@ def written_channels(program: Program) -> list[str]:
     return list(dict.fromkeys(keys))
 
 
-def sample(timeline: Timeline, ticks: Ints) -> Samples:
+def sample(scheduled: Schedule, ticks: Ints) -> Samples:
     """`ticks` must be in rising order."""
-    held = np.minimum(ticks, timeline.end)
-    spans = [_span(layer, held) for layer in timeline.layers]
-    _require_few_enough(timeline.layers, spans)
-    channels = {key: _base(track, held) for key, track in timeline.tracks.items()}
-    for layer, span in zip(timeline.layers, spans, strict=True):
-        added = _layer_sum(layer, span, held, timeline.scope)
+    held = np.minimum(ticks, scheduled.end)
+    spans = [_span(layer, held) for layer in scheduled.layers]
+    _require_few_enough(scheduled.layers, spans)
+    channels = {key: _base(track, held) for key, track in scheduled.tracks.items()}
+    for layer, span in zip(scheduled.layers, spans, strict=True):
+        added = _layer_sum(layer, span, held, scheduled.scope)
         for key in _layer_channels(layer.block):
             channels[key] = channels.get(key, CHANNELS[key].rest) + added
     view, look = (
@@ -57,11 +57,11 @@ def sample(timeline: Timeline, ticks: Ints) -> Samples:
     return Samples(channels, view, look)
 
 
-def jumps(timeline: Timeline) -> Ints:
+def jumps(scheduled: Schedule) -> Ints:
     """The ticks at which some value snaps."""
-    moments = timeline.moments
+    moments = scheduled.moments
     # A bad value is left for the frames to find, so that the first one is reported.
-    lenient = replace(timeline, scope=replace(timeline.scope, refuses=False))
+    lenient = replace(scheduled, scope=replace(scheduled.scope, refuses=False))
     jumped = np.zeros(len(moments), bool)
     with np.errstate(all="ignore"):
         both = sample(lenient, np.sort(np.append(moments - 1, moments)))
@@ -70,7 +70,7 @@ def jumps(timeline: Timeline) -> Ints:
     return np.asarray(moments[jumped])
 
 
-def _base(track: Track, ticks: Ints) -> Floats:
+def _base(track: Writes, ticks: Ints) -> Floats:
     write = np.searchsorted(track.starts, ticks, side="right") - 1
     targets = track.targets[write]
     if not track.durations.any():
@@ -84,13 +84,13 @@ def _layer_channels(block: blocks.Wave | blocks.Follow) -> tuple[str, ...]:
     return block.channels if isinstance(block, blocks.Wave) else (block.channel,)
 
 
-def _span(layer: Layer, ticks: Ints) -> tuple[Ints, Ints]:
+def _span(layer: Addition, ticks: Ints) -> tuple[Ints, Ints]:
     """For each of the layer's runs, its first sample and how many it covers."""
     first = np.searchsorted(ticks, layer.starts)
     return first, np.searchsorted(ticks, layer.stops) - first
 
 
-def _require_few_enough(layers: tuple[Layer, ...], spans: list[tuple[Ints, Ints]]) -> None:
+def _require_few_enough(layers: tuple[Addition, ...], spans: list[tuple[Ints, Ints]]) -> None:
     sizes = [int(counts.sum()) for _, counts in spans]
     if sum(sizes) > MAX_LAYER_SAMPLES:
         raise refuse(
@@ -101,7 +101,7 @@ def _require_few_enough(layers: tuple[Layer, ...], spans: list[tuple[Ints, Ints]
         )
 
 
-def _layer_sum(layer: Layer, span: tuple[Ints, Ints], ticks: Ints, scope: Scope) -> Floats:
+def _layer_sum(layer: Addition, span: tuple[Ints, Ints], ticks: Ints, scope: Scope) -> Floats:
     total = np.zeros(len(ticks))
     for run, index in _batches(*span):
         values = _layer_values(layer, run, ticks[index], scope)
@@ -119,7 +119,7 @@ def _batches(first: Ints, counts: Ints) -> Iterator[tuple[Ints, Ints]]:
         yield run, pair + (first + counts - ends)[run]
 
 
-def _layer_values(layer: Layer, run: Ints, ticks: Ints, scope: Scope) -> Floats:
+def _layer_values(layer: Addition, run: Ints, ticks: Ints, scope: Scope) -> Floats:
     block, origins = layer.block, layer.origins[run]
     if isinstance(block, blocks.Follow):
         return scope.value(block.value, ticks, origins, block.where)

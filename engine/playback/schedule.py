@@ -1,4 +1,4 @@
-"""Program to Timeline: for each channel, its writes in order and the layers that add to it."""
+"""Program to Schedule: for each channel, its writes in order and the layers that add to it."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ class Length:
 
 
 @dataclass(frozen=True, eq=False)
-class Track:
+class Writes:
     """The base value of a channel. The first write is its rest value, before time begins."""
 
     starts: Ints
@@ -47,7 +47,7 @@ class Track:
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
+class Addition:
     """A wave or a follow, with each stretch of time in which it runs."""
 
     block: blocks.Wave | blocks.Follow
@@ -57,9 +57,9 @@ class Layer:
 
 
 @dataclass(frozen=True, eq=False)
-class Timeline:
-    tracks: Mapping[str, Track]  # by channel key, with "view" and "look"
-    layers: tuple[Layer, ...]
+class Schedule:
+    tracks: Mapping[str, Writes]  # by channel key, with "view" and "look"
+    layers: tuple[Addition, ...]
     scope: Scope
     end: int  # values hold after this
     moments: Ints  # where a value may jump
@@ -78,7 +78,7 @@ def _measure(program: Program, timing: Timing) -> Length:
     return Length(lead_in + cycle, loops=True, lead_in=lead_in)
 
 
-def schedule(program: Program, horizon: int, legs: int = 2, voice: Voice | None = None) -> Timeline:
+def schedule(program: Program, horizon: int, legs: int = 2, voice: Voice | None = None) -> Schedule:
     """Everything that the move does up to tick `horizon`."""
     timing = Timing(program, legs)
     length = _measure(program, timing)
@@ -96,7 +96,7 @@ def schedule(program: Program, horizon: int, legs: int = 2, voice: Voice | None 
         if isinstance(writer, blocks.Wave | blocks.Follow):
             if isinstance(writer, blocks.Wave):
                 timing.period(writer)
-            layers.append(Layer(writer, mine[START], mine[STOP], mine[ORIGIN]))
+            layers.append(Addition(writer, mine[START], mine[STOP], mine[ORIGIN]))
         else:
             for key, targets in _targets(writer, mine, scope):
                 writes[key].append((columns, targets))
@@ -104,7 +104,7 @@ def schedule(program: Program, horizon: int, legs: int = 2, voice: Voice | None 
     glides = np.array([_glide(writer, timing) for writer in runs.writers], np.int64)
     tracks = {key: _track(key, found, runs.table, glides) for key, found in writes.items()}
     moments = np.unique(runs.table[[START, STOP]])
-    return Timeline(tracks, tuple(layers), scope, end, moments[(moments > 0) & (moments <= end)])
+    return Schedule(tracks, tuple(layers), scope, end, moments[(moments > 0) & (moments <= end)])
 
 
 def _targets(
@@ -124,7 +124,7 @@ def _glide(writer: Writer, timing: Timing) -> tuple[int, int]:
     return timing.of_block(writer), _EASE_NAMES.index(ease or DEFAULT_EASE)
 
 
-def _track(key: str, writes: list[tuple[Ints, Floats]], table: Ints, glides: Ints) -> Track:
+def _track(key: str, writes: list[tuple[Ints, Floats]], table: Ints, glides: Ints) -> Writes:
     columns = np.concatenate([columns for columns, _ in writes])
     order = np.argsort(columns, kind="stable")
     runs = table[:, columns[order]]
@@ -135,7 +135,7 @@ def _track(key: str, writes: list[tuple[Ints, Floats]], table: Ints, glides: Int
     elapsed = np.minimum(starts[1:], stops[:-1]) - starts[:-1]
     reached = progress(elapsed, durations[:-1], eases[:-1])
     origins = np.append(rest, _compose(1 - reached, reached * targets[:-1]))
-    return Track(starts, durations, stops, eases, origins, targets)
+    return Writes(starts, durations, stops, eases, origins, targets)
 
 
 def progress(elapsed: Ints, durations: Ints, eases: Ints) -> Floats:

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from cartoons import EXAMPLES, made_up_script, play
 
-from c4c_blender.engine.cartoon.cameras import frame_shots
-from c4c_blender.engine.cartoon.casting import colours_of_cast
-from c4c_blender.engine.cartoon.framing import to_picture
-from c4c_blender.engine.cartoon.subtitles import band, cards_of
+from c4c_blender.engine.cartoon.planning.casting import colours_of_cast
+from c4c_blender.engine.staging.cameras import frame_shots
+from c4c_blender.engine.staging.framing import to_picture
+from c4c_blender.engine.staging.subtitles import band, cards_of
 
 SCRIPTS = {path.name: path.read_text(encoding="utf-8") for path in EXAMPLES}
 SCRIPTS |= {f"made up {seed}": made_up_script(seed, 2 + seed % 4) for seed in (19, 22, 39, 138)}

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from c4c_blender.engine.cartoon import model
-from c4c_blender.engine.cartoon.casting import check_cartoon_file
-from c4c_blender.engine.cartoon.reading import read_cartoon
+from c4c_blender.engine.cartoon.planning.casting import check_cartoon_file
+from c4c_blender.engine.cartoon.reading.files import read_cartoon
 from c4c_blender.engine.language.library import library_move
 from c4c_blender.engine.language.packs import to_pack
-from c4c_blender.engine.language.printing import to_listing
+from c4c_blender.engine.language.text.printing import to_listing
 from c4c_blender.engine.problems import InputError
 
 AT = "program.scripts[0].body[0]"

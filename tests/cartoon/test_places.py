@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from c4c_blender.engine.cartoon.framing import frame_bounds, side_by_side, to_picture
-from c4c_blender.engine.cartoon.painting import paint
-from c4c_blender.engine.cartoon.places import find_place, place_names
 from c4c_blender.engine.problems import InputError
+from c4c_blender.engine.staging.framing import frame_bounds, side_by_side, to_picture
+from c4c_blender.engine.staging.painting import paint
+from c4c_blender.engine.staging.places import find_place, place_names
 
 FIXTURE = Path(__file__).parents[1] / "fixtures" / "places" / "v1.json"
 

@@ -88,7 +88,7 @@ def test_a_saved_cartoon_renders_in_blender_as_the_command_renders_it(c4c, blend
 
 @pytest.mark.every_version
 def test_captions_are_in_the_picture_unless_turned_off(build, blender, tmp_path):
-    from c4c_blender.scene.captions import srt_of
+    from c4c_blender.scene.stage.captions import srt_of
 
     lines = ("Привет, мир", "你好世界朋友", "再见天下大家", "a line that must wrap " * 3)
     text = "[wide]\n" + "".join(f"Caption: {line}\n" for line in lines)

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from c4c_blender.engine import limits
 from c4c_blender.engine.cartoon import model
-from c4c_blender.engine.cartoon.reading import is_cartoon, read_cartoon, read_cartoon_file
+from c4c_blender.engine.cartoon.reading.files import is_cartoon, read_cartoon, read_cartoon_file
 from c4c_blender.engine.language.library import library
 from c4c_blender.engine.language.packs import pack_text
-from c4c_blender.engine.language.printing import to_listing, to_text
+from c4c_blender.engine.language.text.printing import to_listing, to_text
 from c4c_blender.engine.problems import InputError
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "cartoons"
@@ -19,9 +19,9 @@ CAST = "Cast: Ada (kid), Rex (dog), Dr. Fox\n"
 
 def summary(block):
     """A block in a few words, leaving out what has its default."""
-    if isinstance(block, model.Together):
+    if isinstance(block, model.SceneTogether):
         return " | ".join("; ".join(map(summary, body)) for body in block.branches)
-    words = [type(block).__name__.lower()]
+    words = [type(block).__name__.lower().removeprefix("scene").removesuffix("toward")]
     for name, field in block.__dataclass_fields__.items():
         value = getattr(block, name)
         if name == "where" or value == field.default:

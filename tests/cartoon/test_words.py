@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from cartoons import tone
 
-from c4c_blender.engine.cartoon import subtitles
-from c4c_blender.engine.cartoon.plan import Words
-from c4c_blender.engine.cartoon.right_to_left import display_order
-from c4c_blender.engine.cartoon.speech import speech_from_samples, speech_from_text
+from c4c_blender.engine.cartoon.planning.plan import Words
 from c4c_blender.engine.playback.voice import loudness
+from c4c_blender.engine.speech.timing import speech_from_samples, speech_from_text
+from c4c_blender.engine.staging import subtitles
+from c4c_blender.engine.staging.right_to_left import display_order
 
 
 @pytest.mark.parametrize(

@@ -66,7 +66,7 @@ class Portrait:
     """The paint that a ray meets first, over a grid across the face."""
 
     def __init__(self, bpy, name):
-        from c4c_blender.scene.characters import build_character, face_of
+        from c4c_blender.scene.cast.building import build_character, face_of
 
         self.bpy, self.armature = bpy, build_character(name)
         self.face, self.eyes = face_of(self.armature), load_character(name).eyes

@@ -107,7 +107,7 @@ def test_bad_options_name_the_fix(blender, tmp_path, monkeypatch, capsys, option
 
 
 def test_a_rig_looks_the_same_at_any_size_and_heading(blender, tmp_path):
-    from c4c_blender.scene.characters import build_character
+    from c4c_blender.scene.cast.building import build_character
     from c4c_blender.scene.measure import meshes_of
 
     pictures = []

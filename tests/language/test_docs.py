@@ -9,9 +9,9 @@ import pytest
 
 from c4c_blender.cli.main import main
 from c4c_blender.engine import limits
+from c4c_blender.engine.language.block_fields import OPS
 from c4c_blender.engine.language.channels import CHANNELS, CHANNELS_BY_NAME
 from c4c_blender.engine.language.curves import EASES, FUNCTIONS
-from c4c_blender.engine.language.fields import OPS
 from c4c_blender.engine.language.reading import read_move
 from c4c_blender.engine.language.vocabulary import WORDS
 

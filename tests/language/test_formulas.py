@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from programs import formula_texts
 
 from c4c_blender.engine.language.formula import evaluate
-from c4c_blender.engine.language.formula_parsing import parse_formula
+from c4c_blender.engine.language.text.formula_parsing import parse_formula
 from c4c_blender.engine.problems import InputError, Where
 
 NAMES = {"t": 0.7, "local": 0.2, "loud": 0.4, "on": 2.0, "beat": 0.25, "pi": math.pi}

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from c4c_blender.engine.language.formula import evaluate, names_in
-from c4c_blender.engine.language.formula_parsing import parse_formula
 from c4c_blender.engine.language.packs import pack_text
-from c4c_blender.engine.language.printing import to_text
 from c4c_blender.engine.language.reading import examine, read_move
+from c4c_blender.engine.language.text.formula_parsing import parse_formula
+from c4c_blender.engine.language.text.printing import to_text
 from c4c_blender.engine.language.tweaks import parse_settings, tweak, with_settings
 from c4c_blender.engine.playback.schedule import measure
 from c4c_blender.engine.problems import InputError, Where

@@ -7,8 +7,8 @@ import pytest
 
 from c4c_blender.engine import limits
 from c4c_blender.engine.language.packs import pack_text
-from c4c_blender.engine.language.printing import to_listing
 from c4c_blender.engine.language.reading import examine, read_move, read_move_file
+from c4c_blender.engine.language.text.printing import to_listing
 from c4c_blender.engine.playback.check import check_move
 from c4c_blender.engine.problems import InputError
 

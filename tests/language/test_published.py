@@ -5,8 +5,8 @@ import textwrap
 import pytest
 
 from c4c_blender.engine.language.library import find_move
-from c4c_blender.engine.language.printing import to_listing
 from c4c_blender.engine.language.reading import read_move
+from c4c_blender.engine.language.text.printing import to_listing
 from c4c_blender.engine.language.tweaks import tweak, with_settings
 
 # For each page, the first occurrence that each of its tweaks replaces.

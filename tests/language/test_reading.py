@@ -7,9 +7,9 @@ import textwrap
 import pytest
 
 from c4c_blender.engine.language import program as blocks
-from c4c_blender.engine.language.formula_parsing import parse_formula
-from c4c_blender.engine.language.printing import to_listing
 from c4c_blender.engine.language.reading import read_move, read_move_file, read_move_json
+from c4c_blender.engine.language.text.formula_parsing import parse_formula
+from c4c_blender.engine.language.text.printing import to_listing
 
 
 def margins(change):

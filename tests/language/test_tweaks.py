@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from c4c_blender.engine.language.printing import to_listing
 from c4c_blender.engine.language.reading import read_move
+from c4c_blender.engine.language.text.printing import to_listing
 from c4c_blender.engine.language.tweaks import parse_settings, tweak, with_settings
 from c4c_blender.engine.problems import InputError
 

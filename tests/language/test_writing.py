@@ -8,8 +8,8 @@ from programs import moves
 
 from c4c_blender.engine.language.library import MOVES
 from c4c_blender.engine.language.packs import pack_text, to_pack
-from c4c_blender.engine.language.printing import to_listing, to_text
 from c4c_blender.engine.language.reading import read_move
+from c4c_blender.engine.language.text.printing import to_listing, to_text
 from tools.move_schema import schema
 
 PUBLISHED = json.loads((Path(__file__).parents[2] / "docs/move.schema.json").read_bytes())

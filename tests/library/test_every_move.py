@@ -92,8 +92,8 @@ def test_it_is_sound_at_the_ends_of_each_range(move):
 
 @pytest.mark.parametrize("name", ["m2m_human_male", "mannequiny", "m2m_dog"])
 def test_each_is_sound_on_other_peoples_rigs(blender, shared, name):
-    from c4c_blender.scene.rig_files import load_rig_file
-    from c4c_blender.scene.rigs import read_rig
+    from c4c_blender.scene.rigs.files import load_rig_file
+    from c4c_blender.scene.rigs.reading import read_rig
 
     rig, _ = read_rig(load_rig_file(shared / "rigs" / f"{name}.glb"))
     for move in OURS:

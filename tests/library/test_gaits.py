@@ -95,7 +95,7 @@ def assert_no_slide_in_blender(bpy, armature, gait):
 
 @pytest.mark.parametrize("body", ["person", "dog"])
 def test_no_foot_slides_in_blender(blender, body):
-    from c4c_blender.scene.characters import build_character
+    from c4c_blender.scene.cast.building import build_character
 
     armature = build_character(body)
     for gait in GAITS:
@@ -104,7 +104,7 @@ def test_no_foot_slides_in_blender(blender, body):
 
 @pytest.mark.parametrize("name", ["m2m_human_male", "m2m_dog"])
 def test_no_foot_slides_on_other_peoples_rigs(blender, shared, name):
-    from c4c_blender.scene.rig_files import load_rig_file
+    from c4c_blender.scene.rigs.files import load_rig_file
 
     armature = load_rig_file(shared / "rigs" / f"{name}.glb")
     for gait in GAITS:

@@ -108,7 +108,7 @@ def test_a_gesture_on_top_leaves_the_legs_alone(body, base):
 @pytest.mark.parametrize("body", ["person", "dog"])
 def test_the_baked_skin_sits_stands_and_jumps_on_the_floor(blender, body):
     from c4c_blender.api.baking import bake
-    from c4c_blender.scene.characters import build_character
+    from c4c_blender.scene.cast.building import build_character
 
     armature = build_character(body)
     baked = bake(armature, chain([Cue(move) for move in sitting(0)]))

@@ -12,7 +12,7 @@ from c4c_blender.api.export import GameClip, export_clips
 from c4c_blender.engine.playback.clock import frame_rate
 from c4c_blender.engine.problems import InputError
 from c4c_blender.scene.actions import assign
-from c4c_blender.scene.characters import build_character
+from c4c_blender.scene.cast.building import build_character
 from c4c_blender.scene.timing import set_rate
 
 both_formats = pytest.mark.parametrize("suffix", [".glb", ".fbx"])

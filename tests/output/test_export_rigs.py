@@ -5,9 +5,9 @@ import pytest
 from output.exporting import Imported, game_clip, gltf_tree, moments_of, validator_errors
 
 from c4c_blender.api.export import export_clips
-from c4c_blender.scene.characters import build_character
-from c4c_blender.scene.rig_files import load_rig_file
-from c4c_blender.scene.toon import restyle
+from c4c_blender.scene.cast.building import build_character
+from c4c_blender.scene.cast.toon import restyle
+from c4c_blender.scene.rigs.files import load_rig_file
 
 both_formats = pytest.mark.parametrize("suffix", [".glb", ".fbx"])
 

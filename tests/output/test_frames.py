@@ -10,14 +10,17 @@ import pytest
 from shots import blenders_frames, cue, frames_in, share_wrong, staged
 
 from c4c_blender.api.shots import render_shot, render_steps
-from c4c_blender.engine.cartoon.framing import frame_bounds
 from c4c_blender.engine.problems import InputError
-from c4c_blender.output import partner, partner_script, second_blender, tracing
+from c4c_blender.engine.staging.framing import frame_bounds
+from c4c_blender.output import second_blender
+from c4c_blender.output.render import second_tracer as partner
+from c4c_blender.output.render import second_tracer_script as partner_script
+from c4c_blender.output.render import tracing
 from c4c_blender.scene import compat
-from c4c_blender.scene.camera import add_camera, cut_to
 from c4c_blender.scene.materials import flat_material
-from c4c_blender.scene.render_settings import set_up_render
-from c4c_blender.scene.stage import build_place, show_during
+from c4c_blender.scene.stage.camera import add_camera, cut_to
+from c4c_blender.scene.stage.place import build_place, show_during
+from c4c_blender.scene.stage.render_settings import set_up_render
 
 TOLERANCE = 0.001
 

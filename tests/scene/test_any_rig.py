@@ -11,8 +11,8 @@ from playing import move_of
 from retargeting import assert_sits_on_four_legs, assert_sits_on_two_legs, play
 
 from c4c_blender.engine.problems import InputError
-from c4c_blender.scene.rig_files import load_rig_file
-from c4c_blender.scene.rigs import read_rig
+from c4c_blender.scene.rigs.files import load_rig_file
+from c4c_blender.scene.rigs.reading import read_rig
 
 # Each file's legs, and its bones for the hips, the head, the left hand or forearm and left foot.
 SHARED = {

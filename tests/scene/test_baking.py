@@ -12,7 +12,7 @@ from c4c_blender.engine.language.library import library
 from c4c_blender.engine.playback.mix import Cue
 from c4c_blender.engine.problems import InputError
 from c4c_blender.scene.actions import assign
-from c4c_blender.scene.characters import build_character
+from c4c_blender.scene.cast.building import build_character
 from c4c_blender.scene.compat import fcurves
 
 PUBLISHED = [("sit_down", {}), ("sit_down", {"on": 1}), ("flinch", {}), ("groove", {})]

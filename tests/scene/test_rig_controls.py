@@ -9,8 +9,8 @@ from retargeting import assert_sits_on_four_legs, assert_sits_on_two_legs, play
 
 from c4c_blender.engine.problems import InputError
 from c4c_blender.scene.compat import fcurves
-from c4c_blender.scene.rig_files import load_rig_file
-from c4c_blender.scene.rigs import correct_part, read_rig
+from c4c_blender.scene.rigs.files import load_rig_file
+from c4c_blender.scene.rigs.reading import correct_part, read_rig
 
 PARTS = ("leg", "shin", "foot", "arm", "forearm", "hand")
 DEFORMING = {

@@ -10,8 +10,8 @@ from retargeting import assert_sits_on_two_legs, play
 
 from c4c_blender.engine.problems import InputError
 from c4c_blender.scene.compat import fcurves
-from c4c_blender.scene.rig_files import add_rig_file, load_rig_file
-from c4c_blender.scene.rigs import bone_map_of, correct_part, forget_bone_map, read_rig
+from c4c_blender.scene.rigs.files import add_rig_file, load_rig_file
+from c4c_blender.scene.rigs.reading import bone_map_of, correct_part, forget_bone_map, read_rig
 
 MADE = plain_biped()
 

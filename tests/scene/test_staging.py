@@ -8,15 +8,15 @@ from shots import cue, pixels, share_wrong, staged
 
 from c4c_blender.api.baking import bake
 from c4c_blender.api.shots import render_shot, stage_shot
-from c4c_blender.engine.cartoon.framing import frame_bounds
-from c4c_blender.engine.cartoon.places import place_names
 from c4c_blender.engine.cast.characters import character_names
-from c4c_blender.scene.camera import add_camera
-from c4c_blender.scene.characters import build_character
+from c4c_blender.engine.staging.framing import frame_bounds
+from c4c_blender.engine.staging.places import place_names
+from c4c_blender.scene.cast.building import build_character
 from c4c_blender.scene.measure import evaluate_at, local_points, meshes_of, skin_points, transformed
-from c4c_blender.scene.render_settings import make_transparent, set_up_render
-from c4c_blender.scene.shadow import add_shadow
-from c4c_blender.scene.stage import build_place
+from c4c_blender.scene.stage.camera import add_camera
+from c4c_blender.scene.stage.place import build_place
+from c4c_blender.scene.stage.render_settings import make_transparent, set_up_render
+from c4c_blender.scene.stage.shadow import add_shadow
 
 PAINTED = [name for name in place_names() if name != "transparent"]
 

@@ -13,7 +13,8 @@ from c4c_blender.engine.language.library import library
 from c4c_blender.engine.language.program import bodies_of, walk
 from c4c_blender.engine.language.reading import read_move, read_move_file
 from c4c_blender.engine.language.slots import Slot, content_of, slots_of, with_content
-from c4c_blender.ui import blocks, state
+from c4c_blender.ui import state
+from c4c_blender.ui.blocks import panel as blocks
 
 NESTED = """\
 when it starts

@@ -16,7 +16,7 @@ from sidebar import WIGGLE, bake_at, baked, contents, expected, listed, skeleton
 import c4c_blender
 from c4c_blender.api.kept_moves import kept_moves
 from c4c_blender.engine.playback.mix import Cue
-from c4c_blender.scene.characters import colours_of
+from c4c_blender.scene.cast.building import colours_of
 from c4c_blender.ui import registry, state
 
 ROOT = Path(__file__).parents[2]
@@ -262,7 +262,7 @@ def test_start_up_loads_neither_the_engine_nor_the_library():
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True, timeout=120
     )
-    assert "c4c_blender.ui.browser" in done.stdout
+    assert "c4c_blender.ui.library.browser" in done.stdout
     assert not [
         word for word in (".api", ".scene", ".playback", "e.library") if word in done.stdout
     ]

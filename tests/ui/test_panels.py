@@ -9,7 +9,9 @@ from sidebar import WIGGLE, baked, contents, edit_a_key, settle, widgets
 
 from c4c_blender.engine.language import editing
 from c4c_blender.engine.language.library import library
-from c4c_blender.ui import blocks, catalog, registry
+from c4c_blender.ui import registry
+from c4c_blender.ui.blocks import panel as blocks
+from c4c_blender.ui.library import catalog
 
 LAYOUT = bpy.types.UILayout.bl_rna
 DRAWN = [each for each in registry.CLASSES if issubclass(each, bpy.types.Panel | bpy.types.Menu)]

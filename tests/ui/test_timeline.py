@@ -23,12 +23,13 @@ from sidebar import (
     widgets,
 )
 
-from c4c_blender.api.stored import is_waiting
 from c4c_blender.engine.body.pose import PoseOptions
 from c4c_blender.engine.playback.mix import Cue
 from c4c_blender.scene.compat import fcurves, set_action
 from c4c_blender.scene.fingerprints import is_hand_edited
-from c4c_blender.ui import settings, state
+from c4c_blender.timeline.stored import is_waiting
+from c4c_blender.ui import state
+from c4c_blender.ui.moves import settings
 
 UPPER = ("arms", "head", "face")
 

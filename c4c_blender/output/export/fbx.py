@@ -15,7 +15,7 @@ from ...engine.arrays import Floats
 from ...engine.body import rotations
 from .fbx_file import CLASS_MARK, FbxFile, Record, array, name_of, number, number_of, text, text_of
 from .fbx_textures import name_images
-from .model import Model
+from .model import GameModel
 from .scratch import acting_on
 from .tracks import Take, is_flat
 
@@ -26,7 +26,7 @@ _KEY_VERSION = 4008
 _DEGREES_IN_A_UNIT = 120.0  # how far a quaternion's rounding is magnified as an angle
 
 
-def write_fbx(path: Path, model: Model, takes: Sequence[Take]) -> None:
+def write_fbx(path: Path, model: GameModel, takes: Sequence[Take]) -> None:
     with acting_on(model.scene, model.armature):
         bpy.ops.export_scene.fbx(
             filepath=str(path),
@@ -60,7 +60,7 @@ class _TakeWriter:
         ids = (number(b"L", each) for each in itertools.count(1_000_000))
         self._ids = (each for each in ids if each not in self._still)
 
-    def add_take(self, model: Model, take: Take) -> None:
+    def add_take(self, model: GameModel, take: Take) -> None:
         # Readers step through an FBX by frames, so the last pose holds until the next one.
         end = math.ceil(take.times[-1] * take.fps - 1e-6) / take.fps
         times = take.times if end - take.times[-1] < 1e-6 else np.append(take.times, end)
@@ -87,7 +87,7 @@ class _TakeWriter:
         total[0] = number(b"I", number_of(total[0]) + added.total())
 
     def _properties(
-        self, model: Model, take: Take
+        self, model: GameModel, take: Take
     ) -> Iterator[tuple[bytes, str, str, Floats, float]]:
         size = model.size
         placements = dict(take.bones)

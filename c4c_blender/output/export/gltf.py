@@ -14,7 +14,7 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.body import rotations
-from .model import Model
+from .model import GameModel
 from .tracks import Y_UP, Placement, Take, is_flat
 
 _FLOAT = 5126
@@ -22,7 +22,7 @@ _TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4"}
 _HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
 
 
-def write_glb(path: Path, model: Model, takes: Sequence[Take]) -> None:
+def write_glb(path: Path, model: GameModel, takes: Sequence[Take]) -> None:
     _write_model(path, model)
     glb = _Glb(path.read_bytes())
     glb.tree["animations"] = [_animation(glb, model, take) for take in takes]
@@ -33,7 +33,7 @@ def write_glb(path: Path, model: Model, takes: Sequence[Take]) -> None:
     path.write_bytes(glb.to_bytes())
 
 
-def _write_model(path: Path, model: Model) -> None:
+def _write_model(path: Path, model: GameModel) -> None:
     # The exporter makes its scene the window's, so the model visits the one that is there.
     context: Any = bpy.context
     window = context.window or context.window_manager.windows[0]
@@ -86,7 +86,7 @@ class _Glb:
         return _HEADER.pack(b"glTF", 2, _HEADER.size + len(body)) + body
 
 
-def _animation(glb: _Glb, model: Model, take: Take) -> dict[str, Any]:
+def _animation(glb: _Glb, model: GameModel, take: Take) -> dict[str, Any]:
     channels: list[Any] = []
     samplers = []
     for node, path, values, size in _channels(glb.tree, model, take):
@@ -98,7 +98,7 @@ def _animation(glb: _Glb, model: Model, take: Take) -> dict[str, Any]:
     return {"name": take.name, "channels": channels, "samplers": samplers}
 
 
-def _channels(tree: Any, model: Model, take: Take) -> Iterator[tuple[int, str, Floats, float]]:
+def _channels(tree: Any, model: GameModel, take: Take) -> Iterator[tuple[int, str, Floats, float]]:
     """Every property of every bone, moving or not, so that nothing is left from another clip."""
     nodes = {node.get("name"): index for index, node in enumerate(tree["nodes"])}
     size = model.size

@@ -13,14 +13,14 @@ from mathutils import Matrix
 from ...engine.arrays import Floats
 from ...engine.problems import Problem, warning
 from .bones import carrier_of
-from .double import Double
 from .materials import GameMaterials
 from .scratch import Scratch, acting_on
 from .tracks import Take, is_flat
+from .working_copy import WorkingCopy
 
 
 @dataclass
-class Model:
+class GameModel:
     """Its data-blocks have temporary names, which `final_names` translates."""
 
     scene: Any
@@ -38,8 +38,8 @@ class Model:
 
 
 def build_model(
-    double: Double, parents: Mapping[str, str | None], takes: Sequence[Take], scratch: Scratch
-) -> Model:
+    double: WorkingCopy, parents: Mapping[str, str | None], takes: Sequence[Take], scratch: Scratch
+) -> GameModel:
     """The character at rest, standing where the first clip starts, with that clip's shapes."""
     double.rest()
     scene = scratch.scene(double.scene)
@@ -50,7 +50,7 @@ def build_model(
     place = first.armature.matrices()[0]
     armature.matrix_basis = Matrix(place.tolist())
     moves = not all(is_flat(take.armature.matrices(), place) for take in takes)
-    model = Model(scene, collection, armature, parents, scratch.final_names, moves)
+    model = GameModel(scene, collection, armature, parents, scratch.final_names, moves)
     materials = GameMaterials(scratch)
     for original in double.meshes:
         mesh = _finished_mesh(double, original, model, scratch)
@@ -82,7 +82,7 @@ def _skeleton(
     return armature
 
 
-def _finished_mesh(double: Double, original: Any, model: Model, scratch: Scratch) -> Any:
+def _finished_mesh(double: WorkingCopy, original: Any, model: GameModel, scratch: Scratch) -> Any:
     """With its modifiers applied, to its shape keys too, in the armature's space."""
     depsgraph = double.depsgraph()
     evaluated = double.meshes[original].evaluated_get(depsgraph)
@@ -110,7 +110,7 @@ def _finished_mesh(double: Double, original: Any, model: Model, scratch: Scratch
     return mesh
 
 
-def _shapes(double: Double, original: Any) -> list[tuple[str, Floats]]:
+def _shapes(double: WorkingCopy, original: Any) -> list[tuple[str, Floats]]:
     shapes: list[tuple[str, Floats]] = []
     for key in double.shape_keys(original):
         key.value = 1.0
@@ -122,7 +122,7 @@ def _shapes(double: Double, original: Any) -> list[tuple[str, Floats]]:
     return shapes
 
 
-def _bind(mesh: Any, double: Double, original: Any, armature: Any) -> None:
+def _bind(mesh: Any, double: WorkingCopy, original: Any, armature: Any) -> None:
     """A mesh that hangs from a bone is skinned to it, which every reader takes the same way."""
     bones, skinned = armature.data.bones, original in double.skinned
     deforming = {bone.name for bone in double.original.data.bones if bone.use_deform and skinned}

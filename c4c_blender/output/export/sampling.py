@@ -11,8 +11,8 @@ from ...engine.arrays import Bools, Floats
 from ...scene import compat
 from ...scene.actions import shape_actions
 from .clips import GameClip
-from .double import Double
 from .tracks import Placement, Take, placement_of
+from .working_copy import WorkingCopy
 
 # A game blends between keys, so a snap is two keys this many seconds apart. Blender's importers
 # would merge a pair that was much closer.
@@ -22,7 +22,7 @@ _CONSTANT = 0
 
 
 def record(
-    double: Double, clip: GameClip, name: str, fps: float, parents: Mapping[str, str | None]
+    double: WorkingCopy, clip: GameClip, name: str, fps: float, parents: Mapping[str, str | None]
 ) -> Take:
     frames, snaps = _key_frames(clip, fps)
     names = [bone.name for bone in double.armature.pose.bones]

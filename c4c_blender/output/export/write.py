@@ -15,13 +15,13 @@ from ..files import replacing
 from ..quiet import quiet
 from .bones import carrier_of, game_bones
 from .clips import GameClip, clip_names
-from .double import Double
 from .fbx import write_fbx
 from .gltf import write_glb
 from .model import build_model
 from .sampling import record
 from .scratch import Scratch
 from .tracks import Take
+from .working_copy import WorkingCopy
 
 # Each suffix's writer, and the operator and title of the Blender add-on that it needs.
 _FORMATS = {".glb": (write_glb, "gltf", "glTF 2.0"), ".fbx": (write_fbx, "fbx", "FBX")}
@@ -38,7 +38,7 @@ def write_game_file(armature: Any, path: Path, clips: Sequence[GameClip]) -> lis
     for clip, rate in zip(clips, rates, strict=True):
         require_playable(clip.seconds, rate)
     with replacing(path) as draft, Scratch() as scratch, quiet():
-        double = Double(armature, scratch)
+        double = WorkingCopy(armature, scratch)
         set_rate(double.scene, rates[0])
         double.forget_poses([clip.action for clip in clips])
         carriers = {carrier_of(mesh, armature) or "" for mesh in double.meshes}

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from ...language.decoding import decode
-from ...language.json_text import load_json
-from ...language.suggest import did_you_mean, quote
+from ...files.decoding import decode
+from ...files.json_text import load_json
 from ...problems import InputError, Where, refuse
+from ...suggest import did_you_mean, quote
 from ..skeleton import BoneMap
 from .parts import MAP_PARTS, part_named
 

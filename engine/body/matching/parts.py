@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from ...language.channels import CHANNELS, PARTS
-from ...language.suggest import did_you_mean, quote
 from ...problems import NOWHERE, Problem, Where, refuse, warning
+from ...suggest import did_you_mean, quote
 from ..links import LEGS
 from ..skeleton import BoneMap
 

@@ -1,0 +1,161 @@
+"""MP4 files. Pictures stream to an encoder that runs beside the renderer."""
+
+from __future__ import annotations
+
+import shutil
+import subprocess
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.problems import Problem, warning
+from ...scene import compat
+from .. import second_blender
+from ..files import replacing
+from ..pictures import Picture, is_opaque, on_white, tiff_bytes
+from ..render.frames import Progress, each_picture
+from ..render.tracing import changed
+from . import encoder
+
+_SECONDS_TO_FINISH = 600
+_NO_SOUND = warning(
+    "no-sound",
+    "this build of Blender has no sound, so the video is silent",
+    "use Blender itself, or the bpy package 4.5 or later",
+)
+_FLATTENED = warning(
+    "mp4-alpha", "an MP4 cannot be transparent, so it is on white", "write PNG frames to keep alpha"
+)
+
+
+def write_video(scene: Any, path: Path, frames: range) -> Generator[Progress, None, list[Problem]]:
+    with replacing(path) as draft, TemporaryDirectory(prefix="c4c-") as scratch:
+        video = _Video(scene, frames, Path(scratch))
+        try:
+            yield from each_picture(scene, frames, video.add)
+            shutil.move(video.finish(), draft)
+        finally:
+            video.stop()
+    return list(video.warnings)
+
+
+class _Video:
+    """It starts with the first picture, because only that is sure to show the size."""
+
+    def __init__(self, scene: Any, frames: range, folder: Path) -> None:
+        self._scene, self._frames, self._folder = scene, frames, folder
+        self._process: subprocess.Popen[bytes] | None = None
+        self.warnings: dict[Problem, None] = {}
+
+    def add(self, picture: Picture) -> None:
+        if not is_opaque(picture):
+            self.warnings[_FLATTENED] = None
+        data = tiff_bytes(self._even(on_white(picture)))
+        process = self._process or self._start(picture.shape[1], picture.shape[0])
+        assert process.stdin is not None
+        try:
+            process.stdin.writelines((len(data).to_bytes(4, "little"), data))
+            process.stdin.flush()
+        except OSError as error:
+            raise self._failure() from error
+
+    def finish(self) -> Path:
+        assert self._process is not None
+        result = self._folder / encoder.VIDEO_FILE
+        if self._process.wait(_SECONDS_TO_FINISH) != 0 or not result.exists():
+            raise self._failure()
+        return result
+
+    def stop(self) -> None:
+        if self._process is not None:
+            second_blender.stop(self._process)
+
+    def _even(self, picture: Picture) -> Picture:
+        height, width = picture.shape[:2]
+        if not (height % 2 or width % 2):
+            return picture
+        says = f"an MP4 needs even sides, so it is {width + width % 2}x{height + height % 2}"
+        self.warnings[warning("odd-size", says, "give an even size to avoid this")] = None
+        return np.pad(picture, ((height % 2, 0), (0, width % 2), (0, 0)), mode="edge")
+
+    def _start(self, width: int, height: int) -> subprocess.Popen[bytes]:
+        with _spare_scene() as copy:
+            _set_up_encoding(copy, self._scene, self._frames, self._folder)
+            copy.render.resolution_x = width + width % 2
+            copy.render.resolution_y = height + height % 2
+            if _has_sound(self._scene) and not bpy.app.build_options.audaspace:
+                self.warnings[_NO_SOUND] = None
+            elif _has_sound(self._scene):
+                _add_sound(copy, _mix_down(self._scene, self._frames, self._folder))
+            bpy.data.libraries.write(str(self._folder / encoder.SCENE_FILE), {copy})
+        self._process = second_blender.start(encoder.__file__, self._folder)
+        return self._process
+
+    def _failure(self) -> OSError:
+        log = (
+            (self._folder / second_blender.LOG_FILE)
+            .read_text(errors="replace")
+            .strip()
+            .splitlines()
+        )
+        return OSError(f"the video encoder stopped: {log[-1] if log else 'it gave no reason'}")
+
+
+@contextmanager
+def _spare_scene() -> Iterator[Any]:
+    sounds = set(bpy.data.sounds)
+    scene = bpy.data.scenes.new("C4C encoder")
+    try:
+        yield scene
+    finally:
+        bpy.data.scenes.remove(scene)
+        bpy.data.batch_remove(set(bpy.data.sounds) - sounds)
+
+
+def _set_up_encoding(copy: Any, scene: Any, frames: range, folder: Path) -> None:
+    render = copy.render
+    copy.frame_start, copy.frame_end = 1, len(frames)
+    copy.view_settings.view_transform = "Standard"
+    render.fps, render.fps_base = scene.render.fps, scene.render.fps_base * frames.step
+    render.resolution_percentage, render.dither_intensity = 100, 0.0
+    render.filepath, render.use_file_extension = str(folder / encoder.VIDEO_FILE), False
+    for name, value in compat.output_format("FFMPEG", render.image_settings).items():
+        setattr(render.image_settings, name, value)
+    render.image_settings.color_mode = "RGB"
+    render.ffmpeg.format, render.ffmpeg.codec = "MPEG4", "H264"
+    render.ffmpeg.constant_rate_factor, render.ffmpeg.ffmpeg_preset = "HIGH", "GOOD"
+    render.ffmpeg.gopsize = max(1, min(round(2 * render.fps / render.fps_base), 250))
+    render.ffmpeg.audio_codec = "NONE"
+    editor = copy.sequence_editor_create()
+    compat.disable_strip_caches(editor)
+    strip = compat.strips_of(editor).new_image("picture", str(folder / encoder.PICTURE_FILE), 1, 1)
+    strip.blend_type = "REPLACE"
+    compat.set_strip_length(strip, len(frames))
+
+
+def _has_sound(scene: Any) -> bool:
+    editor = scene.sequence_editor
+    strips = compat.strips_of(editor) if editor else ()
+    return any(strip.type in ("SOUND", "META") and not strip.mute for strip in strips) or any(
+        obj.type == "SPEAKER" and obj.data.sound for obj in scene.objects
+    )
+
+
+def _mix_down(scene: Any, frames: range, folder: Path) -> Path:
+    file = folder / "sound.wav"
+    with (
+        changed(scene, frame_start=frames[0], frame_end=frames[-1]),
+        bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]),
+    ):
+        bpy.ops.sound.mixdown(filepath=str(file), container="WAV", codec="PCM", format="S16")
+    return file
+
+
+def _add_sound(copy: Any, file: Path) -> None:
+    compat.strips_of(copy.sequence_editor).new_sound("sound", str(file), 2, 1)
+    copy.render.ffmpeg.audio_codec = "AAC"

@@ -1,0 +1,1 @@
+"""Characters in a scene: our own cast, and other people's in our style."""

@@ -1,0 +1,181 @@
+"""Builds our cast in a scene: an armature with two skinned meshes."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import asdict, replace
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...engine.body.skeleton import Skeleton
+from ...engine.cast.characters import load_character, model_of
+from ...engine.cast.design import Paint
+from ...engine.cast.mesh import Piece
+from ...engine.cast.palettes import with_colours
+from ...engine.cast.stored import Stored
+from ...engine.problems import refuse
+from ...engine.suggest import quote
+from ..materials import add_outline, cel_material, flat_material, set_colour
+from ..rigs.reading import store_bone_map
+from .record import character_of, colours_of, face_of, record_of, store_record
+
+__all__ = ["build_character", "character_of", "colours_of", "face_of", "recolour"]
+
+_PAINT = "c4c_paint"
+_WEIGHT_STEPS = 128
+
+
+def build_character(
+    name: str,
+    colours: Mapping[str, str] | None = None,
+    collection: bpy.types.Collection | None = None,
+) -> bpy.types.Object:
+    """Adds a character at the origin and returns its armature. It leaves Blender in Object mode."""
+    character = load_character(name)
+    chosen = with_colours(character.colours, colours)
+    model = model_of(name)
+    title = character.name.capitalize()
+    armature: Any = bpy.data.objects.new(title, bpy.data.armatures.new(title))
+    used = {*model.body.mesh.paints, *model.details.mesh.paints}
+    materials = {
+        key: _material(f"{title} {key}", paint, chosen)
+        for key, paint in character.paints.items()
+        if key in used
+    }
+    body = _skinned_object(f"{title} body", model.body, materials, armature)
+    add_outline(body, model.outline)
+    face = _skinned_object(f"{title} face", model.details, materials, armature)
+    home: Any = collection or _active_collection()
+    # All are linked at once, because Blender goes over the whole scene after each such change.
+    for each in (armature, body, face):
+        home.objects.link(each)
+    _add_bones(armature, model.skeleton)
+    store_record(armature, Stored(character.name, chosen, model.face))
+    store_bone_map(armature, model.bone_map)
+    _context().view_layer.update()
+    built: bpy.types.Object = armature
+    return built
+
+
+def recolour(armature: Any, colours: Mapping[str, str]) -> None:
+    """Changes some of a character's colour slots, and no other character's."""
+    stored = record_of(armature)
+    if stored is None:
+        says = f"{quote(armature.name)} is not one of the cast, so it has no colour slots"
+        raise refuse("not-our-character", says, "change its materials in Blender")
+    if any(each.library or each.override_library for each in (armature, *armature.children)):
+        says = f"{quote(armature.name)} is linked from another file, so it cannot be recoloured"
+        raise refuse("linked", says, "change it in that file, or make it local")
+    chosen = with_colours(stored.colours, colours)
+    for material in _own_materials(armature):
+        paint = Paint(**material[_PAINT].to_dict())
+        if paint.slot in chosen and chosen[paint.slot] != stored.colours[paint.slot]:
+            set_colour(material, paint.colour(chosen))
+    store_record(armature, replace(stored, colours=chosen))
+
+
+def _context() -> Any:
+    return bpy.context
+
+
+def _active_collection() -> Any:
+    active = _context().collection
+    editable = active is not None and active.library is None and active.override_library is None
+    return active if editable else _context().scene.collection
+
+
+def _add_bones(armature: Any, skeleton: Skeleton) -> None:
+    armature.data.display_type = "STICK"
+    body, face = (armature.data.collections.new(group) for group in ("Body", "Face"))
+    with _editing(armature) as edit_bones:
+        for bone in skeleton.bones:
+            made = edit_bones.new(bone.name)
+            made.tail = (0.0, bone.length, 0.0)
+            made.matrix = Matrix(bone.rest.tolist())
+            made.parent = edit_bones[bone.parent] if bone.parent else None
+            (face if bone.name.startswith("face.") else body).assign(made)
+    face.is_visible = False
+
+
+@contextmanager
+def _editing(armature: Any) -> Iterator[Any]:
+    """Edit mode on this armature alone, which is the only way to make bones."""
+    layer, objects = _context().view_layer, _context().scene.collection.objects
+    active = layer.objects.active
+    if active is not None and active.mode != "OBJECT" and active.visible_get():
+        _set_mode(active, "OBJECT")
+    selected = list(layer.objects.selected)  # they would enter Edit mode along with it
+    for each in selected:
+        each.select_set(False)
+    borrowed = not armature.visible_get() and armature.name not in objects
+    if borrowed:
+        objects.link(armature)
+    layer.objects.active = armature
+    try:
+        _set_mode(armature, "EDIT")
+        yield armature.data.edit_bones
+        _set_mode(armature, "OBJECT")
+    finally:
+        if borrowed:
+            objects.unlink(armature)
+            layer.update()
+        layer.objects.active = active
+        for each in selected:
+            each.select_set(True)
+
+
+def _set_mode(obj: Any, mode: Any) -> None:
+    with bpy.context.temp_override(active_object=obj, object=obj):
+        bpy.ops.object.mode_set(mode=mode)
+
+
+def _material(name: str, paint: Paint, colours: Mapping[str, str]) -> bpy.types.Material:
+    material = (flat_material if paint.flat else cel_material)(name, paint.colour(colours))
+    material[_PAINT] = asdict(paint)
+    return material
+
+
+def _own_materials(armature: Any) -> list[Any]:
+    """The character's painted materials, copied first where a duplicate of it shares them."""
+    meshes = [child for child in armature.children if child.type == "MESH"]
+    for child in meshes:
+        if child.data.users > 1:
+            child.data = child.data.copy()
+    slots = [slot for child in meshes for slot in child.material_slots]
+    owned = []
+    for material in dict.fromkeys(s.material for s in slots if s.material and _PAINT in s.material):
+        uses = [slot for slot in slots if slot.material == material]
+        owned.append(material.copy() if material.users > len(uses) else material)
+        for slot in uses:
+            slot.material = owned[-1]
+    return owned
+
+
+def _skinned_object(name: str, piece: Piece, materials: Mapping[str, Any], armature: Any) -> Any:
+    source = piece.mesh
+    mesh: Any = bpy.data.meshes.new(name)
+    mesh.from_pydata(source.points.tolist(), [], source.triangles.tolist(), shade_flat=False)
+    paints, indices = np.unique(source.paints.astype(str), return_inverse=True)
+    for paint in paints:
+        mesh.materials.append(materials[paint])
+    mesh.polygons.foreach_set("material_index", indices.astype(np.int32))
+    # The exact normals keep the edge of the shade smooth on so few triangles.
+    mesh.normals_split_custom_set_from_vertices(source.normals.tolist())
+    obj: Any = bpy.data.objects.new(name, mesh)
+    obj.parent = armature
+    _add_weights(obj, piece)
+    obj.modifiers.new("Armature", "ARMATURE").object = armature
+    return obj
+
+
+def _add_weights(obj: Any, piece: Piece) -> None:
+    # Blender takes one weight a call, so they are rounded to a few, in a way that keeps each sum 1.
+    running = np.rint(np.cumsum(list(piece.weights.values()), axis=0) * _WEIGHT_STEPS)
+    for bone, steps in zip(piece.weights, np.diff(running, axis=0, prepend=0.0), strict=True):
+        group = obj.vertex_groups.new(name=bone)
+        for step in np.unique(steps[steps > 0]):
+            group.add(np.flatnonzero(steps == step).tolist(), step / _WEIGHT_STEPS, "REPLACE")

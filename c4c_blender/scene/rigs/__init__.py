@@ -1,0 +1,1 @@
+"""Any armature, read as a rig."""

@@ -1,0 +1,236 @@
+"""Loads a user's character from a file, as it is, and with none of its scripts run."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.files.inputs import note_input
+from ...engine.problems import InputError, refuse
+from ...engine.suggest import did_you_mean, listed, quote
+from ..compat import fcurves
+from ..timing import current_scene
+from .skin import meshes_of
+
+_LONGEST_CAUSE = 160
+
+# From a path to the objects that it brought, each with the name that it has in the file.
+_Loader = Callable[[str], dict[Any, str]]
+
+
+def load_rig_file(path: str | Path, armature_name: str | None = None) -> Any:
+    """Returns the armature, made active. A .blend is opened; other files join the open scene."""
+    try:
+        file = _existing(Path(path))
+        armature = _chosen(_load(file, _LOADERS[file.suffix.lower()]), armature_name)
+    except InputError as error:
+        raise error.within(str(path)) from None
+    _bring_into_scene([armature, *armature.children_recursive])
+    layer = _view_layer()
+    if armature.name in layer.objects:
+        layer.objects.active = armature
+    return armature
+
+
+def add_rig_file(path: str | Path, armature_name: str | None = None) -> Any:
+    """Adds a copy of the file's character to the open scene, and nothing else from the file."""
+    before = _all_data()
+    loaded: dict[Any, str] = {}
+    character: list[Any] = []
+    try:
+        file = _existing(Path(path))
+        loaded = _load(file, {**_LOADERS, ".blend": _append_blend}[file.suffix.lower()])
+        armature = _chosen(loaded, armature_name)
+        character = _character(armature)
+    except InputError as error:
+        raise error.within(str(path)) from None
+    finally:
+        added = _all_data() - before
+        shapes = {bone.custom_shape for each in character if each.pose for bone in each.pose.bones}
+        spare = set(loaded) - {*character, *shapes} if character else added
+        _disarm(added - spare)
+        bpy.data.batch_remove(spare)
+    _bring_into_scene(character)
+    return armature
+
+
+def _view_layer() -> Any:
+    return bpy.context.view_layer
+
+
+def _all_data() -> set[Any]:
+    data: Any = bpy.data
+    return set(data.user_map())
+
+
+def _existing(path: Path) -> Path:
+    if path.suffix.lower() not in _LOADERS:
+        raise refuse("rig-format", "cannot read a rig from this kind of file", _USE_A_FORMAT)
+    if not path.is_file():
+        raise refuse("no-file", "no such file", "check the path")
+    note_input(path)
+    return path.absolute()
+
+
+def _load(file: Path, loader: _Loader) -> dict[Any, str]:
+    try:
+        return loader(str(file))
+    except (RuntimeError, OSError) as error:  # how Blender reports every failure
+        lines = [line for line in str(error).splitlines() if line and not line.startswith("Locat")]
+        cause = (
+            (lines or ["no cause given"])[-1].removeprefix("Error: ").replace(str(file), file.name)
+        )
+        says = f"Blender cannot read this file ({cause[:_LONGEST_CAUSE].strip()})"
+        fix = "check that it is whole, or export it again (an FBX must be binary)"
+        raise refuse("bad-rig-file", says, fix) from None
+
+
+def _open_blend(path: str) -> dict[Any, str]:
+    bpy.ops.wm.open_mainfile(filepath=path, load_ui=False, use_scripts=False)
+    active = _view_layer().objects.active
+    if active is not None and active.mode == "EDIT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    return {each: each.name for each in bpy.data.objects}
+
+
+def _append_blend(path: str) -> dict[Any, str]:
+    if (
+        bpy.data.filepath
+        and Path(bpy.data.filepath).exists()
+        and Path(path).samefile(bpy.data.filepath)
+    ):
+        raise refuse("open-file", "this is the file that is open", "save a copy, and name that")
+    libraries: Any = bpy.data.libraries
+    with libraries.load(path, link=False) as (source, wanted):
+        names = list(source.objects)
+        wanted.objects = list(names)
+    return {each: name for each, name in zip(wanted.objects, names, strict=True) if each}
+
+
+def _disarm(added: Iterable[Any]) -> None:
+    """The open file may be trusted to run scripts, but what was appended to it is not."""
+    for block in added:
+        if isinstance(block, bpy.types.Text):
+            block.use_module = False
+        for owner in (block, getattr(block, "node_tree", None)):
+            data = getattr(owner, "animation_data", None)
+            for curve in data.drivers if data else ():
+                if curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression:
+                    curve.mute = True
+
+
+def _added_since(before: set[Any]) -> dict[Any, str]:
+    """A name that was taken has gained a number, which the file's own name does not have."""
+    taken = {each.name for each in before}
+    added = {each: each.name for each in bpy.data.objects if each not in before}
+    stems = {each: re.sub(r"\.\d{3}$", "", name) for each, name in added.items()}
+    return {each: stems[each] if stems[each] in taken else name for each, name in added.items()}
+
+
+def _import_gltf(path: str) -> dict[Any, str]:
+    before = set(bpy.data.objects)
+    bpy.ops.import_scene.gltf(filepath=path, disable_bone_shape=True)
+    added = _added_since(before)
+    for each in added:
+        if each.parent_type == "BONE":
+            _undo_scaled_offset(each)
+    return added
+
+
+def _undo_scaled_offset(child: Any) -> None:
+    """The importer divides bone lengths by the armature's scale, but not their children's offsets.
+
+    A rigid robot at scale 100 comes in with each piece a bone's length out of place.
+    """
+    bone = child.parent.data.bones[child.parent_bone]
+    child.matrix_parent_inverse[1][3] += bone.length * (max(child.parent.scale) - 1)
+
+
+def _import_fbx(path: str) -> dict[Any, str]:
+    """The importer sets the scene's rate to the file's. Put it back, with the actions retimed."""
+    render = current_scene().render
+    fps, base, before = render.fps, render.fps_base, set(bpy.data.actions)
+    objects = set(bpy.data.objects)
+    try:
+        bpy.ops.import_scene.fbx(filepath=path)
+        stretch = (fps / base) / (render.fps / render.fps_base)
+    finally:
+        render.fps, render.fps_base = fps, base
+    for action in set(bpy.data.actions) - before:
+        action.use_fake_user = True
+        if stretch != 1:
+            _retime(fcurves(action), stretch)
+    return _added_since(objects)
+
+
+def _retime(curves: Iterable[Any], stretch: float) -> None:
+    for curve in curves:
+        points = np.empty(2 * len(curve.keyframe_points), np.float32)
+        for prop in ("co", "handle_left", "handle_right"):
+            curve.keyframe_points.foreach_get(prop, points)
+            points[::2] = 1 + (points[::2] - 1) * stretch
+            curve.keyframe_points.foreach_set(prop, points)
+        curve.update()
+
+
+_LOADERS: dict[str, _Loader] = {
+    ".blend": _open_blend,
+    ".glb": _import_gltf,
+    ".gltf": _import_gltf,
+    ".vrm": _import_gltf,
+    ".fbx": _import_fbx,
+}
+_USE_A_FORMAT = f"give a {listed(_LOADERS)} file"
+
+
+def _chosen(objects: Mapping[Any, str], name: str | None) -> Any:
+    every = [each for each in objects if each.type == "ARMATURE"]
+    local = {objects[each]: each for each in every if each.library is None}
+    if not every:
+        fix = "rig the model first (Rigify can do it), or use one of the cast with `--body`"
+        raise refuse("no-armature", "this model has no armature, so it has no bones to move", fix)
+    if not local:
+        fix = "in Blender, use Object > Library Override > Make, and save"
+        raise refuse("linked", "its armature is linked from another file and cannot be keyed", fix)
+    if name is not None:
+        if name not in local:
+            says = f"there is no armature called {quote(name)}"
+            raise refuse("no-armature", says, did_you_mean(name, local))
+        return local[name]
+    shown = [each for each in local.values() if each.name in current_scene().objects]
+    rigs = shown or list(local.values())
+    rigs = [each for each in rigs if not any(_is_metarig_of(each, other) for other in rigs)]
+    if len(rigs) > 1:
+        fix = f"choose one with `--armature NAME`: {listed(objects[each] for each in rigs)}"
+        raise refuse("several-armatures", f"this file has {len(rigs)} armatures", fix)
+    return rigs[0]
+
+
+def _is_metarig_of(armature: Any, other: Any) -> bool:
+    """Rigify leaves the template that it made a rig from beside that rig."""
+    bones, made = armature.data.bones, other.data.bones
+    copied = sum(f"ORG-{bone.name}" in made for bone in bones)
+    return "rig_id" in other.data and "rig_id" not in armature.data and 2 * copied > len(bones)
+
+
+def _character(armature: Any) -> list[Any]:
+    """The armature with what it moves, and the parents that place them."""
+    found = dict.fromkeys([armature, *armature.children_recursive, *meshes_of(armature)])
+    for each in list(found):
+        while (each := each.parent) is not None:
+            found[each] = None
+    return list(found)
+
+
+def _bring_into_scene(objects: list[Any]) -> None:
+    scene = current_scene()
+    if objects[0].name not in scene.objects:
+        for each in objects:
+            if each.name not in scene.objects:
+                scene.collection.objects.link(each)
+    _view_layer().update()

@@ -1,0 +1,215 @@
+"""Any armature as a Rig, and the bone map that is saved with it. Reading changes nothing."""
+
+from __future__ import annotations
+
+import zlib
+from collections.abc import Hashable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.body.clip import Curve
+from ...engine.body.face import Face
+from ...engine.body.matching.map_file import from_json, to_json
+from ...engine.body.matching.match import match_bones
+from ...engine.body.matching.parts import mapped_bones, misfits, missing_warning, with_part
+from ...engine.body.matching.shape_keys import match_shape_keys
+from ...engine.body.rig import Rig, build_rig
+from ...engine.body.skeleton import BoneMap, Skeleton
+from ...engine.cast.characters import character_names, model_of
+from ...engine.files.decoding import read_limited
+from ...engine.problems import InputError, Problem, Where, refuse, warning
+from ...engine.suggest import quote
+from ..cast.record import character_of, face_of
+from .controls import Controls, Tie, Wiring
+from .drivers import Switch, is_switch
+from .record import store_text, stored_text
+from .rest import on_its_floor, refuse_driven, resting_curves
+from .skeleton import skeleton_of
+from .skin import meshes_of, skin_points, world_matrix
+
+_CACHED_MATCHES = 64
+
+_matches: dict[Hashable, BoneMap] = {}
+
+
+def read_rig(armature: Any) -> tuple[Rig, list[Problem]]:
+    reader = _RigReader(armature)
+    bone_map, warnings = reader.bone_map()
+    skeleton, bone_map, notes = reader.ready_for_keys(bone_map)
+    if armature.data.pose_position == "REST":
+        says = f"{quote(armature.name)} is set to Rest Position, so no move will show on it"
+        notes.append(warning("rest-position", says, "choose Pose Position in its Armature tab"))
+    if character_of(armature) is None:
+        notes += missing_warning(bone_map, armature.name)
+    rig = build_rig(skeleton, bone_map, _face(armature))
+    return on_its_floor(armature, rig), warnings + notes
+
+
+def bone_map_of(armature: Any) -> BoneMap:
+    """The map that a bake would use: the saved one, or else the one that matching finds."""
+    return _RigReader(armature).bone_map()[0]
+
+
+def has_stored_map(armature: Any) -> bool:
+    return bool(stored_text(armature))
+
+
+def store_bone_map(armature: Any, bone_map: BoneMap) -> None:
+    """Save a map with the armature object. One that does not fit is refused."""
+    if problems := list(_misfits(armature, bone_map)):
+        raise InputError(problems)
+    store_text(armature, to_json(bone_map))
+
+
+def forget_bone_map(armature: Any) -> None:
+    store_text(armature, "")
+
+
+def correct_part(armature: Any, part: str, bones: Sequence[str]) -> None:
+    """Have `bones`, listed from the body outward, play `part`; with none, it stays still."""
+    store_bone_map(armature, with_part(bone_map_of(armature), part, bones))
+
+
+def load_bone_map(armature: Any, path: str | Path) -> None:
+    """Read a JSON file, and save its map with the armature."""
+    bone_map = from_json(read_limited(path), _RigReader(armature).found_map, str(path))
+    try:
+        store_bone_map(armature, bone_map)
+    except InputError as error:
+        raise error.within(str(path)) from None
+
+
+class _RigReader:
+    def __init__(self, armature: Any) -> None:
+        _require_bones(armature)
+        self.armature = armature
+        self.controls = Controls(armature)
+
+    @cached_property
+    def skin(self) -> Mapping[str, Floats]:
+        return skin_points(self.armature)
+
+    def skeleton(self, wiring: Wiring) -> Skeleton:
+        return skeleton_of(self.armature, wiring, self.skin)
+
+    def bone_map(self) -> tuple[BoneMap, list[Problem]]:
+        if not has_stored_map(self.armature):
+            return self.found_map(), []
+        source = f"the bone map of {quote(self.armature.name)}"
+        stored = from_json(stored_text(self.armature), self.found_map, source)
+        problem = next(_misfits(self.armature, stored), None)
+        if problem is None:
+            return stored, []
+        says = f"{source} is out of date ({problem.says}), so the bones were matched afresh"
+        return self.found_map(), [warning("stale-bone-map", says, "correct it in the Rig panel")]
+
+    def found_map(self) -> BoneMap:
+        character = character_of(self.armature)
+        if character in character_names():
+            designed = model_of(character).bone_map
+            if not any(_misfits(self.armature, designed)):
+                return designed
+        switches = self.controls.forward_switches()
+        wiring = self.controls.wiring(switches)
+        found = replace(_matched(self.skeleton(wiring)), switches=_listed(switches))
+        if wiring.followed and not {"hips", "head", "forearm.L", "shin.L"} <= found.parts.keys():
+            # Its controls do not form a body, so try the bones that they drive.
+            direct = _matched(self.skeleton(self.controls.plain))
+            if len(direct.parts) > len(found.parts) + 1:
+                return direct
+        return found
+
+    def ready_for_keys(self, bone_map: BoneMap) -> tuple[Skeleton, BoneMap, list[Problem]]:
+        """Adds the still curves and the switches that let this map's keys show."""
+        keyed = mapped_bones(bone_map) | bone_map.riders.keys()
+        switches = {(bone, name): value for bone, name, value in bone_map.switches}
+        wiring = self.controls.wiring(switches, keyed)
+        root = next(iter(bone_map.parts.get("root", ())), None)
+        blocking = list(self.controls.in_the_way(wiring, keyed, root))
+        for link in blocking:
+            if "influence" in link.drivers:
+                switches = self.controls.switch_off(link, switches)
+        off = [link for link in blocking if "influence" not in link.drivers]
+        refuse_driven(self.armature, keyed, self.controls.drivers)
+        held = [
+            *(Curve("constraint", it.bone, it.constraint.name, np.zeros((1, 1))) for it in off),
+            *resting_curves(self.armature, self.controls.depended_on(wiring, keyed)),
+        ]
+        skeleton = replace(self.skeleton(wiring), held=tuple(held))
+        return skeleton, replace(bone_map, switches=_listed(switches)), _keyed_off(off)
+
+
+def _require_bones(armature: Any) -> None:
+    if armature.type != "ARMATURE":
+        raise refuse("no-armature", f"{quote(armature.name)} is not an armature", "choose one")
+    if armature.mode == "EDIT":
+        armature.update_from_editmode()
+    if not armature.data.bones:
+        says = f"the armature {quote(armature.name)} has no bones"
+        raise refuse("no-bones", says, "add its bones, or choose another armature")
+    if armature.pose is None:
+        says = f"the armature {quote(armature.name)} has never been in a scene"
+        raise refuse("no-pose", says, "link it to the scene's collection")
+    if not np.isfinite(world_matrix(armature)).all():
+        says = f"the transform of {quote(armature.name)} has a value that is not a number"
+        raise refuse("bad-transform", says, "set its location, rotation and scale again")
+
+
+def _misfits(armature: Any, bone_map: BoneMap) -> Iterator[Problem]:
+    yield from misfits(bone_map, dict.fromkeys(armature.data.bones.keys()))
+    for number, (bone, name, _) in enumerate(bone_map.switches):
+        if not is_switch(armature, bone, name):
+            says = f"there is no bone {quote(bone)} with a number called {quote(name)}"
+            where = Where(path=f"switches[{number}]")
+            yield Problem("unknown-switch", says, "name one of a bone's custom properties", where)
+
+
+def _listed(switches: Mapping[Switch, float]) -> tuple[tuple[str, str, float], ...]:
+    return tuple((*switch, value) for switch, value in switches.items())
+
+
+def _matched(skeleton: Skeleton) -> BoneMap:
+    bones = skeleton.bones
+    numbers = np.concatenate([np.ravel(each) for bone in bones for each in (bone.rest, bone.skin)])
+    turn = skeleton.to_world[:3, :3] / (np.abs(skeleton.to_world[:3, :3]).max() or 1.0)
+    key = (
+        tuple(
+            (each.name, each.parent, each.length, each.deforms, each.mechanism) for each in bones
+        ),
+        zlib.crc32(numbers.tobytes()),
+        tuple(turn.round(3).ravel()),
+    )
+    if key not in _matches:
+        if len(_matches) >= _CACHED_MATCHES:
+            _matches.clear()
+        _matches[key] = match_bones(skeleton)
+    return _matches[key]
+
+
+def _keyed_off(links: list[Tie]) -> list[Problem]:
+    # A control rig's own local constraints are its business; the user did not put them there.
+    bones = dict.fromkeys(link.bone for link in links if link.absolute or link.target is None)
+    names = ", ".join(map(quote, bones))
+    says = f"the clip keys the influence of constraints to 0, as they would override it, on {names}"
+    fix = "key their influence in any action that needs them"
+    return [warning("constraints-keyed-off", says, fix)] if bones else []
+
+
+def _face(armature: Any) -> Face | None:
+    own = face_of(armature)
+    if own is not None:
+        return own
+    shapes = []
+    for mesh in meshes_of(armature):
+        keys = mesh.data.shape_keys
+        if keys is not None and keys.use_relative and keys.library is None:
+            drivers = keys.animation_data.drivers if keys.animation_data else ()
+            driven = {each.data_path for each in drivers}
+            free = (it.name for it in keys.key_blocks[1:] if it.path_from_id("value") not in driven)
+            shapes += list(match_shape_keys(mesh.name, free))
+    return Face(shapes=tuple(shapes)) if shapes else None

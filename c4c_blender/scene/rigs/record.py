@@ -1,0 +1,44 @@
+"""Where a rig's bone map is saved in the .blend, as the text of its JSON."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+
+from ...engine.problems import refuse
+from ...engine.suggest import quote
+
+_MAP = "c4c_bone_map"
+_OWNER = "c4c_bone_map_of"
+
+
+def stored_text(armature: Any) -> str:
+    return str((_note_for(armature) or armature).get(_MAP, ""))
+
+
+def store_text(armature: Any, text: str) -> None:
+    """With an empty text, the armature has no saved map."""
+    if armature.library is not None:
+        says = f"{quote(armature.name)} is linked from another file, so it cannot be changed"
+        raise refuse("linked", says, "use Object > Library Override > Make")
+    holder = _note_for(armature)
+    if holder is None:
+        holder = armature if armature.override_library is None else _new_note(armature)
+    if text:
+        holder[_MAP] = text
+    else:
+        holder.pop(_MAP, None)
+
+
+def _note_for(armature: Any) -> Any:
+    """An override loses new properties when its file is opened, so a text block holds its map."""
+    texts: Any = bpy.data.texts
+    return next((each for each in texts if each.get(_OWNER) == armature), None)
+
+
+def _new_note(armature: Any) -> Any:
+    note: Any = bpy.data.texts.new(f".{armature.name} bone map")
+    note.use_fake_user = True
+    note[_OWNER] = armature
+    return note

@@ -1,0 +1,57 @@
+"""An armature as the engine's skeleton."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from ...engine.arrays import Floats
+from ...engine.body.skeleton import Bone, Skeleton
+from .controls import Wiring
+from .skin import world_matrix
+
+_MECHANISM_PREFIXES = ("MCH-", "ORG-", "VIS_")
+_NO_SKIN: Floats = np.zeros((0, 3))
+
+
+def skeleton_of(armature: Any, wiring: Wiring, skin: Mapping[str, Floats]) -> Skeleton:
+    bones = armature.data.bones
+    matrices = np.empty(len(bones) * 16, np.float32)
+    bones.foreach_get("matrix_local", matrices)
+    rests = matrices.reshape(-1, 4, 4).transpose(0, 2, 1).astype(float)
+    modes = {each.name: each.rotation_mode for each in armature.pose.bones}
+    has_controls = any(map(wiring.replaced, wiring.followed))
+    read = {}
+    for bone, rest in zip(bones, rests, strict=True):
+        name = bone.name
+        followed = name in wiring.followed
+        read[name] = Bone(
+            name,
+            wiring.parents[name],
+            rest,
+            bone.length,
+            modes[name],
+            connected=bone.use_connect and bone.parent is not None,
+            skin=skin.get(name, _NO_SKIN),
+            deforms=bone.use_deform,
+            mechanism=has_controls
+            and (wiring.replaced(name) or name.startswith(_MECHANISM_PREFIXES)),
+            inherits_rotation=followed or bone.use_inherit_rotation,
+            inherits_scale=followed or bone.inherit_scale == "FULL",
+            local_location=bone.use_local_location,
+        )
+    return Skeleton(tuple(read[name] for name in _parents_first(wiring)), world_matrix(armature))
+
+
+def _parents_first(wiring: Wiring) -> Iterator[str]:
+    children = defaultdict(list)
+    for name, parent in wiring.parents.items():
+        children[parent].append(name)
+    waiting = children[None][::-1]
+    while waiting:
+        name = waiting.pop()
+        yield name
+        waiting += children[name][::-1]

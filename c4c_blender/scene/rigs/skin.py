@@ -1,0 +1,155 @@
+"""The outermost rest points of the skin that each bone of an armature moves."""
+
+from __future__ import annotations
+
+import zlib
+from collections import defaultdict
+from collections.abc import Hashable, Iterator, Mapping
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...engine.arrays import Floats, Ints
+from ...engine.body.links import outermost
+
+_LEAST_WEIGHT = 0.05
+_SAMPLED_VERTICES = 256
+_CACHED_MESHES = 256
+
+# A mesh's session id -> what the points were read from, and the points of each vertex group.
+_cache: dict[int, tuple[Hashable, dict[str, Floats]]] = {}
+
+
+def skin_points(armature: Any) -> dict[str, Floats]:
+    """Up to 26 points for each bone that has skin, in the armature's space at rest."""
+    found: dict[str, list[Floats]] = defaultdict(list)
+    for mesh in meshes_of(armature):
+        matrix, parent_bone = _rest_place(mesh, armature)
+        if _is_deformed_by(mesh, armature):
+            bones = armature.data.bones
+            names = tuple(
+                group.name if group.name in bones and bones[group.name].use_deform else ""
+                for group in mesh.vertex_groups
+            )
+            groups = _with_mirrored(mesh, _group_points(mesh.data, names))
+        elif parent_bone:
+            groups = {parent_bone: outermost(_positions(mesh.data))}
+        else:
+            continue
+        for name, points in groups.items():
+            found[name].append(points @ matrix[:3, :3].T + matrix[:3, 3])
+    return {
+        name: pieces[0] if len(pieces) == 1 else outermost(np.concatenate(pieces))
+        for name, pieces in found.items()
+    }
+
+
+def meshes_of(armature: Any) -> Iterator[Any]:
+    """The mesh objects that the armature deforms or carries."""
+    objects: Any = bpy.data.objects
+    for each in objects:
+        is_mesh = each.type == "MESH" and len(each.data.vertices) > 0
+        if is_mesh and (_is_under(each, armature) or _is_deformed_by(each, armature)):
+            yield each
+
+
+def world_matrix(thing: Any) -> Floats:
+    """`matrix_world`, also where the scene has not been evaluated since the object was moved."""
+    if thing.constraints or (thing.parent and thing.parent_type not in ("OBJECT", "ARMATURE")):
+        return np.array(thing.matrix_world)
+    if thing.parent is None:
+        return np.array(thing.matrix_basis)
+    local = np.array(thing.matrix_parent_inverse @ thing.matrix_basis)
+    return np.asarray(world_matrix(thing.parent) @ local)
+
+
+def _is_under(thing: Any, armature: Any) -> bool:
+    while thing.parent is not None and thing.parent != armature:
+        thing = thing.parent
+    return thing.parent is not None
+
+
+def _is_deformed_by(mesh: Any, armature: Any) -> bool:
+    return (mesh.parent == armature and mesh.parent_type == "ARMATURE") or any(
+        each.type == "ARMATURE" and each.object == armature for each in mesh.modifiers
+    )
+
+
+def _rest_place(thing: Any, armature: Any) -> tuple[Floats, str]:
+    """An object's matrix in the armature's space at rest, and the bone that it hangs from."""
+    if not _is_under(thing, armature):
+        return np.linalg.pinv(world_matrix(armature)) @ world_matrix(thing), ""
+    local = np.array(thing.matrix_parent_inverse @ thing.matrix_basis)
+    if thing.parent != armature:
+        above, bone_name = _rest_place(thing.parent, armature)
+        return above @ local, bone_name
+    bone = armature.data.bones.get(thing.parent_bone) if thing.parent_type == "BONE" else None
+    if bone is None:
+        return local, ""
+    if bone.use_relative_parent:
+        return local, bone.name
+    tail = np.array(bone.matrix_local)
+    tail[:3, 3] = bone.tail_local
+    return tail @ local, bone.name
+
+
+def _positions(mesh: Any) -> Floats:
+    points = np.empty(len(mesh.vertices) * 3, np.float32)
+    stored = mesh.attributes.get("position")
+    if stored is not None and len(stored.data) == len(mesh.vertices):
+        stored.data.foreach_get("vector", points)
+    else:  # a mesh in Edit mode shows no attributes
+        mesh.vertices.foreach_get("co", points)
+    return points.reshape(-1, 3)
+
+
+def _group_points(mesh: Any, names: tuple[str, ...]) -> dict[str, Floats]:
+    """The points of each named vertex group. Weights are slow to read, so the result is kept."""
+    points = _positions(mesh)
+    stamp = names, zlib.crc32(points.tobytes()), _weight_sample(mesh)
+    kept = _cache.get(mesh.session_uid)
+    if kept is None or kept[0] != stamp:
+        if len(_cache) >= _CACHED_MESHES:
+            _cache.clear()
+        groups = {name: outermost(points[rows]) for name, rows in _members(mesh, names).items()}
+        kept = _cache[mesh.session_uid] = stamp, groups
+    return kept[1]
+
+
+def _weight_sample(mesh: Any) -> Hashable:
+    vertices = mesh.vertices
+    rows = range(0, len(vertices), len(vertices) // _SAMPLED_VERTICES + 1)
+    return tuple((each.group, each.weight) for row in rows for each in vertices[row].groups)
+
+
+def _members(mesh: Any, names: tuple[str, ...]) -> dict[str, Ints]:
+    """The vertices that each group moves most, or failing those its most heavily weighted one."""
+    table = [
+        (vertex.index, each.group, each.weight)
+        for vertex in mesh.vertices
+        for each in vertex.groups
+    ]
+    entries = np.array(table, float).reshape(-1, 3)
+    named = [number for number, name in enumerate(names) if name]
+    entries = entries[np.isin(entries[:, 1], named) & (entries[:, 2] >= _LEAST_WEIGHT)]
+    entries = entries[np.argsort(-entries[:, 2], kind="stable")]
+    rows, groups = entries[:, 0].astype(int), entries[:, 1].astype(int)
+    leads = np.zeros(len(rows), bool)
+    leads[np.unique(rows, return_index=True)[1]] = True
+    leads[np.unique(groups, return_index=True)[1]] = True
+    return {names[group]: rows[leads & (groups == group)] for group in np.unique(groups)}
+
+
+def _with_mirrored(mesh: Any, groups: Mapping[str, Floats]) -> Mapping[str, Floats]:
+    """Add the half of the body that a Mirror modifier makes."""
+    for modifier in mesh.modifiers:
+        if modifier.type == "MIRROR" and modifier.mirror_object is None:
+            signs = np.where(tuple(modifier.use_axis), -1.0, 1.0)
+            both = dict(groups)
+            for name, points in groups.items():
+                flipped = bpy.utils.flip_name(name) if modifier.use_mirror_vertex_groups else name
+                other = flipped if flipped in mesh.vertex_groups else name
+                both[other] = np.concatenate([both.get(other, points[:0]), points * signs])
+            groups = both
+    return groups

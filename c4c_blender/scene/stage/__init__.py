@@ -1,0 +1,1 @@
+"""What stands around the characters: places, seats, cameras, captions and sounds."""

@@ -1,0 +1,112 @@
+"""A chair or a ledge, made to measure under a seated character."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ...engine.arrays import Floats
+from ...engine.body.rig import Rig
+from ...engine.cast.colours import mix, parse_colour
+from ...engine.staging.seats import Plank, SeatKind, fit_seat, planks_of
+from ..materials import add_outline, cel_material
+from ..measure import evaluate_at, keeping_frame, skin_points, transformed
+
+_WHITE, _LIGHTER_ON_TOP = (1.0, 1.0, 1.0), 0.25
+# The top is the last.
+_BOX_FACES = ((0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3))
+
+
+def add_seat(
+    scene: Any, armature: Any, rig: Rig, kind: SeatKind, frame: float, floor: float = 0.0
+) -> bpy.types.Object:
+    """The seat for the pose that the character has at this frame."""
+    parts = rig.bone_map.parts
+    with keeping_frame(scene):
+        depsgraph = evaluate_at(scene, frame)
+        posed = armature.evaluated_get(depsgraph)
+        to_world = Matrix.Translation((0, 0, floor)) @ Matrix.Rotation(heading(posed, rig), 4, "Z")
+        to_seat = to_world.inverted()
+        skin = transformed(skin_points(armature, depsgraph), to_seat)
+        hips = _middle(posed, rig, ("leg.L", "leg.R"), to_seat) if rig.legs else None
+        knees = _middle(posed, rig, ("shin.L", "shin.R"), to_seat) if rig.legs == 2 else None
+        if hips is None:
+            hips = _middle(posed, rig, ("hips",) if "hips" in parts else tuple(parts), to_seat)
+        rump = _rump(posed, rig, to_seat)
+        height = rig.height * float(np.mean(np.abs(posed.matrix_world.to_scale())))
+    assert hips is not None
+    seat = fit_seat(skin, rump, hips, knees, height)
+    planks = planks_of(seat, kind)
+    name = f"{armature.name} {kind}"
+    obj: Any = bpy.data.objects.new(name, _mesh(name, planks, hips * (1, 1, 0)))
+    obj.matrix_world = to_world @ Matrix.Translation((hips[0], hips[1], 0.0))
+    scene.collection.objects.link(obj)
+    bevel = obj.modifiers.new("Rounded", "BEVEL")
+    bevel.width, bevel.segments = (0.2 * seat.unit, 2) if len(planks) > 1 else (seat.top, 5)
+    add_outline(obj, 0.006 * height)
+    added: bpy.types.Object = obj
+    return added
+
+
+def heading(posed: Any, rig: Rig) -> float:
+    """The angle about Z from -Y to the way that an evaluated armature's hips face."""
+    parts = rig.bone_map.parts
+    turn = posed.matrix_world.to_3x3()
+    for name in (parts.get("hips") or parts.get("root") or ())[:1]:
+        turn = turn @ _moved(posed.pose.bones[name]).to_3x3()
+    # Leaning back or forward leaves the line across the hips as it was.
+    left = np.array(turn) @ np.cross(rig.bone_map.up, rig.bone_map.forward)
+    return math.atan2(left[1], left[0])
+
+
+def _rump(posed: Any, rig: Rig, to_seat: Any) -> Floats:
+    """The outermost points of the parts that bear a sitter's weight."""
+    parts = ("hips", "leg.L", "leg.R") if rig.legs else ("hips", "torso", "head")
+    clouds = []
+    for link in (link for link in rig.links.values() if link.part in parts):
+        placed = to_seat @ posed.matrix_world
+        for name in link.bones[:1] or rig.bone_map.parts.get("root", ())[:1]:
+            placed = placed @ _moved(posed.pose.bones[name])
+        clouds.append(transformed(link.skin, np.array(placed) @ rig.to_rest))
+    return np.concatenate(clouds)
+
+
+def _moved(pose_bone: Any) -> Any:
+    return pose_bone.matrix @ pose_bone.bone.matrix_local.inverted()
+
+
+def _middle(posed: Any, rig: Rig, parts: Sequence[str], to_seat: Any) -> Floats | None:
+    names = [bones[0] for part in parts if (bones := rig.bone_map.parts.get(part))]
+    if not names:
+        return None
+    heads = np.array([posed.pose.bones[name].head for name in names])
+    return transformed(heads.mean(axis=0), to_seat @ posed.matrix_world)
+
+
+def _mesh(name: str, planks: Sequence[Plank], origin: Floats) -> Any:
+    corners = [
+        tuple(np.array([x, y, z]) - origin)
+        for low, high, _ in planks
+        for x in (low[0], high[0])
+        for y in (low[1], high[1])
+        for z in (low[2], high[2])
+    ]
+    faces = [[8 * box + i for i in face] for box in range(len(planks)) for face in _BOX_FACES]
+    mesh: Any = bpy.data.meshes.new(name)
+    mesh.from_pydata(corners, [], faces)
+    painted = [
+        mix(parse_colour(colour), _WHITE, _LIGHTER_ON_TOP * (face is _BOX_FACES[-1]))
+        for _, _, colour in planks
+        for face in _BOX_FACES
+    ]
+    colours = list(dict.fromkeys(painted))
+    for colour in colours:
+        mesh.materials.append(cel_material(name, colour))
+    slots = [colours.index(colour) for colour in painted]
+    mesh.polygons.foreach_set("material_index", slots)
+    return mesh

@@ -1,0 +1,1 @@
+"""The Blocks panel: the selected move's program."""

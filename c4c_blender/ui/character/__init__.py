@@ -1,0 +1,1 @@
+"""The Character and Rig panels."""

@@ -1,0 +1,95 @@
+"""Adding one of the cast."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+from bpy.props import StringProperty
+from mathutils import Vector
+
+from ...engine.problems import InputError
+from ..base import Operator
+from ..lazy import core
+from ..props import argument
+
+_ELBOW_ROOM = 1.5  # metres
+
+
+class C4C_OT_add_character(Operator):
+    bl_idname = "c4c.add_character"
+    bl_label = "Add Character"
+    bl_description = "Build a cartoon character at the 3D cursor, ready for moves"
+
+    # Not an enum: a wrong name from a script deserves our message, not a TypeError.
+    body: argument(  # type: ignore[valid-type]
+        StringProperty,
+        "Body",
+        "Which of the cast to build",
+        default="person",
+        search=lambda _self, _context, _text: core.character_names(),
+    )
+
+    def run(self, context: Any) -> None:
+        add_character(context, self.body)
+
+
+class C4C_MT_characters(bpy.types.Menu):
+    bl_label = "C4C Character"
+
+    def draw(self, context: Any) -> None:
+        layout: Any = self.layout
+        for name in core.character_names():
+            button = layout.operator(
+                "c4c.add_character", text=name.capitalize(), icon="OUTLINER_OB_ARMATURE"
+            )
+            button.body = name
+
+
+def add_character(context: Any, body: str) -> Any:
+    """Builds it at the cursor and makes it active. A second one of a kind gets other colours."""
+    name = core.load_character(body).name
+    twins = sum(obj.type == "ARMATURE" and _is_a(obj, name) for obj in context.scene.objects)
+    armature: Any = core.build_character(name, core.palette_for(name, twins))
+    armature.location = context.scene.cursor.location
+    for obj in list(context.view_layer.objects.selected):
+        obj.select_set(False)
+    armature.select_set(True)
+    context.view_layer.objects.active = armature
+    context.view_layer.update()
+    return armature
+
+
+def remove_character(armature: Any) -> None:
+    """Takes back `add_character`, with all its data."""
+    meshes = [child.data for child in armature.children]
+    materials = {material for mesh in meshes for material in mesh.materials}
+    bpy.data.batch_remove([*armature.children, *meshes, armature, armature.data])
+    bpy.data.batch_remove([material for material in materials if not material.users])
+
+
+def step_clear(context: Any, armature: Any) -> None:
+    """Moves a new character sideways, out of whatever it stands in, such as the default cube."""
+    others = (obj for obj in context.visible_objects if obj.type == "MESH")
+    for low, high in sorted((_box(obj) for obj in others if obj.parent != armature), key=_left):
+        chest = armature.location + Vector((0, 0, 0.5))
+        small = high.x - low.x < 10  # anything larger is a set to stand in
+        if small and all(low[axis] <= chest[axis] <= high[axis] for axis in range(3)):
+            armature.location.x = high.x + _ELBOW_ROOM
+    context.view_layer.update()
+
+
+def _is_a(armature: Any, name: str) -> bool:
+    try:
+        return core.character_of(armature) == name
+    except InputError:  # saved by a newer version
+        return False
+
+
+def _left(box: tuple[Vector, Vector]) -> float:
+    return box[0].x
+
+
+def _box(obj: Any) -> tuple[Vector, Vector]:
+    axes = list(zip(*(obj.matrix_world @ Vector(corner) for corner in obj.bound_box), strict=True))
+    return Vector([min(axis) for axis in axes]), Vector([max(axis) for axis in axes])

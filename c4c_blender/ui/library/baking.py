@@ -1,0 +1,209 @@
+"""Putting a move on a character: from the library, a file, a text block or the clipboard."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, FloatProperty, StringProperty
+from mathutils import Euler
+
+from ...engine.problems import InputError, Problem, refuse, warning
+from .. import state
+from ..base import RUNNING, UNDOABLE, Operator, cannot_bake, needs_character
+from ..character.adding import add_character, remove_character, step_clear
+from ..lazy import core, outputs
+from ..preferences import move_folders
+from ..props import absolute, argument, as_typed, file_path
+from . import catalog
+
+if TYPE_CHECKING:
+    from ...engine.language.program import Move
+    from ...engine.playback.mix import Cue
+    from ...timeline.keying import Outcome
+
+# These describe the body and its seat, so a script may pass them along with any move.
+_SHARED_SETTINGS = {"h", "leg", "on"}
+_FROM_THE_FRONT = (1.4, 0.0, 0.25)  # moves are drawn for a camera that looks along +Y
+
+
+class C4C_OT_bake_move(Operator):
+    bl_idname = "c4c.bake_move"
+    bl_label = "Bake Move"
+    bl_description = "Bake a move onto the active armature, from the current frame"
+
+    move: argument(  # type: ignore[valid-type]
+        StringProperty, "Move", "A move's name, slug or id, or a file", default="groove"
+    )
+    seconds: argument(  # type: ignore[valid-type]
+        FloatProperty, "Length", "In seconds; 0 is the move's own length", soft_min=0
+    )
+    settings: argument(  # type: ignore[valid-type]
+        StringProperty, "Settings", "The move's settings, such as: on=chair, h=500"
+    )
+    speed: argument(  # type: ignore[valid-type]
+        FloatProperty, "Speed", "2 is twice as fast", default=1, soft_min=0.1, soft_max=4
+    )
+    mirror: argument(BoolProperty, "Mirror", "Swap left and right")  # type: ignore[valid-type]
+
+    @classmethod
+    def why_not(cls, context: Any) -> str:
+        return needs_character(context)
+
+    def run(self, context: Any) -> list[Problem]:
+        move = core.find_any_move(self.move, move_folders())
+        warnings = list(move.warnings)
+        settings = core.parse_settings(self.settings)
+        for name in sorted(settings.keys() & _SHARED_SETTINGS - move.program.values.keys()):
+            del settings[name]
+            says = f"`{move.name}` has no setting `{name}`, so it was baked without it"
+            warnings.append(warning("unused-setting", says, "leave it out"))
+        if settings:
+            move = core.with_settings(move, settings)
+        seconds, speed = as_typed(self.seconds) or None, as_typed(self.speed)
+        cue = core.Cue(move, seconds=seconds, speed=speed, mirror=self.mirror)
+        return warnings + bake_here(context, cue).warnings
+
+
+class Importer(Operator):
+    """Keeps a move in the .blend and bakes it, onto a new person if there is no armature."""
+
+    interactive = False
+
+    @classmethod
+    def why_not(cls, context: Any) -> str:
+        return cannot_bake(state.armature_of(context))
+
+    def take_in(self, context: Any, move: Move) -> list[Problem]:
+        cue = core.Cue(catalog.described(move))
+        outcome = on_a_character(context, lambda: bake_here(context, cue), self.interactive)
+        core.keep_move(cue.move)
+        catalog.pick(context, catalog.kept_key(move))
+        return [*move.warnings, *outcome.warnings]
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        self.interactive = True
+        return self.execute(context)
+
+
+class C4C_OT_import_move(Importer):
+    bl_idname = "c4c.import_move"
+    bl_label = "Import Move"
+    bl_description = (
+        "Read a move's page, listing or JSON, keep it in this file, and bake it onto the active"
+        " armature or a new person"
+    )
+    bl_options = UNDOABLE
+
+    filepath: file_path("A move's page, listing or JSON")  # type: ignore[valid-type]
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        self.interactive = True
+        if self.filepath:  # it was dropped on the window
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return RUNNING
+
+    def run(self, context: Any) -> list[Problem]:
+        if not self.filepath:
+            raise refuse("no-file", "no file was chosen", "give the path of a move")
+        path = absolute(self.filepath)
+        try:
+            move = core.read_move_file(path)
+        except InputError:
+            if not outputs.is_cartoon_file(path):
+                raise
+            says, fix = "this is a cartoon, not a move", "use File > Import > C4C Cartoon"
+            raise refuse("cartoon", says, fix, source=path) from None
+        return self.take_in(context, move)
+
+
+class C4C_OT_paste_move(Importer):
+    bl_idname = "c4c.paste_move"
+    bl_label = "Paste Move"
+    bl_description = "Import the move on the clipboard: a copied page, a listing or JSON"
+    bl_options = UNDOABLE
+
+    def run(self, context: Any) -> list[Problem]:
+        text = context.window_manager.clipboard
+        if not text.strip():
+            raise refuse("empty", "the clipboard holds no text", "copy a move's page or listing")
+        return self.take_in(context, core.read_move(text, "clipboard"))
+
+
+class C4C_OT_import_text(Importer):
+    bl_idname = "c4c.import_text"
+    bl_label = "Import Text Block"
+    bl_description = "Import the move in one of this file's text blocks"
+    bl_options = UNDOABLE
+
+    text: argument(StringProperty, "Text", "The text block's name")  # type: ignore[valid-type]
+
+    def run(self, context: Any) -> list[Problem]:
+        text = text_named(context, self.text)
+        return self.take_in(context, read_text(text))
+
+
+def text_named(context: Any, name: str) -> Any:
+    """That text block, or with no name the one in the Text Editor."""
+    text = bpy.data.texts.get(name) if name else getattr(context, "edit_text", None)
+    if text is None:
+        raise refuse("no-text", f"there is no text block `{name}`", "open one in the Text Editor")
+    return text
+
+
+def read_text(text: Any) -> Move:
+    """The move in a text block. After an error, the text's cursor is on it."""
+    try:
+        return core.read_move(text.as_string(), text.name)
+    except InputError as error:
+        show_error(text, error)
+        raise
+
+
+def show_error(text: Any, error: InputError) -> None:
+    errors = (each.where for each in error.problems if each.severity == "error")
+    if where := next((where for where in errors if where.line), None):
+        line = min(where.line, len(text.lines)) - 1
+        text.cursor_set(line, character=min(max(where.column - 1, 0), len(text.lines[line].body)))
+        state.redraw()
+
+
+def bake_here(context: Any, cue: Cue, frame: int | None = None) -> Outcome:
+    start = context.scene.frame_current if frame is None else frame
+
+    def add(armature: Any) -> Outcome:
+        return core.add_move(armature, core.Recipe((cue,), core.options_for(armature)), start)
+
+    return state.run(context, add)
+
+
+def on_a_character(context: Any, bake: Callable[[], Outcome], in_sight: bool) -> Outcome:
+    """Runs a bake, first adding a person if there is no armature. A refusal takes it away again."""
+    if state.armature_of(context) is not None:
+        return bake()
+    layer = context.view_layer
+    active, selection = layer.objects.active, list(layer.objects.selected)
+    armature = add_character(context, "person")
+    try:
+        outcome = bake()
+    except InputError:
+        remove_character(armature)
+        layer.objects.active = active
+        for obj in selection:
+            obj.select_set(True)
+        raise
+    if in_sight:
+        step_clear(context, armature)
+        _look_at(context, armature)
+    return outcome
+
+
+def _look_at(context: Any, armature: Any) -> None:
+    view = getattr(context.space_data, "region_3d", None)
+    if view is not None and view.view_perspective != "CAMERA":
+        view.view_location = armature.location
+        view.view_location.z += 0.9
+        view.view_distance = min(view.view_distance, 5.0)
+        view.view_rotation = Euler(_FROM_THE_FRONT).to_quaternion()

@@ -1,0 +1,40 @@
+"""Files dropped on the 3D view. What is in a file decides whether it is a move or a cartoon."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+from ...engine.problems import Problem
+from ..base import UNDOABLE, UNLISTED
+from ..lazy import core, outputs
+from ..props import absolute, file_path
+from ..shot.panel import open_cartoon
+from .baking import Importer
+
+
+class C4C_OT_drop_file(Importer):
+    bl_idname = "c4c.drop_file"
+    bl_label = "Import Move or Cartoon"
+    bl_description = "Import a move onto the active armature, or build a cartoon in a new scene"
+    bl_options = UNDOABLE | UNLISTED
+
+    filepath: file_path("A move or a cartoon")  # type: ignore[valid-type]
+
+    def run(self, context: Any) -> Iterable[Problem]:
+        path = absolute(self.filepath)
+        if outputs.is_cartoon_file(path):
+            return open_cartoon(context, path, context.scene.c4c_shot.size)
+        return self.take_in(context, core.read_move_file(path))
+
+
+class C4C_FH_files(bpy.types.FileHandler):
+    bl_label = "C4C Move or Cartoon"
+    bl_import_operator = "c4c.drop_file"
+    bl_file_extensions = ".txt;.json;.md;.move"
+
+    @classmethod
+    def poll_drop(cls, context: Any) -> bool:
+        return context.area is not None and context.area.type == "VIEW_3D"

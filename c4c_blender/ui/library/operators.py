@@ -1,0 +1,149 @@
+"""The Library panel's buttons."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import EnumProperty, IntProperty, StringProperty
+
+from ...engine.problems import Problem
+from .. import state
+from ..base import UNDOABLE, UNLISTED, Operator, cannot_bake, needs_character
+from ..lazy import core
+from ..preferences import move_folders
+from ..props import argument
+from . import catalog
+from .baking import bake_here, on_a_character
+
+if TYPE_CHECKING:
+    from ...engine.language.program import Move
+    from ...engine.playback.mix import Cue
+    from ...timeline.keying import Outcome
+
+
+_PLACES = (
+    ("AFTER", "After", "Add the move after the character's last one"),
+    ("HERE", "Here", "Add the move at the current frame"),
+    ("LAYER", "Layer", "Play the move over the others from the current frame, on some parts only"),
+)
+
+
+def _move_for(key: str) -> Move:
+    card = next((card for card in catalog.cards() if card.key == key), None)
+    return card.move if card else core.find_any_move(key, move_folders())
+
+
+def _move_argument() -> Any:
+    return argument(StringProperty, "Move", "A move's name", default="groove", options={"HIDDEN"})
+
+
+class C4C_OT_play_move(Operator):
+    bl_idname = "c4c.play_move"
+    bl_label = "Play Move"
+    bl_description = (
+        "Bake this move in place of the character's selected one, and play it.\n"
+        "With no armature selected, a person is added"
+    )
+    bl_options = UNDOABLE
+
+    move: _move_argument()  # type: ignore[valid-type]
+
+    @classmethod
+    def why_not(cls, context: Any) -> str:
+        return cannot_bake(state.armature_of(context))
+
+    def run(self, context: Any) -> list[Problem]:
+        cue, scene = core.Cue(_move_for(self.move)), context.scene
+        old = state.selected(context)
+        if old is None:
+            outcome = on_a_character(
+                context, lambda: bake_here(context, cue, scene.frame_start), in_sight=True
+            )
+        else:
+            outcome = _swap(context, old, cue)
+        if not scene.use_preview_range:
+            state.loop_playback(context)
+        scene.frame_set(state.required(context).start)
+        if not bpy.app.background and not context.screen.is_animation_playing:
+            bpy.ops.screen.animation_play()
+        return outcome.warnings
+
+
+def _swap(context: Any, old: Any, cue: Cue) -> Outcome:
+    if old.recipe.is_layer:
+        cue = replace(cue, parts=old.recipe.cues[0].parts)
+    recipe = replace(old.recipe, cues=(cue,))
+    return state.run(context, lambda armature: core.edits.swap_move(armature, old.action, recipe))
+
+
+class C4C_OT_add_move(Operator):
+    bl_idname = "c4c.add_move"
+    bl_label = "Add Move"
+    bl_description = "Add this move to the character's moves"
+    bl_options = UNDOABLE
+
+    move: _move_argument()  # type: ignore[valid-type]
+    place: argument(EnumProperty, "Place", "Where it goes", items=_PLACES)  # type: ignore[valid-type]
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return next(text for key, _, text in _PLACES if key == properties.place)
+
+    @classmethod
+    def why_not(cls, context: Any) -> str:
+        return needs_character(context)
+
+    def run(self, context: Any) -> list[Problem]:
+        cue = core.Cue(
+            _move_for(self.move), parts=core.USUAL_LAYER if self.place == "LAYER" else None
+        )
+        frame = None
+        if self.place == "AFTER":
+            ends = (core.edits.end_of(each) for each in state.timeline_of(context) if each.is_base)
+            frame = max(ends, default=context.scene.frame_start)
+        return bake_here(context, cue, frame).warnings
+
+
+class C4C_OT_forget_move(Operator):
+    bl_idname = "c4c.forget_move"
+    bl_label = "Remove Imported Move"
+    bl_description = "Take this move out of the file's library. What was baked from it stays"
+    bl_options = UNDOABLE
+
+    @classmethod
+    def why_not(cls, context: Any) -> str:
+        card = catalog.picked(context.window_manager.c4c)
+        return "" if card and card.is_kept else "Pick a move that was imported into this file"
+
+    def run(self, context: Any) -> None:
+        if card := catalog.picked(context.window_manager.c4c):
+            core.forget_move(card.move.slug)
+            context.window_manager.c4c.category = catalog.EVERYTHING
+
+
+class C4C_OT_reload_library(Operator):
+    bl_idname = "c4c.reload_library"
+    bl_label = "Reload Library"
+    bl_description = "Read the folders of moves again, which are set in the add-on's preferences"
+    bl_options = UNLISTED  # it changes nothing in the file
+    leaves_edit_mode = False
+
+    def run(self, context: Any) -> list[Problem]:
+        catalog.load()
+        state.redraw()
+        return [replace(each, severity="warning") for each in catalog.problems()]
+
+
+class C4C_OT_turn_page(Operator):
+    bl_idname = "c4c.turn_page"
+    bl_label = "Turn Page"
+    bl_description = "Show more moves"
+    bl_options = UNLISTED
+    leaves_edit_mode = False
+
+    page: argument(IntProperty, "Page", "From 1", min=1, default=1)  # type: ignore[valid-type]
+
+    def run(self, context: Any) -> None:
+        context.window_manager.c4c.page = self.page

@@ -1,0 +1,1 @@
+"""The Moves panel: a character's timeline, and the selected entry's settings."""

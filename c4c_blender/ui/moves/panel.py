@@ -1,0 +1,211 @@
+"""The Moves panel: the active character's timeline."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, EnumProperty, IntProperty
+
+from ...engine.problems import InputError, Problem, refuse
+from .. import state
+from ..base import MoveOperator, needs_move
+from ..drawing import Panel, hint, paragraph, problems_box
+from ..lazy import core
+from ..props import argument
+
+if TYPE_CHECKING:
+    from ...engine.timeline.segments import Entry
+
+
+DIRECTIONS = (("UP", "Up", "Earlier"), ("DOWN", "Down", "Later"))
+STEPS = {"UP": -1, "DOWN": 1}
+
+# A list asks for its rows one by one, and the panel has just read them all.
+_listed: list[Entry] = []
+
+
+def fit_rows(rows: Any, count: int) -> None:
+    """A list needs a collection. Ours are blank, and only their number counts."""
+    while len(rows) < count:
+        rows.add()
+    while len(rows) > count:
+        rows.remove(len(rows) - 1)
+
+
+class C4C_PT_moves(Panel):
+    bl_label = "Moves"
+
+    def draw_contents(self, layout: Any, context: Any) -> None:
+        armature = state.armature_of(context)
+        try:
+            entries = core.entries_of(armature) if armature else []
+        except InputError as error:
+            problems_box(layout, context, error.problems)
+            return
+        if not entries:
+            hint(layout, context, f"{_why_empty(armature)} Pick a move above and press Play.")
+            return
+        _draw_list(layout, context, entries)
+        if context.mode.startswith("EDIT"):
+            hint(layout, context, "Leave Edit mode to see and adjust moves.")
+        problems_box(layout, context, state.notices[:2])
+        for entry in filter(core.is_waiting, entries):
+            _draw_question(layout.box(), context, entry, entries.index(entry))
+
+
+def _why_empty(armature: Any) -> str:
+    if armature is None:
+        return "No character is selected."
+    if armature.animation_data and (action := armature.animation_data.action):
+        return f"{armature.name} plays the action “{action.name}”, which a move would set aside."
+    return f"{armature.name} has no moves yet."
+
+
+def _draw_list(layout: Any, context: Any, entries: list[Entry]) -> None:
+    browser, widgets = context.window_manager.c4c, context.scene.c4c
+    fit_rows(browser.rows, len(entries))
+    row = layout.row()
+    _listed[:] = entries
+    row.template_list("C4C_UL_moves", "", browser, "rows", widgets, "row", rows=3, maxrows=8)
+    _listed.clear()
+    side = row.column(align=True)
+    side.operator("c4c.remove_move", text="", icon="REMOVE")
+    side.operator("c4c.reorder_move", text="", icon="TRIA_UP").direction = "UP"
+    side.operator("c4c.reorder_move", text="", icon="TRIA_DOWN").direction = "DOWN"
+    side.operator("c4c.rebake", text="", icon="FILE_REFRESH")
+    side.prop(widgets, "looping", text="", icon="PREVIEW_RANGE")
+
+
+def _draw_question(box: Any, context: Any, entry: Entry, row: int) -> None:
+    text = f"You edited the keys of {entry.recipe.title} by hand, so its changes are waiting."
+    paragraph(box, context, text, icon="QUESTION", inset=1)
+    column = box.column(align=True)
+    for keep, label in ((True, "Re-bake, Keep a Copy"), (False, "Re-bake, Discard My Edits")):
+        button = column.operator("c4c.rebake_edited", text=label)
+        button.row, button.keep_copy = row, keep
+
+
+class C4C_UL_moves(bpy.types.UIList):
+    def draw_item(
+        self,
+        context: Any,
+        layout: Any,
+        data: Any,
+        item: Any,
+        icon: Any,
+        active_data: Any,
+        active_property: Any,
+        index: Any = 0,
+        flt_flag: Any = 0,
+    ) -> None:
+        entry = _listed[index]
+        row = layout.row(align=True)
+        text = row.split(factor=0.66, align=True)
+        text.active = not entry.muted
+        kind = (
+            "ERROR"
+            if core.is_waiting(entry)
+            else "RENDERLAYERS"
+            if entry.recipe.is_layer
+            else "NONE"
+        )
+        text.label(text=entry.recipe.title, icon=kind, translate=False)
+        frames = text.row()
+        frames.alignment = "RIGHT"
+        frames.label(text=f"{entry.start}–{core.edits.end_of(entry)}", translate=False)
+        box = "CHECKBOX_DEHLT" if entry.muted else "CHECKBOX_HLT"
+        row.operator("c4c.mute_move", text="", icon=box, emboss=False).row = index
+
+    def draw_filter(self, context: Any, layout: Any) -> None:
+        layout.label(text="In order of time")
+
+
+def _entry_at(context: Any, row: int) -> Entry:
+    entries = state.timeline_of(context)
+    if row >= len(entries):
+        raise refuse("no-move", f"the list has no row {row}", "count its rows from 0")
+    return entries[row] if row >= 0 else state.required(context)
+
+
+def _row_argument() -> Any:
+    return argument(IntProperty, "Row", "From 0; -1 is the selected move", default=-1)
+
+
+class C4C_OT_remove_move(MoveOperator):
+    bl_idname = "c4c.remove_move"
+    bl_label = "Remove Move"
+    bl_description = "Remove the selected move and its action. Keys that you edited are kept"
+
+    def run(self, context: Any) -> list[Problem]:
+        action = state.required(context).action
+        return state.run(context, lambda armature: core.edits.remove(armature, action)).warnings
+
+
+class C4C_OT_reorder_move(MoveOperator):
+    bl_idname = "c4c.reorder_move"
+    bl_label = "Reorder Move"
+    bl_description = "Swap the selected move with the one before or after it"
+
+    direction: argument(EnumProperty, "Direction", "Which way", items=DIRECTIONS)  # type: ignore[valid-type]
+
+    @classmethod
+    def why_not(cls, context: Any) -> str:
+        if reason := needs_move(context):
+            return reason
+        if not state.required(context).is_base:
+            return "A layer or a muted move is placed by its start frame"
+        if sum(entry.is_base for entry in state.timeline_of(context)) < 2:
+            return "There is no other move to swap with"
+        return ""
+
+    def run(self, context: Any) -> list[Problem]:
+        action, step = state.required(context).action, STEPS[self.direction]
+        return state.run(context, lambda rig: core.edits.reorder(rig, action, step)).warnings
+
+
+class C4C_OT_mute_move(MoveOperator):
+    bl_idname = "c4c.mute_move"
+    bl_label = "Play or Mute"
+    bl_description = (
+        "Whether this move plays. Of those that start on one frame, only one does.\n"
+        "A muted move is still exported as a clip"
+    )
+
+    row: _row_argument()  # type: ignore[valid-type]
+
+    def run(self, context: Any) -> list[Problem]:
+        entry = _entry_at(context, self.row)
+        return state.run(
+            context, lambda rig: core.edits.change(rig, entry.action, muted=not entry.muted)
+        ).warnings
+
+
+class C4C_OT_rebake(MoveOperator):
+    bl_idname = "c4c.rebake"
+    bl_label = "Re-bake All"
+    bl_description = (
+        "Bake this character's moves again, after a change of rig or frame rate, or after moving"
+        " their strips. Keys that you edited are left alone"
+    )
+
+    def run(self, context: Any) -> list[Problem]:
+        action = state.required(context).action
+        return state.run(context, lambda armature: core.edits.rebake(armature, action)).warnings
+
+
+class C4C_OT_rebake_edited(MoveOperator):
+    bl_idname = "c4c.rebake_edited"
+    bl_label = "Re-bake Edited Move"
+    bl_description = "Replace keys that were edited by hand with a fresh bake"
+
+    row: _row_argument()  # type: ignore[valid-type]
+    keep_copy: argument(  # type: ignore[valid-type]
+        BoolProperty, "Keep a Copy", "Keep the edited keys as an action of their own", default=True
+    )
+
+    def run(self, context: Any) -> list[Problem]:
+        action = _entry_at(context, self.row).action
+        return state.run(
+            context, lambda armature: core.edits.rebake_edited(armature, action, self.keep_copy)
+        ).warnings

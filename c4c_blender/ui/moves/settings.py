@@ -1,0 +1,156 @@
+"""The Settings panel: a widget for each of the selected move's settings, and how it is played."""
+
+from __future__ import annotations
+
+import math
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from bpy.props import EnumProperty, FloatProperty
+
+from .. import lazy, state
+from ..drawing import Panel
+from ..lazy import core
+from ..props import as_typed
+from ..widgets import choice, draw_made, live, made_to_measure
+
+if TYPE_CHECKING:
+    from ...engine.language.program import Setting
+    from ...timeline.keying import Outcome
+
+
+# The published moves' short names, and what describes the body that a move was drawn for.
+_LABELS = {"h": "Height (px)", "leg": "Leg Share", "on": "Sit On"}
+_LAST = ("h", "leg")
+_LARGEST = 1e9
+
+
+class MovePanel(Panel):
+    bl_parent_id = "C4C_PT_moves"
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return lazy.is_loaded("core") and state.selected(context) is not None
+
+
+class C4C_PT_settings(MovePanel):
+    bl_label = "Settings"
+
+    def draw_contents(self, layout: Any, context: Any) -> None:
+        entry, cue, widgets = state.selected(context), state.cue_of(context), context.scene.c4c
+        if entry is None or cue is None:
+            return
+        form = self.form()
+        form.enabled = not context.mode.startswith("EDIT")
+        if len(entry.recipe.cues) > 1:
+            form.prop(widgets, "cue")
+        for setting in sorted(cue.move.program.settings, key=lambda each: each.name in _LAST):
+            _draw_setting(form, context, setting)
+        if cue.move.program.settings:
+            form.separator()
+        if cue.parts is not None:
+            _draw_layer(form.box(), context)
+        timing = form.column(align=True)
+        for name in ("start", "length", "speed", "fade"):
+            timing.prop(widgets, name)
+        toggles = form.column(align=True)
+        toggles.prop(widgets, "mirror")
+        toggles.prop(widgets, "fewest_keys")
+        form.separator()
+        form.row().prop(widgets, "facing", expand=True)
+        whole = form.column(align=True, heading="All Moves")
+        for name in ("planted", "root_motion", "springs"):
+            whole.prop(widgets, name)
+
+
+def _draw_setting(form: Any, context: Any, setting: Setting) -> None:
+    side_by_side = 1 < len(setting.choices) <= 3 and all(len(n) < 10 for n, _ in setting.choices)
+    row = form.row()
+    row.use_property_split = not side_by_side
+    if side_by_side and setting.name != "on":
+        row.label(text=_title(setting.name), translate=False)
+    draw_made(row, context, setting_widget(setting), translate=False, expand=side_by_side)
+
+
+def _draw_layer(box: Any, context: Any) -> None:
+    box.use_property_split = False
+    box.label(text="Layer on (Shift adds):")
+    grid = box.grid_flow(row_major=True, columns=3, even_columns=True, align=True)
+    draw_made(grid, context, parts_widget())
+    box.prop(context.scene.c4c, "add")
+
+
+def parts_widget() -> str:
+    bits = {part: 1 << number for number, part in enumerate(core.GROUPS)}
+
+    def read(context: Any) -> int:
+        cue = state.cue_of(context)
+        return sum(bit for part, bit in bits.items() if cue and part in (cue.parts or ()))
+
+    def write(context: Any, chosen: int) -> Outcome:
+        return state.change_cue(context, parts=tuple(p for p, bit in bits.items() if chosen & bit))
+
+    items = [(part, part.title(), f"Layer the move on: {part}") for part in bits]
+    text = "The parts that this layer moves. Shift-click to choose several"
+    make = partial(
+        live, EnumProperty, "Parts", text, read, write, items=items, options={"ENUM_FLAG"}
+    )
+    return made_to_measure("parts", make)
+
+
+def setting_widget(setting: Setting) -> str:
+    """Moves share a widget where their settings differ only in value."""
+    key = (setting.name, setting.description, setting.low, setting.high, setting.choices)
+    return made_to_measure(key, partial(_property, setting))
+
+
+def _step(setting: Setting) -> float:
+    """In hundredths, as Blender counts it: about a fiftieth of the range, or of the value."""
+    size = abs(setting.value)
+    if setting.low is not None and setting.high is not None:
+        size = setting.high - setting.low
+    return float(10 ** round(math.log10(min(max(2 * size, 1), 100))))
+
+
+def _property(setting: Setting) -> Any:
+    name, label = setting.name, _LABELS.get(setting.name) or _title(setting.name)
+    if name == "on" and not setting.choices:
+        label = "On"
+    text = f"{setting.description or 'A setting of this move'} ({name})"
+
+    def read(context: Any) -> float | None:
+        cue = state.cue_of(context)
+        return cue.move.program.values.get(name) if cue else None
+
+    def write(context: Any, value: float) -> Outcome:
+        return state.change_move(context, lambda move: core.with_settings(move, {name: value}))
+
+    if setting.choices:
+        values = dict(setting.choices)
+        names = {value: key for key, value in setting.choices}
+        return choice(
+            label,
+            text,
+            [(key, _title(key), f"{name} = {value:g}") for key, value in setting.choices],
+            lambda context: names.get(read(context) or 0.0),
+            lambda context, key: write(context, values[key]),
+        )
+    low = -_LARGEST if setting.low is None else max(setting.low, -_LARGEST)
+    high = _LARGEST if setting.high is None else min(setting.high, _LARGEST)
+    return live(
+        FloatProperty,
+        label,
+        text,
+        read,
+        lambda context, value: write(context, as_typed(value)),
+        default=setting.value,
+        min=low,
+        max=high,
+        step=_step(setting),
+        precision=0 if name == "h" else 2,
+        subtype="FACTOR" if setting.low is not None and setting.high is not None else "NONE",
+    )
+
+
+def _title(name: str) -> str:
+    return name.replace("_", " ").title()

@@ -1,0 +1,1 @@
+"""The Shot panel: staging and rendering."""

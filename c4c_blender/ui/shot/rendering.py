@@ -1,0 +1,187 @@
+"""Rendering the shot: a picture at a time from the interface, or all at once in a script."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import EnumProperty, IntProperty
+
+from ...engine.problems import InputError, Problem, refuse, warning
+from .. import state
+from ..base import CANCELLED, FINISHED, RUNNING, FileWriter
+from ..lazy import outputs
+from ..props import absolute, argument, file_path
+
+if TYPE_CHECKING:
+    from ...api.shots import Steps
+    from ...output.render.frames import Progress
+
+
+_FORMATS = (
+    (".mp4", "Video (.mp4)", "With the scene's sound"),
+    ("/", "Frames (folder)", "Numbered PNG files. A render that was stopped can resume"),
+    (".png", "Contact Sheet (.png)", "A grid of frames, in one picture"),
+    (".gif", "GIF (.gif)", "Needs Pillow, which comes with the c4c command but not with Blender"),
+)
+_FACTORY_RANGE = (1, 250)
+
+
+@dataclass
+class _Running:
+    steps: Steps | None = None
+    progress: Progress | None = None
+
+
+_running = _Running()
+
+
+def stop() -> None:
+    """Cancels a render, which leaves no unfinished file."""
+    steps, _running.steps, _running.progress = _running.steps, None, None
+    if steps is not None:
+        steps.close()
+
+
+def draw_render(layout: Any, context: Any) -> None:
+    row = layout.row()
+    row.scale_y = 1.4
+    if progress := _running.progress:
+        row.progress(factor=progress.done / max(progress.total, 1), text=_words(progress))
+    else:
+        row.operator("c4c.render_shot", text="Render Shot…", icon="RENDER_ANIMATION")
+
+
+def _words(progress: Progress) -> str:
+    return f"{progress.doing} {progress.done} of {progress.total} (Esc stops)"
+
+
+class C4C_OT_render_shot(FileWriter):
+    bl_idname = "c4c.render_shot"
+    bl_label = "Render Shot"
+    bl_description = (
+        "Render the scene's frames through its camera. Esc stops it.\n"
+        "A scene with no camera of its own has its shot set up first"
+    )
+    leaves_edit_mode = True
+    suffixes = tuple(suffix for suffix, _, _ in _FORMATS)
+
+    filepath: file_path("An .mp4, a .gif, a .png or a FOLDER/")  # type: ignore[valid-type]
+    format: EnumProperty(name="Format", description="What to write", items=_FORMATS)  # type: ignore[valid-type]
+    first: argument(IntProperty, "First Frame", "0 is the scene's first", min=0)  # type: ignore[valid-type]
+    last: argument(IntProperty, "Last Frame", "0 is the scene's last", min=0)  # type: ignore[valid-type]
+
+    _asked = False
+    _timer: Any = None
+
+    @classmethod
+    def why_not(cls, context: Any) -> str:
+        if _running.steps is not None:
+            return "A render is running; press Esc to stop it"
+        if _has_camera(context.scene) or outputs.performers_in(context.scene):
+            return ""
+        return "Bake a move, import a cartoon or add a camera first"
+
+    def file_name(self, context: Any) -> str:
+        return str(bpy.path.clean_name(context.scene.name))
+
+    def suffix(self) -> str:
+        return "" if self.format == "/" else str(self.format)
+
+    def invoke(self, context: Any, event: Any) -> Any:
+        self._asked, self.first, self.last = (
+            True,
+            context.scene.frame_start,
+            context.scene.frame_end,
+        )
+        if not _has_camera(context.scene):
+            self.first = self.last = 0
+        return super().invoke(context, event)
+
+    def run(self, context: Any) -> list[Problem]:
+        scene, path = context.scene, absolute(self.filepath)
+        if not path:
+            raise refuse("no-file", "no file was chosen", "give a path to render to")
+        if self._asked and self.format == "/":
+            path = path.rstrip("/\\") + "/"
+        outputs.render_target(path)
+        notes = [] if _has_camera(scene) else _stage(scene)
+        frames = (self.first or scene.frame_start, self.last or scene.frame_end)
+        if not self._asked:
+            return notes + outputs.render_shot(scene, path, frames)
+        _running.steps, _running.progress = (
+            outputs.render_steps(scene, path, frames),
+            outputs.Progress(0, 1),
+        )
+        return notes
+
+    def execute(self, context: Any) -> Any:
+        result = super().execute(context)
+        if _running.steps is None:
+            return result
+        if context.screen.is_animation_playing:
+            bpy.ops.screen.animation_cancel(restore_frame=False)
+        self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
+        context.window_manager.modal_handler_add(self)
+        return RUNNING
+
+    def modal(self, context: Any, event: Any) -> Any:
+        # Other input is held back: an edit or an undo would change the scene under the render.
+        if event.type == "ESC" or _running.steps is None:
+            self.cancel(context)
+            self.report({"WARNING"}, "The render was stopped")
+            return CANCELLED
+        if event.type != "TIMER":
+            return RUNNING
+        going = False
+        try:
+            _running.progress, going = next(_running.steps), True
+        except StopIteration as end:
+            self.tell(end.value)
+            self.report({"INFO"}, f"Rendered {self.filepath}")
+            return FINISHED
+        except InputError as error:
+            self.tell(error.problems)
+            return CANCELLED
+        except OSError as error:
+            self.report({"ERROR"}, f"{error}; check the path, and that the disk has room")
+            return CANCELLED
+        finally:
+            if not going:
+                self.cancel(context)
+        context.workspace.status_text_set(_words(_running.progress))
+        state.redraw()
+        return RUNNING
+
+    def cancel(self, context: Any) -> None:
+        if self._timer is None:  # only the file browser was cancelled
+            return
+        stop()
+        context.window_manager.event_timer_remove(self._timer)
+        if context.workspace is not None:
+            context.workspace.status_text_set(None)
+        state.redraw()
+
+
+def _has_camera(scene: Any) -> bool:
+    """The start-up file's camera, where nobody has moved it, does not frame a character."""
+    chosen = scene.camera and not (
+        outputs.is_default_camera(scene.camera) and outputs.performers_in(scene)
+    )
+    return bool(chosen or any(marker.camera for marker in scene.timeline_markers))
+
+
+def _stage(scene: Any) -> list[Problem]:
+    """At the size that the scene has, and over its frames if they were ever set."""
+    render, shot = scene.render, scene.c4c_shot
+    share = render.resolution_percentage / 100
+    size = (int(render.resolution_x * share), int(render.resolution_y * share))
+    outputs.stage_timelines(scene, shot.place, size, shot.engine, shot.restyle)
+    if (scene.frame_start, scene.frame_end) == _FACTORY_RANGE:
+        scene.frame_start, scene.frame_end = outputs.frames_played(scene)
+    says = "the scene had no shot, so one was set up"
+    return [
+        warning("staged", says, "change it in the Shot panel"),
+        *outputs.hide_default_cube(scene),
+    ]

@@ -1,0 +1,1 @@
+"""From a cartoon to a timeline for each actor, and one for the scene."""

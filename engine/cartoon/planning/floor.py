@@ -1,0 +1,101 @@
+"""Geometry on the floor: where there is room to stand, and a way round whoever is in the way."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...arrays import Floats
+from .plan import Point
+
+_RING = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+
+
+@dataclass(frozen=True)
+class Disc:
+    """Floor that a character's centre must stay out of."""
+
+    centre: Point
+    radius: float
+
+
+def free_spot(wanted: Point, taken: Sequence[Disc], toward: float) -> Point:
+    """The nearest place at the same depth that is in no disc. A tie goes to the x `toward`."""
+    x, y = wanted
+    spans = [
+        (disc.centre[0], math.sqrt(disc.radius**2 - (disc.centre[1] - y) ** 2))
+        for disc in taken
+        if abs(disc.centre[1] - y) < disc.radius
+    ]
+    edges = [middle + side * half for middle, half in spans for side in (-1, 1)]
+    free = [e for e in (x, *edges) if all(abs(e - mid) > half - 1e-9 for mid, half in spans)]
+    return min(free, key=lambda each: abs(each - x) + 0.01 * abs(each - toward)), y
+
+
+def route(start: Point, end: Point, taken: Sequence[Disc]) -> Floats:
+    """Corners (N, 2) of a taut way past the discs. It goes behind, so as to hide nobody."""
+    behind, ahead = (_taut(start, end, taken, side) for side in (1, -1))
+    return ahead if length_of(ahead) < length_of(behind) - 0.15 else behind
+
+
+def _taut(start: Point, end: Point, taken: Sequence[Disc], side: int) -> Floats:
+    origin, span = np.array(start), np.subtract(end, start)
+    length = float(np.hypot(*span))
+    along = span / length
+    across = np.array([-along[1], along[0]]) * side * (1 if along[0] >= 0 else -1)
+    # A disc that an end lies in shrinks to let it out.
+    discs = [
+        Disc(
+            each.centre, min(each.radius, *(0.97 * math.dist(p, each.centre) for p in (start, end)))
+        )
+        for each in taken
+    ]
+    corners = np.array([start, end])
+    rims = np.zeros((0, 2))
+    while hit := [each for each in discs if _distance(corners, each.centre) < each.radius]:
+        discs = [each for each in discs if each not in hit]
+        for each in hit:
+            rim = each.centre + each.radius * np.stack([np.cos(_RING), np.sin(_RING)], axis=1)
+            rims = np.concatenate([rims, (rim - origin) @ np.stack([along, across], axis=1)])
+        inside = rims[(rims[:, 0] > 0) & (rims[:, 0] < length)]
+        hull = _upper_hull([(0.0, 0.0), *sorted(map(tuple, inside)), (length, 0.0)])
+        corners = origin + hull @ np.stack([along, across])
+    return corners
+
+
+def _upper_hull(points: list[tuple[float, ...]]) -> Floats:
+    hull: list[tuple[float, ...]] = []
+    for x, y in points:
+        while len(hull) > 1:
+            (ax, ay), (bx, by) = hull[-2:]
+            if (bx - ax) * (y - ay) < (by - ay) * (x - ax):
+                break
+            hull.pop()
+        hull.append((x, y))
+    return np.array(hull)
+
+
+def _distance(corners: Floats, point: Point) -> float:
+    starts, legs = corners[:-1], np.diff(corners, axis=0)
+    shares = ((point - starts) * legs).sum(axis=1) / np.maximum((legs**2).sum(axis=1), 1e-12)
+    nearest = starts + np.clip(shares, 0, 1)[:, None] * legs
+    return float(np.hypot(*(nearest - point).T).min())
+
+
+def length_of(corners: Floats) -> float:
+    return float(np.hypot(*np.diff(corners, axis=0).T).sum())
+
+
+def along_route(corners: Floats, distances: Floats) -> tuple[Floats, Floats]:
+    """The point and the heading at each distance from the start."""
+    marks = np.append(0.0, np.cumsum(np.hypot(*np.diff(corners, axis=0).T)))
+
+    def points(at: Floats) -> Floats:
+        return np.stack([np.interp(at, marks, corners[:, axis]) for axis in (0, 1)], axis=1)
+
+    ahead = points(distances + 0.15) - points(distances - 0.15)
+    headings = np.degrees(np.unwrap(np.arctan2(ahead[:, 0], -ahead[:, 1])))
+    return points(distances), headings

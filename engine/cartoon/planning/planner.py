@@ -1,0 +1,339 @@
+"""Plays a cartoon's blocks in order of time, and writes down the plan."""
+
+from __future__ import annotations
+
+import heapq
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import count
+from pathlib import Path
+
+from ...limits import MAX_CARTOON_BLOCKS, MAX_CARTOON_SECONDS
+from ...problems import InputError, Where, refuse, warning
+from ...speech.timing import Speech, reading_seconds, speech_from_text
+from .. import model
+from ..model import CAMERA, EVERYONE, Acted, Cartoon, SceneBlock, SceneBody, Spot
+from .actors import Actor
+from .blocking import WIDEST, Blocking, Foresight
+from .plan import Build, Plan, Playing, Role, SceneSpan, Words
+from .presence import next_speakers, opening_casts, visits_in
+from .shots import HEAD_MOVES, SHORTEST_SHOT, Beat, choose_shots
+
+_TWO_SHOT = 1.65  # metres apart, for each unit of the picture's aspect
+_LEAD_IN, _TAIL, _TITLE = 0.4, 0.6, 1.6
+_MOST_PASSES = 5
+_BETWEEN_LINES = 0.2
+_REACTION = 0.6  # how long a change of face takes, where nothing else follows it
+
+
+def plan_cartoon(
+    cartoon: Cartoon,
+    builds: Mapping[str, Build],
+    recordings: Mapping[Path, Speech],
+    aspect: float = WIDEST,
+) -> Plan:
+    """`recordings` holds each sound that could be decoded; a line without is timed by its text."""
+    # The first pass finds where to centre each scene. The second finds its chairs, which walks
+    # avoid, and the sides of its wide shot, which entrances start outside. The last agrees.
+    foresight = [Foresight()] * len(cartoon.scenes)
+    casts = opening_casts(cartoon)
+    for _ in range(_MOST_PASSES):
+        before = list(foresight)
+        plan = Plan({key: Role(builds[key]) for key in cartoon.cast})
+        try:
+            for index, seen in enumerate(foresight):
+                blocking = Blocking(plan.roles, seen, aspect)
+                _SceneRun(cartoon, index, plan, blocking, recordings).play(casts[index])
+                foresight[index] = blocking.hindsight()
+        except InputError as error:
+            raise error.within(cartoon.source) from None
+        if foresight == before:
+            break
+    plan.warnings = [replace(each, source=cartoon.source) for each in dict.fromkeys(plan.warnings)]
+    return plan
+
+
+@dataclass
+class _Thread:
+    """Blocks that play one after another. A branch that has split waits for its `pending` parts."""
+
+    blocks: list[SceneBlock]  # last first
+    parent: _Thread | None = None
+    pending: int = 0
+    resumes: float = 0.0
+
+
+class _SceneRun:
+    def __init__(
+        self,
+        cartoon: Cartoon,
+        index: int,
+        plan: Plan,
+        blocking: Blocking,
+        recordings: Mapping[Path, Speech],
+    ) -> None:
+        self.cartoon, self.index, self.plan = cartoon, index, plan
+        self.scene = cartoon.scenes[index]
+        self.blocking, self.recordings = blocking, recordings
+        self.actors = {key: Actor(key, blocking, index) for key in cartoon.cast}
+        self.beats: list[Beat] = []
+        self.speakers: list[str] = []  # the latest last
+        self._queue: list[tuple[float, int, _Thread]] = []
+        self._order = count()
+        self._next_speaker = next_speakers(self.scene.body)
+
+    def play(self, cast: list[str]) -> None:
+        plan, start = self.plan, self.plan.seconds
+        plan.places.append((start, self.scene.place))
+        body = self._open(start, cast)
+        first = start + _LEAD_IN
+        if self.cartoon.title and not self.index:
+            plan.title = Words(start, start + _TITLE + _LEAD_IN, self.cartoon.title)
+            first = start + _TITLE
+        end = plan.seconds = self._run(body, first) + _TAIL
+        for actor in self.actors.values():
+            actor.close(end)
+        self.blocking.close(end)
+        seen = self.blocking.hindsight()
+        plan.scenes.append(SceneSpan(start, end, self.scene.name, seen.left, seen.right))
+        plan.shots += choose_shots(self.beats, start, end, self.index)
+        self._music(start, end)
+
+    def _open(self, time: float, cast: list[str]) -> SceneBody:
+        """Sets the stage, with the blocks that say how it starts, and gives the other blocks."""
+        body = list(self.scene.body)
+        marks: dict[str, Spot] = {}
+        while body and isinstance(body[0], model.Put | model.Backdrop | model.Mood):
+            block = body.pop(0)
+            if isinstance(block, model.Backdrop):
+                self.plan.places[-1] = (time, block.place)
+            elif isinstance(block, model.Put) and block.who != EVERYONE:
+                marks[block.who] = block.at
+            elif isinstance(block, model.Mood):
+                for key in self.actors if block.who == EVERYONE else (block.who,):
+                    self.actors[key].feel(block, time)
+        visits = visits_in(self.scene.body)
+        self.blocking.open(time, cast, {k: v for k, v in marks.items() if k in cast}, visits)
+        return tuple(body)
+
+    def _music(self, start: float, end: float) -> None:
+        if (music := self.scene.music) is None:
+            return
+        sounds = self.plan.sounds
+        for index in reversed(range(len(sounds))):
+            if sounds[index] == Playing(music.file, sounds[index].start, music.volume, start):
+                sounds[index] = replace(sounds[index], end=end)
+                return
+        sounds.append(Playing(music.file, start, music.volume, end))
+
+    def _run(self, body: SceneBody, time: float) -> float:
+        self._resume(_Thread(list(reversed(body))), time)
+        while self._queue:
+            time, _, branch = heapq.heappop(self._queue)
+            if branch.blocks:
+                self._step(branch, branch.blocks.pop(), time)
+            elif parent := branch.parent:
+                parent.pending -= 1
+                if not parent.pending:
+                    self._resume(parent, max(time, parent.resumes))
+        return time
+
+    def _resume(self, branch: _Thread, time: float) -> None:
+        heapq.heappush(self._queue, (time, next(self._order), branch))
+
+    def _split(
+        self, branch: _Thread, parts: list[tuple[float, SceneBody]], at_least: float
+    ) -> None:
+        branch.pending, branch.resumes = len(parts), at_least
+        for time, body in parts:
+            self._resume(_Thread(list(reversed(body)), branch), time)
+        if not parts:
+            self._resume(branch, at_least)
+
+    def _step(self, branch: _Thread, block: SceneBlock, time: float) -> None:
+        parts: list[tuple[float, SceneBody]] = []
+        end = time
+        if isinstance(block, model.SceneRepeat):
+            branch.blocks += reversed(block.body * block.times)
+        elif isinstance(block, model.SceneTogether):
+            parts = [(time, body) for body in block.branches]
+        elif isinstance(block, Acted) and block.who == EVERYONE:
+            parts = [(time, (_for(key, block),)) for key in self._everyone(block)]
+        elif isinstance(block, model.Say):
+            start, end = self._say(block, time)
+            parts = [(start + share * (end - start), body) for share, body in block.during]
+            end += _BETWEEN_LINES
+        elif isinstance(block, Acted):
+            end = self._act(block, time)
+            shown_alone = branch.parent is None and not _acts_next(block.who, branch)
+            if isinstance(block, model.Mood) and shown_alone and self.actors[block.who].here:
+                end += _REACTION
+        else:
+            end = self._stage(block, time)
+            unused = not branch.blocks or isinstance(branch.blocks[-1], model.Cut)
+            if isinstance(block, model.Cut) and block.shot != "auto" and not branch.parent:
+                end += SHORTEST_SHOT * unused
+        self._check_size(end, block)
+        self._split(branch, parts, end)
+
+    def _check_size(self, time: float, block: SceneBlock) -> None:
+        fix = "shorten it, or split it into several cartoons"
+        if time > MAX_CARTOON_SECONDS:
+            says = f"the cartoon passes the limit of {MAX_CARTOON_SECONDS // 60} minutes here"
+            raise refuse("too-long", says, fix, block.where)
+        if sum(len(role.acts) for role in self.plan.roles.values()) > MAX_CARTOON_BLOCKS:
+            says = f"the cast makes more than {MAX_CARTOON_BLOCKS:,} moves"
+            raise refuse("too-many-blocks", says, fix, block.where)
+
+    def _everyone(self, block: Acted) -> list[str]:
+        here = self.blocking.here
+        if isinstance(block, model.Enter):
+            return [key for key in self.actors if key not in here]
+        # Those nearest the way out go first, so that nobody has to pass another.
+        leftward = isinstance(block, model.Exit) and block.side == "left"
+        return sorted(here, key=self.blocking.x, reverse=not leftward)
+
+    def _stage(self, block: SceneBlock, time: float) -> float:
+        if isinstance(block, model.SceneWait):
+            return time + block.seconds
+        if isinstance(block, model.Caption):
+            end = time + (block.seconds or reading_seconds(block.text))
+            self.plan.captions.append(Words(time, end, block.text))
+            return end
+        if isinstance(block, model.Sound):
+            self.plan.sounds.append(Playing(block.file, time, block.volume))
+        elif isinstance(block, model.Backdrop):
+            self.plan.places.append((time, block.place))
+        elif isinstance(block, model.Cut):
+            self._cut(block, time)
+        return time
+
+    def _cut(self, block: model.Cut, time: float) -> None:
+        here = self.blocking.here
+        on = [key for key in block.on if key in here]
+        if not block.on:
+            on = [key for key in (self._next_speaker[id(block)], *here) if key in here][:1]
+        if block.shot == "two" and len(on) == 1 and (partner := self._partner(on[0])):
+            on.append(partner)
+        shot = block.shot if on or block.shot == "auto" else "wide"
+        if shot != block.shot:
+            says = "nobody that this cut names is on stage, so the shot is wide"
+            self._warn("cut-to-nobody", says, "move the cut after their entrance", block.where)
+        self.beats.append(Beat(time, time, "cut", tuple(on), shot=shot))
+
+    def _warn(self, code: str, says: str, fix: str, where: Where) -> None:
+        self.plan.warnings.append(warning(code, says, fix, where))
+
+    def _act(self, block: Acted, time: float) -> float:
+        actor, name = self.actors[block.who], self.cartoon.cast[block.who].name
+        if isinstance(block, model.Mood):
+            return actor.feel(block, time)
+        if isinstance(block, model.Go | model.Enter) and not actor.here:
+            side = block.side if isinstance(block, model.Enter) else None
+            entrance = model.Enter(block.who, block.gait, side, block.to, block.speed)
+            end = actor.enter(replace(entrance, where=block.where), time)
+        elif isinstance(block, model.Put):
+            end = actor.put(block, time)
+        elif not actor.here or isinstance(block, model.Enter):
+            state, step = ("on", "an exit") if actor.here else ("off", "an entrance")
+            says = f"{name} is {state} stage here, so this is not acted"
+            self._warn("not-acted", says, f"put {step} before it", block.where)
+            return time
+        elif isinstance(block, model.Go):
+            end = actor.go(block, time)
+        elif isinstance(block, model.Exit):
+            end = actor.exit(block, time)
+        elif isinstance(block, model.FaceToward):
+            end = actor.face(block, time)
+        else:
+            assert isinstance(block, model.Does)
+            end = actor.do(block, time)
+        self._draw_attention(block, time, end)
+        return end
+
+    def _draw_attention(self, block: Acted, start: float, end: float) -> None:
+        stays_put = isinstance(block, model.FaceToward) or (
+            isinstance(block, model.Does) and not self.blocking.pace_of(block.who, block.move)
+        )
+        who = self._framed(block.who, self._partner(block.who))
+        small = not isinstance(block, model.Does) or block.move.slug in HEAD_MOVES
+        self.beats.append(Beat(start, end, "move" if stays_put else "walk", who, small=small))
+        if not isinstance(block, model.FaceToward):
+            for key in self.blocking.here:
+                if key != block.who and self.actors[key].idle_at(start):
+                    self.actors[key].watch(start + 0.15, block.who)
+
+    def _say(self, block: model.Say, time: float) -> tuple[float, float]:
+        actor = self.actors[block.who]
+        start = max(time, actor.speaks_until)
+        recorded = self.recordings.get(block.recording) if block.recording else None
+        speech = recorded or speech_from_text(block.text, block.seconds)
+        end = actor.speaks_until = start + max(speech.seconds, block.seconds or 0.0)
+        if block.text:
+            self.plan.captions.append(Words(start, end, block.text))
+        if recorded and block.recording:
+            self.plan.sounds.append(Playing(block.recording, start))
+        if not actor.here or block.unseen:
+            return start, end
+        actor.role.lines.append((start, speech))
+        actor.show(start, actor.mood)
+        listener = self._listener(block)
+        if listener:
+            actor.attend(start, listener)
+        else:
+            actor.watch(start, CAMERA)
+        for key in self.blocking.here:
+            other = self.actors[key]
+            if key == listener and other.speaks_until <= start:
+                other.attend(start + 0.1, block.who)
+            elif key != block.who and other.idle_at(start):
+                other.watch(start + 0.2, block.who)
+        feeling = any(isinstance(each, model.Mood) for _, body in block.during for each in body)
+        self.beats.append(Beat(start, end, "line", self._framed(block.who, listener), feeling))
+        self.speakers = [*(key for key in self.speakers if key != block.who), block.who]
+        return start, end
+
+    def _framed(self, who: str, other: str | None) -> tuple[str, ...]:
+        """Both, if they stand near enough for a two-shot in a picture of this shape."""
+        if other is None or other not in self.actors:
+            return (who,)
+        apart = abs(self.blocking.x(who) - self.blocking.x(other))
+        return (who, other) if apart < _TWO_SHOT * self.blocking.aspect else (who,)
+
+    def _listener(self, block: model.Say) -> str | None:
+        """Whom a line is for: whoever is named in it, spoke last or speaks next."""
+        others = [key for key in self.blocking.here if key != block.who]
+        if block.to == CAMERA or block.to in others:
+            return block.to
+        for key in others:
+            name = re.escape(self.cartoon.cast[key].name)
+            called = rf"(?:^|[,.!?] ){name}[,!?]|(?:,|\b(?:hi|hello|hey|bye|thanks)) {name}(?:\W|$)"
+            if re.search(called, block.text, re.IGNORECASE):
+                return key
+        answers = self._next_speaker.get(id(block), "")
+        asks = block.text.endswith(("?", "？")) or not set(self.speakers) & set(others)
+        return answers if asks and answers in others else self._partner(block.who)
+
+    def _partner(self, who: str) -> str | None:
+        others = [key for key in self.blocking.here if key != who]
+        heard = [key for key in self.speakers if key in others]
+        nearest = sorted(others, key=lambda key: abs(self.blocking.x(key) - self.blocking.x(who)))
+        return heard[-1] if heard else next(iter(nearest), None)
+
+
+def _for(key: str, block: Acted) -> SceneBlock:
+    """A block for everyone, as one character's."""
+    if isinstance(block, model.Say):
+        during = tuple((at, tuple(_own(key, each) for each in body)) for at, body in block.during)
+        return replace(block, who=key, during=during)
+    return replace(block, who=key)
+
+
+def _own(key: str, block: SceneBlock) -> SceneBlock:
+    return _for(key, block) if isinstance(block, Acted) and block.who == EVERYONE else block
+
+
+def _acts_next(who: str, branch: _Thread) -> bool:
+    following = branch.blocks[-1] if branch.blocks else None
+    return isinstance(following, model.SceneWait) or getattr(following, "who", None) == who

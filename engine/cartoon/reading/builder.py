@@ -1,0 +1,246 @@
+"""What both readers keep as they go: the cast so far, and every problem found."""
+
+from __future__ import annotations
+
+import unicodedata
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from ... import limits
+from ...cast.characters import character_names, load_character
+from ...cast.colours import parse_colour
+from ...cast.palettes import slot_named
+from ...files.inputs import note_input
+from ...language.library import library_move
+from ...language.program import Move
+from ...language.reading import read_move_file
+from ...language.spelling import INVISIBLE
+from ...language.tweaks import with_settings
+from ...problems import InputError, Problem, Where, refuse, warning
+from ...staging.places import find_place, place_names
+from ...suggest import nearest, quote
+from ..model import Cartoon, Member, Scene, count_played
+from .vocabulary import TEMPLATE_WORDS
+
+DEFAULT_PLACE = "meadow"
+HEIGHTS = (0.2, 5.0)
+SOUND_SUFFIXES = (".wav", ".mp3", ".ogg", ".flac", ".m4a", ".oga", ".opus")
+RIG_SUFFIXES = (".blend", ".glb", ".gltf", ".vrm", ".fbx")
+MOVE_SUFFIXES = (".txt", ".json")
+_UNSEEN = dict.fromkeys(map(ord, INVISIBLE))
+
+
+def key_of(name: str) -> str:
+    """A name as it is matched: in any letter case, spacing or Unicode form."""
+    folded = unicodedata.normalize("NFKC", name).casefold().replace("’", "'")
+    return " ".join(folded.translate(_UNSEEN).split()).lstrip("@")
+
+
+def quoted(value: object) -> str:
+    return quote(" ".join(str(value).split()))
+
+
+def clean_text(text: str, where: Where) -> str:
+    """Words to show: on one line, with nothing that a font or a file cannot hold."""
+    if len(text) > limits.MAX_LINE_CHARACTERS:
+        says = f"this text has {len(text):,} characters"
+        fix = f"split it into lines of at most {limits.MAX_LINE_CHARACTERS:,}"
+        raise refuse("line-too-long", says, fix, where)
+    shown = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
+    return " ".join(unicodedata.normalize("NFC", shown).split())
+
+
+def checked_height(metres: float, where: Where) -> float:
+    if not HEIGHTS[0] <= metres <= HEIGHTS[1]:
+        fix = f"give a height from {HEIGHTS[0]:g} to {HEIGHTS[1]:g} m"
+        raise refuse("bad-height", f"a character cannot be {metres:g} m tall", fix, where)
+    return metres
+
+
+def set_up(move: Move, settings: Mapping[str, str | float], where: Where) -> Move:
+    try:
+        return with_settings(move, settings) if settings else move
+    except InputError as error:
+        located = (replace(each, where=where, source="") for each in error.problems)
+        raise InputError(located) from error
+
+
+def recognised(move: Move) -> Move:
+    """A copy of a sitting move, whatever it is called, seats the character as the original does."""
+    for slug in ("sit_down", "sit", "stand_up"):
+        if move.program.scripts == library_move(slug).program.scripts:
+            return replace(move, slug=slug)
+    return move
+
+
+class CartoonBuilder:
+    def __init__(self, source: str, folder: Path) -> None:
+        self.source = source
+        self.folder = folder
+        self.cast: dict[str, Member] = {}
+        self.problems: list[Problem] = []
+        self._keys: dict[str, str] = {}
+        self._moves: dict[str, Move] = {}
+
+    def warn(self, code: str, says: str, fix: str, where: Where) -> None:
+        self.problems.append(warning(code, says, fix, where))
+
+    @contextmanager
+    def noting(self) -> Iterator[None]:
+        """Keeps an error for the end, so that one run reports them all."""
+        try:
+            yield
+        except InputError as error:
+            self.problems += error.problems
+
+    def known(self, name: str) -> str | None:
+        key = key_of(name)
+        return self._keys.get(key) or self._keys.get(key.rstrip(".,!"))
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._keys)
+
+    def add(self, member: Member) -> str:
+        if not member.key or len(member.name) > limits.MAX_NAME_CHARACTERS:
+            fix = f"use a name of 1 to {limits.MAX_NAME_CHARACTERS} characters"
+            raise refuse("bad-name", f"{quoted(member.name)} is not a name", fix, member.where)
+        if member.key in self.cast:
+            says = f"{member.name} is in the cast twice, and the later entry is used"
+            self.warn("cast-twice", says, "give each character its own name", member.where)
+        elif len(self.cast) >= limits.MAX_CAST:
+            says = f"{quoted(member.name)} is one character too many"
+            fix = f"keep the cast to the limit of {limits.MAX_CAST}"
+            raise refuse("cast-too-large", says, fix, member.where)
+        self.cast[member.key] = member
+        self._keys[member.key] = member.key
+        self._keys.setdefault(key_of(member.name), member.key)
+        return member.key
+
+    def character(self, name: str, where: Where) -> str:
+        """The key for a name. One that is not in the cast joins it as a person."""
+        if key := self.known(name):
+            return key
+        name = clean_text(name, where)
+        listed = [each.name for each in self.cast.values() if len(each.name) > 2]
+        if len(name) > 2 and (meant := _one_slip_from(name, listed)):
+            says = f"{quoted(name)} is not in the cast, and becomes a new person"
+            self.warn("new-name", says, f"write {meant} if you meant them, or cast both", where)
+        return self.add(Member(key_of(name), name, where=where))
+
+    def template(self, word: str) -> str | None:
+        word = key_of(word).rpartition(":")[2]
+        word = word if word in character_names() else TEMPLATE_WORDS.get(word, "")
+        return word if word in character_names() else None
+
+    def colour(self, template: str, slot: str, colour: object, where: Where) -> tuple[str, str]:
+        slots = load_character(template).colours
+        if (named := slot_named(slot, slots)) is None:
+            says = f"a {template} has no {quoted(slot)} to colour"
+            raise refuse("unknown-slot", says, f"use one of: {', '.join(slots)}", where)
+        parse_colour(colour, where)
+        return named, str(colour)
+
+    def place(self, name: str, where: Where) -> str:
+        """The place that a phrase names: "a sunny beach" is the beach. A file gives its path."""
+        if name.lower().endswith(".json"):
+            file = str(self.file(name, (".json",), where))
+            find_place(file)
+            return file
+        phrase = key_of(name).rpartition(":")[2]
+        words = "".join(c if c.isalnum() else " " for c in phrase).split()
+        for each in (phrase, *reversed(words[:12])):
+            try:
+                return find_place(each).name
+            except InputError:
+                continue
+        used = nearest(phrase, place_names()) or DEFAULT_PLACE
+        says = f"there is no place called {quoted(name)}, so the {used} is used"
+        self.warn("unknown-place", says, f"use one of: {', '.join(place_names())}", where)
+        return used
+
+    def file(self, name: str, suffixes: tuple[str, ...], where: Where) -> Path:
+        """A file that the cartoon names, found from the cartoon's own folder."""
+        name = name.strip().strip("\"'“”‘’").replace("\\", "/")
+        if not name.lower().endswith(suffixes):
+            fix = f"name a file that ends in {', '.join(suffixes)}"
+            raise refuse("file-type", f"{quoted(name)} cannot be used here", fix, where)
+        path = self.folder / name
+        try:
+            if path.is_file():
+                note_input(path)
+                return path.absolute()
+        except OSError:  # a name that the file system cannot hold
+            pass
+        fix = "put it beside the cartoon, or give its path from there"
+        raise refuse("missing-file", f"there is no file {quoted(name)}", fix, where)
+
+    def move(self, name: str, where: Where) -> Move:
+        """A move of the library, or one in a file beside the cartoon."""
+        if name not in self._moves:
+            try:
+                if name.lower().endswith(MOVE_SUFFIXES):
+                    move = recognised(read_move_file(self.file(name, MOVE_SUFFIXES, where)))
+                else:
+                    move = library_move(name)
+            except InputError as error:
+                raise InputError(_located(each, where) for each in error.problems) from error
+            self.problems += [_located(each, where) for each in move.warnings]
+            self._moves[name] = move
+        return self._moves[name]
+
+    def finish(self, title: str, scenes: list[Scene]) -> Cartoon:
+        """The cartoon, or an error that holds every problem."""
+        played = 0
+        for scene in scenes:
+            played += count_played(scene.body)
+            if played > limits.MAX_CARTOON_BLOCKS:
+                says = f"the cartoon plays more than {limits.MAX_CARTOON_BLOCKS:,} blocks"
+                fix = "repeat less, or split it into several cartoons"
+                self.problems.append(Problem("too-many-blocks", says, fix, scene.where))
+                break
+        if not played and all(each.severity == "warning" for each in self.problems):
+            says, fix = "nothing happens in this cartoon", 'add a line, such as "Mia: Hello!"'
+            self.problems.append(Problem("empty-cartoon", says, fix, _start_of(scenes)))
+        problems = [replace(each, source=each.source or self.source) for each in self.problems]
+        problems = sorted(dict.fromkeys(problems), key=lambda each: each.where.line)
+        problems = _first_few(problems)
+        if any(each.severity == "error" for each in problems):
+            raise InputError(problems)
+        return Cartoon(title, self.cast, tuple(scenes), self.source, tuple(problems))
+
+
+def _first_few(problems: list[Problem]) -> list[Problem]:
+    """Says once that the cast is full, and stops at the limit on errors."""
+    crowded = next((each for each in problems if each.code == "cast-too-large"), None)
+    problems = [each for each in problems if each.code != "cast-too-large" or each is crowded]
+    errors = [index for index, each in enumerate(problems) if each.severity == "error"]
+    if len(errors) <= limits.MAX_ERRORS:
+        return problems
+    end = errors[limits.MAX_ERRORS]
+    says, fix = f"stopped after {limits.MAX_ERRORS} errors", "fix these and try again"
+    return [*problems[:end], replace(problems[end], code="too-many-errors", says=says, fix=fix)]
+
+
+def _start_of(scenes: list[Scene]) -> Where:
+    return scenes[0].where if scenes else Where(1, 1)
+
+
+def _located(problem: Problem, where: Where) -> Problem:
+    """A problem that is in another file stays there; one that has no place gets ours."""
+    elsewhere = problem.source and str(problem.where)
+    return problem if elsewhere else replace(problem, where=where, source="")
+
+
+def _one_slip_from(name: str, others: list[str]) -> str | None:
+    """A name that differs by one letter more or fewer, or by two that changed places."""
+    ours = key_of(name)
+    for other in others:
+        short, long = sorted((ours, key_of(other)), key=len)
+        swaps = (long[:i] + long[i + 1] + long[i] + long[i + 2 :] for i in range(len(long) - 1))
+        drops = (long[:i] + long[i + 1 :] for i in range(len(long)))
+        if short.isalpha() and short in (*swaps, *drops):
+            return other
+    return None

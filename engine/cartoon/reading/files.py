@@ -1,0 +1,103 @@
+"""The way in for a cartoon, as a script or as JSON. The content decides, not the file's name."""
+
+from __future__ import annotations
+
+import os
+import re
+from itertools import islice
+from pathlib import Path
+
+from ...files.decoding import decode, read_limited
+from ...files.json_text import load_json
+from ...language.reading import json_in
+from ...problems import InputError, Where, refuse
+from ..model import Cartoon
+from .builder import CartoonBuilder, key_of
+from .json_cartoon import read_json_cartoon
+from .script import read_script
+from .script_lines import ScriptLine, heading_of, labelled, split_lines
+
+_CARTOON_JSON = re.compile(r'"kind"\s*:\s*"cartoon"|"cast"\s*:\s*[\[{]|"on"\s*:\s*"scene"')
+_MOVE_JSON = re.compile(r'"kind"\s*:\s*"behaviou?r"')
+_MOVE_START = re.compile(r"(?i)(when\s+it\s+starts|the\s+program,\s+line\s+by\s+line)\W*")
+_MOVE_LINE = re.compile(
+    r"(?i)(at\s+the\s+same\s+time|forever)\W*|settings\s*:\s*\w+\s*=.*|glide\s.*\sover\s.*\d.*"
+)
+_LINES_TO_TELL = 500
+_MOVE_HEADINGS = (
+    *("name", "id", "slug", "version", "license", "author"),
+    *("description", "category", "principle", "settings"),
+)
+
+
+def is_cartoon(data: bytes | str) -> bool:
+    """Whether this is meant as a cartoon rather than a move, be it faulty or not."""
+    try:
+        text = decode(data)
+    except InputError:
+        return False
+    if _json_of(text) is not None:
+        return _CARTOON_JSON.search(text) is not None
+    lines = _first_lines(text)
+    if not lines or _holds(_MOVE_START, lines):
+        return False
+    headings = {heading_of(found[1]) for line in lines if (found := labelled(line))}
+    if headings & {"cast", "place"}:
+        return True
+    if _holds(_MOVE_LINE, lines):
+        return False
+    mostly = sum(map(_is_script_line, lines)) * 2 >= len(lines)
+    return "title" in headings or mostly or _is_script_line(lines[0])
+
+
+def is_cartoon_file(path: str | Path) -> bool:
+    """False for whatever cannot be read, such as the name of a move."""
+    try:
+        # os.path gives False where pathlib raises, as for a name that is too long to be a path.
+        return os.path.isfile(path) and is_cartoon(read_limited(path))  # noqa: PTH113
+    except InputError:
+        return False
+
+
+def read_cartoon(data: bytes | str, source: str = "", folder: Path | None = None) -> Cartoon:
+    """`source` names the input in messages, and the files that it names are found in `folder`."""
+    text = decode(data, source)
+    builder = CartoonBuilder(source, folder or Path())
+    found = _json_of(text)
+    move = _MOVE_JSON.search(text) if found else _holds(_MOVE_START, _first_lines(text))
+    if move and not is_cartoon(text):
+        says, fix = "this is a move, not a cartoon", "import it as a move"
+        raise refuse("wrong-kind", says, fix, Where(1, 1), source)
+    return (
+        read_script(text, builder)
+        if found is None
+        else read_json_cartoon(load_json(found, source), builder)
+    )
+
+
+def read_cartoon_file(path: str | Path) -> Cartoon:
+    return read_cartoon(read_limited(path), str(path), Path(path).parent)
+
+
+def _json_of(text: str) -> str | None:
+    """A script's direction may start as a JSON list does, but a cartoon's JSON is an object."""
+    found = json_in(text)
+    if found is None or not re.match(r"\s*(\[\s*)?\{", found):
+        return None
+    before = _first_lines(text[: max(text.find(found.lstrip()), 0)])
+    return None if sum(map(_is_script_line, before)) > 1 else found
+
+
+def _first_lines(text: str) -> list[ScriptLine]:
+    return list(islice(split_lines(text), _LINES_TO_TELL))
+
+
+def _holds(pattern: re.Pattern[str], lines: list[ScriptLine]) -> bool:
+    return any(pattern.fullmatch(line.marked.strip()) for line in lines)
+
+
+def _is_script_line(line: ScriptLine) -> bool:
+    if found := labelled(line):
+        name_alone = found[1].isalpha() and not found[1].islower()  # its words are on the next line
+        return bool(found[3] or name_alone) and key_of(found[1]) not in _MOVE_HEADINGS
+    return re.match(r"\s*\[\s*[^\W\d]", line.marked) is not None

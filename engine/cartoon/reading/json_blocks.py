@@ -1,0 +1,271 @@
+"""Reads the blocks of a scene in a cartoon's JSON."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from ... import limits
+from ...language.channels import LOOKS
+from ...language.program import Move
+from ...language.reading import read_move, read_move_json
+from ...problems import InputError, Problem, Where, refuse
+from ...staging.places import place_names
+from ...suggest import nearest
+from .. import model
+from ..model import SceneBlock, SceneBody, Spot
+from . import vocabulary as english
+from .builder import SOUND_SUFFIXES, CartoonBuilder, key_of, quoted, recognised, set_up
+from .fields import Fields
+
+_SECONDS = ("seconds", "for", "over", "duration", "length", "time", "secs", "s")
+_MOVE = ("behaviour", "behavior", "move")
+_PLACE = ("place", "name", "id", "to", "at", "where")
+
+
+class BlockReader:
+    def __init__(self, builder: CartoonBuilder, places: dict[str, str]) -> None:
+        self.builder = builder
+        self.places = places  # the cartoon's own names for places
+        self._depth = 0
+        self._ops: dict[str, Callable[[Fields], SceneBlock]] = {
+            "say": self._say,
+            "does": self._does,
+            "enter": self._enter,
+            "exit": self._exit,
+            "walk": self._walk,
+            "face": self._face,
+            "place": self._place,
+            "cut": self._cut,
+            "caption": self._caption,
+            "mood": self._mood,
+            "sound": self.sound,
+            "wait": self._wait,
+            "repeat": self._repeat,
+            "together": self._together,
+        }
+
+    def body(self, items: tuple[tuple[object, str], ...]) -> SceneBody:
+        blocks = []
+        self._depth += 1
+        for item, path in items:
+            with self.builder.noting():
+                blocks.append(self._block(Fields(item, path)))
+        self._depth -= 1
+        return tuple(blocks)
+
+    def _block(self, fields: Fields) -> SceneBlock:
+        if self._depth > limits.MAX_BLOCK_DEPTH:
+            says = f"blocks are nested more than {limits.MAX_BLOCK_DEPTH} deep"
+            raise refuse("too-deep", says, "flatten them", fields.where)
+        op = fields.needed_text("op").lower()
+        if op not in self._ops:
+            guess = nearest(op, self._ops)
+            fix = f'write "{guess}"' if guess else f"use one of: {', '.join(self._ops)}"
+            raise refuse("unknown-block", f"a scene has no {quoted(op)} block", fix, fields.where)
+        block = self._ops[op](fields)
+        fields.warn_of_others(self.builder)
+        return replace(block, where=fields.where)
+
+    def place(self, name: str, where: Where) -> str:
+        return self.places.get(key_of(name)) or self.builder.place(name, where)
+
+    def _character(self, name: str, where: Where) -> str:
+        if not self.builder.known(name) and key_of(name) in english.EVERYONE_WORDS:
+            return model.EVERYONE
+        return self.builder.character(name, where)
+
+    def _who(self, fields: Fields) -> str:
+        return self._character(fields.needed_text("who"), fields.at("who"))
+
+    def _target(self, fields: Fields, *names: str) -> str | None:
+        name = fields.text(*names)
+        if name and not self.builder.known(name) and key_of(name) in ("camera", "audience"):
+            return model.CAMERA
+        return self.builder.character(name, fields.at(*names)) if name else None
+
+    def _say(self, fields: Fields) -> SceneBlock:
+        who = self._who(fields)
+        names = ("recording", "voice", "audio", "sound", "file")
+        file = fields.raw(*names)
+        recording = None
+        if file is not None:
+            recording = self.builder.file(str(file), SOUND_SUFFIXES, fields.at(*names))
+        text = (fields.text("text") or "") if recording else fields.needed_text("text")
+        during: SceneBody = ()
+        if fields.name("mood", "look"):
+            during += (model.Mood(who, _look(fields), passing=True, where=fields.where),)
+        if fields.name("does", *_MOVE):
+            during += (model.Does(who, self._move(fields, "does", *_MOVE), where=fields.where),)
+        to, unseen = self._target(fields, "to"), fields.flag("off")
+        timed = ((0.0, during),) if during else ()
+        return model.Say(who, text, to, recording, _seconds(fields), unseen, timed)
+
+    def _move(self, fields: Fields, *names: str) -> Move:
+        value, where = fields.raw(*names), fields.at(*names)
+        if value is None:
+            raise fields.missing(names[0])
+        if isinstance(value, str) and "\n" not in value.strip():
+            move = self.builder.move(fields.needed_text(*names), where)
+        elif isinstance(value, str | dict):
+            move = self._inline(value, where)
+        else:
+            raise fields.wrong(names, "a move's name, or the move itself")
+        given = fields.child("params", "settings", "with")
+        settings = {name: given.needed_text(name) for name, _ in given.items()}
+        return set_up(move, settings, given.where)
+
+    def _inline(self, value: object, where: Where) -> Move:
+        """A move's JSON, or its listing as one string."""
+
+        def inside(problem: Problem) -> Problem:
+            path = problem.where.path or f"{where.path} (line {problem.where.line})"
+            return replace(problem, where=Where(path=path), source="")
+
+        try:
+            listing = isinstance(value, str)
+            move = read_move(str(value)) if listing else read_move_json(value, path=where.path)
+        except InputError as error:
+            raise InputError(map(inside, error.problems)) from error
+        self.builder.problems += map(inside, move.warnings)
+        return recognised(move)
+
+    def _does(self, fields: Fields) -> SceneBlock:
+        who, move = self._who(fields), self._move(fields, *_MOVE)
+        times = fields.whole("times", low=1, high=limits.MAX_CARTOON_BLOCKS) or 1
+        mirror, toward = fields.flag("mirror"), self._target(fields, "to", "at")
+        return model.Does(who, move, _seconds(fields), times, _speed(fields), mirror, toward)
+
+    def _gait(self, fields: Fields) -> Move:
+        names = ("gait", "how", *_MOVE)
+        if fields.name(*names):
+            return self._move(fields, *names)
+        return self.builder.move("walk", fields.where)
+
+    def _spot(self, fields: Fields) -> Spot:
+        names = ("to", "at")
+        value = fields.raw(*names)
+        if isinstance(value, dict):
+            inner = fields.child(*names)
+            spot = _shares(inner)
+            inner.warn_of_others(self.builder)
+            return spot
+        if isinstance(value, int | float):
+            return Spot(x=fields.number(*names, low=0, high=1))
+        word = key_of(fields.text(*names) or "")
+        if word in english.SHARES and not self.builder.known(word):
+            return Spot(x=english.SHARES[word])
+        return replace(_shares(fields), beside=self._target(fields, *names))
+
+    def _enter(self, fields: Fields) -> SceneBlock:
+        who, side = self._who(fields), _side(fields, "from", "side")
+        return model.Enter(who, self._gait(fields), side, self._spot(fields), _speed(fields))
+
+    def _exit(self, fields: Fields) -> SceneBlock:
+        who, names = self._who(fields), ("to", "side", "from")
+        side = _side(fields, *names) if isinstance(fields.raw(*names), str) else self._edge(fields)
+        return model.Exit(who, self._gait(fields), side, _speed(fields))
+
+    def _edge(self, fields: Fields) -> model.Side | None:
+        """The side of the stage that is nearer to a spot, if one is given."""
+        x = self._spot(fields).x
+        return None if x is None else english.SIDES["left" if x < 0.5 else "right"]
+
+    def _walk(self, fields: Fields) -> SceneBlock:
+        return model.Go(self._who(fields), self._spot(fields), self._gait(fields), _speed(fields))
+
+    def _face(self, fields: Fields) -> SceneBlock:
+        who, word = self._who(fields), key_of(fields.needed_text("to"))
+        if word in english.SIDES:
+            return model.FaceToward(who, side=english.SIDES[word])
+        return model.FaceToward(who, self._target(fields, "to"))
+
+    def _place(self, fields: Fields) -> SceneBlock:
+        """With `who` it stands someone somewhere; without, it changes the backdrop."""
+        if not fields.name("who"):
+            return model.Backdrop(self.place(fields.needed_text(*_PLACE), fields.at(*_PLACE)))
+        who, spot = self._who(fields), self._spot(fields)
+        if spot == Spot() and not fields.name("y"):
+            raise fields.missing("x")
+        return model.Put(who, spot)
+
+    def _cut(self, fields: Fields) -> SceneBlock:
+        if name := fields.text("place"):
+            return model.Backdrop(self.place(name, fields.at("place")))
+        kinds, names = ("shot", "kind", "size", "to"), ("who", "on")
+        listed = isinstance(fields.raw(*names), list)
+        items = fields.listed(*names) if listed else [(fields.text(*names), fields.path(*names))]
+        on = tuple(self._character(str(name), Where(path=path)) for name, path in items if name)
+        word = fields.text(*kinds)
+        if word is None:
+            return model.Cut("wide" if not on else "close" if len(on) == 1 else "two", on)
+        if key := self.builder.known(word):
+            return model.Cut("close", (key,))
+        if shot := english.SHOTS.get(re.sub(r"(?<=.)[-_ ]?(shot|up)$", "", word.lower())):
+            return model.Cut(shot, on)
+        if key_of(word) in (*self.places, *place_names()):
+            return model.Backdrop(self.place(word, fields.at(*kinds)))
+        raise fields.wrong(kinds, '"wide", "two-shot", "close-up" or "auto"')
+
+    def _caption(self, fields: Fields) -> SceneBlock:
+        return model.Caption(fields.needed_text("text"), _seconds(fields))
+
+    def _mood(self, fields: Fields) -> SceneBlock:
+        return model.Mood(self._who(fields), _look(fields))
+
+    def sound(self, fields: Fields, volume: float = 1.0) -> model.Sound:
+        given = fields.number("volume", low=0, high=10)
+        name = fields.needed_text("file", "sound")
+        file = self.builder.file(name, SOUND_SUFFIXES, fields.at("file", "sound"))
+        return model.Sound(file, volume if given is None else given, where=fields.where)
+
+    def _wait(self, fields: Fields) -> SceneBlock:
+        seconds = fields.number(*_SECONDS, low=0, high=limits.MAX_CARTOON_SECONDS)
+        if seconds is None:
+            raise fields.missing("seconds")
+        return model.SceneWait(seconds)
+
+    def _repeat(self, fields: Fields) -> SceneBlock:
+        body = self.body(fields.listed("body"))
+        times = fields.whole("times", "count", low=0, high=limits.MAX_CARTOON_BLOCKS)
+        if times is None:
+            raise fields.missing("times")
+        return model.SceneRepeat(times, body)
+
+    def _together(self, fields: Fields) -> SceneBlock:
+        """A branch is a list of blocks, or one block on its own."""
+        branches = []
+        for branch, path in fields.listed("branches", "body"):
+            items = [(branch, path)]
+            if isinstance(branch, list):
+                items = [(each, f"{path}[{index}]") for index, each in enumerate(branch)]
+            branches.append(self.body(tuple(items)))
+        return model.SceneTogether(tuple(branches))
+
+
+def _seconds(fields: Fields) -> float | None:
+    return fields.number(*_SECONDS, low=0.05, high=limits.MAX_CARTOON_SECONDS)
+
+
+def _speed(fields: Fields) -> float:
+    return fields.number("speed", low=0.1, high=10) or 1.0
+
+
+def _shares(fields: Fields) -> Spot:
+    y = fields.number("y", low=0, high=1)
+    return Spot(x=fields.number("x", low=0, high=1), y=model.GROUND if y is None else y)
+
+
+def _side(fields: Fields, *names: str) -> model.Side | None:
+    word = fields.text(*names)
+    if word is not None and word.lower() not in english.SIDES:
+        raise fields.wrong(names, '"left" or "right"')
+    return english.SIDES[word.lower()] if word else None
+
+
+def _look(fields: Fields) -> str:
+    names = ("mood", "look", "is", "to", "name", "value")
+    if look := english.LOOK_WORDS.get(fields.needed_text(*names).lower()):
+        return look
+    raise fields.wrong(names, f"one of: {', '.join(LOOKS)}")

@@ -1,0 +1,164 @@
+"""Takes one clause of a direction apart: its verb, and what the other words say about it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+from ...language.library import library
+from ..model import CAMERA, EVERYONE
+from . import vocabulary as english
+from .builder import MOVE_SUFFIXES, CartoonBuilder, key_of
+
+_WORD = re.compile(
+    r"\w+=-?[\w.]+|(?<![\w-])[-−]\d[\w.]*|[\w/\\:]+(?:[-'’.][\w/\\]+)*|[^\w\s\"'“”‘’*_]"
+)
+_NUMBER = re.compile(r"(\d{1,9}(?:\.\d+)?)(s|secs?|x)?")
+_SECONDS = {"s": 1, "sec": 1, "secs": 1, "second": 1, "seconds": 1, "minute": 60, "minutes": 60}
+_LONGEST_PHRASE = 4
+
+
+@dataclass
+class Phrase:
+    kind: str = ""  # "move", "gait", or a key of STAGE_VERBS; empty with no verb
+    verb: str = ""  # the move's name, for a move or a gait
+    look: str | None = None
+    names: list[str] = field(default_factory=list)
+    side: str | None = None
+    seat: float | None = None
+    seconds: float | None = None
+    times: int = 1
+    speed: float = 1.0
+    mirror: bool = False
+    backward: bool = False
+    settings: dict[str, str | float] = field(default_factory=dict)
+    fillers: set[str] = field(default_factory=set)
+    unknown: list[str] = field(default_factory=list)
+
+
+def split_words(text: str, builder: CartoonBuilder) -> list[str]:
+    """Words and marks. A name of several words, such as "Dr. Fox", comes out as one."""
+    text = re.sub(r"(?i)\b(up|back) and (down|forth)\b", r"\1-and-\2", text)
+    text = re.sub(r"(?<=\d),(?=\d{1,2}\b)", ".", re.sub(r"\s*=\s*", "=", text))
+    long_names = sorted((n for n in builder.names if not _WORD.fullmatch(n)), key=len, reverse=True)
+    spelled = (re.escape(n).replace(r"\ ", r"\s+").replace("'", "['’]") for n in long_names)
+    pattern = "".join(rf"(?<!\w){each}(?!\w)|" for each in spelled) + _WORD.pattern
+    return [word.rstrip(":") or word for word in re.findall(pattern, text, re.IGNORECASE)]
+
+
+@cache
+def _verbs() -> dict[str, tuple[str, str]]:
+    verbs = {
+        key_of(name).replace("_", " "): ("move", move.slug)
+        for move in library()
+        for name in (move.slug, move.name)
+    }
+    verbs |= {phrase: ("move", slug) for phrase, slug in english.MOVE_VERBS.items()}
+    verbs |= {phrase: ("gait", slug) for phrase, slug in english.GAIT_VERBS.items()}
+    return verbs | {phrase: (kind, "") for phrase, kind in english.STAGE_VERBS.items()}
+
+
+def _match(words: list[str], table: Mapping[str, object]) -> tuple[str, int]:
+    """The longest phrase of the table that the words start with, and how many words it takes."""
+    for count in range(min(len(words), _LONGEST_PHRASE), 0, -1):
+        for form in english.plain_forms(words[0].lower()):
+            phrase = " ".join([form, *words[1:count]]).lower()
+            for spelling in (phrase, re.sub("[-_]", " ", phrase)):
+                if spelling in table:
+                    return spelling, count
+    return "", 0
+
+
+def read_phrase(words: list[str], builder: CartoonBuilder) -> Phrase:
+    """Reads what follows a clause's subject."""
+    phrase = Phrase()
+    words = [word for word in words if word.lower() not in english.OWNERS]
+    while words:
+        verb_may_come = not phrase.unknown or all(w.endswith("ly") for w in phrase.unknown)
+        taken = (
+            (verb_may_come and phrase.kind in ("", "does") and _take_verb(words, phrase, builder))
+            or _take_amount(words, phrase)
+            or _take_word(words, phrase, builder)
+        )
+        words = words[taken:]
+    if phrase.kind == "does":
+        phrase.kind = ""
+    return phrase
+
+
+def _take_verb(words: list[str], phrase: Phrase, builder: CartoonBuilder) -> int:
+    first = words[0].lower()
+    if first.endswith(MOVE_SUFFIXES) or first.startswith("c4c:"):
+        phrase.kind, phrase.verb = "move", words[0]
+        return 1
+    found, count = _match(words, _verbs())
+    mood, mood_count = _match(words, english.LOOK_WORDS)
+    if count <= 1 and len(words) > 1 and _is_lead_in(first):
+        return 0
+    if not found or mood_count > count or (phrase.fillers and builder.known(first)):
+        return 0
+    loop = phrase.kind == "does" and found == "sit"  # the move of that name, not sitting down
+    phrase.kind, phrase.verb = ("move", found) if loop else _verbs()[found]
+    phrase.backward = found in ("back", "retreat")
+    if mood_count == count:  # "startled" is a move and a face
+        phrase.look = english.LOOK_WORDS[mood]
+    return count
+
+
+def _is_lead_in(word: str) -> bool:
+    return any(form in english.LEAD_INS for form in english.plain_forms(word))
+
+
+def _take_amount(words: list[str], phrase: Phrase) -> int:
+    """Reads "2.5 s", "a few seconds", "twice" and "3 times"."""
+    first = words[0].lower()
+    if first in ("once", "twice", "thrice"):
+        phrase.times = ("once", "twice", "thrice").index(first) + 1
+        return 1
+    spelled, count = _match(words, english.NUMBERS)
+    digits = _NUMBER.fullmatch(first)
+    if not spelled and not digits:
+        return 0
+    value, count = (float(digits[1]), 1) if digits else (english.NUMBERS[spelled], count)
+    joined = digits[2] if digits else None
+    unit = joined or (words[count].lower() if count < len(words) else "")
+    if unit in _SECONDS and value > 0:
+        phrase.seconds = value * _SECONDS[unit]
+    elif unit in ("times", "time", "x") and value >= 1:
+        phrase.times = int(value)
+    else:
+        return 0
+    return count + (0 if joined else 1)
+
+
+def _take_word(words: list[str], phrase: Phrase, builder: CartoonBuilder) -> int:
+    word = words[0].lower()
+    mood, count = _match(words, english.LOOK_WORDS)
+    key = builder.known(word) or builder.known(re.sub("['’]s$", "", word))
+    if key and not (words[0] == word and word in english.FILLERS):
+        phrase.names.append(key)
+    elif mood:
+        phrase.look = english.LOOK_WORDS[mood]
+        return count
+    elif word in ("camera", "audience", "us", "viewer", "viewers", "front"):
+        phrase.names.append(CAMERA)
+    elif word in ("everyone", "everybody"):
+        phrase.names.append(EVERYONE)
+    elif word in english.SHARES:
+        phrase.side = word
+    elif word in english.SEATS:
+        phrase.seat = english.SEATS[word]
+    elif word in english.SPEEDS:
+        phrase.speed = english.SPEEDS[word]
+    elif word == "mirrored":
+        phrase.mirror = True
+    elif "=" in word.strip("="):
+        name, _, value = words[0].partition("=")
+        phrase.settings[name] = value
+    elif word in english.FILLERS or _is_lead_in(word) or not any(c.isalnum() for c in word):
+        phrase.fillers.add(word)
+    else:
+        phrase.unknown.append(words[0])
+    return 1

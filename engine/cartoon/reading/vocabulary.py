@@ -1,0 +1,146 @@
+"""The English that directions are written in. Verbs are listed in their plain form."""
+
+from __future__ import annotations
+
+from ..model import ShotKind, Side
+
+
+def _table(**phrases: str) -> dict[str, str]:
+    return {each: meaning for meaning, text in phrases.items() for each in text.split(", ")}
+
+
+# Any other move of the library answers to its own name.
+MOVE_VERBS = _table(
+    wave_hello="wave, wave hello, wave hi, wave goodbye, wave bye, greet, say hello, say goodbye",
+    hop="hop, bounce, skip, jump up-and-down",
+    jump="jump, leap, spring",
+    cheer="cheer, celebrate, jump for joy, rejoice, whoop, clap, applaud",
+    flinch="flinch, wince, recoil",
+    startle="startle, gasp, jolt, jump back",
+    cry="cry, sob, weep",
+    doze="doze, sleep, nap, snore, fall asleep",
+    knock_out="faint, collapse, fall over, fall down, pass out",
+    groove="dance, groove, rap, jig",
+    bow="bow, take a bow, curtsy, curtsey",
+    slump="slump, sigh, sulk, droop, mope, hang head",
+    cower="cower, tremble, shiver, hide, duck, cringe, shake with fear",
+    nod="nod, agree, nod yes",
+    shake_head="shake head, disagree, refuse",
+    shrug="shrug",
+    point="point",
+    laugh="laugh, giggle, chuckle, snicker, cackle",
+    look_around="look around, look about, look round, glance around, search, look for",
+    think="think, ponder, wonder, consider, scratch head",
+    spin="spin, twirl, whirl, pirouette",
+    annoyed="fume, huff, grumble, stomp, stamp",
+    breathe="breathe, take a breath, take a deep breath, pant",
+    still="freeze, stand still, hold still, stay still, stop",
+    talk="talk, gesture, chat, explain",
+    fall="fall",
+    sit_down="sit, sit down, take a seat, have a seat, plop down, lie down, settle down",
+    stand_up="stand, stand up, get up, rise, get to feet, jump up",
+)
+GAIT_VERBS = _table(
+    walk="walk, go, come, move, step, stroll, wander, head, cross, approach, join, trot, amble, "
+    "march, follow, pace, float, glide, fly, waddle, stride, shuffle, back, retreat",
+    run="run, dash, rush, race, hurry, sprint, jog, bolt, chase, scamper, charge, storm, burst",
+    sneak="sneak, tiptoe, creep, slink, slip",
+)
+STAGE_VERBS = _table(
+    enter="enter, arrive, appear, return, show up, turn up, come back",
+    exit="exit, leave, depart, disappear, vanish, exeunt, go home",
+    flee="flee, escape",
+    face="face, look, turn, watch, stare, glance, gaze, see, notice, spot",
+    does="do, play, perform",
+    wait="wait, pause, beat, rest, listen, silence, hold",
+)
+LOOK_WORDS = _table(
+    happy="happy, happily, smile, grin, beam, glad, gladly, excited, excitedly, cheerful, "
+    "cheerfully, joyful, joyfully, delighted, pleased, proud, proudly, relieved, brightly, "
+    "thrilled, amused, hopeful, warmly, friendly, eager, eagerly",
+    sad="sad, sadly, unhappy, unhappily, gloomy, glum, glumly, upset, disappointed, miserable, "
+    "tearful, sorry, pout, lonely, heartbroken",
+    angry="angry, angrily, mad, crossly, furious, furiously, grumpy, grumpily, annoyed, "
+    "irritated, frown, scowl, glare, growl, stern, sternly, frustrated, impatient",
+    worried="worried, worry, nervous, nervously, anxious, anxiously, scared, afraid, "
+    "frightened, unsure, confused, puzzled, concerned, uneasy, shy, shyly, embarrassed, "
+    "terrified, suspicious",
+    surprised="surprised, shocked, amazed, astonished, startled, stunned, alarmed, in surprise",
+    sleepy="sleepy, sleepily, tired, yawn, drowsy, bored, exhausted, weary, sleep, doze, "
+    "fall asleep",
+    normal="normal, calm, calmly, neutral, relax, serious, seriously, deadpan, calm down",
+)
+SHOTS: dict[str, ShotKind] = {
+    **dict.fromkeys(("wide", "long", "full", "master", "establishing", "zoom out"), "wide"),
+    **dict.fromkeys(("two", "2", "twoshot", "medium", "mid"), "two"),
+    **dict.fromkeys(("close", "closeup", "cu", "zoom in"), "close"),
+    **dict.fromkeys(("auto", "automatic"), "auto"),
+}
+SIDES: dict[str, Side] = {"left": "left", "right": "right"}
+SHARES = {"left": 0.2, "right": 0.8, "centre": 0.5, "center": 0.5, "middle": 0.5}
+SEATS = {
+    **dict.fromkeys(("ground", "floor", "grass", "sand", "rug", "carpet"), 0.0),
+    **dict.fromkeys(("chair", "bench", "stool", "seat", "sofa", "couch"), 1.0),
+    **dict.fromkeys(("ledge", "wall", "edge"), 2.0),
+}
+SPEEDS = {
+    **dict.fromkeys(("slowly", "slow", "gently", "carefully"), 0.7),
+    **dict.fromkeys(("quickly", "fast", "quick", "briskly", "wildly", "hurriedly"), 1.4),
+}
+NUMBERS = {
+    word: float(value)
+    for value, word in enumerate(
+        ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 1
+    )
+} | {"a": 1.0, "half a": 0.5, "a few": 3.0, "a couple of": 2.0}
+TEMPLATE_WORDS = _table(
+    person="man, woman, adult, human, lady, mum, mom, dad, teacher, grandma, grandpa",
+    kid="child, boy, girl",
+    dog="puppy, pup",
+    cat="kitten, kitty",
+    bird="chick, parrot",
+    monster="ghost, alien",
+)
+# "Rain falls" is about the weather, and not about someone new called Rain.
+NOT_PEOPLE = frozenset(
+    "rain snow night day dawn dusk darkness thunder lightning wind time music lights light "  # noqa: SIM905
+    "curtain curtains leaves waves someone somebody something nobody nothing no".split()
+)
+EVERYONE_WORDS = frozenset(("everyone", "everybody", "all"))
+PRONOUNS = frozenset(("he", "she", "it", "they", "both"))
+# Words that add nothing to a direction whose verb is understood.
+FILLERS = frozenset(
+    "a an the to at on onto in into of from for with toward towards over up down back again too "  # noqa: SIM905
+    "also just now very so really quite bit little big own stage screen side around round about "
+    "next beside near by closer is are suddenly finally still together both all each other "
+    "him them there here along across forward hand hands arm arms head shoulders face voice "
+    "offstage off out away one another up-and-down back-and-forth moment".split()
+)
+OWNERS = frozenset(("his", "her", "their", "its"))
+# What may stand between a name and its verb or mood.
+LEAD_INS = frozenset(
+    "is are be start begin keep to then also both all just suddenly finally now still feel get "  # noqa: SIM905
+    "become seem very so really quite a bit little".split()
+)
+_IRREGULAR = {
+    "sat": "sit", "stood": "stand", "ran": "run", "went": "go", "came": "come", "got": "get",
+    "shook": "shake", "spun": "spin", "thought": "think", "took": "take", "fell": "fall",
+    "crept": "creep", "snuck": "sneak", "leapt": "leap", "froze": "freeze", "rose": "rise",
+    "fled": "flee", "flew": "fly", "wept": "weep", "hid": "hide", "did": "do", "has": "have",
+    "began": "begin", "said": "say", "lying": "lie", "was": "be", "were": "be", "felt": "feel",
+    "saw": "see", "hung": "hang", "slept": "sleep", "became": "become",
+}  # fmt: skip
+
+
+def plain_forms(word: str) -> list[str]:
+    """What the word may be a form of, itself first: "hopping" gives "hop", among others."""
+    forms = [word, _IRREGULAR.get(word, word)]
+    for ending in ("s", "es", "ing", "ed"):
+        stem = word.removesuffix(ending)
+        if stem != word and len(stem) > 1:
+            forms += [stem, stem + "e"]
+            if stem[-1] == stem[-2]:
+                forms.append(stem[:-1])
+            if stem[-1] == "i":
+                forms.append(stem[:-1] + "y")
+    return forms

@@ -1,0 +1,1 @@
+"""A move as text: its listing, and the page around it."""

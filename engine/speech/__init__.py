@@ -1,0 +1,1 @@
+"""Spoken lines: how long they take, and how they move a mouth."""

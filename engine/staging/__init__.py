@@ -1,0 +1,1 @@
+"""Places, seats, framing and captions, for one move or a whole cartoon."""

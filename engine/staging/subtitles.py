@@ -1,0 +1,173 @@
+"""Captions as cards of up to two lines that fit the picture, and as an .srt file."""
+
+from __future__ import annotations
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from ..cartoon.planning.plan import Words
+
+LINE_HEIGHT = 1.25  # of the letters' size
+MARGIN = 0.035  # of the picture's height, under the lowest line
+_ENTRY = re.compile(r"(\d+:\d+:\d+,\d+) --> (\d+:\d+:\d+,\d+)(.*(?:\n.+)*)")
+_PLATE = 0.55  # of the letters' size: how much taller a card is than its lines
+_LETTER_SIZE = 0.052  # of the picture's shorter side
+_USABLE_WIDTH = 0.88
+_LONGEST_LINE = 26.0  # in letter sizes; longer lines are hard to read
+_MOST_BYTES = 480  # a line must fit the 512 bytes of a text strip
+_SPACE, _THIN, _BROAD = 0.3, "iljtfI.,:;'!|’ ", "mwMW@%—…"
+_NO_LINE_START = "，。、！？」』）…ー"
+
+
+@dataclass(frozen=True)
+class Card:
+    start: float
+    end: float
+    text: str  # with a newline where it wraps
+    row: int = 0  # how many lines of other cards are under it
+    scale: float = 1.0  # of the usual letters
+    title: bool = False
+
+
+def letter_size(aspect: float) -> float:
+    """As a share of the picture's height."""
+    return _LETTER_SIZE * min(aspect, 1.0)
+
+
+def foot_of(card: Card, aspect: float) -> float:
+    """The share of the picture's height that is under a card."""
+    return MARGIN + card.row * (LINE_HEIGHT + _PLATE) * letter_size(aspect)
+
+
+def band(cards: Iterable[Card], aspect: float) -> float:
+    """The share of the picture's height that these cards cover, from the bottom."""
+    return max(
+        (
+            foot_of(card, aspect)
+            + ((card.text.count("\n") + 1) * LINE_HEIGHT + _PLATE) * letter_size(aspect)
+            for card in cards
+        ),
+        default=0.0,
+    )
+
+
+def title_card(title: Words, aspect: float) -> Card:
+    """As large as fits in the sky of a wide shot."""
+    for scale in (1.5, 1.1, 0.85):
+        size = scale * letter_size(aspect)
+        lines = wrap(title.text, line_width(aspect, size))
+        if len(lines) * size < 0.1:
+            break
+    text = "\n".join(lines[:2]) + "…" * (len(lines) > 2)
+    return Card(title.start, title.end, text, scale=scale, title=True)
+
+
+def text_width(text: str) -> float:
+    """In letter sizes, and a little generous, for a font that is not at hand."""
+    return sum(map(_letter_width, text))
+
+
+def _letter_width(letter: str) -> float:
+    if unicodedata.category(letter) in ("Mn", "Me", "Cf"):
+        return 0.0
+    if unicodedata.east_asian_width(letter) in "WF" or ord(letter) > 0x2100:
+        return 1.3 if ord(letter) >= 0x1F000 else 1.0
+    if letter in _THIN or letter in _BROAD:
+        return _SPACE if letter in _THIN else 0.98
+    return (0.72 if letter.isupper() else 0.6) + (0.1 if ord(letter) > 0x24F else 0.0)
+
+
+def wrap(text: str, width: float) -> list[str]:
+    """Lines of even length, broken at spaces or between the letters of scripts that have none."""
+    pieces = _pieces(text, width)
+    lines = _fill(pieces, width)
+    for share in (1.0, 1.08, 1.16, 1.3):
+        even = _fill(pieces, min(width, share * text_width(text) / len(lines or [""])))
+        if len(even) == len(lines):
+            return even
+    return lines
+
+
+def _pieces(text: str, width: float) -> list[str]:
+    pieces: list[str] = []
+    for word in re.findall(r"\S+\s*", text):
+        pieces.append("")
+        for letter in word:
+            size, last = _letter_width(letter), pieces[-1]
+            may_break = size >= 1.0 and letter not in _NO_LINE_START and last[-1:] != "\u200d"
+            full = size > _SPACE and text_width(last) + size > width
+            if last and (may_break or full or len(last.encode()) > _MOST_BYTES - 8):
+                pieces.append("")
+            pieces[-1] += letter
+    return pieces
+
+
+def _fill(pieces: list[str], width: float) -> list[str]:
+    lines: list[str] = []
+    for piece in pieces:
+        joined = (lines[-1] + piece).rstrip() if lines else ""
+        if lines and text_width(joined) <= width and len(joined.encode()) <= _MOST_BYTES:
+            lines[-1] += piece
+        else:
+            lines.append(piece)
+    return [line.rstrip() for line in lines]
+
+
+def line_width(aspect: float, size: float) -> float:
+    """How many letter sizes fit across the picture."""
+    return min(_USABLE_WIDTH * aspect / size, _LONGEST_LINE)
+
+
+def cards_of(captions: Iterable[Words], aspect: float) -> list[Card]:
+    """A long caption takes several cards in turn, and those that overlap in time are stacked."""
+    cards: list[Card] = []
+    showing: list[tuple[float, range]] = []  # until when, and on which rows
+    for words in sorted(dict.fromkeys(captions), key=lambda words: words.start):
+        lines = wrap(words.text, line_width(aspect, letter_size(aspect)))
+        showing = [each for each in showing if each[0] > words.start + 1e-6]
+        height, row = min(len(lines), 2), 0
+        for _, rows in sorted(showing, key=lambda each: each[1].start):
+            row = rows.stop if row + height > rows.start else row
+        showing.append((words.end, range(row, row + height)))
+        texts = ["\n".join(lines[at : at + 2]) for at in range(0, len(lines), 2)]
+        start, pace = words.start, (words.end - words.start) / max(sum(map(len, texts)), 1)
+        for text in texts:
+            cards.append(Card(start, start + pace * len(text), text, row))
+            start = cards[-1].end
+    return cards
+
+
+def to_srt(cards: Iterable[Card]) -> str:
+    entries = []
+    for number, card in enumerate(sorted(cards, key=lambda card: card.start), 1):
+        # A blank line would end the entry, and an arrow could pass for the next one's times.
+        lines = (
+            line.replace("-->", "--\u200b>") for line in card.text.splitlines() if line.strip()
+        )
+        times = f"{_timestamp(card.start)} --> {_timestamp(card.end)}"
+        entries.append("\n".join([str(number), times, *lines, "", ""]))
+    return "".join(entries)
+
+
+def srt_from(srt: str, seconds: float) -> str:
+    """The subtitles for a video that starts this far into the cartoon."""
+    entries: list[str] = []
+    for found in _ENTRY.finditer(srt):
+        start, end = (_seconds_of(found[at]) - seconds for at in (1, 2))
+        if end > 0:
+            times = f"{_timestamp(start)} --> {_timestamp(end)}"
+            entries.append(f"{len(entries) + 1}\n{times}{found[3]}\n\n")
+    return "".join(entries)
+
+
+def _seconds_of(timestamp: str) -> float:
+    hours, minutes, seconds = map(float, timestamp.replace(",", ".").split(":"))
+    return 3600 * hours + 60 * minutes + seconds
+
+
+def _timestamp(seconds: float) -> str:
+    whole, milliseconds = divmod(math.floor(max(seconds, 0.0) * 1000 + 0.5), 1000)
+    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02},{milliseconds:03}"

@@ -1,0 +1,1 @@
+"""A character's entries in time, and what they play."""

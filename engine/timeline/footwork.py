@@ -1,0 +1,89 @@
+"""Keeps each foot on its spot of the floor while the body sets off, curves, stops and turns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..arrays import Bools, Floats
+from ..body.rig import Rig
+from ..cartoon.planning.plan import Role, Steps
+from ..language.curves import smoothstep
+from ..playback.motion import Channels, value_of
+from .gaits import GROUNDED
+
+_AFTER = 0.3  # seconds: the gait is still fading out
+_SPARE = 0.1
+_TURNING_LIFT = 0.1  # leg lengths
+_MOST_SWIVEL = 55.0
+
+
+def plant_feet(channels: Channels, times: Floats, stances: Floats, role: Role, rig: Rig) -> None:
+    """Changes the foot channels in place. `stances` is the body's x, y and heading at `times`."""
+    steps = role.steps
+    if not steps:
+        return
+    for limb in rig.hind_legs + rig.front_legs:
+        foot = limb[2]
+        names = [f"{aspect}:{foot}" for aspect in ("plant", "lift", "step", "spread")]
+        names.append(f"twist:{limb[0]}")
+        for name in names:
+            channels[name] = value_of(channels, name) + np.zeros(len(times))
+        plant, lift, step, spread, twist = (channels[name] for name in names)
+        outward = 1.0 if foot.endswith(".L") else -1.0
+        for each in steps:
+            if each.rounds:
+                # The foot on the inside of the turn goes first; on four legs, diagonals pair up.
+                leads = (each.turn * outward > 0) == (limb in rig.front_legs or rig.legs == 2)
+                _step_round(plant, lift, times, each, leads)
+        home = complex(*rig.standing[foot][:2]) / rig.leg_length
+        for span in _spans(times, role):
+            x, y, heading = stances[span].T
+            facing = np.exp(1j * np.radians(heading))
+            body = (x + 1j * y) / role.build.leg_length
+            place = body + facing * (home + outward * spread[span] - 1j * step[span])
+            down = lift[span] < GROUNDED
+            shift = _slip(place, down) / facing
+            spread[span] += outward * shift.real
+            step[span] -= shift.imag
+            twist[span] += np.clip(_slip(heading, down), -_MOST_SWIVEL, _MOST_SWIVEL)
+
+
+def _step_round(plant: Floats, lift: Floats, times: Floats, turn: Steps, leads: bool) -> None:
+    span = slice(*np.searchsorted(times, [turn.start, turn.end + _AFTER]))
+    shares = np.minimum((times[span] - turn.start) / (turn.end - turn.start), 1.0)
+    swing = np.clip(2 * (shares * turn.rounds % 1.0) - (0 if leads else 1), 0.0, 1.0)
+    lift[span] += _TURNING_LIFT * np.sin(np.pi * swing)
+    inside = np.minimum(times[span] - turn.start, turn.end + _AFTER - times[span])
+    plant[span] = np.maximum(plant[span], smoothstep(inside / 0.08))
+
+
+def _spans(times: Floats, role: Role) -> Iterator[slice]:
+    """Steps that follow closely on each other are one stretch, unless the body jumps between."""
+    steps, start = role.steps, role.steps[0].start
+    for each, following in zip(steps, [*steps[1:], None], strict=True):
+        jump = role.track.next_jump(each.start)
+        if following is None or following.start >= min(each.end + _AFTER + 2 * _SPARE, jump):
+            first, last = np.searchsorted(times, [start, min(each.end + _AFTER + _SPARE, jump)])
+            # It begins on the last sample at rest, which is where the feet are held.
+            first -= first > 0 and role.track.next_jump(times[first - 1]) > start
+            if last - first > 2:
+                yield slice(first, last)
+            start = following.start if following else start
+
+
+def _slip(values: NDArray[Any], down: Bools) -> NDArray[Any]:
+    """What to add so that `values` hold still while the foot is down, and end as they would."""
+    down = down.copy()
+    down[[0, -1]] = True
+    edges = np.flatnonzero(np.diff(down, prepend=False, append=False))
+    firsts, lengths = edges[::2], edges[1::2] - edges[::2]
+    if len(firsts) < 2:
+        return np.zeros_like(values)
+    anchors = firsts + lengths // 2
+    anchors[0], anchors[-1] = 0, len(values) - 1
+    held = np.repeat(values[anchors], lengths) - values[down]
+    return np.asarray(np.interp(np.arange(len(values)), np.flatnonzero(down), held))
