@@ -1,0 +1,33 @@
+"""Narrows what Blender types loosely: an object's data can be of any kind, and its pose None."""
+
+from __future__ import annotations
+
+import bpy
+
+
+def armature_data(armature: bpy.types.Object) -> bpy.types.Armature:
+    assert isinstance(armature.data, bpy.types.Armature)
+    return armature.data
+
+
+def bones_of(armature: bpy.types.Object) -> bpy.types.ArmatureBones:
+    return armature_data(armature).bones
+
+
+def pose_bones_of(armature: bpy.types.Object) -> bpy.types.bpy_prop_collection[bpy.types.PoseBone]:
+    assert armature.pose is not None
+    return armature.pose.bones
+
+
+def mesh_data(mesh: bpy.types.Object) -> bpy.types.Mesh:
+    assert isinstance(mesh.data, bpy.types.Mesh)
+    return mesh.data
+
+
+def shape_keys_of(thing: bpy.types.Object) -> bpy.types.Key | None:
+    return getattr(thing.data, "shape_keys", None)
+
+
+def animation_of(owner: bpy.types.ID | None) -> bpy.types.AnimData | None:
+    """It makes none: `owner.animation_data_create()` does that."""
+    return getattr(owner, "animation_data", None)
