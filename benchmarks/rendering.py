@@ -86,7 +86,7 @@ def _in_blender(job: str, blend: str, output: str, count: str = "") -> None:
         scene.frame_end, output = int(count), f"{output}/{job}{count}/"
     scene.render.filepath = output
     if job == "ours":
-        from c4c_blender.api.shots import render_shot
+        from c4c_blender.api.rendering import render_shot
 
         render_shot(scene, output)
         return

@@ -161,7 +161,7 @@ def write_thumbnail(move: Move, path: Path) -> None:
     import bpy
 
     from c4c_blender.api.baking import bake
-    from c4c_blender.api.shots import render_shot
+    from c4c_blender.api.rendering import render_shot
     from c4c_blender.output.quiet import quiet
     from c4c_blender.scene.cast.building import build_character
     from c4c_blender.scene.stage.camera import add_camera

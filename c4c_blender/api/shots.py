@@ -1,13 +1,10 @@
-"""From baked characters to a staged scene, and from any scene to pictures on disk."""
+"""From baked characters to a staged scene."""
 
 from __future__ import annotations
 
-import math
 import os
-from collections.abc import Callable, Generator, Sequence
-from contextlib import closing
+from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import bpy
@@ -15,24 +12,16 @@ import numpy as np
 
 from ..engine.arrays import Floats
 from ..engine.playback.mix import Cue
-from ..engine.problems import Problem, refuse
 from ..engine.staging.framing import Framing, frame_bounds, moved_bounds, to_picture
 from ..engine.staging.places import Place, find_place
 from ..engine.staging.seats import sittings
-from ..engine.staging.subtitles import srt_from
-from ..output.files import replacing
-from ..output.render.contact_sheet import write_contact_sheet
-from ..output.render.folder import write_frames
 from ..output.render.frames import Progress
 from ..output.render.sprites import Animation, write_sprites
 from ..output.render.tracing import check_renderable
-from ..output.targets import Target, render_target
-from ..output.video.gif import write_gif
-from ..output.video.mp4 import write_video
+from ..output.targets import render_target
 from ..scene.actions import assign
 from ..scene.cast import toon
 from ..scene.stage.camera import add_camera
-from ..scene.stage.captions import srt_of
 from ..scene.stage.place import build_place, show_during
 from ..scene.stage.render_settings import DEFAULT_SIZE, aspect_of, make_transparent, set_up_render
 from ..scene.stage.seats import add_seat
@@ -40,15 +29,14 @@ from ..scene.stage.shadow import add_shadow
 from ..scene.stage.shot import body_to_world, joined_bounds, line_up, object_bounds
 from ..scene.timing import last_frame, scene_rate
 from .baking import Baked
+from .rendering import finish
 
-Steps = Generator[Progress, None, list[Problem]]
 Performer = tuple[bpy.types.Object, Baked]
 
 _GAP = 0.14  # between neighbours, as a share of the tallest one's height
 # A place is scaled to hold the action: at most this tall, this deep and this much of it seen.
 _PLACE_ACTOR, _PLACE_DEPTH, _PLACE_VIEW = 2.2, 4.5, 2.75
 _SPRITE_MARGIN = 0.03
-_WRITERS = {".mp4": write_video, ".gif": write_gif, ".png": write_contact_sheet}
 
 
 def stage_shot(
@@ -106,33 +94,6 @@ def frames_of(baked: Baked, scene: bpy.types.Scene) -> range:
     return range(1, max(last - baked.clip.loops, 1) + 1)
 
 
-def render_steps(
-    scene: bpy.types.Scene,
-    path: str | os.PathLike[str],
-    frames: tuple[int, int] | None = None,
-    resume: bool = False,
-) -> Steps:
-    """Renders a picture for each step, and returns the warnings. Closing it cancels cleanly.
-
-    `path` ends in .mp4, .gif or .png (a contact sheet), or is a folder for numbered frames.
-    Bad input is refused by this call, before the first step.
-    """
-    target = render_target(path)
-    check_renderable(scene)
-    return _steps(scene, target, _chosen_frames(scene, frames), resume)
-
-
-def render_shot(
-    scene: bpy.types.Scene,
-    path: str | os.PathLike[str],
-    frames: tuple[int, int] | None = None,
-    progress: Callable[[Progress], object] | None = None,
-    resume: bool = False,
-) -> list[Problem]:
-    """`render_steps` from start to end."""
-    return _finish(render_steps(scene, path, frames, resume), progress)
-
-
 def render_sprites(
     scene: bpy.types.Scene,
     armature: bpy.types.Object,
@@ -156,54 +117,7 @@ def render_sprites(
         for name, b in clips
     ]
     pivot = _share_of(framing, body_to_world(armature, clips[0][1].rig)[:3, 3])
-    _finish(write_sprites(scene, target.path, animations, pivot), progress)
-
-
-def _finish(steps: Steps, progress: Callable[[Progress], object] | None) -> list[Problem]:
-    with closing(steps):
-        while True:
-            try:
-                step = next(steps)
-            except StopIteration as end:
-                return list(end.value)
-            if progress is not None:
-                progress(step)
-
-
-def _steps(scene: Any, target: Target, frames: range, resume: bool) -> Steps:
-    if target.kind == "folder":
-        warnings = yield from write_frames(scene, target.path, frames, resume)
-    else:
-        warnings = yield from _WRITERS[target.kind](scene, target.path, frames)
-    if subtitles := _subtitles_for(scene, target, frames):
-        with replacing(_subtitles_path(target)) as draft:
-            draft.write_text(subtitles, encoding="utf-8")
-    return warnings
-
-
-def _subtitles_for(scene: Any, target: Target, frames: range) -> str:
-    """A video's are timed from its own first frame. A sheet and a chunk of frames have none."""
-    if target.kind == ".png" or (target.kind == "folder" and frames != _chosen_frames(scene, None)):
-        return ""
-    skipped = float((frames.start - 1) / scene_rate(scene))
-    return srt_from(srt_of(scene), skipped) if skipped else srt_of(scene)
-
-
-def _subtitles_path(target: Target) -> Path:
-    return (
-        target.path / "captions.srt" if target.kind == "folder" else target.path.with_suffix(".srt")
-    )
-
-
-def _chosen_frames(scene: Any, frames: tuple[int, int] | None) -> range:
-    whole = range(scene.frame_start, scene.frame_end + 1, scene.frame_step)
-    first, last = frames or (scene.frame_start, scene.frame_end)
-    chosen = whole[max(math.ceil((first - whole.start) / whole.step), 0) :]
-    chosen = range(chosen.start, min(last + 1, whole.stop), whole.step)
-    if not chosen:
-        fix = f"choose frames from {scene.frame_start} to {scene.frame_end}"
-        raise refuse("frames", f"the shot has no frames from {first} to {last}", fix)
-    return chosen
+    finish(write_sprites(scene, target.path, animations, pivot), progress)
 
 
 def _bounds(armature: Any, baked: Baked) -> Floats:

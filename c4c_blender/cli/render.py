@@ -65,7 +65,7 @@ def run(args: Namespace) -> int:
             _render_sprites(args, clips, bar)
             return 0
         scene = open_cartoon(args) if cartoon else _stage_moves(args, clips[0])
-        from ..api.shots import render_shot
+        from ..api.rendering import render_shot
         from ..output.blend import save_blend
         from ..scene.stage.render_settings import use_samples
 

@@ -1,7 +1,7 @@
 """All that the interface uses for shots, cartoons and exports. It is reached through `lazy`."""
 
 from ..api.cartoons import build_cartoon
-from ..api.shots import render_shot, render_steps
+from ..api.rendering import render_shot, render_steps
 from ..api.timeline_clips import export_timeline
 from ..api.timeline_shots import (
     frames_played,

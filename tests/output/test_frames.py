@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from shots import blenders_frames, cue, frames_in, share_wrong, staged
 
-from c4c_blender.api.shots import render_shot, render_steps
+from c4c_blender.api.rendering import render_shot, render_steps
 from c4c_blender.engine.problems import InputError
 from c4c_blender.engine.staging.framing import frame_bounds
 from c4c_blender.output import second_blender

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageSequence
 from shots import cue, decoded, frames_in, share_wrong, staged
 
-from c4c_blender.api.shots import render_shot
+from c4c_blender.api.rendering import render_shot
 from c4c_blender.scene import compat
 from c4c_blender.scene.timing import set_rate
 

@@ -7,7 +7,8 @@ from mathutils import Vector
 from shots import cue, pixels, share_wrong, staged
 
 from c4c_blender.api.baking import bake
-from c4c_blender.api.shots import render_shot, stage_shot
+from c4c_blender.api.rendering import render_shot
+from c4c_blender.api.shots import stage_shot
 from c4c_blender.engine.cast.characters import character_names
 from c4c_blender.engine.staging.framing import frame_bounds
 from c4c_blender.engine.staging.places import place_names

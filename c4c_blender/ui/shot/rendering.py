@@ -15,7 +15,7 @@ from ..lazy import outputs
 from ..props import absolute, argument, file_path
 
 if TYPE_CHECKING:
-    from ...api.shots import Steps
+    from ...api.rendering import Steps
     from ...output.render.frames import Progress
 
 

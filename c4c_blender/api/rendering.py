@@ -1,0 +1,102 @@
+"""From any scene to pictures on disk."""
+
+from __future__ import annotations
+
+import math
+import os
+from collections.abc import Callable, Generator
+from contextlib import closing
+from pathlib import Path
+
+import bpy
+
+from ..engine.problems import Problem, refuse
+from ..engine.staging.subtitles import srt_from
+from ..output.files import replacing
+from ..output.render.contact_sheet import write_contact_sheet
+from ..output.render.folder import write_frames
+from ..output.render.frames import Progress
+from ..output.render.tracing import check_renderable
+from ..output.targets import Target, render_target
+from ..output.video.gif import write_gif
+from ..output.video.mp4 import write_video
+from ..scene.stage.captions import srt_of
+from ..scene.timing import scene_rate
+
+Steps = Generator[Progress, None, list[Problem]]
+
+_WRITERS = {".mp4": write_video, ".gif": write_gif, ".png": write_contact_sheet}
+
+
+def render_steps(
+    scene: bpy.types.Scene,
+    path: str | os.PathLike[str],
+    frames: tuple[int, int] | None = None,
+    resume: bool = False,
+) -> Steps:
+    """Renders a picture for each step, and returns the warnings. Closing it cancels cleanly.
+
+    `path` ends in .mp4, .gif or .png (a contact sheet), or is a folder for numbered frames.
+    Bad input is refused by this call, before the first step.
+    """
+    target = render_target(path)
+    check_renderable(scene)
+    return _steps(scene, target, _chosen_frames(scene, frames), resume)
+
+
+def render_shot(
+    scene: bpy.types.Scene,
+    path: str | os.PathLike[str],
+    frames: tuple[int, int] | None = None,
+    progress: Callable[[Progress], object] | None = None,
+    resume: bool = False,
+) -> list[Problem]:
+    """`render_steps` from start to end."""
+    return finish(render_steps(scene, path, frames, resume), progress)
+
+
+def finish(steps: Steps, progress: Callable[[Progress], object] | None) -> list[Problem]:
+    with closing(steps):
+        while True:
+            try:
+                step = next(steps)
+            except StopIteration as end:
+                return list(end.value)
+            if progress is not None:
+                progress(step)
+
+
+def _steps(scene: bpy.types.Scene, target: Target, frames: range, resume: bool) -> Steps:
+    if target.kind == "folder":
+        warnings = yield from write_frames(scene, target.path, frames, resume)
+    else:
+        warnings = yield from _WRITERS[target.kind](scene, target.path, frames)
+    if subtitles := _subtitles_for(scene, target, frames):
+        with replacing(_subtitles_path(target)) as draft:
+            draft.write_text(subtitles, encoding="utf-8")
+    return warnings
+
+
+def _subtitles_for(scene: bpy.types.Scene, target: Target, frames: range) -> str:
+    """A video's are timed from its own first frame. A sheet and a chunk of frames have none."""
+    if target.kind == ".png" or (target.kind == "folder" and frames != _chosen_frames(scene, None)):
+        return ""
+    skipped = float((frames.start - 1) / scene_rate(scene))
+    return srt_from(srt_of(scene), skipped) if skipped else srt_of(scene)
+
+
+def _subtitles_path(target: Target) -> Path:
+    return (
+        target.path / "captions.srt" if target.kind == "folder" else target.path.with_suffix(".srt")
+    )
+
+
+def _chosen_frames(scene: bpy.types.Scene, frames: tuple[int, int] | None) -> range:
+    whole = range(scene.frame_start, scene.frame_end + 1, scene.frame_step)
+    first, last = frames or (scene.frame_start, scene.frame_end)
+    chosen = whole[max(math.ceil((first - whole.start) / whole.step), 0) :]
+    chosen = range(chosen.start, min(last + 1, whole.stop), whole.step)
+    if not chosen:
+        fix = f"choose frames from {scene.frame_start} to {scene.frame_end}"
+        raise refuse("frames", f"the shot has no frames from {first} to {last}", fix)
+    return chosen
