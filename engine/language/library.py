@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
+from typing import Literal
 
 from ..packs_folder import PACKS
 from ..problems import InputError, Problem, refuse, warning
@@ -21,6 +22,9 @@ OUR_PREFIX = "c4cb:beh:"
 _SUFFIXES = (".json", ".txt", ".md")
 
 Folders = Iterable[str | Path]
+Purpose = Literal[
+    "resting", "talking", "walking", "fleeing", "sitting down", "sitting", "standing up"
+]
 
 
 def library(folders: Folders = ()) -> tuple[Move, ...]:
@@ -31,6 +35,12 @@ def library(folders: Folders = ()) -> tuple[Move, ...]:
 def library_problems(folders: Folders = ()) -> tuple[Problem, ...]:
     """Why each file that `library` leaves out was left out."""
     return tuple(each for each in _entries(folders) if isinstance(each, Problem))
+
+
+@cache
+def usual_move(purpose: Purpose) -> Move:
+    """The move of ours that plays where the user names none."""
+    return next(move for move in library() if move.purpose == purpose)
 
 
 def find_move(name_or_path: str | Path, folders: Folders = ()) -> Move:

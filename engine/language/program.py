@@ -125,6 +125,8 @@ class Move:
     description: str = ""
     principle: str = ""
     category: str = ""
+    verbs: str = ""  # what a script may say for it, with commas between
+    purpose: str = ""  # what the library's move is the usual one for
     source: str = field(default="", compare=False)  # the file to name in messages
     warnings: tuple[Problem, ...] = field(default=(), compare=False)
 

@@ -66,15 +66,15 @@ def fade_in(new: Channels, first: Channels, previous: Channels, remaining: Float
             faded[name] = value_of(new, name) + gap * remaining
     for side in ".L", ".R":
         # Angles and height that blend on their own would push the feet through the floor.
-        gap_at_start = _ankle(previous, side) - _ankle(first, side)
-        drift = _ankle(new, side) + gap_at_start * remaining - _ankle(faded, side)
+        gap_at_start = ankle(previous, side) - ankle(first, side)
+        drift = ankle(new, side) + gap_at_start * remaining - ankle(faded, side)
         if np.abs(drift).max() > 1e-9:
             for name, shift in zip((f"step:foot{side}", f"lift:foot{side}"), drift, strict=True):
                 faded[name] = value_of(faded, name) + shift
     return faded
 
 
-def _ankle(channels: Channels, side: str) -> Floats:
+def ankle(channels: Channels, side: str) -> Floats:
     """How far forward and up the reference body's ankle is from its place at rest."""
 
     def get(name: str) -> Floats:

@@ -278,3 +278,18 @@ def test_any_text_is_read_or_refused_with_a_place(pieces):
     except InputError as error:
         problems = error.problems
     assert all(each.where.line and each.source == "s.txt" for each in problems)
+
+
+@pytest.mark.parametrize(
+    ("slug", "verb", "rest"),
+    [("sneak", "tiptoes", "to Leo"), ("run", "runs", "off left"), ("sit_down", "sits", "by Leo")],
+)
+def test_a_renamed_copy_is_directed_as_its_original_is(tmp_path, slug, verb, rest):
+    original = next(move for move in library() if move.slug == slug)
+    (tmp_path / "mine.txt").write_text(to_listing(original.program), encoding="utf-8")
+    ours, theirs = (
+        read_cartoon(f"Cast: Mia, Leo\n[Mia {word} {rest}]", folder=tmp_path).scenes[0].body
+        for word in (verb, "does mine.txt")
+    )
+    assert [type(block) for block in theirs] == [type(block) for block in ours]
+    assert getattr(theirs[-1], "move", None) or theirs[-1].gait.slug == "mine"

@@ -67,14 +67,6 @@ def set_up(move: Move, settings: Mapping[str, str | float], where: Where) -> Mov
         raise InputError(located) from error
 
 
-def recognised(move: Move) -> Move:
-    """A copy of a sitting move, whatever it is called, seats the character as the original does."""
-    for slug in ("sit_down", "sit", "stand_up"):
-        if move.program.scripts == library_move(slug).program.scripts:
-            return replace(move, slug=slug)
-    return move
-
-
 class CartoonBuilder:
     def __init__(self, source: str, folder: Path) -> None:
         self.source = source
@@ -182,7 +174,7 @@ class CartoonBuilder:
         if name not in self._moves:
             try:
                 if name.lower().endswith(MOVE_SUFFIXES):
-                    move = recognised(read_move_file(self.file(name, MOVE_SUFFIXES, where)))
+                    move = read_move_file(self.file(name, MOVE_SUFFIXES, where))
                 else:
                     move = library_move(name)
             except InputError as error:

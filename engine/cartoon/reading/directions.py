@@ -6,6 +6,9 @@ import re
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 
+from ...language.library import usual_move
+from ...language.program import Move
+from ...playback.traits import traits_of
 from ...problems import Where
 from .. import model
 from ..model import CAMERA, EVERYONE, SceneBody, Spot
@@ -188,7 +191,7 @@ class DirectionReader:
 
     def _action(self, who: str, phrase: Phrase, target: str | None) -> SceneBody:
         side = english.SIDES.get(phrase.side or "")
-        if phrase.kind in ("gait", "enter", "exit", "flee"):
+        if phrase.kind in ("enter", "exit", "flee"):
             return self._travel(who, phrase, target)
         if phrase.kind == "move":
             return self._move(who, phrase, target)
@@ -198,32 +201,36 @@ class DirectionReader:
             return (model.FaceToward(who, target, side, "away" in phrase.fillers),)
         return self._travel(who, phrase, target) if _names_a_spot(phrase) else ()
 
-    def _travel(self, who: str, phrase: Phrase, target: str | None) -> SceneBody:
-        default = "run" if phrase.kind == "flee" else "walk"
-        gait = self.builder.move(phrase.verb if phrase.kind == "gait" else default, self._where)
+    def _travel(
+        self, who: str, phrase: Phrase, target: str | None, named: Move | None = None
+    ) -> SceneBody:
+        gait = named or usual_move("fleeing" if phrase.kind == "flee" else "walking")
         side, words = english.SIDES.get(phrase.side or ""), phrase.fillers
         target = None if target == CAMERA else target
-        if phrase.kind == "enter" or (phrase.kind == "gait" and _comes_on(phrase)):
+        if phrase.kind == "enter" or (named and _comes_on(phrase)):
             return (model.Enter(who, gait, side, Spot(beside=target), phrase.speed),)
         leaves = words & {"off", "out", "away", "offstage"} and not target and not phrase.backward
         if phrase.kind in ("exit", "flee") or leaves:
             return (model.Exit(who, gait, side, phrase.speed),)
-        if phrase.kind == "gait" and phrase.seconds and not target and not phrase.side:
+        if named and phrase.seconds and not target and not phrase.side:
             return (model.Does(who, gait, phrase.seconds, speed=phrase.speed),)
         share = english.SHARES.get(phrase.side or "")
         away = phrase.backward or "away" in words or ("back" in words and "to" not in words)
         return (model.Go(who, Spot(target, share, away=away), gait, phrase.speed),)
 
     def _move(self, who: str, phrase: Phrase, target: str | None) -> SceneBody:
-        move = self.builder.move(phrase.verb, self._where)
+        move = self.builder.move(phrase.move, self._where)
         settings = dict(phrase.settings)
         if phrase.seat is not None and "on" in move.program.values:
             settings.setdefault("on", phrase.seat)
         move = set_up(move, settings, self._where)
+        traits = traits_of(move)
+        if traits.travels:
+            return self._travel(who, phrase, target, move)
         does = model.Does(who, move, phrase.seconds, phrase.times, phrase.speed, phrase.mirror)
-        if move.slug in ("sit_down", "stand_up") and _names_a_spot(phrase):
+        if (traits.sits_down or traits.stands_up) and _names_a_spot(phrase):
             there = self._travel(who, Phrase(side=phrase.side), target)
-            return there if move.slug == "stand_up" else (*there, does)
+            return there if traits.stands_up else (*there, does)
         side = english.SIDES.get(phrase.side or "")
         if side and not phrase.fillers & {"hand", "arm"}:
             return (model.FaceToward(who, side=side), does)
@@ -254,7 +261,7 @@ def _means_something(phrase: Phrase) -> bool:
     if phrase.kind == "face":  # "looks at the sea" gives nowhere to look
         aimed = phrase.names or phrase.side or phrase.look
         return bool(aimed or phrase.fillers & {"around", "round", "away", "back", "other"})
-    if phrase.verb == "still" and phrase.unknown:  # "stops dancing"
+    if phrase.verb == "stop" and phrase.unknown:  # "stops dancing"
         return False
     return bool(phrase.kind or phrase.look or (_names_a_spot(phrase) and not phrase.unknown))
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ... import limits
 from ...language.channels import LOOKS
+from ...language.library import usual_move
 from ...language.program import Move
 from ...language.reading import read_move, read_move_json
 from ...problems import InputError, Problem, Where, refuse
@@ -16,7 +17,7 @@ from ...suggest import nearest
 from .. import model
 from ..model import SceneBlock, SceneBody, Spot
 from . import vocabulary as english
-from .builder import SOUND_SUFFIXES, CartoonBuilder, key_of, quoted, recognised, set_up
+from .builder import SOUND_SUFFIXES, CartoonBuilder, key_of, quoted, set_up
 from .fields import Fields
 
 _SECONDS = ("seconds", "for", "over", "duration", "length", "time", "secs", "s")
@@ -129,7 +130,7 @@ class BlockReader:
         except InputError as error:
             raise InputError(map(inside, error.problems)) from error
         self.builder.problems += map(inside, move.warnings)
-        return recognised(move)
+        return move
 
     def _does(self, fields: Fields) -> SceneBlock:
         who, move = self._who(fields), self._move(fields, *_MOVE)
@@ -139,9 +140,7 @@ class BlockReader:
 
     def _gait(self, fields: Fields) -> Move:
         names = ("gait", "how", *_MOVE)
-        if fields.name(*names):
-            return self._move(fields, *names)
-        return self.builder.move("walk", fields.where)
+        return self._move(fields, *names) if fields.name(*names) else usual_move("walking")
 
     def _spot(self, fields: Fields) -> Spot:
         names = ("to", "at")

@@ -22,8 +22,9 @@ _LONGEST_PHRASE = 4
 
 @dataclass
 class Phrase:
-    kind: str = ""  # "move", "gait", or a key of STAGE_VERBS; empty with no verb
-    verb: str = ""  # the move's name, for a move or a gait
+    kind: str = ""  # "move" or a key of STAGE_VERBS; empty with no verb
+    verb: str = ""  # in its plain form
+    move: str = ""  # a library move's slug, or a file
     look: str | None = None
     names: list[str] = field(default_factory=list)
     side: str | None = None
@@ -49,15 +50,17 @@ def split_words(text: str, builder: CartoonBuilder) -> list[str]:
 
 
 @cache
-def _verbs() -> dict[str, tuple[str, str]]:
-    verbs = {
-        key_of(name).replace("_", " "): ("move", move.slug)
-        for move in library()
-        for name in (move.slug, move.name)
-    }
-    verbs |= {phrase: ("move", slug) for phrase, slug in english.MOVE_VERBS.items()}
-    verbs |= {phrase: ("gait", slug) for phrase, slug in english.GAIT_VERBS.items()}
-    return verbs | {phrase: (kind, "") for phrase, kind in english.STAGE_VERBS.items()}
+def _names() -> dict[str, str]:
+    names = ((name, move.slug) for move in library() for name in (move.slug, move.name))
+    return {key_of(name).replace("_", " "): slug for name, slug in names}
+
+
+@cache
+def _verbs() -> dict[str, str]:
+    """The slug that each verb plays, which is empty for a stage verb."""
+    moves = (move for move in library() if move.verbs)
+    verbs = {key_of(verb): move.slug for move in moves for verb in move.verbs.split(",")}
+    return _names() | verbs | dict.fromkeys(english.STAGE_VERBS, "")
 
 
 def _match(words: list[str], table: Mapping[str, object]) -> tuple[str, int]:
@@ -91,7 +94,7 @@ def read_phrase(words: list[str], builder: CartoonBuilder) -> Phrase:
 def _take_verb(words: list[str], phrase: Phrase, builder: CartoonBuilder) -> int:
     first = words[0].lower()
     if first.endswith(MOVE_SUFFIXES) or first.startswith("c4c:"):
-        phrase.kind, phrase.verb = "move", words[0]
+        phrase.kind, phrase.move = "move", words[0]
         return 1
     found, count = _match(words, _verbs())
     mood, mood_count = _match(words, english.LOOK_WORDS)
@@ -99,8 +102,9 @@ def _take_verb(words: list[str], phrase: Phrase, builder: CartoonBuilder) -> int
         return 0
     if not found or mood_count > count or (phrase.fillers and builder.known(first)):
         return 0
-    loop = phrase.kind == "does" and found == "sit"  # the move of that name, not sitting down
-    phrase.kind, phrase.verb = ("move", found) if loop else _verbs()[found]
+    # "Does sit" plays the move of that name, where "sits" sits down.
+    phrase.move = (phrase.kind == "does" and _names().get(found)) or _verbs()[found]
+    phrase.kind, phrase.verb = english.STAGE_VERBS.get(found, "move"), found
     phrase.backward = found in ("back", "retreat")
     if mood_count == count:  # "startled" is a move and a face
         phrase.look = english.LOOK_WORDS[mood]

@@ -9,43 +9,7 @@ def _table(**phrases: str) -> dict[str, str]:
     return {each: meaning for meaning, text in phrases.items() for each in text.split(", ")}
 
 
-# Any other move of the library answers to its own name.
-MOVE_VERBS = _table(
-    wave_hello="wave, wave hello, wave hi, wave goodbye, wave bye, greet, say hello, say goodbye",
-    hop="hop, bounce, skip, jump up-and-down",
-    jump="jump, leap, spring",
-    cheer="cheer, celebrate, jump for joy, rejoice, whoop, clap, applaud",
-    flinch="flinch, wince, recoil",
-    startle="startle, gasp, jolt, jump back",
-    cry="cry, sob, weep",
-    doze="doze, sleep, nap, snore, fall asleep",
-    knock_out="faint, collapse, fall over, fall down, pass out",
-    groove="dance, groove, rap, jig",
-    bow="bow, take a bow, curtsy, curtsey",
-    slump="slump, sigh, sulk, droop, mope, hang head",
-    cower="cower, tremble, shiver, hide, duck, cringe, shake with fear",
-    nod="nod, agree, nod yes",
-    shake_head="shake head, disagree, refuse",
-    shrug="shrug",
-    point="point",
-    laugh="laugh, giggle, chuckle, snicker, cackle",
-    look_around="look around, look about, look round, glance around, search, look for",
-    think="think, ponder, wonder, consider, scratch head",
-    spin="spin, twirl, whirl, pirouette",
-    annoyed="fume, huff, grumble, stomp, stamp",
-    breathe="breathe, take a breath, take a deep breath, pant",
-    still="freeze, stand still, hold still, stay still, stop",
-    talk="talk, gesture, chat, explain",
-    fall="fall",
-    sit_down="sit, sit down, take a seat, have a seat, plop down, lie down, settle down",
-    stand_up="stand, stand up, get up, rise, get to feet, jump up",
-)
-GAIT_VERBS = _table(
-    walk="walk, go, come, move, step, stroll, wander, head, cross, approach, join, trot, amble, "
-    "march, follow, pace, float, glide, fly, waddle, stride, shuffle, back, retreat",
-    run="run, dash, rush, race, hurry, sprint, jog, bolt, chase, scamper, charge, storm, burst",
-    sneak="sneak, tiptoe, creep, slink, slip",
-)
+# A move answers to its name, and to the verbs in its pack.
 STAGE_VERBS = _table(
     enter="enter, arrive, appear, return, show up, turn up, come back",
     exit="exit, leave, depart, disappear, vanish, exeunt, go home",

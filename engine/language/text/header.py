@@ -26,6 +26,8 @@ FIELDS = (
     "category",
     "principle",
     "description",
+    "verbs",
+    "purpose",
 )
 FIELD_ALIASES = {"licence": "license", "title": "name"}
 FIELD = re.compile(rf"({'|'.join((*FIELDS, *FIELD_ALIASES))}) *:")
