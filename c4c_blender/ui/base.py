@@ -5,46 +5,51 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty
+from bpy.types import Event, Object
 
 from ..engine.files.inputs import one_job
 from ..engine.problems import InputError, Problem
 from . import state
 from .lazy import core
+from .typed import Context, Result
 
-FINISHED: Any = {"FINISHED"}
-CANCELLED: Any = {"CANCELLED"}
-RUNNING: Any = {"RUNNING_MODAL"}
-UNDOABLE: Any = {"UNDO"}
-UNLISTED: Any = {"INTERNAL"}  # left out of the search menu
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import OperatorTypeFlagItems
+
+FINISHED: Result = {"FINISHED"}
+CANCELLED: Result = {"CANCELLED"}
+RUNNING: Result = {"RUNNING_MODAL"}
+UNDOABLE: set[OperatorTypeFlagItems] = {"UNDO"}
+UNLISTED: set[OperatorTypeFlagItems] = {"INTERNAL"}  # left out of the search menu
 _MOST_REPORTED = 20
 
 
 class Operator(bpy.types.Operator):
     """Subclasses give `run`, which raises InputError before it changes anything."""
 
-    bl_options: Any = UNDOABLE | {"REGISTER"}
+    bl_options = UNDOABLE | {"REGISTER"}
     leaves_edit_mode = True
 
     @classmethod
-    def why_not(cls, context: Any) -> str:
+    def why_not(cls, context: Context) -> str:
         """The reason to grey it out, if any."""
         return ""
 
-    def run(self, context: Any) -> Iterable[Problem] | None:
+    def run(self, context: Context) -> Iterable[Problem] | None:
         """Does the work, and gives its warnings."""
         raise NotImplementedError
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:  # type: ignore[override]
         if reason := cls.why_not(context):
             cls.poll_message_set(reason)
         return not reason
 
-    def execute(self, context: Any) -> Any:
+    def execute(self, context: Context) -> Result:  # type: ignore[override]
         # Edit mode hides poses, holds back changes to bones, and has an undo history of its own.
         editing = self.leaves_edit_mode and context.mode.startswith("EDIT")
         if editing:
@@ -52,15 +57,26 @@ class Operator(bpy.types.Operator):
         try:
             with one_job():
                 self.tell(self.run(context) or ())
-        except InputError as error:
-            self.tell(error.problems)
-        except OSError as error:
-            self.report({"ERROR"}, f"{error}; check the path, and that the disk has room")
+        except (InputError, OSError) as error:
+            self.tell_error(error)
         else:
             return FINISHED
         if editing:
             bpy.ops.object.mode_set(mode="EDIT")
         return CANCELLED
+
+    def choose_file(self, context: Context, dropped: str = "") -> Result:
+        """Opens the file browser, unless a file was dropped on the window."""
+        if dropped:
+            return self.execute(context)
+        context.window_manager.fileselect_add(self)
+        return RUNNING
+
+    def tell_error(self, error: InputError | OSError) -> None:
+        if isinstance(error, InputError):
+            self.tell(error.problems)
+        else:
+            self.report({"ERROR"}, f"{error}; check the path, and that the disk has room")
 
     def tell(self, problems: Iterable[Problem]) -> None:
         problems = list(dict.fromkeys(problems))
@@ -70,32 +86,36 @@ class Operator(bpy.types.Operator):
             if len(lines) > _MOST_REPORTED:
                 lines[_MOST_REPORTED:] = [f"and {len(lines) - _MOST_REPORTED} more"]
             if lines:
-                level: Any = {severity.upper()}
-                self.report(level, "\n".join(lines).encode(errors="replace").decode())
+                text = "\n".join(lines).encode(errors="replace").decode()
+                self.report({"ERROR" if severity == "error" else "WARNING"}, text)
 
 
-def needs_character(context: Any) -> str:
+def needs_character(context: Context) -> str:
     armature = state.armature_of(context)
     if armature is None:
         return "Select an armature, or add a character first"
     return cannot_bake(armature)
 
 
-def cannot_bake(armature: Any) -> str:
-    if armature is None:
-        return ""
-    if armature.library is not None:
+def cannot_bake(armature: Object | None) -> str:
+    if armature is not None and armature.library is not None:
         return "This armature is linked; make a library override of it first"
     return ""
 
 
-def needs_move(context: Any) -> str:
+def needs_move(context: Context) -> str:
     if reason := needs_character(context):
         return reason
     try:
-        return "" if core.entries_of(state.armature_of(context)) else "Bake a move first"
+        return "" if core.entries_of(state.required_armature(context)) else "Bake a move first"
     except InputError as error:
         return str(error)
+
+
+class CharacterOperator(Operator):
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        return needs_character(context)
 
 
 class MoveOperator(Operator):
@@ -104,7 +124,7 @@ class MoveOperator(Operator):
     bl_options = UNDOABLE
 
     @classmethod
-    def why_not(cls, context: Any) -> str:
+    def why_not(cls, context: Context) -> str:
         return needs_move(context)
 
 
@@ -114,31 +134,29 @@ class FileWriter(Operator):
     bl_options = UNDOABLE
     leaves_edit_mode = False
     suffixes: tuple[str, ...] = ()
+    filepath: str
 
     check_existing: BoolProperty(default=True, options={"HIDDEN"})  # type: ignore[valid-type]
 
     @classmethod
-    def why_not(cls, context: Any) -> str:
+    def why_not(cls, context: Context) -> str:
         return needs_move(context)
 
-    def file_name(self, context: Any) -> str:
-        return str(bpy.path.clean_name(state.armature_of(context).name))
+    def file_name(self, context: Context) -> str:
+        return bpy.path.clean_name(state.required_armature(context).name)
 
     def suffix(self) -> str:
         return self.suffixes[0]
 
-    def invoke(self, context: Any, event: Any) -> Any:
-        chooser: Any = self
-        if not chooser.filepath:
-            chooser.filepath = self.file_name(context) + self.suffix()
-        context.window_manager.fileselect_add(self)
-        return RUNNING
+    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
+        if not self.filepath:
+            self.filepath = self.file_name(context) + self.suffix()
+        return self.choose_file(context)
 
-    def check(self, context: Any) -> bool:
+    def check(self, context: Context) -> bool:  # type: ignore[override]
         """Keeps the name's ending in step with the format, while the file browser is open."""
-        chooser: Any = self
-        before = chooser.filepath
+        before = self.filepath
         if before and not before.endswith(("/", "\\")):
             known = Path(before).suffix.lower() in self.suffixes
-            chooser.filepath = (before.rpartition(".")[0] if known else before) + self.suffix()
-        return bool(chooser.filepath != before)
+            self.filepath = (before.rpartition(".")[0] if known else before) + self.suffix()
+        return self.filepath != before

@@ -13,7 +13,6 @@ from ..engine.language.formula import Formula
 from ..engine.language.library import library, library_problems
 from ..engine.language.packs import pack_text
 from ..engine.language.reading import read_move, read_move_file, revised
-from ..engine.language.slots import channels_of, content_of, read_value, slots_of, with_content
 from ..engine.language.spelling import number_text, slug_of, words_of
 from ..engine.language.text.printing import to_text
 from ..engine.language.tweaks import parse_settings, tweak, with_settings
@@ -27,73 +26,8 @@ from ..engine.timeline.recipes import Recipe
 from ..output.files import replacing
 from ..scene.cast.building import build_character, character_of, colours_of, recolour
 from ..scene.rigs import reading as rigs
-from ..scene.rigs.reading import read_rig
 from ..scene.timing import scene_rate
+from ..scene.typed import bones_of, mesh_data
 from ..timeline import edits
 from ..timeline.keying import Outcome, add_move, options_for, release_moved_action
 from ..timeline.stored import entries_of, is_waiting
-
-__all__ = [
-    "GROUPS",
-    "MAP_PARTS",
-    "PART_LABELS",
-    "USUAL_LAYER",
-    "WORDS",
-    "BoneMap",
-    "Cue",
-    "Formula",
-    "Outcome",
-    "Recipe",
-    "add_move",
-    "build_character",
-    "channels_of",
-    "character_names",
-    "character_of",
-    "colours_of",
-    "content_of",
-    "csv_lines",
-    "editing",
-    "edits",
-    "entries_of",
-    "find_any_move",
-    "forget_move",
-    "is_waiting",
-    "keep_move",
-    "kept_moves",
-    "kept_problems",
-    "library",
-    "library_problems",
-    "load_character",
-    "measure",
-    "missing_parts",
-    "number_text",
-    "options_for",
-    "pack_text",
-    "palette_for",
-    "parse_colour",
-    "parse_settings",
-    "place_names",
-    "read_move",
-    "read_move_file",
-    "read_rig",
-    "read_value",
-    "recolour",
-    "release_moved_action",
-    "replacing",
-    "revised",
-    "rig_of",
-    "rigs",
-    "scene_rate",
-    "seconds_of",
-    "slots",
-    "slots_of",
-    "slug_of",
-    "to_hex",
-    "to_json",
-    "to_text",
-    "tweak",
-    "what_moves",
-    "with_content",
-    "with_settings",
-    "words_of",
-]

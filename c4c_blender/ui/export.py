@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bpy.props import BoolProperty, EnumProperty, IntVectorProperty
+from bpy.types import Event, UILayout
 
 from ..engine.limits import MIN_PICTURE_SIDE
 from ..engine.problems import Problem
@@ -14,6 +15,7 @@ from .base import FileWriter
 from .drawing import CLOSED, Panel, hint
 from .lazy import core, outputs
 from .props import absolute, argument, file_filter, file_path
+from .typed import Context, Result
 from .widgets import FACINGS
 
 if TYPE_CHECKING:
@@ -30,7 +32,7 @@ class C4C_PT_export(Panel):
     bl_label = "Export"
     bl_options = CLOSED
 
-    def draw_contents(self, layout: Any, context: Any) -> None:
+    def draw_contents(self, layout: UILayout, context: Context) -> None:
         hint(layout, context, "The character, with a clip for each move in its list, muted or not.")
         column = layout.column(align=True)
         for suffix, label, _ in _FORMATS:
@@ -60,12 +62,12 @@ class C4C_OT_export_clips(FileWriter):
     def suffix(self) -> str:
         return str(self.format)
 
-    def invoke(self, context: Any, event: Any) -> Any:
-        self.root_motion = core.options_for(state.armature_of(context)).root_motion
+    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
+        self.root_motion = core.options_for(state.required_armature(context)).root_motion
         return super().invoke(context, event)
 
-    def run(self, context: Any) -> list[Problem]:
-        armature = state.armature_of(context)
+    def run(self, context: Context) -> list[Problem]:
+        armature = state.required_armature(context)
         options = replace(core.options_for(armature), facing=self.facing)
         if self.properties.is_property_set("root_motion"):
             options = replace(options, root_motion=self.root_motion)
@@ -90,7 +92,7 @@ class C4C_OT_export_sprites(FileWriter):
         min=MIN_PICTURE_SIDE,
     )
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         manager, size = context.window_manager, (self.size[0], self.size[1])
 
         def show(progress: Progress) -> None:
@@ -100,7 +102,7 @@ class C4C_OT_export_sprites(FileWriter):
         try:
             path = absolute(self.filepath)
             outputs.render_timeline_sprites(
-                context.scene, state.armature_of(context), path, size, show
+                context.scene, state.required_armature(context), path, size, show
             )
         finally:
             manager.progress_end()

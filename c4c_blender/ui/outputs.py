@@ -14,21 +14,4 @@ from ..engine.cartoon.reading.files import is_cartoon_file
 from ..output.render.frames import Progress
 from ..output.targets import render_target
 from ..scene.stage.default_scene import hide_default_cube, is_default_camera
-from . import core as core  # what draws from this module needs that one too
-
-__all__ = [
-    "Progress",
-    "build_cartoon",
-    "export_timeline",
-    "frames_played",
-    "hide_default_cube",
-    "is_cartoon_file",
-    "is_default_camera",
-    "is_staged",
-    "performers_in",
-    "render_shot",
-    "render_steps",
-    "render_target",
-    "render_timeline_sprites",
-    "stage_timelines",
-]
+from . import core  # what draws from this module needs that one too

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import cast
 
 import bpy
 from bpy.props import CollectionProperty, IntProperty, StringProperty
 
 from .base import UNLISTED, Operator
 from .props import absolute, argument
+from .typed import Context, current_context
 
 ADD_ON = (__package__ or "").rpartition(".")[0]
 
@@ -20,10 +21,9 @@ def move_folders() -> tuple[str, ...]:
     return tuple(absolute(folder.path) for folder in folders if folder.path)
 
 
-def _preferences() -> Any:
-    preferences: Any = bpy.context.preferences
-    add_on = preferences.addons.get(ADD_ON)
-    return add_on.preferences if add_on else None
+def _preferences() -> C4C_Preferences | None:
+    add_on = current_context().preferences.addons.get(ADD_ON)
+    return cast("C4C_Preferences", add_on.preferences) if add_on else None
 
 
 class C4C_Folder(bpy.types.PropertyGroup):
@@ -37,8 +37,8 @@ class C4C_Preferences(bpy.types.AddonPreferences):
 
     folders: CollectionProperty(type=C4C_Folder)  # type: ignore[valid-type]
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
+    def draw(self, context: Context) -> None:
+        layout = self.layout
         layout.label(text="Folders of your own moves, listed in the library:")
         for number, folder in enumerate(self.folders):
             row = layout.row(align=True)
@@ -52,7 +52,7 @@ class _FolderOperator(Operator):
     leaves_edit_mode = False
 
     @classmethod
-    def why_not(cls, context: Any) -> str:
+    def why_not(cls, context: Context) -> str:
         return "" if _preferences() else "Only the installed extension has preferences"
 
 
@@ -63,9 +63,10 @@ class C4C_OT_add_folder(_FolderOperator):
 
     path: argument(StringProperty, "Folder", "Its path")  # type: ignore[valid-type]
 
-    def run(self, context: Any) -> None:
-        _preferences().folders.add().path = self.path
-        context.preferences.is_dirty = True
+    def run(self, context: Context) -> None:
+        if preferences := _preferences():
+            preferences.folders.add().path = self.path
+            context.preferences.is_dirty = True
 
 
 class C4C_OT_remove_folder(_FolderOperator):
@@ -75,6 +76,7 @@ class C4C_OT_remove_folder(_FolderOperator):
 
     number: argument(IntProperty, "Number", "Its place in the list")  # type: ignore[valid-type]
 
-    def run(self, context: Any) -> None:
-        _preferences().folders.remove(self.number)
-        context.preferences.is_dirty = True
+    def run(self, context: Context) -> None:
+        if preferences := _preferences():
+            preferences.folders.remove(self.number)
+            context.preferences.is_dirty = True

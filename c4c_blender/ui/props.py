@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import bpy
 
 rna: Any = bpy.props  # its stubs say that nothing is returned
-Items = list[tuple[Any, ...]]
+Definition = object  # of a property, as Blender takes it in an annotation
+Kind = Callable[..., Definition]  # such as FloatProperty
+Item = tuple[str, str, str] | tuple[str, str, str, int]
+Items = list[Item]
 
 # Blender keeps only pointers to the strings of an enum whose items are worked out on demand.
-_in_use: dict[tuple[tuple[Any, ...], ...], Items] = {}
+_in_use: dict[tuple[Item, ...], Items] = {}
 
 
-def kept_alive(items: Iterable[tuple[Any, ...]]) -> Items:
+def kept_alive(items: Iterable[Item]) -> Items:
     key = tuple(items)
     return _in_use.setdefault(key, list(key))
 
@@ -24,18 +27,18 @@ def as_typed(number: float) -> float:
     return float(f"{number:.7g}")
 
 
-def argument(kind: Any, name: str, description: str, **options: Any) -> Any:
+def argument(kind: Kind, name: str, description: str, **options: Any) -> Definition:
     """An operator's property that does not carry over from one call to the next."""
     flags = {"SKIP_SAVE", *options.pop("options", ())}
     return kind(name=name, description=description, options=flags, **options)
 
 
-def file_path(description: str) -> Any:
+def file_path(description: str) -> Definition:
     return argument(bpy.props.StringProperty, "File", description, subtype="FILE_PATH")
 
 
-def file_filter(pattern: str) -> Any:
-    return bpy.props.StringProperty(default=pattern, options={"HIDDEN"})
+def file_filter(pattern: str) -> Definition:
+    return rna.StringProperty(default=pattern, options={"HIDDEN"})
 
 
 def absolute(path: str) -> str:

@@ -2,54 +2,53 @@
 
 from __future__ import annotations
 
-from typing import Any
+from importlib import import_module
 
 import bpy
 from bpy.app.handlers import persistent
+from bpy.types import Depsgraph
 
-from . import deferred, export, preferences, state, widgets
-from .blocks import operators as block_operators
-from .blocks import panel as blocks
-from .character import adding as characters
-from .character import colours, rig
+from . import deferred, state, widgets
+from .drawing import Menu
 from .lazy import core
-from .library import baking, browser, catalog, dropping
-from .library import operators as library_operators
-from .moves import files as move_files
-from .moves import panel as moves
-from .moves import settings
+from .library import catalog
+from .library.browser import C4C_Browser
+from .moves.files import draw_text_footer
 from .props import rna
-from .shot import panel as shot
 from .shot import rendering
+from .shot.panel import C4C_Shot
+from .typed import Context, Scene, custom
 
 # Panels appear in this order.
 _MODULES = (
-    *(preferences, widgets, characters, baking, dropping, library_operators, block_operators),
-    *(browser, moves, settings, blocks, move_files, colours, rig, rendering, shot, export),
+    *("preferences", "widgets", "character.adding", "library.baking", "library.dropping"),
+    *("library.operators", "blocks.operators", "library.browser", "moves.panel", "moves.settings"),
+    *("blocks.panel", "moves.files", "character.colours", "character.rig", "shot.rendering"),
+    *("shot.panel", "export"),
 )
-CLASSES: list[Any] = [
+CLASSES = [
     each
-    for module in _MODULES
+    for module in (import_module(f".{name}", __package__) for name in _MODULES)
     for name, each in vars(module).items()
     if name.startswith("C4C_") and each.__module__ == module.__name__
 ]
-_GROUPS: Any = (
+_GROUPS = (
     (bpy.types.Scene, "c4c", widgets.C4C_Scene),
-    (bpy.types.Scene, "c4c_shot", shot.C4C_Shot),
-    (bpy.types.WindowManager, "c4c", browser.C4C_Browser),
+    (bpy.types.Scene, "c4c_shot", C4C_Shot),
+    (bpy.types.WindowManager, "c4c", C4C_Browser),
 )
 
 
-def _add_menu(menu: Any, _context: Any) -> None:
+def _add_menu(menu: Menu, _context: Context) -> None:
     menu.layout.menu("C4C_MT_characters", icon="OUTLINER_OB_ARMATURE")
 
 
-def _import_menu(menu: Any, _context: Any) -> None:
+def _import_menu(menu: Menu, _context: Context) -> None:
     menu.layout.operator("c4c.import_move", text="C4C Move (.txt, .json)")
     menu.layout.operator("c4c.import_cartoon", text="C4C Cartoon (.txt, .json)")
 
 
-def _export_menu(menu: Any, _context: Any) -> None:
+def _export_menu(menu: Menu, _context: Context) -> None:
     menu.layout.operator("c4c.export_clips", text="C4C Clips (.glb, .fbx)")
     menu.layout.operator("c4c.export_sprites", text="C4C Sprite Sheet (.png)")
 
@@ -58,28 +57,25 @@ _MENUS = {
     "VIEW3D_MT_add": _add_menu,
     "TOPBAR_MT_file_import": _import_menu,
     "TOPBAR_MT_file_export": _export_menu,
-    "TEXT_HT_footer": move_files.draw_text_footer,
+    "TEXT_HT_footer": draw_text_footer,
 }
 
 
 @persistent  # type: ignore[untyped-decorator]
-def _after_update(_scene: Any, depsgraph: Any) -> None:
-    for obj in [update.id.original for update in depsgraph.updates]:
-        data: Any = obj.animation_data if isinstance(obj, bpy.types.Object) else None
-        if data and data.action and "c4c_recipe" in data.action:
+def _after_update(_scene: Scene, depsgraph: Depsgraph) -> None:
+    for obj in [update.id.original for update in depsgraph.updates if update.id]:
+        if isinstance(obj, bpy.types.Object) and custom(state.action_of(obj), "c4c_recipe"):
             core.release_moved_action(obj)
 
 
 @persistent  # type: ignore[untyped-decorator]
-def _before_load(*_arguments: Any) -> None:
+def _before_load(*_arguments: object) -> None:
     rendering.stop()
     deferred.cancel()
     state.notices.clear()
 
 
-def _handlers() -> list[tuple[Any, Any]]:
-    handlers = bpy.app.handlers
-    return [(handlers.depsgraph_update_post, _after_update), (handlers.load_pre, _before_load)]
+_HANDLERS = {"depsgraph_update_post": _after_update, "load_pre": _before_load}
 
 
 def add_to_blender() -> None:
@@ -89,14 +85,14 @@ def add_to_blender() -> None:
         setattr(owner, name, rna.PointerProperty(type=group))
     for name, draw in _MENUS.items():
         getattr(bpy.types, name).append(draw)
-    for handlers, handler in _handlers():
-        handlers.append(handler)
+    for name, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, name).append(handler)
 
 
 def remove_from_blender() -> None:
     _before_load()
-    for handlers, handler in _handlers():
-        handlers.remove(handler)
+    for name, handler in _HANDLERS.items():
+        getattr(bpy.app.handlers, name).remove(handler)
     for name, draw in _MENUS.items():
         getattr(bpy.types, name).remove(draw)
     for owner, name, _ in _GROUPS:

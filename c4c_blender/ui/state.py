@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-import bpy
+from bpy.types import Action, Area, Object
 
 from ..engine.problems import InputError, Problem, refuse
 from .lazy import core
+from .typed import Context, current_context
 
 if TYPE_CHECKING:
     from ..engine.language.program import Move
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 notices: list[Problem] = []
 
 
-def armature_of(context: Any) -> Any:
+def armature_of(context: Context) -> Object | None:
     """The active armature, or the one that moves the active mesh; otherwise None."""
     obj = context.view_layer.objects.active
     if obj is None or obj.type == "ARMATURE":
@@ -30,7 +31,18 @@ def armature_of(context: Any) -> Any:
     return obj.find_armature() or parent
 
 
-def timeline_of(context: Any) -> list[Entry]:
+def required_armature(context: Context) -> Object:
+    armature = armature_of(context)
+    if armature is None:
+        raise refuse("no-armature", "no armature is selected", "select one, or add a character")
+    return armature
+
+
+def action_of(obj: Object) -> Action | None:
+    return obj.animation_data.action if obj.animation_data else None
+
+
+def timeline_of(context: Context) -> list[Entry]:
     """The active character's entries; none where they cannot be read."""
     armature = armature_of(context)
     try:
@@ -39,55 +51,55 @@ def timeline_of(context: Any) -> list[Entry]:
         return []
 
 
-def selected(context: Any, entries: list[Entry] | None = None) -> Entry | None:
+def selected(context: Context, entries: list[Entry] | None = None) -> Entry | None:
     entries = timeline_of(context) if entries is None else entries
     if not entries:
         return None
-    name, active = context.scene.c4c.chosen, armature_of(context).animation_data.action
+    name, active = context.scene.c4c.chosen, action_of(required_armature(context))
     return max(entries, key=lambda entry: (entry.action.name == name, entry.action == active))
 
 
-def required(context: Any) -> Entry:
+def required(context: Context) -> Entry:
     entry = selected(context)
     if entry is None:
         raise refuse("no-move", "no baked move is selected", "select a character that has one")
     return entry
 
 
-def cue_number(context: Any, entry: Entry) -> int:
-    return int(min(context.scene.c4c.chosen_cue, len(entry.recipe.cues) - 1))
+def cue_number(context: Context, entry: Entry) -> int:
+    return min(context.scene.c4c.chosen_cue, len(entry.recipe.cues) - 1)
 
 
-def cue_of(context: Any) -> Cue | None:
+def cue_of(context: Context) -> Cue | None:
     entry = selected(context)
     return entry.recipe.cues[cue_number(context, entry)] if entry else None
 
 
-def required_cue(context: Any) -> Cue:
+def required_cue(context: Context) -> Cue:
     entry = required(context)
     return entry.recipe.cues[cue_number(context, entry)]
 
 
-def change_cue(context: Any, **changes: Any) -> Outcome:
+def change_cue(context: Context, **changes: Any) -> Outcome:
     entry = required(context)
     return change_entry(
         context, recipe=entry.recipe.with_cue(cue_number(context, entry), **changes)
     )
 
 
-def change_move(context: Any, edit: Callable[[Move], Move]) -> Outcome:
+def change_move(context: Context, edit: Callable[[Move], Move]) -> Outcome:
     return change_cue(context, move=edit(required_cue(context).move))
 
 
-def change_entry(context: Any, **changes: Any) -> Outcome:
+def change_entry(context: Context, **changes: Any) -> Outcome:
     action = required(context).action
     return run(context, lambda armature: core.edits.change(armature, action, **changes))
 
 
-def run(context: Any, change: Callable[[Any], Outcome]) -> Outcome:
+def run(context: Context, change: Callable[[Object], Outcome]) -> Outcome:
     """Makes a change to the active character's timeline, and selects what it was about."""
     scene, looped = context.scene, is_looping(context)
-    outcome = change(armature_of(context))
+    outcome = change(required_armature(context))
     notices.clear()
     if outcome.focus is not None and outcome.focus.name != scene.c4c.chosen:
         scene.c4c.chosen, scene.c4c.chosen_cue, scene.c4c.block = outcome.focus.name, 0, 0
@@ -97,10 +109,10 @@ def run(context: Any, change: Callable[[Any], Outcome]) -> Outcome:
     return outcome
 
 
-def from_widget(edit: Callable[[Any], Outcome | None]) -> None:
+def from_widget(edit: Callable[[Context], Outcome | None]) -> None:
     """Runs a widget's edit. A refusal changes nothing, and the panel shows its words."""
     try:
-        outcome = edit(bpy.context)
+        outcome = edit(current_context())
     except InputError as error:
         notify(error.problems)
     else:
@@ -112,17 +124,17 @@ def notify(problems: Iterable[Problem]) -> None:
     redraw()
 
 
-def span_of(context: Any) -> tuple[int, int] | None:
-    return core.edits.span_of(armature_of(context)) if timeline_of(context) else None
+def span_of(context: Context) -> tuple[int, int] | None:
+    return core.edits.span_of(required_armature(context)) if timeline_of(context) else None
 
 
-def is_looping(context: Any) -> bool:
+def is_looping(context: Context) -> bool:
     scene = context.scene
     preview = (scene.frame_preview_start, scene.frame_preview_end)
     return bool(scene.use_preview_range and preview == span_of(context))
 
 
-def loop_playback(context: Any) -> None:
+def loop_playback(context: Context) -> None:
     """Sets the preview range, which a render does not use, to the character's moves."""
     scene, span = context.scene, span_of(context)
     scene.use_preview_range = span is not None
@@ -130,7 +142,11 @@ def loop_playback(context: Any) -> None:
         scene.frame_preview_start, scene.frame_preview_end = span
 
 
+def all_areas() -> list[Area]:
+    windows = current_context().window_manager.windows
+    return [area for window in windows for area in window.screen.areas]
+
+
 def redraw() -> None:
-    manager: Any = bpy.context.window_manager
-    for area in (area for window in manager.windows for area in window.screen.areas):
+    for area in all_areas():
         area.tag_redraw()

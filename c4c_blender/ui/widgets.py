@@ -8,61 +8,70 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
+from bpy.types import UILayout
 
 from ..engine.problems import refuse
 from . import deferred, state
 from .lazy import core
-from .props import Items, as_typed, kept_alive, rna
+from .props import Definition, Item, Items, Kind, as_typed, kept_alive, rna
+from .typed import Context, current_context
 
 if TYPE_CHECKING:
+    from ..engine.playback.mix import Cue
+    from ..engine.timeline.segments import Entry
     from ..timeline.keying import Outcome
 
 
-Read = Callable[[Any], Any]
-Write = Callable[[Any, Any], "Outcome | None"]
+T = TypeVar("T")
+Read = Callable[[Context], T | None]
+Write = Callable[[Context, T], "Outcome | None"]
 
 FACINGS = (
     ("stage", "Stage", "Turn with the move's view, for a camera that looks along +Y"),
     ("keep", "Keep", "Never turn: forward stays the character's own. Games need this"),
 )
 _made: list[str] = []
-_wanted: dict[str, Callable[[], Any]] = {}
+_wanted: dict[str, Callable[[], Definition]] = {}
 
 
-def live(kind: Any, name: str, description: str, read: Read, write: Write, **options: Any) -> Any:
+def live(
+    kind: Kind, name: str, description: str, read: Read[T], write: Write[T], **options: Any
+) -> Definition:
     """A property that is read from the context, and whose edits may be refused."""
     empty = options.get("default", "" if kind is StringProperty else 0)
 
-    def get(_self: Any) -> Any:
-        value = read(bpy.context)
+    def get(_self: object) -> object:
+        value = read(current_context())
         return empty if value is None else value
 
-    def set_(_self: Any, value: Any) -> None:
-        if value != read(bpy.context):
+    def set_(_self: object, value: T) -> None:
+        if value != read(current_context()):
             state.from_widget(lambda context: write(context, value))
 
     flags = options.pop("options", set())  # not animatable
     return kind(name=name, description=description, get=get, set=set_, options=flags, **options)
 
 
-def choice(name: str, text: str, items: Sequence[Any], read: Read, write: Write) -> Any:
+def choice(
+    name: str, text: str, items: Sequence[Item], read: Read[str], write: Write[str]
+) -> Definition:
     """An enum whose `read` and `write` deal in its items' identifiers."""
     keys = [item[0] for item in items]
 
-    def number(context: Any) -> int | None:
+    def number(context: Context) -> int | None:
         return keys.index(key) if (key := read(context)) in keys else None
 
-    def put(context: Any, value: int) -> Outcome | None:
+    def put(context: Context, value: int) -> Outcome | None:
         return write(context, keys[value])
 
     return live(EnumProperty, name, text, number, put, items=items)
 
 
-def made_to_measure(key: object, make: Callable[[], Any]) -> str:
+def made_to_measure(key: object, make: Callable[[], Definition]) -> str:
     """The name of a property with its own label, range and tooltip; empty until it is there.
 
     Blender cannot register one while it draws, so it is made just after the first request.
@@ -87,35 +96,35 @@ def remove_made() -> None:
         delattr(C4C_Scene, _made.pop())
 
 
-def draw_made(layout: Any, context: Any, name: str, **options: Any) -> None:
+def draw_made(layout: UILayout, context: Context, name: str, **options: Any) -> None:
     if name:
         layout.prop(context.scene.c4c, name, **options)
     else:
         layout.label(text="")
 
 
-def _of_entry(read: Read) -> Read:
+def _of_entry(read: Callable[[Entry], T]) -> Read[T]:
     return lambda context: read(entry) if (entry := state.selected(context)) else None
 
 
-def _of_cue(read: Read) -> Read:
+def _of_cue(read: Callable[[Cue], T]) -> Read[T]:
     return lambda context: read(cue) if (cue := state.cue_of(context)) else None
 
 
-def _cue_field(kind: Any, field: str, name: str, description: str, **options: Any) -> Any:
-    def write(context: Any, value: Any) -> Outcome:
+def _cue_field(kind: Kind, field: str, name: str, description: str, **options: Any) -> Definition:
+    def write(context: Context, value: float) -> Outcome:
         return state.change_cue(context, **{field: as_typed(value) if numeric else value})
 
     numeric = kind is FloatProperty
     return live(kind, name, description, _of_cue(lambda c: getattr(c, field)), write, **options)
 
 
-def _change_options(context: Any, **changes: Any) -> Outcome:
+def _change_options(context: Context, **changes: Any) -> Outcome:
     action = state.required(context).action
     return state.run(context, lambda rig: core.edits.change_options(rig, action, **changes))
 
 
-def _option(field: str, name: str, text: str, off: Any = False, on: Any = True) -> Any:
+def _option(field: str, name: str, text: str, off: object = False, on: object = True) -> Definition:
     return live(
         BoolProperty,
         name,
@@ -125,30 +134,30 @@ def _option(field: str, name: str, text: str, off: Any = False, on: Any = True) 
     )
 
 
-def _row(context: Any) -> int | None:
+def _row(context: Context) -> int | None:
     entries = state.timeline_of(context)
     entry = state.selected(context, entries)
     return entries.index(entry) if entry else None
 
 
-def _select(context: Any, row: int) -> Outcome | None:
+def _select(context: Context, row: int) -> Outcome | None:
     entries = state.timeline_of(context)
     if not 0 <= row < len(entries):
         return None
     return state.run(context, lambda armature: core.edits.select(armature, entries[row].action))
 
 
-def _cues(_self: Any, _context: Any) -> Items:
-    entry = state.selected(bpy.context)
+def _cues(_self: object, _context: Context) -> Items:
+    entry = state.selected(current_context())
     cues = entry.recipe.cues if entry else ()
     return kept_alive((str(n), f"{n + 1}. {cue.move.name}", "") for n, cue in enumerate(cues))
 
 
-def _choose_cue(context: Any, number: int) -> None:
+def _choose_cue(context: Context, number: int) -> None:
     context.scene.c4c.chosen_cue, context.scene.c4c.block = number, 0
 
 
-def _set_start(context: Any, start: int) -> Outcome:
+def _set_start(context: Context, start: int) -> Outcome:
     """Dragging the number past another move's start must not mute that move."""
     moved = state.required(context)
     for other in state.timeline_of(context):
@@ -158,12 +167,12 @@ def _set_start(context: Any, start: int) -> Outcome:
     return state.change_entry(context, start=start)
 
 
-def _set_keys(context: Any, fewest: bool) -> Outcome:
+def _set_keys(context: Context, fewest: bool) -> Outcome:
     recipe = replace(state.required(context).recipe, keys="fewest" if fewest else "every")
     return state.change_entry(context, recipe=recipe)
 
 
-def _set_looping(context: Any, looping: bool) -> None:
+def _set_looping(context: Context, looping: bool) -> None:
     if looping:
         state.loop_playback(context)
     else:

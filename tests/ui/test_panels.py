@@ -1,5 +1,6 @@
 """The browser, and each panel's drawing. With no window, a layout is checked against its RNA."""
 
+import json
 import time
 from functools import partial
 
@@ -44,8 +45,8 @@ class Layout:
             assert hasattr(bpy.types, values[0])
         if function.identifier == "template_list":
             for index, item in enumerate(getattr(values[2], values[3])):
-                draw = getattr(bpy.types, values[0]).draw_item
-                draw(None, bpy.context, self, None, item, 0, None, "", index)
+                rows = getattr(bpy.types, values[0])
+                rows.draw_item(rows, bpy.context, self, None, item, 0, None, "", index)
         return self
 
 
@@ -133,6 +134,12 @@ def test_search_and_categories(browser):
     assert ("flinch" in shown(), "groove" in shown()) == (True, False)
     browser.search = "no such thing"
     assert "No move matches" in sidebar()
+
+
+def test_the_first_page_is_the_one_in_the_packs(browser):
+    first = json.loads((catalog.PACKS / "first_page.json").read_bytes())
+    assert len(first) == browser.bl_rna.properties["page_size"].default
+    assert [card.move.slug for card in catalog.shown(browser)][: len(first)] == first
 
 
 def test_every_library_move_has_a_thumbnail(browser):

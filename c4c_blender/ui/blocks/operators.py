@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
+from bpy.types import Event, OperatorProperties, UILayout
 
 from ...engine.problems import Problem, refuse
 from .. import state
 from ..base import RUNNING, MoveOperator, needs_move
+from ..drawing import Menu
 from ..lazy import core
 from ..moves.panel import DIRECTIONS, STEPS
 from ..props import argument
+from ..typed import Context, Result
 from .panel import CHANNEL_ITEMS, block_of, edit_block, edit_program, typed_text
 
 if TYPE_CHECKING:
@@ -38,12 +40,11 @@ _KINDS = (
 )
 
 
-class C4C_MT_add_block(bpy.types.Menu):
+class C4C_MT_add_block(Menu):
     bl_label = "Add Block"
     bl_description = "Add a block under the selected row"
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
+    def draw_contents(self, layout: UILayout) -> None:
         for kind, label, _ in _KINDS:
             if kind in ("together", "branch"):
                 layout.separator()
@@ -58,10 +59,10 @@ class C4C_OT_add_block(MoveOperator):
     kind: argument(EnumProperty, "Kind", "Which block", items=_KINDS)  # type: ignore[valid-type]
 
     @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
+    def description(cls, context: Context, properties: OperatorProperties) -> str:  # type: ignore[override]
         return next(text for kind, _, text in _KINDS if kind == properties.kind)
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         def add(program: Program, path: editing.Path) -> editing.Edited:
             if self.kind == "script":
                 return core.editing.add_script(program)
@@ -77,7 +78,7 @@ class C4C_OT_remove_block(MoveOperator):
     bl_label = "Remove Block"
     bl_description = "Remove the selected row, with all that is indented under it"
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         return edit_program(context, core.editing.remove_row).warnings
 
 
@@ -88,7 +89,7 @@ class C4C_OT_move_block(MoveOperator):
 
     direction: argument(EnumProperty, "Direction", "Which way", items=DIRECTIONS)  # type: ignore[valid-type]
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         def move(program: Program, path: editing.Path) -> editing.Edited:
             return core.editing.move_row(program, path, STEPS[self.direction]) or (program, path)
 
@@ -97,7 +98,7 @@ class C4C_OT_move_block(MoveOperator):
 
 class _ChannelOperator(MoveOperator):
     @classmethod
-    def why_not(cls, context: Any) -> str:
+    def why_not(cls, context: Context) -> str:
         block = None if needs_move(context) else block_of(context)
         fits = block is not None and core.slots.channels_of(block)
         return needs_move(context) or ("" if fits else "Select a set, a glide or a wave")
@@ -111,11 +112,11 @@ class C4C_OT_add_channel(_ChannelOperator):
 
     channel: argument(EnumProperty, "Channel", "What to move", items=CHANNEL_ITEMS)  # type: ignore[valid-type]
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
         context.window_manager.invoke_search_popup(self)
         return RUNNING
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         return edit_block(
             context, lambda block: core.slots.add_channel(block, self.channel)
         ).warnings
@@ -128,7 +129,7 @@ class C4C_OT_remove_channel(_ChannelOperator):
 
     number: argument(IntProperty, "Number", "Its place in the block, from 0", min=0)  # type: ignore[valid-type]
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         return edit_block(
             context, lambda block: core.slots.remove_channel(block, self.number)
         ).warnings
@@ -142,12 +143,12 @@ class C4C_OT_type_formula(MoveOperator):
     slot: argument(IntProperty, "Field", "Which of the block's", min=0, options={"HIDDEN"})  # type: ignore[valid-type]
     formula: argument(StringProperty, "Formula", "It may use the move's settings")  # type: ignore[valid-type]
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
         if block := block_of(context):
             self.formula = typed_text(core.slots.content_of(block, self._slot(block)))
         return context.window_manager.invoke_props_dialog(self)
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         value = core.slots.read_value(self.formula)
         return edit_block(
             context, lambda b: core.slots.with_content(b, self._slot(b), value)
@@ -167,8 +168,8 @@ class C4C_OT_tweak_move(MoveOperator):
 
     line: argument(StringProperty, "Line", "Such as: params.on 0 -> 1")  # type: ignore[valid-type]
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
         return context.window_manager.invoke_props_dialog(self, width=450)
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         return state.change_move(context, lambda move: core.tweak(move, self.line)).warnings

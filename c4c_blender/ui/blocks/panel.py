@@ -7,22 +7,23 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, Any
 
-import bpy
 from bpy.props import FloatProperty, StringProperty
+from bpy.types import UILayout
 
 from ...engine.language.channels import CHANNELS
 from ...engine.problems import NOWHERE, InputError, refuse
 from .. import state
-from ..drawing import CLOSED, problems_box
+from ..drawing import CLOSED, List, fit_rows, problems_box
 from ..lazy import core
-from ..moves.panel import fit_rows
 from ..moves.settings import MovePanel
-from ..props import as_typed
+from ..props import Definition, as_typed
+from ..typed import Context
 from ..widgets import choice, draw_made, live, made_to_measure
 
 if TYPE_CHECKING:
     from ...engine.language import editing
     from ...engine.language.editing import Row
+    from ...engine.language.formula import Value
     from ...engine.language.program import Block, Program
     from ...engine.language.slots import Slot
     from ...timeline.keying import Outcome
@@ -54,22 +55,24 @@ def rows_of(program: Program) -> list[Row]:
     return core.editing.rows_of(program)
 
 
-def program_of(context: Any) -> Program | None:
+def program_of(context: Context) -> Program | None:
     cue = state.cue_of(context)
     return cue.move.program if cue else None
 
 
-def row_of(context: Any, program: Program) -> Row:
+def row_of(context: Context, program: Program) -> Row:
     rows = rows_of(program)
-    return rows[min(int(context.scene.c4c.block), len(rows) - 1)]
+    return rows[min(context.scene.c4c.block, len(rows) - 1)]
 
 
-def block_of(context: Any) -> Block | None:
+def block_of(context: Context) -> Block | None:
     program = program_of(context)
     return core.editing.block_at(program, row_of(context, program).path) if program else None
 
 
-def edit_program(context: Any, edit: Callable[[Program, editing.Path], editing.Edited]) -> Outcome:
+def edit_program(
+    context: Context, edit: Callable[[Program, editing.Path], editing.Edited]
+) -> Outcome:
     """Re-bakes the selected move with an edit at its selected row."""
     move = state.required_cue(context).move
     program, path = edit(move.program, row_of(context, move.program).path)
@@ -81,7 +84,7 @@ def edit_program(context: Any, edit: Callable[[Program, editing.Path], editing.E
     return outcome
 
 
-def edit_block(context: Any, edit: Callable[[Block], Block]) -> Outcome:
+def edit_block(context: Context, edit: Callable[[Block], Block]) -> Outcome:
     def at_row(program: Program, path: editing.Path) -> editing.Edited:
         block = core.editing.block_at(program, path)
         if block is None:
@@ -96,44 +99,31 @@ def _short(line: str) -> str:
     return line if len(line) < 120 else f"{line[:70]}…{line[-40:]}"
 
 
-class C4C_UL_blocks(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class C4C_UL_blocks(List):
+    order = "In the order that they run"
+
+    @staticmethod
+    def draw_row(layout: UILayout, index: int) -> None:
         row = _listed[index]
         layout.label(
             text="   " * min(row.depth, _DEEPEST_SHOWN) + _short(row.text), translate=False
         )
-
-    def draw_filter(self, context: Any, layout: Any) -> None:
-        layout.label(text="In the order that they run")
 
 
 class C4C_PT_blocks(MovePanel):
     bl_label = "Blocks"
     bl_options = CLOSED
 
-    def draw_contents(self, layout: Any, context: Any) -> None:
-        program, lines = program_of(context), context.window_manager.c4c.lines
+    def draw_contents(self, layout: UILayout, context: Context) -> None:
+        program, browser = program_of(context), context.window_manager.c4c
         if program is None:
             return
         layout.enabled = not context.mode.startswith("EDIT")
         _listed[:] = rows_of(program)
-        fit_rows(lines, len(_listed))
+        fit_rows(browser, "lines", len(_listed))
         column = layout.column(align=True)
         widgets = context.scene.c4c
-        column.template_list(
-            "C4C_UL_blocks", "", context.window_manager.c4c, "lines", widgets, "block", rows=8
-        )
+        column.template_list("C4C_UL_blocks", "", browser, "lines", widgets, "block", rows=8)
         tools = column.row(align=True)
         tools.menu("C4C_MT_add_block", text="Add", icon="ADD")
         tools.operator("c4c.remove_block", text="", icon="REMOVE")
@@ -149,18 +139,18 @@ class C4C_PT_blocks(MovePanel):
         row.operator("c4c.save_pack", text="Save Pack…", icon="FILE_TICK")
 
 
-def _draw_fields(layout: Any, context: Any, block: Block) -> None:
-    slots = core.slots_of(block)
+def _draw_fields(layout: UILayout, context: Context, block: Block) -> None:
+    slots = core.slots.slots_of(block)
     column = layout.column(align=True)
     for slot in slots:
         if slot.number is None:
             row = column.split(factor=0.4, align=True)
             row.label(text=_LABELS.get(slot.attribute, ("Channel",))[0])
             _draw_slot(row.row(align=True), context, block, slot)
-    if not core.channels_of(block):
+    if not core.slots.channels_of(block):
         return
     column = layout.column(align=True)
-    for number in range(len(core.channels_of(block))):
+    for number in range(len(core.slots.channels_of(block))):
         row = column.row(align=True)
         own = [slot for slot in slots if slot.number == number]
         cells = row.split(factor=0.58, align=True) if len(own) > 1 else row
@@ -170,33 +160,35 @@ def _draw_fields(layout: Any, context: Any, block: Block) -> None:
     column.operator("c4c.add_channel", icon="ADD")
 
 
-def _draw_slot(row: Any, context: Any, block: Block, slot: Slot) -> None:
-    formula = isinstance(core.content_of(block, slot), core.Formula)
+def _draw_slot(row: UILayout, context: Context, block: Block, slot: Slot) -> None:
+    formula = isinstance(core.slots.content_of(block, slot), core.Formula)
     draw_made(row, context, slot_widget(slot, formula), text="")
     if slot.kind == "value" and not formula:
         cell = row.row(align=True)
         cell.ui_units_x = 1.2
         button = cell.operator("c4c.type_formula", text="ƒ")
-        button.slot = core.slots_of(block).index(slot)
+        button.slot = core.slots.slots_of(block).index(slot)
 
 
 def slot_widget(slot: Slot, formula: bool = False) -> str:
     return made_to_measure(("slot", slot, formula), partial(_property, slot, formula))
 
 
-def typed_text(content: Any) -> str:
-    return str(content.source) if isinstance(content, core.Formula) else core.number_text(content)
+def typed_text(content: Value | str) -> str:
+    return content.source if isinstance(content, core.Formula) else core.number_text(float(content))
 
 
-def _property(slot: Slot, formula: bool) -> Any:
-    def read(context: Any) -> Any:
+def _property(slot: Slot, formula: bool) -> Definition:
+    def read(context: Context) -> Any:  # its type depends on the slot
         block = block_of(context)
-        return core.content_of(block, slot) if block and slot in core.slots_of(block) else None
+        if block is None or slot not in core.slots.slots_of(block):
+            return None
+        return core.slots.content_of(block, slot)
 
-    def write(context: Any, content: Any) -> Outcome | None:
+    def write(context: Context, content: Value | str) -> Outcome | None:
         if read(context) is None:
             return None
-        return edit_block(context, lambda block: core.with_content(block, slot, content))
+        return edit_block(context, lambda block: core.slots.with_content(block, slot, content))
 
     if slot.kind == "channel":
         return choice("Channel", "What this moves", CHANNEL_ITEMS, read, write)
@@ -210,7 +202,7 @@ def _property(slot: Slot, formula: bool) -> Any:
             name,
             f"{text}. A formula, or a plain number",
             lambda context: None if (found := read(context)) is None else typed_text(found),
-            lambda context, typed: write(context, core.read_value(typed)),
+            lambda context, typed: write(context, core.slots.read_value(typed)),
         )
     return live(
         FloatProperty,

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import bpy
 from bpy.props import StringProperty
+from bpy.types import Object, UILayout
 from mathutils import Vector
 
 from ...engine.problems import InputError
 from ..base import Operator
+from ..drawing import Menu
 from ..lazy import core
 from ..props import argument
+from ..typed import Context
 
 _ELBOW_ROOM = 1.5  # metres
 
@@ -30,15 +31,14 @@ class C4C_OT_add_character(Operator):
         search=lambda _self, _context, _text: core.character_names(),
     )
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         add_character(context, self.body)
 
 
-class C4C_MT_characters(bpy.types.Menu):
+class C4C_MT_characters(Menu):
     bl_label = "C4C Character"
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
+    def draw_contents(self, layout: UILayout) -> None:
         for name in core.character_names():
             button = layout.operator(
                 "c4c.add_character", text=name.capitalize(), icon="OUTLINER_OB_ARMATURE"
@@ -46,11 +46,11 @@ class C4C_MT_characters(bpy.types.Menu):
             button.body = name
 
 
-def add_character(context: Any, body: str) -> Any:
+def add_character(context: Context, body: str) -> Object:
     """Builds it at the cursor and makes it active. A second one of a kind gets other colours."""
     name = core.load_character(body).name
     twins = sum(obj.type == "ARMATURE" and _is_a(obj, name) for obj in context.scene.objects)
-    armature: Any = core.build_character(name, core.palette_for(name, twins))
+    armature = core.build_character(name, core.palette_for(name, twins))
     armature.location = context.scene.cursor.location
     for obj in list(context.view_layer.objects.selected):
         obj.select_set(False)
@@ -60,15 +60,15 @@ def add_character(context: Any, body: str) -> Any:
     return armature
 
 
-def remove_character(armature: Any) -> None:
+def remove_character(armature: Object) -> None:
     """Takes back `add_character`, with all its data."""
-    meshes = [child.data for child in armature.children]
-    materials = {material for mesh in meshes for material in mesh.materials}
+    meshes = [core.mesh_data(child) for child in armature.children]
+    materials = {material for mesh in meshes for material in mesh.materials if material}
     bpy.data.batch_remove([*armature.children, *meshes, armature, armature.data])
     bpy.data.batch_remove([material for material in materials if not material.users])
 
 
-def step_clear(context: Any, armature: Any) -> None:
+def step_clear(context: Context, armature: Object) -> None:
     """Moves a new character sideways, out of whatever it stands in, such as the default cube."""
     others = (obj for obj in context.visible_objects if obj.type == "MESH")
     for low, high in sorted((_box(obj) for obj in others if obj.parent != armature), key=_left):
@@ -79,7 +79,7 @@ def step_clear(context: Any, armature: Any) -> None:
     context.view_layer.update()
 
 
-def _is_a(armature: Any, name: str) -> bool:
+def _is_a(armature: Object, name: str) -> bool:
     try:
         return core.character_of(armature) == name
     except InputError:  # saved by a newer version
@@ -90,6 +90,6 @@ def _left(box: tuple[Vector, Vector]) -> float:
     return box[0].x
 
 
-def _box(obj: Any) -> tuple[Vector, Vector]:
+def _box(obj: Object) -> tuple[Vector, Vector]:
     axes = list(zip(*(obj.matrix_world @ Vector(corner) for corner in obj.bound_box), strict=True))
     return Vector([min(axis) for axis in axes]), Vector([max(axis) for axis in axes])

@@ -7,15 +7,16 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-import bpy
 from bpy.props import StringProperty
+from bpy.types import Event, Object, UILayout
 
 from ...engine.problems import InputError, Problem, refuse
 from .. import deferred, state
-from ..base import RUNNING, UNDOABLE, FileWriter, Operator, needs_character
+from ..base import UNDOABLE, CharacterOperator, FileWriter, needs_character
 from ..drawing import CLOSED, Panel, hint, problems_box
 from ..lazy import core
-from ..props import absolute, argument, file_filter, file_path
+from ..props import Definition, absolute, argument, file_filter, file_path
+from ..typed import Context, Result, current_context, custom
 from ..widgets import choice, draw_made, live, made_to_measure
 
 if TYPE_CHECKING:
@@ -38,29 +39,33 @@ _FORWARDS = {
 _known: dict[object, BoneMap | InputError] = {}
 
 
-def _stamp(armature: Any) -> object:
-    return armature.session_uid, tuple(armature.data.bones.keys()), armature.get("c4c_bone_map")
+def _inputs_of(armature: Object) -> object:
+    return (
+        armature.session_uid,
+        tuple(core.bones_of(armature).keys()),
+        custom(armature, "c4c_bone_map"),
+    )
 
 
-def _match(context: Any) -> None:
+def _match(context: Context) -> None:
     armature = state.armature_of(context)
     _known.clear()
     if armature is not None:
         try:
-            _known[_stamp(armature)] = core.rigs.bone_map_of(armature)
+            _known[_inputs_of(armature)] = core.rigs.bone_map_of(armature)
         except InputError as error:
-            _known[_stamp(armature)] = error
+            _known[_inputs_of(armature)] = error
 
 
-def _shown_map(context: Any) -> BoneMap | None:
+def _shown_map(context: Context) -> BoneMap | None:
     armature = state.armature_of(context)
-    found = _known.get(_stamp(armature)) if armature else None
+    found = _known.get(_inputs_of(armature)) if armature else None
     return found if isinstance(found, core.BoneMap) else None
 
 
-def remap(context: Any, change: Callable[[Any], None]) -> Outcome:
+def remap(context: Context, change: Callable[[Object], None]) -> Outcome:
     """Changes the map, and re-bakes. If the moves cannot be baked with it, the old map stays."""
-    armature, entry = state.armature_of(context), state.selected(context)
+    armature, entry = state.required_armature(context), state.selected(context)
     old = core.rigs.bone_map_of(armature) if core.rigs.has_stored_map(armature) else None
     change(armature)
     try:
@@ -77,8 +82,8 @@ def remap(context: Any, change: Callable[[Any], None]) -> Outcome:
         _match(context)
 
 
-def _remap_field(context: Any, **changes: Any) -> Outcome:
-    def store(armature: Any) -> None:
+def _remap_field(context: Context, **changes: Any) -> Outcome:
+    def store(armature: Object) -> None:
         bone_map = replace(core.rigs.bone_map_of(armature), **changes)
         if abs(sum(a * b for a, b in zip(bone_map.forward, bone_map.up, strict=True))) > 0.5:
             raise refuse("bad-bone-map", "that axis points up or down", "choose another")
@@ -88,12 +93,12 @@ def _remap_field(context: Any, **changes: Any) -> Outcome:
 
 
 def part_widget(part: str) -> str:
-    def read(context: Any) -> str | None:
+    def read(context: Context) -> str | None:
         bone_map = _shown_map(context)
         return " + ".join(bone_map.parts.get(part, ())) if bone_map else None
 
-    def write(context: Any, typed: str) -> Outcome:
-        whole = typed in state.armature_of(context).data.bones
+    def write(context: Context, typed: str) -> Outcome:
+        whole = typed in core.bones_of(state.required_armature(context))
         bones = [typed] if whole else [name.strip() for name in typed.split(" + ") if name.strip()]
         return remap(context, lambda armature: core.rigs.correct_part(armature, part, bones))
 
@@ -103,12 +108,12 @@ def part_widget(part: str) -> str:
     return made_to_measure(("part", part), make)
 
 
-def _bone_names(_self: Any, context: Any, _typed: str) -> list[str]:
+def _bone_names(_self: object, context: Context, _typed: str) -> list[str]:
     armature = state.armature_of(context)
-    return list(armature.data.bones.keys()) if armature else []
+    return list(core.bones_of(armature).keys()) if armature else []
 
 
-def _legs_property() -> Any:
+def _legs_property() -> Definition:
     return choice(
         "Body",
         "The kind of body",
@@ -118,8 +123,8 @@ def _legs_property() -> Any:
     )
 
 
-def _forward_property() -> Any:
-    def read(context: Any) -> str | None:
+def _forward_property() -> Definition:
+    def read(context: Context) -> str | None:
         found = _shown_map(context)
         if found is None:
             return None
@@ -142,14 +147,14 @@ class C4C_PT_rig(Panel):
     bl_label = "Rig"
     bl_options = CLOSED
 
-    def draw_contents(self, layout: Any, context: Any) -> None:
+    def draw_contents(self, layout: UILayout, context: Context) -> None:
         armature = state.armature_of(context)
         if armature is None or context.mode.startswith("EDIT"):
             hint(layout, context, "Select an armature, outside Edit mode, to see its bones' parts.")
             return
-        found = _known.get(_stamp(armature))
+        found = _known.get(_inputs_of(armature))
         if found is None:
-            deferred.ask("bone map", lambda: _match(bpy.context))
+            deferred.ask("bone map", lambda: _match(current_context()))
             hint(layout, context, "Matching bones…")
         elif isinstance(found, InputError):
             problems_box(layout, context, found.problems[:2])
@@ -161,7 +166,7 @@ class C4C_PT_rig(Panel):
         row.operator("c4c.reset_bone_map", text="Reset")
 
 
-def _draw_map(layout: Any, context: Any, bone_map: BoneMap) -> None:
+def _draw_map(layout: UILayout, context: Context, bone_map: BoneMap) -> None:
     problems_box(layout, context, state.notices[:1])
     column, missing = layout.column(align=True), core.missing_parts(bone_map)
     for label, key, make in (("Body", "legs", _legs_property), ("Faces", "way", _forward_property)):
@@ -174,7 +179,7 @@ def _draw_map(layout: Any, context: Any, bone_map: BoneMap) -> None:
         row.operator("c4c.use_selected_bones", text="", icon="RESTRICT_SELECT_OFF").part = part
 
 
-def _labelled(column: Any, label: str, alert: bool = False) -> Any:
+def _labelled(column: UILayout, label: str, alert: bool = False) -> UILayout:
     split = column.split(factor=0.33, align=True)
     name = split.row()
     name.alert = alert
@@ -182,12 +187,8 @@ def _labelled(column: Any, label: str, alert: bool = False) -> Any:
     return split.row(align=True)
 
 
-class _RigOperator(Operator):
+class _RigOperator(CharacterOperator):
     bl_options = UNDOABLE
-
-    @classmethod
-    def why_not(cls, context: Any) -> str:
-        return needs_character(context)
 
 
 class C4C_OT_use_selected_bones(_RigOperator):
@@ -198,11 +199,11 @@ class C4C_OT_use_selected_bones(_RigOperator):
     part: argument(StringProperty, "Part", "Such as: left arm")  # type: ignore[valid-type]
 
     @classmethod
-    def why_not(cls, context: Any) -> str:
+    def why_not(cls, context: Context) -> str:
         chosen = getattr(context, "selected_pose_bones_from_active_object", None)
         return needs_character(context) or ("" if chosen else "Select bones in Pose mode")
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         chosen = context.selected_pose_bones_from_active_object
         bones = [bone.name for bone in sorted(chosen, key=lambda bone: len(bone.parent_recursive))]
         return remap(context, lambda rig: core.rigs.correct_part(rig, self.part, bones)).warnings
@@ -213,7 +214,7 @@ class C4C_OT_reset_bone_map(_RigOperator):
     bl_label = "Reset Bone Map"
     bl_description = "Forget the corrections, and match the bones afresh"
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         return remap(context, core.rigs.forget_bone_map).warnings
 
 
@@ -225,11 +226,10 @@ class C4C_OT_load_bone_map(_RigOperator):
     filepath: file_path("A bone map")  # type: ignore[valid-type]
     filter_glob: file_filter("*.json")  # type: ignore[valid-type]
 
-    def invoke(self, context: Any, event: Any) -> Any:
-        context.window_manager.fileselect_add(self)
-        return RUNNING
+    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
+        return self.choose_file(context)
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         return remap(
             context, lambda rig: core.rigs.load_bone_map(rig, absolute(self.filepath))
         ).warnings
@@ -245,10 +245,10 @@ class C4C_OT_save_bone_map(FileWriter):
     filter_glob: file_filter("*.json")  # type: ignore[valid-type]
 
     @classmethod
-    def why_not(cls, context: Any) -> str:
+    def why_not(cls, context: Context) -> str:
         return "" if state.armature_of(context) else "Select an armature"
 
-    def run(self, context: Any) -> None:
-        text = core.to_json(core.rigs.bone_map_of(state.armature_of(context)))
+    def run(self, context: Context) -> None:
+        text = core.to_json(core.rigs.bone_map_of(state.required_armature(context)))
         with core.replacing(absolute(self.filepath)) as draft:
             draft.write_text(text, encoding="utf-8")

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty, FloatProperty, StringProperty
+from bpy.types import Event, Object, Text
 from mathutils import Euler
 
 from ...engine.problems import InputError, Problem, refuse, warning
 from .. import state
-from ..base import RUNNING, UNDOABLE, Operator, cannot_bake, needs_character
+from ..base import UNDOABLE, CharacterOperator, Operator, cannot_bake
 from ..character.adding import add_character, remove_character, step_clear
 from ..lazy import core, outputs
 from ..preferences import move_folders
 from ..props import absolute, argument, as_typed, file_path
+from ..typed import Context, Result
 from . import catalog
 
 if TYPE_CHECKING:
@@ -28,7 +30,7 @@ _SHARED_SETTINGS = {"h", "leg", "on"}
 _FROM_THE_FRONT = (1.4, 0.0, 0.25)  # moves are drawn for a camera that looks along +Y
 
 
-class C4C_OT_bake_move(Operator):
+class C4C_OT_bake_move(CharacterOperator):
     bl_idname = "c4c.bake_move"
     bl_label = "Bake Move"
     bl_description = "Bake a move onto the active armature, from the current frame"
@@ -47,11 +49,7 @@ class C4C_OT_bake_move(Operator):
     )
     mirror: argument(BoolProperty, "Mirror", "Swap left and right")  # type: ignore[valid-type]
 
-    @classmethod
-    def why_not(cls, context: Any) -> str:
-        return needs_character(context)
-
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         move = core.find_any_move(self.move, move_folders())
         warnings = list(move.warnings)
         settings = core.parse_settings(self.settings)
@@ -72,17 +70,17 @@ class Importer(Operator):
     interactive = False
 
     @classmethod
-    def why_not(cls, context: Any) -> str:
+    def why_not(cls, context: Context) -> str:
         return cannot_bake(state.armature_of(context))
 
-    def take_in(self, context: Any, move: Move) -> list[Problem]:
+    def take_in(self, context: Context, move: Move) -> list[Problem]:
         cue = core.Cue(catalog.described(move))
         outcome = on_a_character(context, lambda: bake_here(context, cue), self.interactive)
         core.keep_move(cue.move)
         catalog.pick(context, catalog.kept_key(move))
         return [*move.warnings, *outcome.warnings]
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
         self.interactive = True
         return self.execute(context)
 
@@ -98,14 +96,11 @@ class C4C_OT_import_move(Importer):
 
     filepath: file_path("A move's page, listing or JSON")  # type: ignore[valid-type]
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
         self.interactive = True
-        if self.filepath:  # it was dropped on the window
-            return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return RUNNING
+        return self.choose_file(context, self.filepath)
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         if not self.filepath:
             raise refuse("no-file", "no file was chosen", "give the path of a move")
         path = absolute(self.filepath)
@@ -125,7 +120,7 @@ class C4C_OT_paste_move(Importer):
     bl_description = "Import the move on the clipboard: a copied page, a listing or JSON"
     bl_options = UNDOABLE
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         text = context.window_manager.clipboard
         if not text.strip():
             raise refuse("empty", "the clipboard holds no text", "copy a move's page or listing")
@@ -140,20 +135,20 @@ class C4C_OT_import_text(Importer):
 
     text: argument(StringProperty, "Text", "The text block's name")  # type: ignore[valid-type]
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         text = text_named(context, self.text)
         return self.take_in(context, read_text(text))
 
 
-def text_named(context: Any, name: str) -> Any:
+def text_named(context: Context, name: str) -> Text:
     """That text block, or with no name the one in the Text Editor."""
     text = bpy.data.texts.get(name) if name else getattr(context, "edit_text", None)
-    if text is None:
+    if not isinstance(text, Text):
         raise refuse("no-text", f"there is no text block `{name}`", "open one in the Text Editor")
     return text
 
 
-def read_text(text: Any) -> Move:
+def read_text(text: Text) -> Move:
     """The move in a text block. After an error, the text's cursor is on it."""
     try:
         return core.read_move(text.as_string(), text.name)
@@ -162,7 +157,7 @@ def read_text(text: Any) -> Move:
         raise
 
 
-def show_error(text: Any, error: InputError) -> None:
+def show_error(text: Text, error: InputError) -> None:
     errors = (each.where for each in error.problems if each.severity == "error")
     if where := next((where for where in errors if where.line), None):
         line = min(where.line, len(text.lines)) - 1
@@ -170,16 +165,16 @@ def show_error(text: Any, error: InputError) -> None:
         state.redraw()
 
 
-def bake_here(context: Any, cue: Cue, frame: int | None = None) -> Outcome:
+def bake_here(context: Context, cue: Cue, frame: int | None = None) -> Outcome:
     start = context.scene.frame_current if frame is None else frame
 
-    def add(armature: Any) -> Outcome:
+    def add(armature: Object) -> Outcome:
         return core.add_move(armature, core.Recipe((cue,), core.options_for(armature)), start)
 
     return state.run(context, add)
 
 
-def on_a_character(context: Any, bake: Callable[[], Outcome], in_sight: bool) -> Outcome:
+def on_a_character(context: Context, bake: Callable[[], Outcome], in_sight: bool) -> Outcome:
     """Runs a bake, first adding a person if there is no armature. A refusal takes it away again."""
     if state.armature_of(context) is not None:
         return bake()
@@ -200,7 +195,7 @@ def on_a_character(context: Any, bake: Callable[[], Outcome], in_sight: bool) ->
     return outcome
 
 
-def _look_at(context: Any, armature: Any) -> None:
+def _look_at(context: Context, armature: Object) -> None:
     view = getattr(context.space_data, "region_3d", None)
     if view is not None and view.view_perspective != "CAMERA":
         view.view_location = armature.location

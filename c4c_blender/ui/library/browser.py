@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import math
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import bpy
+from bpy.types import UILayout
 
 from ...engine.problems import InputError
 from .. import state
-from ..drawing import Panel, hint, panel_width, paragraph, problems_box
+from ..drawing import Menu, Panel, hint, panel_width, paragraph, problems_box
 from ..lazy import core
 from ..props import Items, kept_alive, rna
+from ..typed import Browser, Context
 from . import catalog
 
 if TYPE_CHECKING:
@@ -26,13 +28,13 @@ _POPOVER_COLUMNS = 9
 _MOST_PROBLEMS = 3
 
 
-def _categories(_self: Any, _context: Any) -> Items:
+def _categories(_self: object, _context: Context) -> Items:
     return _category_items(catalog.cards())
 
 
 @lru_cache(maxsize=1)
 def _category_items(cards: tuple[catalog.MoveCard, ...]) -> Items:
-    items = [(catalog.EVERYTHING, "All", "Show every move", 0)]
+    items: Items = [(catalog.EVERYTHING, "All", "Show every move", 0)]
     for name in sorted({card.category for card in cards} - {catalog.EVERYTHING}):
         title = name.replace("_", " ").capitalize()
         items.append((name, title, f"Show only: {title}", _number_of(name)))
@@ -44,7 +46,7 @@ def _number_of(name: str) -> int:
     return 1 + hash(name) % (2**23)
 
 
-def _moves(_self: Any, _context: Any) -> Items:
+def _moves(_self: object, _context: Context) -> Items:
     return _move_items(catalog.cards())
 
 
@@ -53,29 +55,29 @@ def _move_items(cards: tuple[catalog.MoveCard, ...]) -> Items:
     return kept_alive((c.key, c.move.name, c.move.description, _number_of(c.key)) for c in cards)
 
 
-def _picked(self: Any) -> int:
+def _picked(self: Browser) -> int:
     card = catalog.picked(self)
     return _number_of(card.key) if card else 0
 
 
-def _pick(self: Any, number: int) -> None:
+def _pick(self: Browser, number: int) -> None:
     self.key = next(card.key for card in catalog.cards() if _number_of(card.key) == number)
     keys = [card.key for card in catalog.shown(self)]
     if self.key in keys:
         self.page = keys.index(self.key) // self.page_size + 1
 
 
-def _to_first_page(self: Any, _context: Any) -> None:
+def _to_first_page(self: Browser, _context: Context) -> None:
     self.page = 1
 
 
-def _keep_to_pages(self: Any, _context: Any) -> None:
+def _keep_to_pages(self: Browser, _context: Context) -> None:
     if self.page > (pages := _pages(self)):
         self.page = pages
 
 
-def _pages(browser: Any) -> int:
-    return int(max(math.ceil(len(catalog.shown(browser)) / browser.page_size), 1))
+def _pages(browser: Browser) -> int:
+    return max(math.ceil(len(catalog.shown(browser)) / browser.page_size), 1)
 
 
 class C4C_Browser(bpy.types.PropertyGroup):
@@ -101,15 +103,14 @@ class C4C_Browser(bpy.types.PropertyGroup):
 class C4C_PT_library(Panel):
     bl_label = "Library"
 
-    def draw_header_preset(self, context: Any) -> None:
-        layout: Any = self.layout
+    def draw_header_preset(self, context: Context) -> None:  # type: ignore[override]
         catalog.is_loaded()  # asked for first, so that the panels appear in one step
-        row = layout.row(align=True)
+        row = self.layout.row(align=True)
         row.operator("c4c.paste_move", text="", icon="PASTEDOWN", emboss=False)
         row.operator("c4c.import_move", text="", icon="FILEBROWSER", emboss=False)
         row.menu("C4C_MT_library", text="", icon="DOWNARROW_HLT")
 
-    def draw_contents(self, layout: Any, context: Any) -> None:
+    def draw_contents(self, layout: UILayout, context: Context) -> None:
         browser = context.window_manager.c4c
         if not catalog.is_loaded():
             hint(layout, context, "Reading the library…")
@@ -130,12 +131,11 @@ class C4C_PT_about(Panel):
     bl_label = ""
     bl_parent_id = "C4C_PT_library"
 
-    def draw_header(self, context: Any) -> None:
-        layout: Any = self.layout
+    def draw_header(self, context: Context) -> None:  # type: ignore[override]
         card = catalog.picked(context.window_manager.c4c) if catalog.is_loaded() else None
-        layout.label(text=f"About {card.move.name}" if card else "About", translate=False)
+        self.layout.label(text=f"About {card.move.name}" if card else "About", translate=False)
 
-    def draw_contents(self, layout: Any, context: Any) -> None:
+    def draw_contents(self, layout: UILayout, context: Context) -> None:
         card = catalog.picked(context.window_manager.c4c)
         if card is None:
             return
@@ -156,19 +156,18 @@ class C4C_PT_all_moves(bpy.types.Panel):
     bl_description = "Show every page of the library at once"
     bl_space_type, bl_region_type = "VIEW_3D", "HEADER"
     bl_ui_units_x = 4 * _POPOVER_COLUMNS
+    layout: UILayout
 
-    def draw(self, context: Any) -> None:
+    def draw(self, context: Context) -> None:  # type: ignore[override]
         browser = context.window_manager.c4c
         _draw_grid(self.layout, browser, catalog.shown(browser), _POPOVER_COLUMNS)
 
 
-class C4C_MT_library(bpy.types.Menu):
+class C4C_MT_library(Menu):
     bl_label = "Library"
     bl_description = "More ways to bring in moves"
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        layout.operator_context = "INVOKE_DEFAULT"
+    def draw_contents(self, layout: UILayout) -> None:
         layout.operator("c4c.import_move", text="Import Move…", icon="FILEBROWSER")
         layout.operator("c4c.paste_move", icon="PASTEDOWN")
         layout.menu("C4C_MT_texts", icon="TEXT")
@@ -177,19 +176,17 @@ class C4C_MT_library(bpy.types.Menu):
         layout.operator("c4c.reload_library", icon="FILE_REFRESH")
 
 
-class C4C_MT_texts(bpy.types.Menu):
+class C4C_MT_texts(Menu):
     bl_label = "Import Text Block"
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        layout.operator_context = "INVOKE_DEFAULT"
+    def draw_contents(self, layout: UILayout) -> None:
         for text in bpy.data.texts:
             layout.operator("c4c.import_text", text=text.name, translate=False).text = text.name
         if not bpy.data.texts:
             layout.label(text="This file has no text blocks")
 
 
-def _draw_page(layout: Any, context: Any, browser: Any) -> None:
+def _draw_page(layout: UILayout, context: Context, browser: Browser) -> None:
     cards = catalog.shown(browser)
     if not cards:
         hint(layout, context, "No move matches.")
@@ -198,19 +195,20 @@ def _draw_page(layout: Any, context: Any, browser: Any) -> None:
     if browser.page_size != columns * _ROWS:
         browser.page_size = columns * _ROWS
     pages = _pages(browser)
-    first = (min(browser.page, pages) - 1) * browser.page_size
+    page = min(browser.page, pages) - 1
+    first = page * browser.page_size
     _draw_grid(layout, browser, cards[first : first + browser.page_size], columns)
     if pages > 1:
         row = layout.row(align=True)
-        for step, icon in ((-1, "TRIA_LEFT"), (1, "TRIA_RIGHT")):
-            turn = row.operator("c4c.turn_page", text="", icon=icon)
-            turn.page = (min(browser.page, pages) - 1 + step) % pages + 1
-            if step < 0:
-                label = f"{first + 1}–{min(first + browser.page_size, len(cards))} of {len(cards)}"
-                row.popover("C4C_PT_all_moves", text=f"{label} · Show All", translate=False)
+        label = f"{first + 1}–{min(first + browser.page_size, len(cards))} of {len(cards)}"
+        row.operator("c4c.turn_page", text="", icon="TRIA_LEFT").page = (page - 1) % pages + 1
+        row.popover("C4C_PT_all_moves", text=f"{label} · Show All", translate=False)
+        row.operator("c4c.turn_page", text="", icon="TRIA_RIGHT").page = (page + 1) % pages + 1
 
 
-def _draw_grid(layout: Any, browser: Any, cards: list[catalog.MoveCard], columns: int) -> None:
+def _draw_grid(
+    layout: UILayout, browser: Browser, cards: list[catalog.MoveCard], columns: int
+) -> None:
     grid = layout.grid_flow(row_major=True, columns=columns, even_columns=True, align=True)
     for card in cards:
         cell = grid.column(align=True)
@@ -231,7 +229,7 @@ def _draw_grid(layout: Any, browser: Any, cards: list[catalog.MoveCard], columns
         grid.label(text="")
 
 
-def _draw_buttons(layout: Any, context: Any, card: catalog.MoveCard) -> None:
+def _draw_buttons(layout: UILayout, context: Context, card: catalog.MoveCard) -> None:
     busy = bool(state.timeline_of(context))
     column = layout.column(align=True)
     main = column.row(align=True)

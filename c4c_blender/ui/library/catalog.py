@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import json
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import bpy.utils.previews
 
@@ -13,6 +14,7 @@ from ...engine.problems import InputError, Problem
 from .. import deferred
 from ..lazy import core
 from ..preferences import move_folders
+from ..typed import Browser, Context
 
 if TYPE_CHECKING:
     from ...engine.language.program import Move
@@ -22,7 +24,7 @@ EVERYTHING, IMPORTED, UNSORTED = "all", "imported", "other"
 BODIES = 3  # the cast begins with one of each kind
 _THUMBNAILS = PACKS / "thumbnails"
 _KEPT = "file:"
-_FIRST_PAGE = ("groove", "wave_hello", "walk", "jump", "cheer", "sit_down")
+_FIRST_PAGE = PACKS / "first_page.json"  # the slugs that a newcomer is shown first
 
 
 @dataclass(eq=False)
@@ -51,7 +53,7 @@ class _Shelf:
     kept: list[MoveCard] = field(default_factory=list)
     problems: tuple[Problem, ...] = ()
     works_on: dict[tuple[Move, str], str] = field(default_factory=dict)
-    previews: Any = None
+    previews: bpy.utils.previews.ImagePreviewCollection | None = None
 
 
 _shelf = _Shelf()
@@ -59,7 +61,7 @@ _shelf = _Shelf()
 
 def load() -> None:
     folders = move_folders()
-    ranks = {slug: rank for rank, slug in enumerate(_FIRST_PAGE)}
+    ranks = {slug: rank for rank, slug in enumerate(json.loads(_FIRST_PAGE.read_bytes()))}
     moves = sorted(core.library(folders), key=lambda move: ranks.get(move.slug, len(ranks)))
     _shelf.cards = [MoveCard(move.slug, move) for move in moves]
     _shelf.folders, _shelf.problems = folders, core.library_problems(folders)
@@ -92,7 +94,7 @@ def problems() -> list[Problem]:
     return [*core.kept_problems(), *_shelf.problems]
 
 
-def shown(browser: Any) -> list[MoveCard]:
+def shown(browser: Browser) -> list[MoveCard]:
     return _found(cards(), browser.category, browser.search)
 
 
@@ -108,7 +110,7 @@ def _found(among: tuple[MoveCard, ...], category: str, search: str) -> list[Move
     return sorted(found, key=lambda card: wanted not in core.words_of(card.move.name))
 
 
-def picked(browser: Any) -> MoveCard | None:
+def picked(browser: Browser) -> MoveCard | None:
     """The card that was clicked, or else the first that is shown."""
     found = shown(browser)
     return next((card for card in found if card.key == browser.key), found[0] if found else None)
@@ -118,7 +120,7 @@ def kept_key(move: Move) -> str:
     return _KEPT + move.slug
 
 
-def pick(context: Any, key: str) -> None:
+def pick(context: Context, key: str) -> None:
     browser = context.window_manager.c4c
     browser.search, browser.category, browser.key = "", EVERYTHING, key
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 import bpy
 
@@ -12,6 +11,7 @@ from ..base import UNDOABLE, UNLISTED
 from ..lazy import core, outputs
 from ..props import absolute, file_path
 from ..shot.panel import open_cartoon
+from ..typed import Context
 from .baking import Importer
 
 
@@ -23,7 +23,7 @@ class C4C_OT_drop_file(Importer):
 
     filepath: file_path("A move or a cartoon")  # type: ignore[valid-type]
 
-    def run(self, context: Any) -> Iterable[Problem]:
+    def run(self, context: Context) -> Iterable[Problem]:
         path = absolute(self.filepath)
         if outputs.is_cartoon_file(path):
             return open_cartoon(context, path, context.scene.c4c_shot.size)
@@ -36,5 +36,5 @@ class C4C_FH_files(bpy.types.FileHandler):
     bl_file_extensions = ".txt;.json;.md;.move"
 
     @classmethod
-    def poll_drop(cls, context: Any) -> bool:
+    def poll_drop(cls, context: bpy.types.Context) -> bool:
         return context.area is not None and context.area.type == "VIEW_3D"

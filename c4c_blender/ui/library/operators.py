@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import EnumProperty, IntProperty, StringProperty
+from bpy.types import OperatorProperties
 
 from ...engine.problems import Problem
 from .. import state
-from ..base import UNDOABLE, UNLISTED, Operator, cannot_bake, needs_character
+from ..base import UNDOABLE, UNLISTED, CharacterOperator, Operator, cannot_bake
 from ..lazy import core
 from ..preferences import move_folders
-from ..props import argument
+from ..props import Definition, argument
+from ..typed import Context
 from . import catalog
 from .baking import bake_here, on_a_character
 
 if TYPE_CHECKING:
     from ...engine.language.program import Move
     from ...engine.playback.mix import Cue
+    from ...engine.timeline.segments import Entry
     from ...timeline.keying import Outcome
 
 
@@ -35,7 +38,7 @@ def _move_for(key: str) -> Move:
     return card.move if card else core.find_any_move(key, move_folders())
 
 
-def _move_argument() -> Any:
+def _move_argument() -> Definition:
     return argument(StringProperty, "Move", "A move's name", default="groove", options={"HIDDEN"})
 
 
@@ -51,10 +54,10 @@ class C4C_OT_play_move(Operator):
     move: _move_argument()  # type: ignore[valid-type]
 
     @classmethod
-    def why_not(cls, context: Any) -> str:
+    def why_not(cls, context: Context) -> str:
         return cannot_bake(state.armature_of(context))
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         cue, scene = core.Cue(_move_for(self.move)), context.scene
         old = state.selected(context)
         if old is None:
@@ -66,19 +69,19 @@ class C4C_OT_play_move(Operator):
         if not scene.use_preview_range:
             state.loop_playback(context)
         scene.frame_set(state.required(context).start)
-        if not bpy.app.background and not context.screen.is_animation_playing:
+        if not bpy.app.background and context.screen and not context.screen.is_animation_playing:
             bpy.ops.screen.animation_play()
         return outcome.warnings
 
 
-def _swap(context: Any, old: Any, cue: Cue) -> Outcome:
+def _swap(context: Context, old: Entry, cue: Cue) -> Outcome:
     if old.recipe.is_layer:
         cue = replace(cue, parts=old.recipe.cues[0].parts)
     recipe = replace(old.recipe, cues=(cue,))
     return state.run(context, lambda armature: core.edits.swap_move(armature, old.action, recipe))
 
 
-class C4C_OT_add_move(Operator):
+class C4C_OT_add_move(CharacterOperator):
     bl_idname = "c4c.add_move"
     bl_label = "Add Move"
     bl_description = "Add this move to the character's moves"
@@ -88,14 +91,10 @@ class C4C_OT_add_move(Operator):
     place: argument(EnumProperty, "Place", "Where it goes", items=_PLACES)  # type: ignore[valid-type]
 
     @classmethod
-    def description(cls, context: Any, properties: Any) -> str:
+    def description(cls, context: Context, properties: OperatorProperties) -> str:  # type: ignore[override]
         return next(text for key, _, text in _PLACES if key == properties.place)
 
-    @classmethod
-    def why_not(cls, context: Any) -> str:
-        return needs_character(context)
-
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         cue = core.Cue(
             _move_for(self.move), parts=core.USUAL_LAYER if self.place == "LAYER" else None
         )
@@ -113,11 +112,11 @@ class C4C_OT_forget_move(Operator):
     bl_options = UNDOABLE
 
     @classmethod
-    def why_not(cls, context: Any) -> str:
+    def why_not(cls, context: Context) -> str:
         card = catalog.picked(context.window_manager.c4c)
         return "" if card and card.is_kept else "Pick a move that was imported into this file"
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         if card := catalog.picked(context.window_manager.c4c):
             core.forget_move(card.move.slug)
             context.window_manager.c4c.category = catalog.EVERYTHING
@@ -130,7 +129,7 @@ class C4C_OT_reload_library(Operator):
     bl_options = UNLISTED  # it changes nothing in the file
     leaves_edit_mode = False
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         catalog.load()
         state.redraw()
         return [replace(each, severity="warning") for each in catalog.problems()]
@@ -145,5 +144,5 @@ class C4C_OT_turn_page(Operator):
 
     page: argument(IntProperty, "Page", "From 1", min=1, default=1)  # type: ignore[valid-type]
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         context.window_manager.c4c.page = self.page

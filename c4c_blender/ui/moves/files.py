@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import StringProperty
+from bpy.types import Area, Event, SpaceTextEditor, Text, UILayout
 
 from ...engine.problems import InputError, Problem
 from .. import state
 from ..base import FileWriter, MoveOperator, needs_move
-from ..drawing import Panel, hint
+from ..drawing import Menu, Panel, hint
 from ..lazy import core
 from ..library import catalog
 from ..library.baking import read_text, show_error, text_named
 from ..props import absolute, argument, file_filter, file_path
+from ..typed import Context, Result, custom
 
 if TYPE_CHECKING:
     from ...engine.language.program import Move
@@ -24,13 +26,11 @@ if TYPE_CHECKING:
 _OPENED = "c4c_opened"  # on a text block: what it held when it was opened or last applied
 
 
-class C4C_MT_move(bpy.types.Menu):
+class C4C_MT_move(Menu):
     bl_label = "Move"
     bl_description = "More to do with the selected move"
 
-    def draw(self, context: Any) -> None:
-        layout: Any = self.layout
-        layout.operator_context = "INVOKE_DEFAULT"
+    def draw_contents(self, layout: UILayout) -> None:
         layout.operator("c4c.tweak_move", text="Apply a Tweak…")
         layout.operator("c4c.keep_move", text="Add to This File's Library…")
         layout.operator("c4c.save_samples", text="Save Samples (.csv)…")
@@ -41,11 +41,11 @@ class C4C_OT_edit_text(MoveOperator):
     bl_label = "Edit as Text"
     bl_description = "Open the selected move's listing in the Text Editor"
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         move = state.required_cue(context).move
         # A text with changes that were never applied is the user's, and is not written over.
-        ours: Any = (t for t in bpy.data.texts if t.name.startswith(f"{move.slug}.txt"))
-        text: Any = next((t for t in ours if t.get(_OPENED) == t.as_string()), None)
+        ours = (t for t in bpy.data.texts if t.name.startswith(f"{move.slug}.txt"))
+        text = next((t for t in ours if custom(t, _OPENED) == t.as_string()), None)
         text = text or bpy.data.texts.new(f"{move.slug}.txt")
         text.from_string(core.to_text(move))
         text[_OPENED] = text.as_string()
@@ -54,28 +54,27 @@ class C4C_OT_edit_text(MoveOperator):
             _show(context, text)
 
 
-def _show(context: Any, text: Any) -> None:
-    areas = [area for window in context.window_manager.windows for area in window.screen.areas]
-    area = next((area for area in areas if area.type == "TEXT_EDITOR"), None)
+def _show(context: Context, text: Text) -> None:
+    area = next((area for area in state.all_areas() if area.type == "TEXT_EDITOR"), None)
     if area is None:
         area = _split_off(context)
         area.type = "TEXT_EDITOR"
     space = area.spaces.active
+    assert isinstance(space, SpaceTextEditor)
     space.text, space.top = text, 0
     space.show_region_footer = True
     space.show_word_wrap = space.show_line_numbers = space.show_line_highlight = True
 
 
-def _split_off(context: Any) -> Any:
+def _split_off(context: Context) -> Area:
     """The left of the 3D view, so that the character stays in sight."""
-    before = list(context.screen.areas)
-    split: Any = bpy.ops.screen.area_split
+    before = state.all_areas()
+    split: Any = bpy.ops.screen.area_split  # the stubs lack `poll`
     if context.area is not None and split.poll():
         split(direction="VERTICAL", factor=0.45)
-    if new := [area for area in context.screen.areas if area not in before]:
-        return new[0]
-    bpy.ops.wm.window_new()
-    return context.window_manager.windows[-1].screen.areas[0]
+    if state.all_areas() == before:
+        bpy.ops.wm.window_new()
+    return next(area for area in state.all_areas() if area not in before)
 
 
 class C4C_OT_apply_text(MoveOperator):
@@ -85,7 +84,7 @@ class C4C_OT_apply_text(MoveOperator):
 
     text: argument(StringProperty, "Text", "The text block's name")  # type: ignore[valid-type]
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         text = text_named(context, self.text)
         move = read_text(text)
         try:
@@ -93,16 +92,16 @@ class C4C_OT_apply_text(MoveOperator):
         except InputError as error:  # some mistakes only show when the move is played
             show_error(text, error)
             raise
-        if _OPENED in text:
+        if custom(text, _OPENED) is not None:
             text[_OPENED] = text.as_string()
         return [*move.warnings, *outcome.warnings]
 
 
 class C4C_PT_text(Panel):
     bl_label = "Move"
-    bl_space_type = "TEXT_EDITOR"
+    bl_space_type = "TEXT_EDITOR"  # type: ignore[assignment]
 
-    def draw_contents(self, layout: Any, context: Any) -> None:
+    def draw_contents(self, layout: UILayout, context: Context) -> None:
         if context.edit_text is None:
             hint(layout, context, "Open or type a move's listing.")
             return
@@ -110,13 +109,13 @@ class C4C_PT_text(Panel):
         layout.operator("c4c.import_text", text="Import as a New Move", icon="IMPORT")
 
 
-def draw_text_footer(footer: Any, context: Any) -> None:
+def draw_text_footer(footer: bpy.types.Header, context: Context) -> None:
     """The header has no room for it in half a window."""
-    if context.edit_text is not None and _OPENED in context.edit_text:
+    if footer.layout and custom(context.edit_text, _OPENED) is not None:
         _apply_button(footer.layout, context)
 
 
-def _apply_button(layout: Any, context: Any) -> None:
+def _apply_button(layout: UILayout, context: Context) -> None:
     cue = None if needs_move(context) else state.cue_of(context)
     label = f"Apply to {cue.move.name}" if cue else "Apply to Move"
     layout.operator("c4c.apply_text", text=label, icon="CHECKMARK", translate=False)
@@ -129,11 +128,11 @@ class C4C_OT_keep_move(MoveOperator):
 
     name: argument(StringProperty, "Name", "What to call it")  # type: ignore[valid-type]
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
         self.name = f"My {state.required_cue(context).move.name}"
         return context.window_manager.invoke_props_dialog(self)
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         move = state.required_cue(context).move
         move = _renamed(move, self.name.strip() or move.name)
         core.keep_move(move)
@@ -152,10 +151,10 @@ class C4C_OT_save_pack(FileWriter):
     filepath: file_path("The pack to write")  # type: ignore[valid-type]
     filter_glob: file_filter("*.json")  # type: ignore[valid-type]
 
-    def file_name(self, context: Any) -> str:
+    def file_name(self, context: Context) -> str:
         return f"my_{state.required_cue(context).move.slug}"
 
-    def run(self, context: Any) -> None:
+    def run(self, context: Context) -> None:
         move, path = state.required_cue(context).move, absolute(self.filepath)
         stem = bpy.path.display_name_from_filepath(path.encode(errors="replace").decode())
         if core.slug_of(stem) != move.slug:
@@ -179,11 +178,11 @@ class C4C_OT_save_samples(FileWriter):
     filepath: file_path("The table to write")  # type: ignore[valid-type]
     filter_glob: file_filter("*.csv")  # type: ignore[valid-type]
 
-    def file_name(self, context: Any) -> str:
+    def file_name(self, context: Context) -> str:
         return state.required_cue(context).move.slug
 
-    def run(self, context: Any) -> None:
-        legs = core.read_rig(state.armature_of(context))[0].legs
+    def run(self, context: Context) -> None:
+        legs = core.rigs.read_rig(state.required_armature(context))[0].legs
         lines = core.csv_lines(state.required_cue(context), core.scene_rate(context.scene), legs)
         with (
             core.replacing(absolute(self.filepath)) as draft,

@@ -2,19 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty
+from bpy.types import Object, UILayout
 
 from ...engine.problems import InputError, Problem, refuse
 from .. import state
 from ..base import MoveOperator, needs_move
-from ..drawing import Panel, hint, paragraph, problems_box
+from ..drawing import List, Panel, fit_rows, hint, paragraph, problems_box
 from ..lazy import core
-from ..props import argument
+from ..props import Definition, argument
+from ..typed import Context
 
 if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import IconItems
+
     from ...engine.timeline.segments import Entry
 
 
@@ -25,18 +28,10 @@ STEPS = {"UP": -1, "DOWN": 1}
 _listed: list[Entry] = []
 
 
-def fit_rows(rows: Any, count: int) -> None:
-    """A list needs a collection. Ours are blank, and only their number counts."""
-    while len(rows) < count:
-        rows.add()
-    while len(rows) > count:
-        rows.remove(len(rows) - 1)
-
-
 class C4C_PT_moves(Panel):
     bl_label = "Moves"
 
-    def draw_contents(self, layout: Any, context: Any) -> None:
+    def draw_contents(self, layout: UILayout, context: Context) -> None:
         armature = state.armature_of(context)
         try:
             entries = core.entries_of(armature) if armature else []
@@ -54,17 +49,17 @@ class C4C_PT_moves(Panel):
             _draw_question(layout.box(), context, entry, entries.index(entry))
 
 
-def _why_empty(armature: Any) -> str:
+def _why_empty(armature: Object | None) -> str:
     if armature is None:
         return "No character is selected."
-    if armature.animation_data and (action := armature.animation_data.action):
+    if action := state.action_of(armature):
         return f"{armature.name} plays the action “{action.name}”, which a move would set aside."
     return f"{armature.name} has no moves yet."
 
 
-def _draw_list(layout: Any, context: Any, entries: list[Entry]) -> None:
+def _draw_list(layout: UILayout, context: Context, entries: list[Entry]) -> None:
     browser, widgets = context.window_manager.c4c, context.scene.c4c
-    fit_rows(browser.rows, len(entries))
+    fit_rows(browser, "rows", len(entries))
     row = layout.row()
     _listed[:] = entries
     row.template_list("C4C_UL_moves", "", browser, "rows", widgets, "row", rows=3, maxrows=8)
@@ -77,7 +72,7 @@ def _draw_list(layout: Any, context: Any, entries: list[Entry]) -> None:
     side.prop(widgets, "looping", text="", icon="PREVIEW_RANGE")
 
 
-def _draw_question(box: Any, context: Any, entry: Entry, row: int) -> None:
+def _draw_question(box: UILayout, context: Context, entry: Entry, row: int) -> None:
     text = f"You edited the keys of {entry.recipe.title} by hand, so its changes are waiting."
     paragraph(box, context, text, icon="QUESTION", inset=1)
     column = box.column(align=True)
@@ -86,49 +81,33 @@ def _draw_question(box: Any, context: Any, entry: Entry, row: int) -> None:
         button.row, button.keep_copy = row, keep
 
 
-class C4C_UL_moves(bpy.types.UIList):
-    def draw_item(
-        self,
-        context: Any,
-        layout: Any,
-        data: Any,
-        item: Any,
-        icon: Any,
-        active_data: Any,
-        active_property: Any,
-        index: Any = 0,
-        flt_flag: Any = 0,
-    ) -> None:
+class C4C_UL_moves(List):
+    order = "In order of time"
+
+    @staticmethod
+    def draw_row(layout: UILayout, index: int) -> None:
         entry = _listed[index]
         row = layout.row(align=True)
         text = row.split(factor=0.66, align=True)
         text.active = not entry.muted
-        kind = (
-            "ERROR"
-            if core.is_waiting(entry)
-            else "RENDERLAYERS"
-            if entry.recipe.is_layer
-            else "NONE"
-        )
+        kind: IconItems = "RENDERLAYERS" if entry.recipe.is_layer else "NONE"
+        kind = "ERROR" if core.is_waiting(entry) else kind
         text.label(text=entry.recipe.title, icon=kind, translate=False)
         frames = text.row()
         frames.alignment = "RIGHT"
         frames.label(text=f"{entry.start}–{core.edits.end_of(entry)}", translate=False)
-        box = "CHECKBOX_DEHLT" if entry.muted else "CHECKBOX_HLT"
+        box: IconItems = "CHECKBOX_DEHLT" if entry.muted else "CHECKBOX_HLT"
         row.operator("c4c.mute_move", text="", icon=box, emboss=False).row = index
 
-    def draw_filter(self, context: Any, layout: Any) -> None:
-        layout.label(text="In order of time")
 
-
-def _entry_at(context: Any, row: int) -> Entry:
+def _entry_at(context: Context, row: int) -> Entry:
     entries = state.timeline_of(context)
     if row >= len(entries):
         raise refuse("no-move", f"the list has no row {row}", "count its rows from 0")
     return entries[row] if row >= 0 else state.required(context)
 
 
-def _row_argument() -> Any:
+def _row_argument() -> Definition:
     return argument(IntProperty, "Row", "From 0; -1 is the selected move", default=-1)
 
 
@@ -137,7 +116,7 @@ class C4C_OT_remove_move(MoveOperator):
     bl_label = "Remove Move"
     bl_description = "Remove the selected move and its action. Keys that you edited are kept"
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         action = state.required(context).action
         return state.run(context, lambda armature: core.edits.remove(armature, action)).warnings
 
@@ -150,7 +129,7 @@ class C4C_OT_reorder_move(MoveOperator):
     direction: argument(EnumProperty, "Direction", "Which way", items=DIRECTIONS)  # type: ignore[valid-type]
 
     @classmethod
-    def why_not(cls, context: Any) -> str:
+    def why_not(cls, context: Context) -> str:
         if reason := needs_move(context):
             return reason
         if not state.required(context).is_base:
@@ -159,7 +138,7 @@ class C4C_OT_reorder_move(MoveOperator):
             return "There is no other move to swap with"
         return ""
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         action, step = state.required(context).action, STEPS[self.direction]
         return state.run(context, lambda rig: core.edits.reorder(rig, action, step)).warnings
 
@@ -174,7 +153,7 @@ class C4C_OT_mute_move(MoveOperator):
 
     row: _row_argument()  # type: ignore[valid-type]
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         entry = _entry_at(context, self.row)
         return state.run(
             context, lambda rig: core.edits.change(rig, entry.action, muted=not entry.muted)
@@ -189,7 +168,7 @@ class C4C_OT_rebake(MoveOperator):
         " their strips. Keys that you edited are left alone"
     )
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         action = state.required(context).action
         return state.run(context, lambda armature: core.edits.rebake(armature, action)).warnings
 
@@ -204,7 +183,7 @@ class C4C_OT_rebake_edited(MoveOperator):
         BoolProperty, "Keep a Copy", "Keep the edited keys as an action of their own", default=True
     )
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         action = _entry_at(context, self.row).action
         return state.run(
             context, lambda armature: core.edits.rebake_edited(armature, action, self.keep_copy)

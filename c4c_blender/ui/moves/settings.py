@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from bpy.props import EnumProperty, FloatProperty
+from bpy.types import UILayout
 
 from .. import lazy, state
 from ..drawing import Panel
 from ..lazy import core
-from ..props import as_typed
+from ..props import Definition, as_typed
+from ..typed import Context
 from ..widgets import choice, draw_made, live, made_to_measure
 
 if TYPE_CHECKING:
@@ -29,14 +31,14 @@ class MovePanel(Panel):
     bl_parent_id = "C4C_PT_moves"
 
     @classmethod
-    def poll(cls, context: Any) -> bool:
+    def poll(cls, context: Context) -> bool:  # type: ignore[override]
         return lazy.is_loaded("core") and state.selected(context) is not None
 
 
 class C4C_PT_settings(MovePanel):
     bl_label = "Settings"
 
-    def draw_contents(self, layout: Any, context: Any) -> None:
+    def draw_contents(self, layout: UILayout, context: Context) -> None:
         entry, cue, widgets = state.selected(context), state.cue_of(context), context.scene.c4c
         if entry is None or cue is None:
             return
@@ -63,7 +65,7 @@ class C4C_PT_settings(MovePanel):
             whole.prop(widgets, name)
 
 
-def _draw_setting(form: Any, context: Any, setting: Setting) -> None:
+def _draw_setting(form: UILayout, context: Context, setting: Setting) -> None:
     side_by_side = 1 < len(setting.choices) <= 3 and all(len(n) < 10 for n, _ in setting.choices)
     row = form.row()
     row.use_property_split = not side_by_side
@@ -72,7 +74,7 @@ def _draw_setting(form: Any, context: Any, setting: Setting) -> None:
     draw_made(row, context, setting_widget(setting), translate=False, expand=side_by_side)
 
 
-def _draw_layer(box: Any, context: Any) -> None:
+def _draw_layer(box: UILayout, context: Context) -> None:
     box.use_property_split = False
     box.label(text="Layer on (Shift adds):")
     grid = box.grid_flow(row_major=True, columns=3, even_columns=True, align=True)
@@ -83,11 +85,11 @@ def _draw_layer(box: Any, context: Any) -> None:
 def parts_widget() -> str:
     bits = {part: 1 << number for number, part in enumerate(core.GROUPS)}
 
-    def read(context: Any) -> int:
+    def read(context: Context) -> int:
         cue = state.cue_of(context)
         return sum(bit for part, bit in bits.items() if cue and part in (cue.parts or ()))
 
-    def write(context: Any, chosen: int) -> Outcome:
+    def write(context: Context, chosen: int) -> Outcome:
         return state.change_cue(context, parts=tuple(p for p, bit in bits.items() if chosen & bit))
 
     items = [(part, part.title(), f"Layer the move on: {part}") for part in bits]
@@ -112,17 +114,17 @@ def _step(setting: Setting) -> float:
     return float(10 ** round(math.log10(min(max(2 * size, 1), 100))))
 
 
-def _property(setting: Setting) -> Any:
+def _property(setting: Setting) -> Definition:
     name, label = setting.name, _LABELS.get(setting.name) or _title(setting.name)
     if name == "on" and not setting.choices:
         label = "On"
     text = f"{setting.description or 'A setting of this move'} ({name})"
 
-    def read(context: Any) -> float | None:
+    def read(context: Context) -> float | None:
         cue = state.cue_of(context)
         return cue.move.program.values.get(name) if cue else None
 
-    def write(context: Any, value: float) -> Outcome:
+    def write(context: Context, value: float) -> Outcome:
         return state.change_move(context, lambda move: core.with_settings(move, {name: value}))
 
     if setting.choices:

@@ -5,14 +5,16 @@ from __future__ import annotations
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, IntVectorProperty, StringProperty
+from bpy.props import BoolProperty, StringProperty
+from bpy.types import Event, SpaceView3D, UILayout
 
 from ...engine.limits import MAX_PICTURE_SIDE, MIN_PICTURE_SIDE
 from ...engine.problems import Problem, refuse
-from ..base import RUNNING, UNDOABLE, Operator
+from ..base import UNDOABLE, Operator
 from ..drawing import CLOSED, Panel, hint
 from ..lazy import core, outputs
-from ..props import Items, absolute, argument, file_path, kept_alive, rna
+from ..props import Definition, Items, absolute, argument, file_path, kept_alive, rna
+from ..typed import Context, Result
 from .rendering import draw_render
 
 _ENGINES = (
@@ -21,13 +23,13 @@ _ENGINES = (
 )
 
 
-def _places(_self: Any, _context: Any) -> Items:
+def _places(_self: object, _context: Context) -> Items:
     names = sorted(core.place_names(), key=lambda name: name != "meadow")
     return kept_alive((name, name.capitalize(), f"Stage the shot in: {name}") for name in names)
 
 
-def _size(**options: Any) -> Any:
-    return IntVectorProperty(
+def _size(**options: Any) -> Definition:
+    return rna.IntVectorProperty(
         name="Size",
         description="The picture's width and height, in pixels",
         size=2,
@@ -56,7 +58,7 @@ class C4C_PT_shot(Panel):
     needs = "outputs"
     bl_options = CLOSED
 
-    def draw_contents(self, layout: Any, context: Any) -> None:
+    def draw_contents(self, layout: UILayout, context: Context) -> None:
         shot, form = context.scene.c4c_shot, self.form()
         for name in ("place", "size", "engine", "restyle"):
             form.prop(shot, name)
@@ -79,10 +81,10 @@ class C4C_OT_set_up_shot(Operator):
     bl_options = UNDOABLE
 
     @classmethod
-    def why_not(cls, context: Any) -> str:
+    def why_not(cls, context: Context) -> str:
         return "" if outputs.performers_in(context.scene) else "Bake a move onto a character first"
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         scene, shot = context.scene, context.scene.c4c_shot
         outputs.stage_timelines(
             scene, shot.place, (shot.size[0], shot.size[1]), shot.engine, shot.restyle
@@ -92,10 +94,11 @@ class C4C_OT_set_up_shot(Operator):
         return outputs.hide_default_cube(scene)
 
 
-def look_through_camera(context: Any) -> None:
+def look_through_camera(context: Context) -> None:
     areas = () if bpy.app.background or not context.screen else context.screen.areas
-    for area in [area for area in areas if area.type == "VIEW_3D"][:1]:
-        space = area.spaces.active
+    spaces = [area.spaces.active for area in areas]
+    for space in [space for space in spaces if isinstance(space, SpaceView3D)][:1]:
+        assert space.region_3d is not None
         space.region_3d.view_perspective = "CAMERA"
         if space.shading.type == "SOLID":  # a place is painted in vertex colours
             space.shading.type = "MATERIAL"
@@ -119,19 +122,16 @@ class C4C_OT_import_cartoon(Operator):
         search=lambda _self, _context, _text: core.place_names(),
     )
 
-    def invoke(self, context: Any, event: Any) -> Any:
+    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
         self.size = context.scene.c4c_shot.size
-        if self.filepath:  # it was dropped on the window
-            return self.execute(context)
-        context.window_manager.fileselect_add(self)
-        return RUNNING
+        return self.choose_file(context, self.filepath)
 
-    def run(self, context: Any) -> tuple[Problem, ...]:
+    def run(self, context: Context) -> tuple[Problem, ...]:
         return open_cartoon(context, self.filepath, self.size, self.captions, self.place)
 
 
 def open_cartoon(
-    context: Any, path: str, size: Any, captions: bool = True, place: str = ""
+    context: Context, path: str, size: tuple[int, int], captions: bool = True, place: str = ""
 ) -> tuple[Problem, ...]:
     if not path:
         raise refuse("no-file", "no file was chosen", "give the path of a cartoon")

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import EnumProperty, IntProperty
+from bpy.types import Event, Timer, UILayout
 
 from ...engine.problems import InputError, Problem, refuse, warning
 from .. import state
 from ..base import CANCELLED, FINISHED, RUNNING, FileWriter
 from ..lazy import outputs
 from ..props import absolute, argument, file_path
+from ..typed import Context, Result, Scene
 
 if TYPE_CHECKING:
     from ...api.rendering import Steps
@@ -44,7 +46,7 @@ def stop() -> None:
         steps.close()
 
 
-def draw_render(layout: Any, context: Any) -> None:
+def draw_render(layout: UILayout, context: Context) -> None:
     row = layout.row()
     row.scale_y = 1.4
     if progress := _running.progress:
@@ -73,33 +75,30 @@ class C4C_OT_render_shot(FileWriter):
     last: argument(IntProperty, "Last Frame", "0 is the scene's last", min=0)  # type: ignore[valid-type]
 
     _asked = False
-    _timer: Any = None
+    _timer: Timer | None = None
 
     @classmethod
-    def why_not(cls, context: Any) -> str:
+    def why_not(cls, context: Context) -> str:
         if _running.steps is not None:
             return "A render is running; press Esc to stop it"
         if _has_camera(context.scene) or outputs.performers_in(context.scene):
             return ""
         return "Bake a move, import a cartoon or add a camera first"
 
-    def file_name(self, context: Any) -> str:
-        return str(bpy.path.clean_name(context.scene.name))
+    def file_name(self, context: Context) -> str:
+        return bpy.path.clean_name(context.scene.name)
 
     def suffix(self) -> str:
         return "" if self.format == "/" else str(self.format)
 
-    def invoke(self, context: Any, event: Any) -> Any:
-        self._asked, self.first, self.last = (
-            True,
-            context.scene.frame_start,
-            context.scene.frame_end,
-        )
+    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
+        self._asked = True
+        self.first, self.last = context.scene.frame_start, context.scene.frame_end
         if not _has_camera(context.scene):
             self.first = self.last = 0
         return super().invoke(context, event)
 
-    def run(self, context: Any) -> list[Problem]:
+    def run(self, context: Context) -> list[Problem]:
         scene, path = context.scene, absolute(self.filepath)
         if not path:
             raise refuse("no-file", "no file was chosen", "give a path to render to")
@@ -110,23 +109,21 @@ class C4C_OT_render_shot(FileWriter):
         frames = (self.first or scene.frame_start, self.last or scene.frame_end)
         if not self._asked:
             return notes + outputs.render_shot(scene, path, frames)
-        _running.steps, _running.progress = (
-            outputs.render_steps(scene, path, frames),
-            outputs.Progress(0, 1),
-        )
+        _running.steps = outputs.render_steps(scene, path, frames)
+        _running.progress = outputs.Progress(0, 1)
         return notes
 
-    def execute(self, context: Any) -> Any:
+    def execute(self, context: Context) -> Result:  # type: ignore[override]
         result = super().execute(context)
         if _running.steps is None:
             return result
-        if context.screen.is_animation_playing:
+        if context.screen and context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
         self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
         context.window_manager.modal_handler_add(self)
         return RUNNING
 
-    def modal(self, context: Any, event: Any) -> Any:
+    def modal(self, context: Context, event: Event) -> Result:  # type: ignore[override]
         # Other input is held back: an edit or an undo would change the scene under the render.
         if event.type == "ESC" or _running.steps is None:
             self.cancel(context)
@@ -141,30 +138,30 @@ class C4C_OT_render_shot(FileWriter):
             self.tell(end.value)
             self.report({"INFO"}, f"Rendered {self.filepath}")
             return FINISHED
-        except InputError as error:
-            self.tell(error.problems)
-            return CANCELLED
-        except OSError as error:
-            self.report({"ERROR"}, f"{error}; check the path, and that the disk has room")
+        except (InputError, OSError) as error:
+            self.tell_error(error)
             return CANCELLED
         finally:
             if not going:
                 self.cancel(context)
-        context.workspace.status_text_set(_words(_running.progress))
-        state.redraw()
+        _show_status(context, _words(_running.progress))
         return RUNNING
 
-    def cancel(self, context: Any) -> None:
+    def cancel(self, context: Context) -> None:  # type: ignore[override]
         if self._timer is None:  # only the file browser was cancelled
             return
         stop()
         context.window_manager.event_timer_remove(self._timer)
-        if context.workspace is not None:
-            context.workspace.status_text_set(None)
-        state.redraw()
+        _show_status(context, None)
 
 
-def _has_camera(scene: Any) -> bool:
+def _show_status(context: Context, words: str | None) -> None:
+    if context.workspace is not None:
+        context.workspace.status_text_set(words)
+    state.redraw()
+
+
+def _has_camera(scene: Scene) -> bool:
     """The start-up file's camera, where nobody has moved it, does not frame a character."""
     chosen = scene.camera and not (
         outputs.is_default_camera(scene.camera) and outputs.performers_in(scene)
@@ -172,7 +169,7 @@ def _has_camera(scene: Any) -> bool:
     return bool(chosen or any(marker.camera for marker in scene.timeline_markers))
 
 
-def _stage(scene: Any) -> list[Problem]:
+def _stage(scene: Scene) -> list[Problem]:
     """At the size that the scene has, and over its frames if they were ever set."""
     render, shot = scene.render, scene.c4c_shot
     share = render.resolution_percentage / 100

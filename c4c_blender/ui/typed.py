@@ -1,0 +1,62 @@
+"""Blender's types as the interface meets them: with our properties, and with a scene always open.
+
+The stubs give a callback a looser context than ours, so a callback that takes ours ignores mypy's
+`override` error.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal, Protocol, cast
+
+import bpy
+
+Result = set[Literal["RUNNING_MODAL", "CANCELLED", "FINISHED", "PASS_THROUGH", "INTERFACE"]]
+
+
+class Selection(Protocol):
+    chosen: str
+    chosen_cue: int
+    block: int
+
+
+class ShotSettings(Protocol):
+    place: str
+    size: tuple[int, int]
+    engine: Literal["cycles", "eevee"]
+    restyle: bool
+
+
+class Browser(Protocol):
+    search: str
+    category: str
+    key: str
+    page: int
+    page_size: int
+
+
+if TYPE_CHECKING:
+
+    class Scene(bpy.types.Scene):
+        c4c: Selection
+        c4c_shot: ShotSettings
+
+    class WindowManager(bpy.types.WindowManager):
+        c4c: Browser
+
+    class Context(bpy.types.Context):
+        scene: Scene
+        view_layer: bpy.types.ViewLayer
+        window_manager: WindowManager
+        preferences: bpy.types.Preferences
+
+else:
+    Scene, Context = bpy.types.Scene, bpy.types.Context
+
+
+def custom(owner: bpy.types.ID | None, key: str) -> object:
+    """A custom property, or None. The stubs say that `get` returns nothing."""
+    return owner and cast("dict[str, object]", owner).get(key)
+
+
+def current_context() -> Context:
+    return cast("Context", bpy.context)
