@@ -8,18 +8,14 @@ python -m tools.gallery --page       only the page, with no Blender
 import argparse
 import os
 import sys
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 
 from c4c_blender.cli.main import main as c4c
 from c4c_blender.engine.body.kinematics import Pose
-from c4c_blender.engine.body.works_on import what_moves
-from c4c_blender.engine.cast.characters import rig_of
 from c4c_blender.engine.language.library import library, library_move
 from c4c_blender.engine.language.program import Move, Setting
-from c4c_blender.engine.language.text.printing import to_listing
 from c4c_blender.engine.playback.mix import Cue
 from c4c_blender.engine.playback.schedule import measure
 from c4c_blender.engine.staging.framing import frame_bounds, moved_bounds
@@ -30,7 +26,7 @@ PICTURES = ROOT / "docs" / "library"
 THUMBNAILS = ROOT / "packs" / "thumbnails"
 THUMBNAIL_SIDE = 128
 
-BODIES = {"person": "2 legs (person)", "dog": "4 legs (dog)", "monster": "no legs (monster)"}
+BODIES = ("person", "dog", "monster")
 HEADINGS = {"game": "Game cycles", "acting": "Acting", "dance": "Dances"}
 _PICTURE_SIZE = "360x150"
 _QUICK = 1.0  # seconds; a shorter move needs every frame to be read
@@ -73,6 +69,10 @@ c4c render sit --set on=chair --layer wave_hello -o seated.mp4
 c4c show hop > my_hop.txt
 ```
 
+`c4c show MOVE` prints a move's listing, `c4c works-on MOVE` says what it moves on each kind of
+body, and `c4c list --json` has the ids and licences. The pictures show the person, the dog and
+the monster.
+
 ## How they fit together
 
 - **Distances** are in the move's pixels and scale with the legs: a leg is 129.6 pixels from hip to
@@ -92,61 +92,34 @@ c4c show hop > my_hop.txt
 
 The tests play this project's moves on all six characters, with each setting but `leg` in turn at
 both ends of its range. Nothing sinks past 2.5% of the height, no loop has a seam, and a gait's foot
-slides less than 0.5%. Each "Works on" table is what `c4c works-on` measures.
+slides less than 0.5%.
 """
 
 
 def page() -> str:
-    groups = {
-        heading: [move for move in library() if move.category == category]
-        for category, heading in HEADINGS.items()
-    }
-    lines = [INTRODUCTION.format(count=len(library())), "| Kind | Moves |", "|---|---|"]
-    for heading, moves in groups.items():
-        links = ", ".join(f"[{move.name}](#{_anchor(move.name)})" for move in moves)
-        lines.append(f"| {heading} | {links} |")
-    for heading, moves in groups.items():
-        lines += ["", f"## {heading}"]
-        for move in moves:
-            lines += _section(move)
-    return "\n".join(lines) + "\n"
+    lines = [INTRODUCTION.format(count=len(library()))]
+    for category, heading in HEADINGS.items():
+        lines += [f"## {heading}", "", "| Picture | Move | Settings |", "|---|---|---|"]
+        lines += [*(_row(move) for move in library() if move.category == category), ""]
+    return "\n".join(lines)
 
 
-def _anchor(heading: str) -> str:
-    return "".join(c for c in heading.lower().replace(" ", "-") if c.isalnum() or c == "-")
-
-
-def _section(move: Move) -> list[str]:
+def _row(move: Move) -> str:
     length = measure(move.program)
-    plays = "loops every" if length.loops else "plays once in"
-    facts = (
-        f"`{move.slug}` · {plays} {length.seconds:.3g} s · shows {move.principle} · "
-        f"`{move.id}` · {move.license} · by {move.author}"
-    )
-    picture = f"![{move.name} on the person, the dog and the monster](library/{move.slug}.gif)"
-    lines = ["", f"### {move.name}", "", picture, "", move.description, "", facts, ""]
-    if move.program.settings:
-        lines += ["| Setting | Default | Range | Meaning |", "|---|---|---|---|"]
-        for each in move.program.settings:
-            cells = (f"`{each.name}`", f"{each.value:g}", _range(each), each.description)
-            lines.append(f"| {' | '.join(cells)} |")
-        lines.append("")
-    lines += ["| Works on | What moves |", "|---|---|"]
-    for body, label in BODIES.items():
-        lines.append(f"| {label} | {', '.join(what_moves(move, _rig(body))) or 'nothing'} |")
-    listing = f"```text\n{to_listing(move.program)}```"
-    return [*lines, "", "<details><summary>Listing</summary>", "", listing, "", "</details>"]
+    seconds = f"{length.seconds:.3g} s" + ", loops" * length.loops
+    about = f"**{move.name}** · `{move.slug}` · {seconds}<br>{move.description}"
+    settings = "<br>".join(map(_setting, move.program.settings))
+    return f"| ![{move.name}](library/{move.slug}.gif) | {about} | {settings} |"
 
 
-_rig = cache(rig_of)
-
-
-def _range(setting: Setting) -> str:
+def _setting(setting: Setting) -> str:
+    default, allowed = f"{setting.value:g}", ""
     if setting.choices:
-        return ", ".join(f"{name} = {value:g}" for name, value in setting.choices)
-    if setting.low is None or setting.high is None:
-        return ""
-    return f"{setting.low:g} to {setting.high:g}"
+        names = {value: name for name, value in setting.choices}
+        default, allowed = names.get(setting.value, default), f" ({', '.join(names.values())})"
+    elif setting.low is not None and setting.high is not None:
+        allowed = f" ({setting.low:g} to {setting.high:g})"
+    return f"`{setting.name}={default}`{allowed}: {setting.description}"
 
 
 def write_picture(move: Move, path: Path) -> None:

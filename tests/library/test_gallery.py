@@ -14,7 +14,15 @@ from tools import gallery
 def test_the_page_is_up_to_date():
     written = gallery.PAGE.read_text(encoding="utf-8")
     assert written == gallery.page(), "run `python -m tools.gallery`, with the moves that changed"
-    assert all(f"### {move.name}\n" in written for move in library())
+
+
+def test_the_page_has_one_row_for_each_move_with_its_settings():
+    rows = gallery.page().splitlines()
+    for move in library():
+        (row,) = (row for row in rows if f"(library/{move.slug}.gif)" in row)
+        assert row.count("|") == 4
+        assert f"**{move.name}** · `{move.slug}`" in row and move.description in row
+        assert all(f"`{setting.name}=" in row for setting in move.program.settings)
 
 
 def test_each_move_has_a_picture_and_a_thumbnail():
