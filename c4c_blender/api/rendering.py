@@ -12,11 +12,11 @@ import bpy
 
 from ..engine.problems import Problem, refuse
 from ..engine.staging.subtitles import srt_from
-from ..output.files import replacing
 from ..output.render.contact_sheet import write_contact_sheet
-from ..output.render.folder import write_frames
+from ..output.render.folder import check_folder, write_frames
 from ..output.render.frames import Progress
 from ..output.render.tracing import check_renderable
+from ..output.side_files import write_side_file
 from ..output.targets import Target, render_target
 from ..output.video.gif import write_gif
 from ..output.video.mp4 import write_video
@@ -41,7 +41,10 @@ def render_steps(
     """
     target = render_target(path)
     check_renderable(scene)
-    return _steps(scene, target, _chosen_frames(scene, frames), resume)
+    chosen = _chosen_frames(scene, frames)
+    if target.kind == "folder":
+        check_folder(target.path, chosen, resume)
+    return _steps(scene, target, chosen, resume)
 
 
 def render_shot(
@@ -72,8 +75,7 @@ def _steps(scene: bpy.types.Scene, target: Target, frames: range, resume: bool) 
     else:
         warnings = yield from _WRITERS[target.kind](scene, target.path, frames)
     if subtitles := _subtitles_for(scene, target, frames):
-        with replacing(_subtitles_path(target)) as draft:
-            draft.write_text(subtitles, encoding="utf-8")
+        warnings += write_side_file(_subtitles_path(target), subtitles)
     return warnings
 
 

@@ -57,8 +57,8 @@ def add_parser(commands: Commands) -> ArgumentParser:
 
 
 def run(args: Namespace) -> int:
+    cartoon = names_a_cartoon(args)  # first, so that the files which it names are known
     _check(args)
-    cartoon = names_a_cartoon(args)
     clips = [] if cartoon else clips_from(args, chained=not args.sprites)
     with _stopping_cleanly(), quiet(), closing(ProgressBar()) as bar:
         if args.sprites:

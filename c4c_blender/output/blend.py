@@ -3,13 +3,31 @@
 from __future__ import annotations
 
 import os
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
 
 import bpy
 
-from .files import replacing
+from .files import check_writable, is_writable, replacing
+
+_MOST_BACKUPS = 32  # as in Blender's preferences
 
 
-def save_blend(path: str | os.PathLike[str]) -> None:
-    """Save a copy of the open file. The session keeps its own name and unsaved state."""
-    with replacing(path) as draft:
-        bpy.ops.wm.save_as_mainfile(filepath=str(draft), copy=True, compress=True)
+def save_blend(path: str | os.PathLike[str], over_open_file: bool = False) -> None:
+    """Saves a copy of the open file, and keeps the one that it replaces as NAME.blend1.
+
+    The session keeps its own name and unsaved state.
+    """
+    target = check_writable(path, over_open_file=over_open_file)
+    with ExitStack() as stack:
+        if target.exists():
+            shutil.copy2(target, stack.enter_context(replacing(_backup_of(target))))
+        with replacing(path, over_open_file) as partial:
+            bpy.ops.wm.save_as_mainfile(filepath=str(partial), copy=True, compress=True)
+
+
+def _backup_of(target: Path) -> Path:
+    """NAME.blend1, or a later number where that is an input, a link or read-only."""
+    names = [Path(f"{target}{number + 1}") for number in range(_MOST_BACKUPS)]
+    return next((name for name in names if is_writable(name) and not name.is_symlink()), names[0])

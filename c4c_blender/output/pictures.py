@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import struct
 import zlib
 from pathlib import Path
@@ -14,6 +15,11 @@ Picture = NDArray[np.uint8]
 _TGA_HEADER = struct.Struct("<BBB5xHHHHBB")
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _STAMP_KEY = b"c4c picture\0"
+_UP = 2  # PNG's filter that stores each row less the one above
+# The header, perhaps our text, and at once the pixels, at zlib's middle level.
+_OUR_START = re.compile(
+    rb"\x89PNG.{8}IHDR.{21}(?:tEXtc4c picture\0[0-9a-f]{40}.{8})?IDAT(?=\x78\x5e)", re.DOTALL
+)
 
 
 def read_tga(path: Path) -> Picture:
@@ -44,7 +50,7 @@ def png_bytes(picture: Picture, stamp: str = "", keep_alpha: bool = False) -> by
     height, width = picture.shape[:2]
     channels = 4 if keep_alpha or not is_opaque(picture) else 3
     rows = picture[::-1, :, :channels].reshape(height, -1)
-    filtered = np.full((height, 1 + rows.shape[1]), 2, np.uint8)  # each row less the one above
+    filtered = np.full((height, 1 + rows.shape[1]), _UP, np.uint8)
     filtered[0, 1:], filtered[1:, 1:] = rows[0], rows[1:] - rows[:-1]
     header = struct.pack(">IIBB3x", width, height, 8, 6 if channels == 4 else 2)
     text = _chunk(b"tEXt", _STAMP_KEY + stamp.encode("ascii")) if stamp else b""
@@ -62,6 +68,24 @@ def png_stamp(path: Path) -> str | None:
         return ""
     end = start + 4 + int.from_bytes(data[start - 4 : start], "big")
     return data[start + 4 + len(_STAMP_KEY) : end].decode("ascii", "replace")
+
+
+def is_png(data: bytes) -> bool:
+    return data.startswith(_PNG_SIGNATURE)
+
+
+def is_our_png(data: bytes) -> bool:
+    """Whether a file begins as those of `png_bytes` do, with or without a digest.
+
+    An editor keeps our text, but packs the pixels in its own way.
+    """
+    start = _OUR_START.match(data)
+    if start is None:
+        return False
+    try:
+        return zlib.decompressobj().decompress(data[start.end() :], 1) in (b"", bytes([_UP]))
+    except zlib.error:
+        return False
 
 
 def is_opaque(picture: Picture) -> bool:

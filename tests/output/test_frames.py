@@ -4,9 +4,11 @@ import os
 import signal
 import sys
 import time
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
+from PIL import Image, PngImagePlugin
 from shots import blenders_frames, cue, frames_in, share_wrong, staged
 
 from c4c_blender.api.rendering import render_shot, render_steps
@@ -312,3 +314,39 @@ def test_a_contact_sheet_runs_from_the_first_frame_to_the_last(scene, tmp_path):
     pictures = frames_in(tmp_path)
     assert np.array_equal(pictures["sheet.png"][2:92, 2:162], pictures["1.png"])
     assert np.array_equal(pictures["sheet.png"][-99:-9, -162:-2], pictures["40.png"])
+
+
+@pytest.mark.parametrize("maker", ["blender", "editor", "text"])
+def test_frames_that_we_did_not_write_are_refused_before_any_is_drawn(scene, tmp_path, maker):
+    if maker == "blender":
+        blenders_frames(scene, tmp_path)
+    else:
+        render_shot(scene, f"{tmp_path}/")
+        with Image.open(tmp_path / "0002.png") as ours:
+            text, painted = PngImagePlugin.PngInfo(), ours.rotate(180)
+            text.add_text(*ours.text.popitem())
+        painted.save(tmp_path / "0002.png", pnginfo=text, compress_level=4)
+    if maker == "text":
+        (tmp_path / "0002.png").write_text("notes")
+    (tmp_path / "0001.png").unlink()
+    theirs = (tmp_path / "0002.png").read_bytes()
+    with pytest.raises(InputError, match=r"0002\.png.*did not write; choose another folder"):
+        render_steps(scene, f"{tmp_path}/")
+    render_shot(scene, f"{tmp_path}/", frames=(1, 1))
+    with pytest.raises(InputError) if maker == "text" else nullcontext():
+        render_shot(scene, f"{tmp_path}/", resume=True)
+    assert (tmp_path / "0002.png").read_bytes() == theirs
+
+
+def test_our_frames_with_no_digest_are_replaced(blender, scene, tmp_path):
+    fade_exposure(blender, scene)
+    render_shot(scene, f"{tmp_path}/ours/")
+    key(_box(scene), "location", (0, 0, 1))
+    assert_as_blender(scene, tmp_path)
+
+
+def test_a_frame_that_is_a_texture_is_refused(blender, scene, tmp_path):
+    render_shot(scene, f"{tmp_path}/")
+    blender.data.images.load(str(tmp_path / "0003.png"))
+    with pytest.raises(InputError, match=r"0003\.png: the output would overwrite this input"):
+        render_steps(scene, f"{tmp_path}/")

@@ -35,8 +35,8 @@ def write_contact_sheet(
     factor = math.ceil(max(whole_picture(scene)) / _LARGEST_CELL) if count > 1 else 1
     cells: list[Picture] = []
     yield from each_picture(scene, shown, lambda picture: cells.append(shrunk(picture, factor)))
-    with replacing(path) as draft:
-        draft.write_bytes(png_bytes(_sheet(cells, shown) if count > 1 else cells[0]))
+    with replacing(path) as partial:
+        partial.write_bytes(png_bytes(_sheet(cells, shown) if count > 1 else cells[0]))
     return []
 
 

@@ -30,9 +30,9 @@ def _serve(folder: Path) -> None:
     scene = bpy.data.scenes[(folder / NAME_FILE).read_text(encoding="utf-8")]
     (folder / READY_FILE).touch()
     for key, frame, box in map(json.loads, sys.stdin):
-        draft = folder / "piece.npy"
-        np.save(draft, patches.trace_piece(scene, folder, frame, box and patches.Box(*box)))
-        draft.replace(folder.parent / f"{key}.npy")
+        partial = folder / "piece.npy"
+        np.save(partial, patches.trace_piece(scene, folder, frame, box and patches.Box(*box)))
+        partial.replace(folder.parent / f"{key}.npy")
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from ...engine import limits
 from ...engine.problems import Problem, refuse
 from ..files import replacing
 from ..pictures import Picture, png_bytes, shrunk
+from ..side_files import write_side_file
 from .frames import Progress, each_picture, frame_rate
 from .tracing import changed, whole_picture
 
@@ -35,7 +36,6 @@ def write_sprites(
     scene: Any, path: Path, animations: Sequence[Animation], pivot: tuple[float, float]
 ) -> Generator[Progress, None, list[Problem]]:
     """`pivot` is where the feet stand, as shares of a cell from its top left corner."""
-    atlas_path = path.with_suffix(".json")
     _, _, width, height = whole_picture(scene)
     total = sum(len(animation.frames) for animation in animations)
     columns, rows = _grid(total, width, height)
@@ -55,10 +55,9 @@ def write_sprites(
                     yield Progress(len(cells), total)
     atlas = _atlas(animations, cells, frame_rate(scene), pivot)
     atlas["meta"] |= {"image": path.name, "size": {"w": columns * width, "h": rows * height}}
-    with replacing(path) as picture_draft, replacing(atlas_path) as atlas_draft:
-        picture_draft.write_bytes(png_bytes(sheet, keep_alpha=True))
-        atlas_draft.write_text(json.dumps(atlas, indent=1) + "\n", encoding="utf-8")
-    return []
+    with replacing(path) as partial:
+        partial.write_bytes(png_bytes(sheet, keep_alpha=True))
+        return write_side_file(path.with_suffix(".json"), json.dumps(atlas, indent=1) + "\n")
 
 
 def _grid(cells: int, width: int, height: int) -> tuple[int, int]:

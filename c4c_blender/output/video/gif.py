@@ -32,7 +32,7 @@ def write_gif(scene: Any, path: Path, frames: range) -> Generator[Progress, None
         if min(ticks[index] - ticks[kept[-1]], ticks[-1] - ticks[index]) >= _SHORTEST_DELAY:
             kept.append(index)
     delays = iter(np.diff([ticks[index] for index in (*kept, -1)]).clip(_SHORTEST_DELAY, 0xFFFF))
-    with replacing(path) as draft, draft.open("wb") as file:
+    with replacing(path) as partial, partial.open("wb") as file:
         gif = _Gif(file, scene.render.film_transparent)
         shown = [frames[index] for index in kept]
         yield from each_picture(scene, shown, lambda picture: gif.add(picture, int(next(delays))))

@@ -34,11 +34,11 @@ _FLATTENED = warning(
 
 
 def write_video(scene: Any, path: Path, frames: range) -> Generator[Progress, None, list[Problem]]:
-    with replacing(path) as draft, TemporaryDirectory(prefix="c4c-") as scratch:
+    with replacing(path) as partial, TemporaryDirectory(prefix="c4c-") as scratch:
         video = _Video(scene, frames, Path(scratch))
         try:
             yield from each_picture(scene, frames, video.add)
-            shutil.move(video.finish(), draft)
+            shutil.move(video.finish(), partial)
         finally:
             video.stop()
     return list(video.warnings)

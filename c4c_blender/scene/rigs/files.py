@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 import bpy
 import numpy as np
@@ -135,6 +137,10 @@ def _added_since(before: set[Any]) -> dict[Any, str]:
 def _import_gltf(path: str) -> dict[Any, str]:
     before = set(bpy.data.objects)
     bpy.ops.import_scene.gltf(filepath=path, disable_bone_shape=True)
+    if path.lower().endswith(".gltf"):  # its pictures are known to Blender, but not its buffers
+        for buffer in json.loads(Path(path).read_bytes()).get("buffers", ()):
+            if not buffer.get("uri", "data:").startswith("data:"):
+                note_input(Path(path).parent / unquote(buffer["uri"]))
     added = _added_since(before)
     for each in added:
         if each.parent_type == "BONE":
