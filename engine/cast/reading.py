@@ -10,12 +10,12 @@ import numpy as np
 from ..arrays import Floats
 from ..body.skeleton import Legs
 from ..files.decoding import decode, read_limited
+from ..files.fields import Fields
 from ..files.json_text import load_json
-from ..problems import InputError, Where
+from ..problems import InputError
 from .bones import LIMBS, body_bones
 from .colours import INK, parse_colour, to_hex
 from .design import Character, Eyes, Mark, Marking, Mouth, Paint, Part
-from .entries import Entry
 from .shapes import Blob, Tube
 from .solids import Ball, Beyond, Rod, rotation, unit
 
@@ -28,6 +28,8 @@ _FACE_PAINTS = {
     "mouth": Paint(tint="#6e1f3a", flat=True),
     "tongue": Paint(tint="#ff7d8f", flat=True),
 }
+_LARGEST = 10.0  # metres; a mesh's triangles grow with its size
+_SMALLEST_SIZE = 1e-4
 _LINE = 0.007
 _PARALLEL = 0.995
 _MAX_BONES_A_PART = 4  # what game engines read for a vertex
@@ -38,178 +40,192 @@ def read_character(path: Path) -> Character:
     source = str(path)
     try:
         data = load_json(decode(read_limited(path), source), source)
-        return _character(Entry(data), path.stem)
+        return _character(Fields(data), path.stem)
     except InputError as error:
         raise error.within(source) from None
 
 
-def _character(pack: Entry, name: str) -> Character:
-    pack["v"].version(VERSION)
+def _character(pack: Fields, name: str) -> Character:
+    pack.version(VERSION, "character")
     pack.only("v", "kind", "description", "body", "palettes", "paints", "joints", "parts", "face")
-    pack["kind"].choice(["character"])
-    legs = _LEGS[pack["body"].choice(_LEGS)]
-    palettes = _palettes(pack["palettes"])
+    pack.one_of("kind", ["character"])
+    legs = _LEGS[pack.one_of("body", _LEGS)]
+    palettes = _palettes(pack.children("palettes", least=1))
     paints = {slot: Paint(slot) for slot in palettes[0]} | _FACE_PAINTS
-    paints |= {key: _paint(each, palettes[0]) for key, each in pack["paints"].fields().items()}
-    joints = _joints(pack["joints"], legs)
+    own = pack.child("paints")
+    paints |= {key: _paint(own.needed(key), palettes[0]) for key, _ in own.items()}
+    joints = _joints(pack.needed("joints"), legs)
     bones = [bone.name for bone in body_bones(joints)]
-    parts = tuple(_part(each, paints, bones) for each in pack["parts"].items(1))
-    face = pack["face"].only("on", "eyes", "mouth", "marks")
+    parts = tuple(_part(each, paints, bones) for each in pack.children("parts", least=1))
+    face = pack.needed("face").only("on", "eyes", "mouth", "marks")
     blobs = {part.name: part.shape for part in parts if isinstance(part.shape, Blob)}
     return Character(
         name,
-        pack["description"].text(),
+        pack.text("description") or "",
         legs,
         palettes,
         paints,
         joints,
         parts,
-        blobs[face["on"].choice(blobs)],
-        _eyes(face["eyes"], paints),
-        _mouth(face["mouth"]) if "mouth" in face or "jaw" not in joints else None,
-        tuple(_mark(each, paints) for each in face.get("marks", []).items()),
+        blobs[face.one_of("on", blobs)],
+        _eyes(face.needed("eyes"), paints),
+        _mouth(face.needed("mouth")) if face.name("mouth") or "jaw" not in joints else None,
+        tuple(_mark(each, paints) for each in face.children("marks")),
     )
 
 
-def _colour(entry: Entry) -> str:
-    return to_hex(parse_colour(entry.value, Where(path=entry.path)))
+def _colour(fields: Fields, name: str) -> str:
+    return to_hex(parse_colour(fields.needed(name).raw(), fields.at(name)))
 
 
-def _palettes(entry: Entry) -> tuple[dict[str, str], ...]:
-    palettes = entry.items(1)
-    slots = dict.fromkeys([*palettes[0].fields(), "eyes"])
-    return tuple({slot: _colour(each.only(*slots)[slot]) for slot in slots} for each in palettes)
+def _point(fields: Fields, name: str) -> Floats:
+    return fields.numbers(name, (3,), -_LARGEST, _LARGEST)
 
 
-def _paint(entry: Entry, slots: Collection[str]) -> Paint:
-    entry.only("slot", "tint", "share", "flat")
-    return Paint(
-        entry["slot"].choice(slots) if "slot" in entry else "",
-        _colour(entry["tint"]),
-        entry.get("share", 0).number(0, 1),
-        entry.get("flat", False).flag(),
-    )
+def _angles(fields: Fields, name: str, count: int) -> Floats:
+    return fields.numbers(name, (count,), -360, 360)
 
 
-def _joints(entry: Entry, legs: Legs) -> dict[str, Floats]:
+def _sizes(fields: Fields, name: str, count: int) -> Floats:
+    """One number may stand for all."""
+    shape = (count,) if isinstance(fields.raw(name), list) else ()
+    return fields.numbers(name, shape, _SMALLEST_SIZE, _LARGEST) * np.ones(count)
+
+
+def _palettes(palettes: list[Fields]) -> tuple[dict[str, str], ...]:
+    slots = dict(palettes[0].items()) | {"eyes": None}
+    return tuple({slot: _colour(each.only(*slots), slot) for slot in slots} for each in palettes)
+
+
+def _paint(paint: Fields, slots: Collection[str]) -> Paint:
+    paint.only("slot", "tint", "share", "flat")
+    slot, share = paint.one_of("slot", slots, ""), paint.number("share", low=0, high=1)
+    return Paint(slot, _colour(paint, "tint"), share or 0.0, paint.flag("flat"))
+
+
+def _joints(given: Fields, legs: Legs) -> dict[str, Floats]:
     needed = ["hips", "torso", "head", *LIMBS["torso"], *(LIMBS["hips"] if legs else ())]
-    entry.only(*needed, "jaw", "tail", "ear")
-    single = [*needed, *(["jaw"] if "jaw" in entry else [])]
-    joints = {name: entry[name].numbers(3)[None] for name in single}
-    joints |= {name: _path(entry[name], 3) for name in ("tail", "ear") if name in entry}
+    given.only(*needed, "jaw", "tail", "ear")
+    joints = {name: _point(given, name)[None] for name in (*needed, *filter(given.name, ["jaw"]))}
+    joints |= {name: _path(given, name, 3) for name in filter(given.name, ("tail", "ear"))}
     for bone in body_bones(joints):
         if not bone.length > 1e-3:
-            raise entry.wrong(f"bone {bone.name} has no length", "move its two joints apart")
+            raise given.refuse(f"bone {bone.name} has no length", "move its two joints apart")
     return joints
 
 
-def _path(entry: Entry, columns: int) -> Floats:
-    path = np.array([row.numbers(columns) for row in entry.items(2)])
-    if np.linalg.norm(np.diff(path[:, :3], axis=0), axis=1).min() < 1e-3:
-        raise entry.wrong("two points in a row are in one place", "move them apart")
+def _path(fields: Fields, name: str, columns: int) -> Floats:
+    fields.listed(name, least=2)
+    path = fields.numbers(name, (-1, columns), -_LARGEST, _LARGEST)
     if not (path[:, 3:] > 0).all():
-        raise entry.wrong("a radius is not positive", "give each point as [x, y, z, radius]")
+        fix = "give each point as [x, y, z, radius]"
+        raise fields.refuse("a radius is not positive", fix, name)
+    return _apart(path, fields.needed(name))
+
+
+def _apart(path: Floats, owner: Fields) -> Floats:
+    if np.linalg.norm(np.diff(path[:, :3], axis=0), axis=1).min() < 1e-3:
+        raise owner.refuse("two points in a row are in one place", "move them apart")
     return path
 
 
-def _part(entry: Entry, paints: Collection[str], bones: Collection[str]) -> Part:
-    own = ("blob", "melt") if "blob" in entry else ("tube", "flat", "thin")
+def _part(part: Fields, paints: Collection[str], bones: Collection[str]) -> Part:
+    own = ("blob", "melt") if part.name("blob") else ("tube", "flat", "thin")
     shared = ("name", "paint", "bones", "soft", "patches", "opening", "mirror", "outline", "detail")
-    entry.only(*own, *shared)
-    chain = tuple(bone.choice(bones) for bone in entry["bones"].items(1))
+    part.only(*own, *shared)
+    chain = tuple(bone.choice(bones) for bone in part.children("bones", least=1))
     if len(set(chain)) != len(chain) or len(chain) > _MAX_BONES_A_PART:
         fix = f"name up to {_MAX_BONES_A_PART} bones, each once"
-        raise entry["bones"].wrong("a part cannot follow these bones", fix)
+        raise part.refuse("a part cannot follow these bones", fix, "bones")
     return Part(
-        entry["name"].text(),
-        _shape(entry),
-        entry["paint"].choice(paints),
+        part.needed_text("name"),
+        _shape(part),
+        part.one_of("paint", paints),
         chain,
-        entry.get("soft", 0.05).number(1e-3),
-        tuple(_patch(each, paints) for each in entry.get("patches", []).items()),
-        _region(entry.get("opening", [])),
-        entry.get("mirror", False).flag(),
-        entry.get("outline", True).flag(),
+        part.number("soft", low=1e-3, high=_LARGEST) or 0.05,
+        tuple(_patch(each, paints) for each in part.children("patches")),
+        _region(part.children("opening")),
+        part.flag("mirror"),
+        part.flag("outline", default=True),
     )
 
 
-def _shape(part: Entry) -> Blob | Tube:
-    detail = part.get("detail", 1).number(0.25, 4)
-    if "blob" in part:
-        solids = tuple(solid for each in part["blob"].items(1) for solid in _solids(each))
-        return Blob(solids, part.get("melt", 0).number(0), detail)
-    path = _path(part["tube"], 4)
+def _shape(part: Fields) -> Blob | Tube:
+    detail = part.number("detail", low=0.25, high=4) or 1.0
+    if part.name("blob"):
+        solids = tuple(solid for each in part.children("blob", least=1) for solid in _solids(each))
+        return Blob(solids, part.number("melt", low=0, high=_LARGEST) or 0.0, detail)
+    path = _path(part, "tube", 4)
     steps = unit(np.diff(path[:, :3], axis=0))
     thin = np.eye(3)[np.abs(steps).max(axis=0).argmin()]  # any way across will do for a round one
-    if "thin" in part or "flat" in part:
-        thin = _direction(part.get("thin", [1, 0, 0]))
+    if part.name("thin", "flat"):
+        thin = _direction(part, "thin") if part.name("thin") else np.eye(3)[0]
     if np.abs(steps @ thin).max() > _PARALLEL:
-        raise part.wrong("`thin` runs along this tube", "give it a direction across the tube")
-    return Tube(path, thin, part.get("flat", 1).number(0.05, 4), detail)
+        raise part.refuse("`thin` runs along this tube", "give it a direction across the tube")
+    return Tube(path, thin, part.number("flat", low=0.05, high=4) or 1.0, detail)
 
 
-def _direction(entry: Entry) -> Floats:
-    length = float(np.linalg.norm(entry.numbers(3)))
+def _direction(fields: Fields, name: str) -> Floats:
+    length = float(np.linalg.norm(way := _point(fields, name)))
     if length < 1e-6:
-        raise entry.wrong("this points nowhere", "give a direction, such as [0, 0, 1]")
-    return entry.numbers(3) / length
+        raise fields.wrong((name,), "a direction, such as [0, 0, 1]")
+    return way / length
 
 
-def _patch(entry: Entry, paints: Collection[str]) -> Marking:
-    entry.only("paint", "in", "line").get("in", []).items(1)
-    line = _LINE if entry.get("line", False).flag() else 0.0
-    return Marking(_region(entry["in"]), entry["paint"].choice(paints), line)
+def _patch(patch: Fields, paints: Collection[str]) -> Marking:
+    region = _region(patch.only("paint", "in", "line").children("in", least=1))
+    return Marking(region, patch.one_of("paint", paints), _LINE if patch.flag("line") else 0.0)
 
 
-def _region(entry: Entry) -> tuple[Ball | Rod | Beyond, ...]:
+def _region(given: list[Fields]) -> tuple[Ball | Rod | Beyond, ...]:
     region: list[Ball | Rod | Beyond] = []
-    for each in entry.items():
-        if "toward" in each:
+    for each in given:
+        if each.name("toward"):
             each.only("at", "toward")
-            region.append(Beyond(each["at"].numbers(3), _direction(each["toward"])))
+            region.append(Beyond(_point(each, "at"), _direction(each, "toward")))
         else:
             region += _solids(each)
     return tuple(region)
 
 
-def _solids(entry: Entry) -> Iterator[Ball | Rod]:
-    entry.only("at", "size", "mirror", "to" if "to" in entry else "turn")
-    at = entry["at"].numbers(3)
-    for flip in (np.ones(3), _FLIP)[: 1 + entry.get("mirror", False).flag()]:
-        if "to" in entry:
-            ends = _path(Entry([entry["at"].value, entry["to"].value], entry.path), 3)
-            yield Rod(ends * flip, entry["size"].sizes(2))
+def _solids(solid: Fields) -> Iterator[Ball | Rod]:
+    solid.only("at", "size", "mirror", solid.name("to") or "turn")
+    at = _point(solid, "at")
+    for flip in (np.ones(3), _FLIP)[: 1 + solid.flag("mirror")]:
+        if solid.name("to"):
+            ends = _apart(np.array([at, _point(solid, "to")]), solid)
+            yield Rod(ends * flip, _sizes(solid, "size", 2))
         else:
-            axes = rotation(entry.get("turn", [0, 0, 0]).angles(3))
-            yield Ball(at * flip, entry["size"].sizes(3), axes * flip[:, None] * flip)
+            axes = rotation(_angles(solid, "turn", 3) if solid.name("turn") else np.zeros(3))
+            yield Ball(at * flip, _sizes(solid, "size", 3), axes * flip[:, None] * flip)
 
 
-def _eyes(entry: Entry, paints: Collection[str]) -> Eyes:
-    entry.only("centre", "radius", "toward", "size", "iris", "lid", "brow", "brow size", "lashes")
+def _eyes(eyes: Fields, paints: Collection[str]) -> Eyes:
+    eyes.only("centre", "radius", "toward", "size", "iris", "lid", "brow", "brow size", "lashes")
     return Eyes(
-        entry["centre"].numbers(3),
-        entry["radius"].number(0.01),
-        entry["toward"].angles(2),
-        entry["size"].sizes(2),
-        entry["iris"].number(0.1, 0.9),
-        entry["lid"].choice(paints),
-        entry["brow"].choice(paints),
-        entry["brow size"].sizes(3),
-        entry.get("lashes", False).flag(),
+        _point(eyes, "centre"),
+        eyes.needed_number("radius", low=0.01, high=_LARGEST),
+        _angles(eyes, "toward", 2),
+        _sizes(eyes, "size", 2),
+        eyes.needed_number("iris", low=0.1, high=0.9),
+        eyes.one_of("lid", paints),
+        eyes.one_of("brow", paints),
+        _sizes(eyes, "brow size", 3),
+        eyes.flag("lashes"),
     )
 
 
-def _mouth(entry: Entry) -> Mouth:
-    entry.only("centre", "up", "size", "cleft", "teeth")
+def _mouth(mouth: Fields) -> Mouth:
+    mouth.only("centre", "up", "size", "cleft", "teeth")
     return Mouth(
-        entry["centre"].numbers(3),
-        entry["up"].number(-60, 60),
-        entry["size"].sizes(2),
-        entry.get("cleft", 0).number(0),
-        entry.get("teeth", "none").choice(("row", "fangs", "none")),
+        _point(mouth, "centre"),
+        mouth.needed_number("up", low=-60, high=60),
+        _sizes(mouth, "size", 2),
+        mouth.number("cleft", low=0, high=_LARGEST) or 0.0,
+        mouth.one_of("teeth", ("row", "fangs", "none"), "none"),
     )
 
 
-def _mark(entry: Entry, paints: Collection[str]) -> Mark:
-    entry.only("toward", "size", "paint")
-    return Mark(entry["toward"].angles(2), entry["size"].sizes(2), entry["paint"].choice(paints))
+def _mark(mark: Fields, paints: Collection[str]) -> Mark:
+    mark.only("toward", "size", "paint")
+    return Mark(_angles(mark, "toward", 2), _sizes(mark, "size", 2), mark.one_of("paint", paints))

@@ -6,14 +6,14 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats
 from ..body.face import Control, Face
+from ..files.fields import Fields
+from ..files.json_text import load_json
 from ..language.channels import LOOKS
-from ..problems import refuse
+from ..problems import InputError, refuse
 
 VERSION = 1
 _COMPONENTS = {"location": 3, "scale": 3, "rotation_quaternion": 4}
@@ -49,28 +49,23 @@ def to_text(stored: Stored) -> str:
 @lru_cache(maxsize=32)
 def from_text(text: str) -> Stored:
     try:
-        data = json.loads(text)
-        if data["v"] > VERSION:
-            says = "this character was made by a newer version of the add-on"
-            raise refuse("newer-character", says, "update the add-on")
-        colours = {str(slot): str(colour) for slot, colour in dict(data["colours"]).items()}
-        return Stored(str(data["character"]), colours, Face(tuple(map(_control, data["face"]))))
-    except (ValueError, TypeError, KeyError, RecursionError, OverflowError):
+        data = Fields(load_json(text))
+        data.version(VERSION, "character")
+        colours = data.needed("colours")
+        slots = {slot: colours.needed_text(slot) for slot, _ in colours.items()}
+        face = Face(tuple(map(_control, data.needed("face").children())))
+        return Stored(data.needed_text("character"), slots, face)
+    except InputError as error:
+        if error.problems[0].code == "newer-version":
+            raise
         says = "this character's stored face and colours are damaged"
-        raise refuse("damaged-character", says, "add the character again") from None
+        raise refuse("damaged-character", says, "add the character again") from error
 
 
-def _control(data: Any) -> Control:
-    width = _COMPONENTS[data["prop"]]
-    if data["signal"] not in ("blink", "mouth"):
-        raise ValueError(data["signal"])
-    poses = _table([data["poses"][look] for look in LOOKS], (len(LOOKS), -1, width))
-    gaze = None if data["gaze"] is None else _table(data["gaze"], (2, width))
-    return Control(str(data["bone"]), data["prop"], data["signal"], poses, gaze)
-
-
-def _table(values: Any, shape: tuple[int, ...]) -> Floats:
-    table = np.array(values, dtype=float).reshape(shape)
-    if not table.size or not np.isfinite(table).all():
-        raise ValueError(values)
-    return table
+def _control(control: Fields) -> Control:
+    prop, signal = control.one_of("prop", _COMPONENTS), control.one_of("signal", ("blink", "mouth"))
+    width, given = _COMPONENTS[prop], control.needed("poses")
+    shape = (len(given.listed(LOOKS[0], least=1)), width)
+    poses = np.stack([given.numbers(look, shape) for look in LOOKS])
+    gaze = control.numbers("gaze", (2, width)) if control.name("gaze") else None
+    return Control(control.needed_text("bone"), prop, signal, poses, gaze)

@@ -39,12 +39,15 @@ class Fields:
 
     def name(self, *names: str) -> str | None:
         self._asked += names
+        return self._given(names)
+
+    def _given(self, names: tuple[str, ...]) -> str | None:
         return next((name for name in names if self._values.get(name) is not None), None)
 
     def path(self, *names: str) -> str:
         if not names:
             return self._path
-        key = quote(self.name(*names) or names[0])[1:-1]
+        key = quote(self._given(names) or names[0])[1:-1]
         return f"{self._path}.{key}" if self._path else key
 
     def at(self, *names: str) -> Where:
@@ -144,7 +147,9 @@ class Fields:
         numbers = list(map(self._number_in, cells.ravel())) if fits else []
         if not numbers or not all(low <= number <= high for number in numbers):
             counts = " lists of ".join("some" if count < 0 else str(count) for count in shape)
-            raise self.wrong((name,), f"{counts} numbers{_range(low, high)}")
+            raise self.wrong(
+                (name,), (f"{counts} numbers" if shape else "a number") + _range(low, high)
+            )
         return np.array(numbers, dtype=float).reshape(cells.shape)
 
     def flag(self, *names: str, default: bool = False) -> bool:
@@ -186,5 +191,5 @@ class Fields:
 
 
 def _range(low: float, high: float) -> str:
-    limits = (("from", low, low > -_ANY_SIZE), ("up to", high, high < _ANY_SIZE))
-    return "".join(f" {word} {limit:,g}" for word, limit, given in limits if given)
+    limits = (("from", low, low > -_ANY_SIZE), ("to", high, high < _ANY_SIZE))
+    return "".join(f" {word} {limit:,.10g}" for word, limit, given in limits if given)

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-import sys
-from collections.abc import Collection
+from functools import cached_property
+from itertools import islice
 from typing import Any
 
+from ..files.fields import Fields
 from ..limits import MAX_BLOCK_DEPTH
 from ..problems import InputError, Where, refuse
-from ..suggest import did_you_mean, listed, nearest, quote
+from ..suggest import did_you_mean, listed, quote
 from .block_fields import FORMAT_VERSION, LISTING_WORDS, OPS, Field
 from .findings import Findings
 from .formula import Value
@@ -21,93 +22,44 @@ from .vocabulary import channel_key, known_word
 
 _WRAPPERS = ("program", "content")
 _PROGRAM_KEYS = ("v", "kind", "params", "param_details", "scripts")
-_DETAIL_KEYS = ("description", "min", "max", "choices")
-_TYPE_NAMES = {dict: "an object", list: "a list", str: "text", int: "a number", float: "a number"}
 _MOST_WARNINGS = 200
 
 
 def parse_pack(data: Any, findings: Findings, path: str = "") -> tuple[Program, dict[str, str]]:
     """The program, and whichever of a move's text fields the JSON gives."""
-    return _PackReader(findings).pack(data, path)
+    return _PackReader(findings).pack(_PackFields(data, path))
 
 
-def _at(path: str) -> Where:
-    return Where(path=path or "$")
+class _PackFields(Fields):
+    """Letter case never matters in a move, and a number may be in quotes."""
+
+    @cached_property
+    def _values(self) -> dict[str, Any]:
+        folded: dict[str, Any] = {}
+        for key, content in Fields(self.raw(), self.path()).items():
+            if (name := fold(key).strip()) in folded:
+                says = f"the key {quote(name)} is in this object twice"
+                raise refuse("duplicate", says, "keep one of them", self.where)
+            folded[name] = content
+        return folded
+
+    def _number_in(self, value: object) -> float:
+        return super()._number_in(to_number(fold(value).strip()) if type(value) is str else value)
 
 
-def _child(path: str, key: str) -> str:
-    key = quote(key)[1:-1]
-    return f"{path}.{key}" if path else key
+def _word(fields: Fields, *names: str) -> str:
+    return fold(fields.needed_text(*names)).strip()
 
 
-def _wrong_type(data: Any, wanted: str, path: str, example: str) -> InputError:
-    found = _TYPE_NAMES.get(type(data)) or {None: "`null`", True: "`true`", False: "`false`"}[data]
-    return refuse("wrong-type", f"expected {wanted}, not {found}", f"write {example}", _at(path))
+def _value(value: Fields) -> Value:
+    if isinstance(value.raw(), str):
+        return parse_formula(value.raw(), value.where)
+    return value.needed_number()
 
 
-def _list(data: Any, path: str, example: str) -> list[Any]:
-    if not isinstance(data, list):
-        raise _wrong_type(data, "a list", path, example)
-    return data
-
-
-def _text(data: Any, path: str) -> str:
-    if not isinstance(data, str):
-        raise _wrong_type(data, "text", path, "it in double quotes")
-    return data
-
-
-def _number(data: Any, path: str, wanted: str = "a number") -> float:
-    if isinstance(data, str) and (spelt := to_number(fold(data).strip())) is not None:
-        data = spelt
-    if isinstance(data, bool) or not isinstance(data, int | float):
-        raise _wrong_type(data, wanted, path, "a number such as `0.5`")
-    if not abs(data) <= sys.float_info.max:
-        raise refuse("not-finite", "this number is not finite", "write a smaller one", _at(path))
-    return float(data)
-
-
-def _value(data: Any, path: str) -> Value:
-    if isinstance(data, str):
-        return parse_formula(data, _at(path))
-    return _number(data, path, "a number or a formula")
-
-
-def _object(data: Any, path: str, example: str) -> dict[str, Any]:
-    """The object with its keys folded, as letter case never matters."""
-    if not isinstance(data, dict):
-        raise _wrong_type(data, "an object", path, example)
-    folded: dict[str, Any] = {}
-    for key, content in data.items():
-        if (name := fold(key).strip()) in folded:
-            says = f"the key {quote(name)} is in this object twice"
-            raise refuse("duplicate", says, "keep one of them", _at(path))
-        folded[name] = content
-    return folded
-
-
-def _missing(key: str, owner: str, data: Collection[str], path: str) -> InputError:
-    guess = nearest(key, [each for each in data if each != "op"])
-    fix = f"rename {quote(guess)} to `{key}`" if guess else f"add `{key}`"
-    return refuse("missing-field", f"{owner} has no `{key}`", fix, _at(path))
-
-
-def _check_version(level: dict[str, Any], path: str) -> None:
-    path = _child(path, "v")
-    version = _number(level.get("v", FORMAT_VERSION), path)
-    if version > FORMAT_VERSION:
-        says = f"the format version `v` is {version:g}, newer than {FORMAT_VERSION}"
-        fix = "update c4c-blender, or import the text of the move's page"
-        raise refuse("newer-version", says, fix, _at(path))
-    if version != FORMAT_VERSION:
-        says = f"there is no format version {version:g}"
-        raise refuse("bad-version", says, f"write {FORMAT_VERSION}", _at(path))
-
-
-def _check_kind(kind: str, path: str) -> None:
-    if kind not in ("behaviour", "behavior", "move"):
-        says = f"this is a {quote(kind)}, not a move"
-        raise refuse("not-a-move", says, "give a file whose `kind` is `behaviour`", _at(path))
+def _or_empty(fields: Fields, name: str) -> Fields:
+    """Some programs write an empty object as `[]`."""
+    return fields.child(name) if fields.raw(name) else _PackFields({}, fields.path(name))
 
 
 class _PackReader:
@@ -115,204 +67,172 @@ class _PackReader:
         self._findings = findings
         self._ignored = 0
 
-    def pack(self, data: Any, path: str) -> tuple[Program, dict[str, str]]:
+    def pack(self, level: Fields) -> tuple[Program, dict[str, str]]:
         fields: dict[str, str] = {}
         kind = "behaviour"
         while True:
-            level = _object(data, path, 'one move, such as `{"v": 1, "scripts": [...]}`')
-            _check_version(level, path)
-            kind = fold(_text(level.get("kind", kind), _child(path, "kind"))).strip()
-            if kind == "cartoon" or "cast" in level:
+            level.version(FORMAT_VERSION, "move")
+            kind = _word(level, "kind") if level.name("kind") else kind
+            if kind == "cartoon" or level.name("cast"):
                 says, fix = "this is a cartoon, not a move", "import it as a cartoon"
-                raise refuse("not-a-move", says, fix, _at(path))
-            fields = self._text_fields(level, path) | fields
-            known = (*FIELDS, *FIELD_ALIASES, "$schema", "v", "kind")
-            wrapper = next((key for key in _WRAPPERS if key in level), None)
-            if wrapper is None or "scripts" in level:
-                _check_kind(kind, path)
-                self._warn_unknown(level, (*known, *_PROGRAM_KEYS), path)
-                return self._program(level, path), fields
-            if "params" in level:
+                raise refuse("not-a-move", says, fix, level.where)
+            fields = self._text_fields(level) | fields
+            if level.name("scripts") or not level.name(*_WRAPPERS):
+                if kind not in ("behaviour", "behavior", "move"):
+                    says, fix = (
+                        f"this is a {quote(kind)}",
+                        "give a file whose `kind` is `behaviour`",
+                    )
+                    raise refuse("not-a-move", f"{says}, not a move", fix, level.where)
+                self._warn_unknown(level, "$schema", *_PROGRAM_KEYS)
+                return self._program(level), fields
+            if level.name("params"):
                 fix = "move it next to `scripts`"
-                self._findings.error("misplaced", "`params` is outside the program", fix, _at(path))
-            self._warn_unknown(level, (*known, wrapper, "params"), path)
-            data, path = level[wrapper], _child(path, wrapper)
+                self._findings.error(
+                    "misplaced", "`params` is outside the program", fix, level.where
+                )
+            self._warn_unknown(level, "$schema")
+            level = level.needed(*_WRAPPERS)
 
-    def _text_fields(self, level: dict[str, Any], path: str) -> dict[str, str]:
+    def _text_fields(self, level: Fields) -> dict[str, str]:
         fields = {}
-        for key, content in level.items():
-            if (name := FIELD_ALIASES.get(key, key)) not in FIELDS or content is None:
-                continue
-            if type(content) in (str, int, float):
-                fields[name] = str(content)
+        for key in filter(level.name, (*FIELD_ALIASES, *FIELDS)):
+            if type(level.raw(key)) in (str, int, float):
+                fields[FIELD_ALIASES.get(key, key)] = str(level.raw(key))
             else:
                 says = f"`{key}` is not text, so it is ignored"
-                self._findings.warn("wrong-type", says, "write it as text", _at(_child(path, key)))
+                self._findings.warn("wrong-type", says, "write it as text", level.at(key))
         return fields
 
-    def _warn_unknown(self, data: dict[str, Any], known: Collection[str], path: str) -> None:
-        for key in data:
-            if key not in known and self._ignored < _MOST_WARNINGS:
-                self._ignored += 1
-                says = f"the field {quote(key)} is not known, so it is ignored"
-                fix = did_you_mean(key, known, "remove it")
-                self._findings.warn("unknown-field", says, fix, _at(_child(path, key)))
+    def _warn_unknown(self, fields: Fields, *known: str) -> None:
+        warnings = list(islice(fields.unknown(*known), _MOST_WARNINGS - self._ignored))
+        self._ignored += len(warnings)
+        self._findings.add(warnings)
 
-    def _program(self, data: dict[str, Any], path: str) -> Program:
-        if "scripts" not in data:
-            raise _missing("scripts", "the move", data, path)
-        settings = self._settings(data, path)
-        path = _child(path, "scripts")
-        scripts = _list(data["scripts"], path, '`[{"hat": {"on": "start"}, "body": [...]}]`')
-        if not scripts:
-            raise refuse("empty", "the move has no scripts", "add one", _at(path))
-        bodies = (self._script(each, f"{path}[{index}]") for index, each in enumerate(scripts))
-        return Program(settings, tuple(bodies))
+    def _program(self, program: Fields) -> Program:
+        settings = self._settings(_or_empty(program, "params"), _or_empty(program, "param_details"))
+        if not (scripts := program.needed("scripts").children()):
+            raise refuse("empty", "the move has no scripts", "add one", program.at("scripts"))
+        return Program(settings, tuple(map(self._script, scripts)))
 
-    def _settings(self, data: dict[str, Any], path: str) -> tuple[Setting, ...]:
-        params_path, details_path = _child(path, "params"), _child(path, "param_details")
-        params = _object(data.get("params") or {}, params_path, '`{"h": 540}`')
-        details = _object(data.get("param_details") or {}, details_path, '`{"h": {"min": 1}}`')
-        self._warn_unknown(details, params, details_path)
+    def _settings(self, params: Fields, details: Fields) -> tuple[Setting, ...]:
+        names = [name for name, _ in params.items()]
+        self._warn_unknown(details, *names)
         settings = []
-        for name, content in params.items():
-            at = _child(params_path, name)
+        for name in names:
             try:
-                setting = self._setting(name, content, at, details.get(name), details_path)
+                setting = self._setting(name, params.needed(name), _or_empty(details, name))
             except InputError as error:
                 self._findings.add(error.problems)
-                setting = Setting(name, 1.0, where=_at(at))  # known even if it is faulty
+                setting = Setting(name, 1.0, where=params.at(name))  # known even if it is faulty
             settings.append(setting)
         return tuple(settings)
 
-    def _setting(self, name: str, value: Any, path: str, details: Any, parent: str) -> Setting:
+    def _setting(self, name: str, value: Fields, details: Fields) -> Setting:
+        where = value.where
         if not re.fullmatch(NAME, name):
             fix = "use letters, digits and `_`, starting with a letter"
-            raise refuse("bad-setting", f"{quote(name)} cannot name a setting", fix, _at(path))
-        at = _child(parent, name)
-        if isinstance(value, dict) and details is None:  # the details beside the default
-            details, at = _object(value, path, ""), path
-            key = "value" if "value" in details else "default"
-            if key not in details:
-                raise _missing(key, "the setting", details, path)
-            value = details.pop(key)
-        details = _object(details or {}, at, '`{"min": 0, "max": 1}`')
-        self._warn_unknown(details, _DETAIL_KEYS, at)
-        low, high = (
-            _number(details[key], _child(at, key)) if key in details else None
-            for key in ("min", "max")
-        )
-        description = _text(details.get("description", ""), _child(at, "description"))
-        choices = self._choices(details.get("choices", {}), _child(at, "choices"))
-        return Setting(name, _number(value, path), description, low, high, choices, where=_at(path))
+            raise refuse("bad-setting", f"{quote(name)} cannot name a setting", fix, where)
+        if isinstance(value.raw(), dict) and not details.raw():  # the details beside the default
+            details, value = value, value.needed("default", "value")
+        low, high = details.number("min"), details.number("max")
+        description = details.text("description") or ""
+        choices = self._choices(details.child("choices"))
+        self._warn_unknown(details)
+        return Setting(name, value.needed_number(), description, low, high, choices, where=where)
 
-    def _choices(self, data: Any, path: str) -> tuple[tuple[str, float], ...]:
-        choices = _object(data, path, '`{"ground": 0, "chair": 1}`')
-        for name in choices:
+    def _choices(self, choices: Fields) -> tuple[tuple[str, float], ...]:
+        for name, _ in choices.items():
             if not re.fullmatch(CHOICE, name):
-                fix = "use words that start with a letter"
-                raise refuse("bad-setting", f"{quote(name)} cannot name a choice", fix, _at(path))
-        return tuple((name, _number(each, _child(path, name))) for name, each in choices.items())
+                says, fix = f"{quote(name)} cannot name a choice", "start it with a letter"
+                raise refuse("bad-setting", says, fix, choices.where)
+        return tuple((name, choices.needed_number(name)) for name, _ in choices.items())
 
-    def _script(self, data: Any, path: str) -> Body:
+    def _script(self, script: Fields) -> Body:
         try:
-            script = _object(data, path, '`{"hat": {"on": "start"}, "body": [...]}`')
-            self._warn_unknown(script, ("hat", "body"), path)
-            self._check_hat(script, path)
-            if "body" not in script:
-                raise _missing("body", "the script", script, path)
-            return self._body(script["body"], f"{path}.body", 0)
+            self._warn_unknown(script, "hat", "body")
+            self._check_hat(script)
+            return self._body(script.needed("body"), 0)
         except InputError as error:
             self._findings.add(error.problems)
             return (stand_in(),)
 
-    def _check_hat(self, script: dict[str, Any], path: str) -> None:
-        example = '`"hat": {"on": "start"}`'
-        hat = script.get("hat")
-        hat = _object(hat, f"{path}.hat", example) if isinstance(hat, dict) else {}
-        self._warn_unknown(hat, ("on",), f"{path}.hat")
-        if not isinstance(event := hat.get("on"), str):
+    def _check_hat(self, script: Fields) -> None:
+        fix = 'write `"hat": {"on": "start"}`'
+        hat = script.child("hat")
+        if not (isinstance(hat.raw(), dict) and isinstance(event := hat.raw("on"), str)):
             says = "the script has no `hat` with an `on`"
-            self._findings.error("missing-field", says, f"write {example}", _at(path))
-        elif fold(event).strip() != "start":
+            self._findings.error("missing-field", says, fix, script.where)
+            return
+        self._warn_unknown(hat)
+        if fold(event).strip() != "start":
             says = f"a move's script cannot start on {quote(event)}"
-            self._findings.error("unknown-hat", says, f"write {example}", _at(f"{path}.hat.on"))
+            self._findings.error("unknown-hat", says, fix, hat.at("on"))
 
-    def _body(self, data: Any, path: str, depth: int) -> Body:
-        blocks = _list(data, path, '`[{"op": "wait", "seconds": 1}]`')
+    def _body(self, body: Fields, depth: int) -> Body:
+        blocks, path = body.children(), body.path()
         if depth > MAX_BLOCK_DEPTH:
             says = f"blocks are nested deeper than the limit of {MAX_BLOCK_DEPTH}"
             short = path if len(path) < 120 else f"{path[:60]}...{path[-30:]}"
-            raise refuse("too-deep", says, "nest them less deeply", _at(short))
-        return tuple(self._block(each, f"{path}[{at}]", depth) for at, each in enumerate(blocks))
+            raise refuse("too-deep", says, "nest them less deeply", Where(path=short))
+        return tuple(self._block(block, depth) for block in blocks)
 
-    def _block(self, data: Any, path: str, depth: int) -> Block:
+    def _block(self, block: Fields, depth: int) -> Block:
         try:
-            block = _object(data, path, '`{"op": "wait", "seconds": 1}`')
-            op = self._op(block, path)
+            if (op := _word(block, "op")) not in OPS:
+                fix = did_you_mean(LISTING_WORDS.get(op, op), OPS, f"use {listed(OPS)}")
+                raise refuse("unknown-block", f"no block has the op {quote(op)}", fix, block.where)
         except InputError as error:
             self._findings.add(error.problems)
             return stand_in()
         kind, fields = OPS[op]
-        self._warn_unknown(block, ("op", *(field.key for field in fields)), path)
+        self._warn_unknown(block, *(field.key for field in fields))
         contents, faulty = {}, False
         for field in fields:
             try:
-                if block.get(field.key) is not None:
-                    contents[field.attribute] = self._field(field, block[field.key], path, depth)
-                elif field.needed:
-                    raise _missing(field.key, f"the `{op}` block", block.keys() - {field.key}, path)
+                if field.needed or block.name(field.key):
+                    contents[field.attribute] = self._field(field, block.needed(field.key), depth)
             except InputError as error:
                 self._findings.add(error.problems)
                 faulty = True
         if faulty:
             return stand_in(contents.get("body", ()) + contents.get("otherwise", ()))
-        return kind(**contents, where=_at(path))
+        return kind(**contents, where=block.where)
 
-    def _op(self, block: dict[str, Any], path: str) -> str:
-        if "op" not in block:
-            raise _missing("op", "the block", block, path)
-        op = fold(_text(block["op"], f"{path}.op")).strip()
-        if op not in OPS:
-            fix = did_you_mean(LISTING_WORDS.get(op, op), OPS, f"use {listed(OPS)}")
-            raise refuse("unknown-block", f"no block has the op {quote(op)}", fix, _at(path))
-        return op
-
-    def _field(self, field: Field, data: Any, path: str, depth: int) -> Any:
-        path = f"{path}.{field.key}"
+    def _field(self, field: Field, given: Fields, depth: int) -> Any:
         match field.kind:
             case "value":
-                return _value(data, path)
+                return _value(given)
             case "body":
-                return self._body(data, path, depth + 1)
+                return self._body(given, depth + 1)
             case "channel":
-                return channel_key(_text(data, path), _at(path))
+                return channel_key(given.needed_text(), given.where)
             case "targets":
-                items = _object(data, path, '`{"dx": 6}`').items()
-                pairs = [(name, each, _child(path, name)) for name, each in items]
-                return tuple(self._per_channel(pairs, path).items())
+                pairs: list[tuple[str, Fields]] = [
+                    (name, _PackFields(each, given.path(name))) for name, each in given.items()
+                ]
+                return tuple(self._per_channel(pairs, given).items())
             case "channels":
-                names = _list([data] if isinstance(data, str) else data, path, '`["dy"]`')
-                pairs = [(name, 0, f"{path}[{at}]") for at, name in enumerate(names)]
-                return tuple(self._per_channel(pairs, path))
+                names = [given] if isinstance(given.raw(), str) else given.children()
+                pairs = [(each.needed_text(), Fields(0, each.path())) for each in names]
+                return tuple(self._per_channel(pairs, given))
             case "branches":
-                if not _list(data, path, "a list of lists of blocks"):
-                    raise refuse("empty", "the block has no branches", "add one", _at(path))
                 # A branch's label is a level of indentation in the listing.
-                return tuple(self._body(b, f"{path}[{at}]", depth + 2) for at, b in enumerate(data))
-        return known_word(field.kind, _text(data, path), _at(path))
+                return tuple(self._body(branch, depth + 2) for branch in given.children(least=1))
+        return known_word(field.kind, given.needed_text(), given.where)
 
-    def _per_channel(self, items: list[tuple[Any, Any, str]], path: str) -> dict[str, Value]:
-        if not items:
-            raise refuse("empty", "the block names no channel", "add one, such as `dy`", _at(path))
+    def _per_channel(self, pairs: list[tuple[str, Fields]], owner: Fields) -> dict[str, Value]:
+        if not pairs:
+            raise refuse(
+                "empty", "the block names no channel", "add one, such as `dy`", owner.where
+            )
         values: dict[str, Value] = {}
-        for name, content, at in items:
+        for name, value in pairs:
             try:
-                key = channel_key(_text(name, at), _at(at))
-                if key in values:
+                if (key := channel_key(name, value.where)) in values:
                     says = "this channel is in the block twice"
-                    raise refuse("duplicate", says, "keep one of them", _at(at))
-                values[key] = _value(content, at)
+                    raise refuse("duplicate", says, "keep one of them", value.where)
+                values[key] = _value(value)
             except InputError as error:
                 self._findings.add(error.problems)
         return values

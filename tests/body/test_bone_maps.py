@@ -51,7 +51,7 @@ def test_a_short_map_takes_the_rest_from_matching():
         ({"forward": [0, 0, 2]}, "runs along"),
         ({"up": "Z"}, "map.json:up:"),
         ({"parts": {"haed": ["Head"]}}, "did you mean `head`"),
-        ({"parts": {"head": [3]}}, "map.json:parts.head:"),
+        ({"parts": {"head": [3]}}, r"map.json:parts.head\[0\]:"),
         ({"parts": {"arm.L": "A", "left arm": "B"}}, "listed twice"),
         ({"parts": []}, "map.json:parts:"),
         ({"switches": [{"bone": "Thigh"}]}, r"map.json:switches\[0\]:"),

@@ -37,8 +37,8 @@ def test_a_version_1_file_is_painted_where_it_says():
     ("change", "says"),
     [
         ({"v": 2}, "v: this place has version 2"),
-        ({"skies": []}, "skies: .* is not a field"),
-        ({"sky": [{"oval": [0, 1, 2], "fill": "red"}]}, r"sky\[0\].oval: .*write 4 numbers"),
+        ({"skies": []}, "skies: the field `skies` is not known"),
+        ({"sky": [{"oval": [0, 1, 2], "fill": "red"}]}, r"sky\[0\].oval: .*give 4 numbers"),
         ({"sky": [{"box": [0, 0, 1, 1], "fill": "nope"}]}, r"sky\[0\].fill"),
         ({"sky": [{"band": [0, "a"], "fill": "red"}]}, r"sky\[0\].band"),
         ({"sky": [{"prop": "tree", "at": [[0, 0, 1]]}]}, "no prop"),

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ... import limits
+from ...files.fields import Fields
 from ...language.channels import LOOKS
 from ...language.library import usual_move
 from ...language.program import Move
@@ -18,7 +19,6 @@ from .. import model
 from ..model import SceneBlock, SceneBody, Spot
 from . import vocabulary as english
 from .builder import SOUND_SUFFIXES, CartoonBuilder, key_of, quoted, set_up
-from .fields import Fields
 
 _SECONDS = ("seconds", "for", "over", "duration", "length", "time", "secs", "s")
 _MOVE = ("behaviour", "behavior", "move")
@@ -47,12 +47,12 @@ class BlockReader:
             "together": self._together,
         }
 
-    def body(self, items: tuple[tuple[object, str], ...]) -> SceneBody:
+    def body(self, items: list[Fields]) -> SceneBody:
         blocks = []
         self._depth += 1
-        for item, path in items:
+        for item in items:
             with self.builder.noting():
-                blocks.append(self._block(Fields(item, path)))
+                blocks.append(self._block(item))
         self._depth -= 1
         return tuple(blocks)
 
@@ -66,7 +66,7 @@ class BlockReader:
             fix = f'write "{guess}"' if guess else f"use one of: {', '.join(self._ops)}"
             raise refuse("unknown-block", f"a scene has no {quoted(op)} block", fix, fields.where)
         block = self._ops[op](fields)
-        fields.warn_of_others(self.builder)
+        self.builder.problems += fields.unknown()
         return replace(block, where=fields.where)
 
     def place(self, name: str, where: Where) -> str:
@@ -104,9 +104,7 @@ class BlockReader:
         return model.Say(who, text, to, recording, _seconds(fields), unseen, timed)
 
     def _move(self, fields: Fields, *names: str) -> Move:
-        value, where = fields.raw(*names), fields.at(*names)
-        if value is None:
-            raise fields.missing(names[0])
+        value, where = fields.needed(*names).raw(), fields.at(*names)
         if isinstance(value, str) and "\n" not in value.strip():
             move = self.builder.move(fields.needed_text(*names), where)
         elif isinstance(value, str | dict):
@@ -148,7 +146,7 @@ class BlockReader:
         if isinstance(value, dict):
             inner = fields.child(*names)
             spot = _shares(inner)
-            inner.warn_of_others(self.builder)
+            self.builder.problems += inner.unknown()
             return spot
         if isinstance(value, int | float):
             return Spot(x=fields.number(*names, low=0, high=1))
@@ -220,13 +218,11 @@ class BlockReader:
         return model.Sound(file, volume if given is None else given, where=fields.where)
 
     def _wait(self, fields: Fields) -> SceneBlock:
-        seconds = fields.number(*_SECONDS, low=0, high=limits.MAX_CARTOON_SECONDS)
-        if seconds is None:
-            raise fields.missing("seconds")
-        return model.SceneWait(seconds)
+        longest = limits.MAX_CARTOON_SECONDS
+        return model.SceneWait(fields.needed_number(*_SECONDS, low=0, high=longest))
 
     def _repeat(self, fields: Fields) -> SceneBlock:
-        body = self.body(fields.listed("body"))
+        body = self.body(fields.needed("body").children())
         times = fields.whole("times", "count", low=0, high=limits.MAX_CARTOON_BLOCKS)
         if times is None:
             raise fields.missing("times")
@@ -234,13 +230,9 @@ class BlockReader:
 
     def _together(self, fields: Fields) -> SceneBlock:
         """A branch is a list of blocks, or one block on its own."""
-        branches = []
-        for branch, path in fields.listed("branches", "body"):
-            items = [(branch, path)]
-            if isinstance(branch, list):
-                items = [(each, f"{path}[{index}]") for index, each in enumerate(branch)]
-            branches.append(self.body(tuple(items)))
-        return model.SceneTogether(tuple(branches))
+        branches = fields.needed("branches", "body").children()
+        bodies = (each.children() if isinstance(each.raw(), list) else [each] for each in branches)
+        return model.SceneTogether(tuple(map(self.body, bodies)))
 
 
 def _seconds(fields: Fields) -> float | None:

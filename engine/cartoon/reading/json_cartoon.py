@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from ...cast.characters import character_names, load_character
-from ...problems import Where, refuse
+from ...files.fields import Fields
+from ...problems import Where
 from ..model import MUSIC_VOLUME, VERSION, Backdrop, Cartoon, Member, Scene, Sound, walk
 from .builder import (
     DEFAULT_PLACE,
@@ -16,7 +17,7 @@ from .builder import (
     key_of,
     quoted,
 )
-from .fields import Fields
+from .fields import CartoonFields
 from .json_blocks import BlockReader
 
 _ABOUT = ("id", "description", "version", "license", "author", "$schema")
@@ -25,7 +26,7 @@ _ABOUT = ("id", "description", "version", "license", "author", "$schema")
 def read_json_cartoon(data: object, builder: CartoonBuilder) -> Cartoon:
     title, scenes = "", []
     with builder.noting():
-        top, title = _unwrapped(Fields(data, ""), builder)
+        top, title = _unwrapped(CartoonFields(data), builder)
         program = top.child("program") if top.name("program") else top
         _check_version(top)
         _check_version(program)
@@ -37,12 +38,12 @@ def read_json_cartoon(data: object, builder: CartoonBuilder) -> Cartoon:
         blocks = BlockReader(builder, _read_places(top, builder))
         first_place = next(iter(blocks.places.values()), DEFAULT_PLACE)
         scene = Scene("", first_place, (), _music(top, blocks))
-        for value, path in program.listed("scripts"):
+        for script in program.needed("scripts").children():
             with builder.noting():
-                scene = _read_scene(Fields(value, path), scene, blocks)
+                scene = _read_scene(script, scene, blocks)
                 scenes.append(scene)
         for fields in (top, program):
-            fields.warn_of_others(builder)
+            builder.problems += fields.unknown()
     return builder.finish(title, scenes)
 
 
@@ -53,17 +54,14 @@ def _unwrapped(top: Fields, builder: CartoonBuilder) -> tuple[Fields, str]:
     _check_version(top)
     top.name(*_ABOUT)
     title = top.text("title", "name") or ""
-    top.warn_of_others(builder)
+    builder.problems += top.unknown()
     return top.child("content"), title
 
 
 def _check_version(fields: Fields) -> None:
     if (fields.text("kind") or "cartoon") != "cartoon":
         raise fields.wrong(("kind",), '"cartoon"')
-    version = fields.whole("v", low=1, high=10**6) or VERSION
-    if version > VERSION:
-        says = f"this cartoon is version {version}, and the add-on reads version {VERSION}"
-        raise refuse("newer-version", says, "update the add-on", fields.at("v"))
+    fields.version(VERSION, "cartoon")
 
 
 def _entries(top: Fields, field: str) -> list[tuple[str, object, str]]:
@@ -80,7 +78,7 @@ def _read_member(name: str, value: object, path: str, builder: CartoonBuilder) -
     name = clean_text(name, Where(path=path))
     if isinstance(value, str):
         value = {} if value == name else {"template": value}
-    fields = Fields({} if value is None else value, path)
+    fields = CartoonFields({} if value is None else value, path)
     fields.name("id")
     member = Member(key_of(name), fields.text("name") or name, where=fields.where)
     try:
@@ -88,8 +86,8 @@ def _read_member(name: str, value: object, path: str, builder: CartoonBuilder) -
         member = _with_look(member, look, builder)
         if look is not fields:
             member = _with_look(member, fields, builder)
-            look.warn_of_others(builder)
-        fields.warn_of_others(builder)
+            builder.problems += look.unknown()
+        builder.problems += fields.unknown()
     finally:
         builder.add(member)
 
@@ -121,14 +119,14 @@ def _read_places(top: Fields, builder: CartoonBuilder) -> dict[str, str]:
     places = {}
     for name, value, path in _entries(top, "places"):
         with builder.noting():
-            fields = Fields({"place": value} if isinstance(value, str) else value, path)
+            fields = CartoonFields({"place": value} if isinstance(value, str) else value, path)
             look = fields.child("look")
             names = ("place", "template", "backdrop", "preset")
             own = fields.text(*names, "name", "id")
             meant = look.text(*names) or own or name
             places[key_of(name)] = builder.place(meant, fields.where)
-            fields.warn_of_others(builder)
-            look.warn_of_others(builder)
+            builder.problems += fields.unknown()
+            builder.problems += look.unknown()
     return places
 
 
@@ -136,10 +134,12 @@ def _music(fields: Fields, blocks: BlockReader) -> Sound | None:
     value = fields.raw("music")
     if not value:
         return None
-    music = Fields({"file": value} if isinstance(value, str) else value, fields.path("music"))
+    music = CartoonFields(
+        {"file": value} if isinstance(value, str) else value, fields.path("music")
+    )
     with blocks.builder.noting():
         sound = blocks.sound(music, MUSIC_VOLUME)
-        music.warn_of_others(blocks.builder)
+        blocks.builder.problems += music.unknown()
         return sound
     return None
 
@@ -158,7 +158,7 @@ def _read_scene(script: Fields, before: Scene, blocks: BlockReader) -> Scene:
             place = blocks.place(named, fields.at("place"))
         if fields.name("music"):
             music = _music(fields, blocks)
-    body = blocks.body(script.listed("body"))
+    body = blocks.body(script.needed("body").children())
     for fields in (hat, script):
-        fields.warn_of_others(blocks.builder)
+        blocks.builder.problems += fields.unknown()
     return Scene(name, place, body, music, where=script.where)
