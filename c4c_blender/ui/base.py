@@ -24,6 +24,7 @@ FINISHED: Result = {"FINISHED"}
 CANCELLED: Result = {"CANCELLED"}
 RUNNING: Result = {"RUNNING_MODAL"}
 UNDOABLE: set[OperatorTypeFlagItems] = {"UNDO"}
+ADJUSTABLE: set[OperatorTypeFlagItems] = {"UNDO", "REGISTER"}  # has a redo panel
 UNLISTED: set[OperatorTypeFlagItems] = {"INTERNAL"}  # left out of the search menu
 _MOST_REPORTED = 20
 
@@ -31,7 +32,7 @@ _MOST_REPORTED = 20
 class Operator(bpy.types.Operator):
     """Subclasses give `run`, which raises InputError before it changes anything."""
 
-    bl_options = UNDOABLE | {"REGISTER"}
+    bl_options = UNDOABLE
     leaves_edit_mode = True
 
     @classmethod
@@ -121,26 +122,19 @@ class CharacterOperator(Operator):
 class MoveOperator(Operator):
     """Works on the selected move of the active character."""
 
-    bl_options = UNDOABLE
-
     @classmethod
     def why_not(cls, context: Context) -> str:
         return needs_move(context)
 
 
-class FileWriter(Operator):
+class FileWriter(MoveOperator):
     """Asks for a file to write. Subclasses have a `filepath`, and its first suffix is the usual."""
 
-    bl_options = UNDOABLE
     leaves_edit_mode = False
     suffixes: tuple[str, ...] = ()
     filepath: str
 
     check_existing: BoolProperty(default=True, options={"HIDDEN"})  # type: ignore[valid-type]
-
-    @classmethod
-    def why_not(cls, context: Context) -> str:
-        return needs_move(context)
 
     def file_name(self, context: Context) -> str:
         return bpy.path.clean_name(state.required_armature(context).name)

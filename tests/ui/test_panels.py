@@ -12,7 +12,9 @@ from c4c_blender.engine.language import editing
 from c4c_blender.engine.language.library import library
 from c4c_blender.ui import registry
 from c4c_blender.ui.blocks import panel as blocks
+from c4c_blender.ui.character import rig
 from c4c_blender.ui.library import catalog
+from c4c_blender.ui.widgets import made_to_measure
 
 LAYOUT = bpy.types.UILayout.bl_rna
 DRAWN = [each for each in registry.CLASSES if issubclass(each, bpy.types.Panel | bpy.types.Menu)]
@@ -121,6 +123,17 @@ def test_every_kind_of_block_draws_its_fields(ops):
         settle()
         assert blocks.rows_of(blocks.program_of(bpy.context))[1].text in draw_all()
         ops.remove_block()
+
+
+def test_the_rig_panel_turns_a_character_but_never_to_face_up():
+    baked((1, "nod"))
+    assert "Faces -Y" in sidebar()
+    faces = made_to_measure("way", rig._forward_property)
+    setattr(widgets(), faces, "+Y")
+    assert "Faces +Y" in sidebar()
+    setattr(widgets(), faces, "+Z")
+    words = sidebar()
+    assert "Faces +Y" in words and "points up or down" in words
 
 
 def test_search_and_categories(browser):

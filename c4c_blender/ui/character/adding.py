@@ -8,7 +8,7 @@ from bpy.types import Object, UILayout
 from mathutils import Vector
 
 from ...engine.problems import InputError
-from ..base import Operator
+from ..base import ADJUSTABLE, Operator
 from ..drawing import Menu
 from ..lazy import core
 from ..props import argument
@@ -21,6 +21,7 @@ class C4C_OT_add_character(Operator):
     bl_idname = "c4c.add_character"
     bl_label = "Add Character"
     bl_description = "Build a cartoon character at the 3D cursor, ready for moves"
+    bl_options = ADJUSTABLE
 
     # Not an enum: a wrong name from a script deserves our message, not a TypeError.
     body: argument(  # type: ignore[valid-type]
@@ -71,7 +72,8 @@ def remove_character(armature: Object) -> None:
 def step_clear(context: Context, armature: Object) -> None:
     """Moves a new character sideways, out of whatever it stands in, such as the default cube."""
     others = (obj for obj in context.visible_objects if obj.type == "MESH")
-    for low, high in sorted((_box(obj) for obj in others if obj.parent != armature), key=_left):
+    boxes = (_box(obj) for obj in others if obj.parent != armature)
+    for low, high in sorted(boxes, key=lambda box: box[0].x):
         chest = armature.location + Vector((0, 0, 0.5))
         small = high.x - low.x < 10  # anything larger is a set to stand in
         if small and all(low[axis] <= chest[axis] <= high[axis] for axis in range(3)):
@@ -84,10 +86,6 @@ def _is_a(armature: Object, name: str) -> bool:
         return core.character_of(armature) == name
     except InputError:  # saved by a newer version
         return False
-
-
-def _left(box: tuple[Vector, Vector]) -> float:
-    return box[0].x
 
 
 def _box(obj: Object) -> tuple[Vector, Vector]:

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING, Any
 
 from bpy.props import StringProperty
 from bpy.types import Event, Object, UILayout
+from mathutils import Vector
 
 from ...engine.problems import InputError, Problem, refuse
 from .. import deferred, state
-from ..base import UNDOABLE, CharacterOperator, FileWriter, needs_character
+from ..base import CharacterOperator, FileWriter, needs_character
 from ..drawing import CLOSED, Panel, hint, problems_box
 from ..lazy import core
 from ..props import Definition, absolute, argument, file_filter, file_path
@@ -85,7 +86,7 @@ def remap(context: Context, change: Callable[[Object], None]) -> Outcome:
 def _remap_field(context: Context, **changes: Any) -> Outcome:
     def store(armature: Object) -> None:
         bone_map = replace(core.rigs.bone_map_of(armature), **changes)
-        if abs(sum(a * b for a, b in zip(bone_map.forward, bone_map.up, strict=True))) > 0.5:
+        if abs(Vector(bone_map.forward).dot(bone_map.up)) > 0.5:
             raise refuse("bad-bone-map", "that axis points up or down", "choose another")
         core.rigs.store_bone_map(armature, bone_map)
 
@@ -128,11 +129,7 @@ def _forward_property() -> Definition:
         found = _shown_map(context)
         if found is None:
             return None
-        along = {
-            n: sum(a * b for a, b in zip(v, found.forward, strict=True))
-            for n, v in _FORWARDS.items()
-        }
-        return max(along, key=along.__getitem__)
+        return max(_FORWARDS, key=lambda name: Vector(found.forward).dot(_FORWARDS[name]))
 
     return choice(
         "Faces",
@@ -187,11 +184,7 @@ def _labelled(column: UILayout, label: str, alert: bool = False) -> UILayout:
     return split.row(align=True)
 
 
-class _RigOperator(CharacterOperator):
-    bl_options = UNDOABLE
-
-
-class C4C_OT_use_selected_bones(_RigOperator):
+class C4C_OT_use_selected_bones(CharacterOperator):
     bl_idname = "c4c.use_selected_bones"
     bl_label = "Use Selected Bones"
     bl_description = "Have the bones that are selected in Pose mode play this part"
@@ -209,7 +202,7 @@ class C4C_OT_use_selected_bones(_RigOperator):
         return remap(context, lambda rig: core.rigs.correct_part(rig, self.part, bones)).warnings
 
 
-class C4C_OT_reset_bone_map(_RigOperator):
+class C4C_OT_reset_bone_map(CharacterOperator):
     bl_idname = "c4c.reset_bone_map"
     bl_label = "Reset Bone Map"
     bl_description = "Forget the corrections, and match the bones afresh"
@@ -218,7 +211,7 @@ class C4C_OT_reset_bone_map(_RigOperator):
         return remap(context, core.rigs.forget_bone_map).warnings
 
 
-class C4C_OT_load_bone_map(_RigOperator):
+class C4C_OT_load_bone_map(CharacterOperator):
     bl_idname = "c4c.load_bone_map"
     bl_label = "Load Bone Map"
     bl_description = "Read which bone plays each part from a JSON file"

@@ -12,7 +12,7 @@ from mathutils import Euler
 
 from ...engine.problems import InputError, Problem, refuse, warning
 from .. import state
-from ..base import UNDOABLE, CharacterOperator, Operator, cannot_bake
+from ..base import ADJUSTABLE, CharacterOperator, Operator, cannot_bake
 from ..character.adding import add_character, remove_character, step_clear
 from ..lazy import core, outputs
 from ..preferences import move_folders
@@ -34,6 +34,7 @@ class C4C_OT_bake_move(CharacterOperator):
     bl_idname = "c4c.bake_move"
     bl_label = "Bake Move"
     bl_description = "Bake a move onto the active armature, from the current frame"
+    bl_options = ADJUSTABLE
 
     move: argument(  # type: ignore[valid-type]
         StringProperty, "Move", "A move's name, slug or id, or a file", default="groove"
@@ -92,7 +93,6 @@ class C4C_OT_import_move(Importer):
         "Read a move's page, listing or JSON, keep it in this file, and bake it onto the active"
         " armature or a new person"
     )
-    bl_options = UNDOABLE
 
     filepath: file_path("A move's page, listing or JSON")  # type: ignore[valid-type]
 
@@ -118,7 +118,6 @@ class C4C_OT_paste_move(Importer):
     bl_idname = "c4c.paste_move"
     bl_label = "Paste Move"
     bl_description = "Import the move on the clipboard: a copied page, a listing or JSON"
-    bl_options = UNDOABLE
 
     def run(self, context: Context) -> list[Problem]:
         text = context.window_manager.clipboard
@@ -131,7 +130,6 @@ class C4C_OT_import_text(Importer):
     bl_idname = "c4c.import_text"
     bl_label = "Import Text Block"
     bl_description = "Import the move in one of this file's text blocks"
-    bl_options = UNDOABLE
 
     text: argument(StringProperty, "Text", "The text block's name")  # type: ignore[valid-type]
 

@@ -127,7 +127,7 @@ def pick(context: Context, key: str) -> None:
 
 def described(move: Move) -> Move:
     """A page does not print its settings' choices, but the library's copy of that move has them."""
-    copy = _library_copy(move)
+    copy = next((each for each in core.library() if each.id == move.id), None) if move.id else None
     known = {each.name: each for each in copy.program.settings} if copy else {}
     settings = []
     for setting in move.program.settings:
@@ -168,7 +168,3 @@ def _measure(move: Move, body: str) -> None:
     except InputError as error:
         parts = error.problems[0].says
     _shelf.works_on[move, body] = parts
-
-
-def _library_copy(move: Move) -> Move | None:
-    return next((each for each in core.library() if each.id == move.id), None) if move.id else None

@@ -11,7 +11,7 @@ from bpy.types import OperatorProperties
 
 from ...engine.problems import Problem
 from .. import state
-from ..base import UNDOABLE, UNLISTED, CharacterOperator, Operator, cannot_bake
+from ..base import UNLISTED, CharacterOperator, Operator, cannot_bake
 from ..lazy import core
 from ..preferences import move_folders
 from ..props import Definition, argument
@@ -49,7 +49,6 @@ class C4C_OT_play_move(Operator):
         "Bake this move in place of the character's selected one, and play it.\n"
         "With no armature selected, a person is added"
     )
-    bl_options = UNDOABLE
 
     move: _move_argument()  # type: ignore[valid-type]
 
@@ -85,7 +84,6 @@ class C4C_OT_add_move(CharacterOperator):
     bl_idname = "c4c.add_move"
     bl_label = "Add Move"
     bl_description = "Add this move to the character's moves"
-    bl_options = UNDOABLE
 
     move: _move_argument()  # type: ignore[valid-type]
     place: argument(EnumProperty, "Place", "Where it goes", items=_PLACES)  # type: ignore[valid-type]
@@ -109,7 +107,6 @@ class C4C_OT_forget_move(Operator):
     bl_idname = "c4c.forget_move"
     bl_label = "Remove Imported Move"
     bl_description = "Take this move out of the file's library. What was baked from it stays"
-    bl_options = UNDOABLE
 
     @classmethod
     def why_not(cls, context: Context) -> str:

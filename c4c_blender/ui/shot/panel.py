@@ -10,7 +10,7 @@ from bpy.types import Event, SpaceView3D, UILayout
 
 from ...engine.limits import MAX_PICTURE_SIDE, MIN_PICTURE_SIDE
 from ...engine.problems import Problem, refuse
-from ..base import UNDOABLE, Operator
+from ..base import Operator
 from ..drawing import CLOSED, Panel, hint
 from ..lazy import core, outputs
 from ..props import Definition, Items, absolute, argument, file_path, kept_alive, rna
@@ -78,7 +78,6 @@ class C4C_OT_set_up_shot(Operator):
         "Add a camera that holds all the moves, the place, shadows and seats.\n"
         "It sets the scene's frame range and render settings"
     )
-    bl_options = UNDOABLE
 
     @classmethod
     def why_not(cls, context: Context) -> str:
@@ -108,7 +107,6 @@ class C4C_OT_import_cartoon(Operator):
     bl_idname = "c4c.import_cartoon"
     bl_label = "Import Cartoon"
     bl_description = "Build a script or a cartoon's JSON in a new scene"
-    bl_options = UNDOABLE
 
     filepath: file_path("A script, or a cartoon's JSON")  # type: ignore[valid-type]
     size: _size(options={"SKIP_SAVE"})  # type: ignore[valid-type]
