@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 import bpy
 
@@ -30,12 +30,19 @@ def curve_holder(action: bpy.types.Action, owner: bpy.types.ID) -> Any:
     return strip.channelbag(slot, ensure=True)
 
 
-def set_action(user: Any, action: bpy.types.Action | None) -> None:
+def slot_of(user: bpy.types.AnimData | bpy.types.NlaStrip) -> object:
+    return getattr(user, "action_slot", None)
+
+
+def set_action(
+    user: bpy.types.AnimData | bpy.types.NlaStrip,
+    action: bpy.types.Action | None,
+    slot: object = None,
+) -> None:
     """Give an action to animation data or an NLA strip. With slots, it needs one to play."""
     user.action = action
-    slotted: Any = action
-    if _SLOTTED_ACTIONS and action is not None and user.action_slot is None and slotted.slots:
-        user.action_slot = slotted.slots[0]
+    if slots := getattr(action, "slots", None):
+        cast(Any, user).action_slot = slot or slot_of(user) or slots[0]
 
 
 def eevee_engine() -> str:

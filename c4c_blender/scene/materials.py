@@ -70,6 +70,10 @@ def add_outline(obj: Any, width: float) -> bpy.types.Modifier:
     return modifier
 
 
+def is_outline(modifier: bpy.types.Modifier) -> bool:
+    return isinstance(modifier, bpy.types.SolidifyModifier) and modifier.use_flip_normals
+
+
 def _outline_material() -> bpy.types.Material:
     materials: Any = bpy.data.materials
     ours: list[bpy.types.Material] = [

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import MutableMapping
+from typing import Any, cast
+
 import bpy
 
 
@@ -31,3 +34,8 @@ def shape_keys_of(thing: bpy.types.Object) -> bpy.types.Key | None:
 def animation_of(owner: bpy.types.ID | None) -> bpy.types.AnimData | None:
     """It makes none: `owner.animation_data_create()` does that."""
     return getattr(owner, "animation_data", None)
+
+
+def custom_properties(owner: bpy.types.ID | bpy.types.PoseBone) -> MutableMapping[str, Any]:
+    """The owner itself, which acts as a mapping though the stubs do not say so."""
+    return cast("MutableMapping[str, Any]", owner)

@@ -38,6 +38,47 @@ def game_clip(armature, move, name=None, start_frame=1, keys="every", **options)
     return GameClip(baked.action, name or move.slug, clip.seconds, clip.loops, start_frame)
 
 
+def add_block(bpy, armature, name, bone, skinned=True):
+    bpy.ops.mesh.primitive_cube_add(size=0.1, location=armature.data.bones[bone].head_local)
+    block = bpy.context.object
+    block.name, block.parent = name, armature
+    if skinned:
+        block.vertex_groups.new(name=bone).add(range(8), 1.0, "REPLACE")
+        block.modifiers.new("Armature", "ARMATURE").object = armature
+    else:
+        block.parent_type, block.parent_bone = "BONE", bone
+        block.location = (0.05, 0.1, 0.0)
+    return block
+
+
+def add_shape(mesh, name, offset):
+    if mesh.data.shape_keys is None:
+        mesh.shape_key_add(name="Basis")
+    key = mesh.shape_key_add(name=name, from_mix=False)
+    key.value = 0.0
+    for point in key.data:
+        point.co.y += offset
+    return key
+
+
+def state_of(bpy, armature):
+    bpy.context.view_layer.update()
+    context, data = bpy.context, armature.animation_data
+    kinds = ("objects", "meshes", "armatures", "materials", "scenes", "actions", "shape_keys")
+    kinds += ("collections", "images")
+    blocks = (each for kind in kinds for each in getattr(bpy.data, kind) if each.library is None)
+    return {
+        "blocks": {repr(each): each.users for each in blocks},
+        "context": (context.scene, context.view_layer, context.mode, context.object),
+        "selected": list(context.view_layer.objects.selected),
+        "time": (context.scene.frame_current, context.scene.render.fps_base),
+        "animation": (data.action, data.use_nla, [track.mute for track in data.nla_tracks]),
+        "pose": [np.array(bone.matrix_basis).tolist() for bone in armature.pose.bones],
+        "shapes": [key.value for keys in bpy.data.shape_keys for key in keys.key_blocks],
+        "modifiers": [each.show_viewport for obj in bpy.data.objects for each in obj.modifiers],
+    }
+
+
 @dataclass
 class Moment:
     joints: dict

@@ -1,8 +1,16 @@
 """Other people's rigs as game files, and what an export must leave alone."""
 
-import numpy as np
 import pytest
-from output.exporting import Imported, game_clip, gltf_tree, moments_of, validator_errors
+from output.exporting import (
+    Imported,
+    add_block,
+    add_shape,
+    game_clip,
+    gltf_tree,
+    moments_of,
+    state_of,
+    validator_errors,
+)
 
 from c4c_blender.api.export import export_clips
 from c4c_blender.scene.cast.building import build_character
@@ -16,29 +24,6 @@ BLINK = """when it starts
   wait 0.25 s
 """
 TIMES = [0, 0.125, 0.25]
-
-
-def add_block(bpy, armature, name, bone, skinned=True):
-    bpy.ops.mesh.primitive_cube_add(size=0.1, location=armature.data.bones[bone].head_local)
-    block = bpy.context.object
-    block.name, block.parent = name, armature
-    if skinned:
-        block.vertex_groups.new(name=bone).add(range(8), 1.0, "REPLACE")
-        block.modifiers.new("Armature", "ARMATURE").object = armature
-    else:
-        block.parent_type, block.parent_bone = "BONE", bone
-        block.location = (0.05, 0.1, 0.0)
-    return block
-
-
-def add_shape(mesh, name, offset):
-    if mesh.data.shape_keys is None:
-        mesh.shape_key_add(name="Basis")
-    key = mesh.shape_key_add(name=name, from_mix=False)
-    key.value = 0.0
-    for point in key.data:
-        point.co.y += offset
-    return key
 
 
 def new_material(bpy, name):
@@ -117,24 +102,6 @@ def test_a_bone_that_one_clip_keys_is_at_rest_in_the_others(hero, tmp_path):
     brow.keyframe_insert("location", frame=1)
     export_clips(hero, tmp_path / "a.glb", [edited, plain])
     assert Imported(tmp_path / "a.glb").worst("flinch", TIMES, baked).max() < 1e-4
-
-
-def state_of(bpy, armature):
-    bpy.context.view_layer.update()
-    context, data = bpy.context, armature.animation_data
-    kinds = ("objects", "meshes", "armatures", "materials", "scenes", "actions", "shape_keys")
-    kinds += ("collections", "images")
-    blocks = (each for kind in kinds for each in getattr(bpy.data, kind) if each.library is None)
-    return {
-        "blocks": {repr(each): each.users for each in blocks},
-        "context": (context.scene, context.view_layer, context.mode, context.object),
-        "selected": list(context.view_layer.objects.selected),
-        "time": (context.scene.frame_current, context.scene.render.fps_base),
-        "animation": (data.action, data.use_nla, [track.mute for track in data.nla_tracks]),
-        "pose": [np.array(bone.matrix_basis).tolist() for bone in armature.pose.bones],
-        "shapes": [key.value for keys in bpy.data.shape_keys for key in keys.key_blocks],
-        "modifiers": [each.show_viewport for obj in bpy.data.objects for each in obj.modifiers],
-    }
 
 
 @pytest.mark.every_version

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from typing import Any
+
+from bpy.types import Bone, Object
+
+from ...scene.typed import bones_of, pose_bones_of
 
 _SAME_PLACE = 1e-3  # of a bone's length
 
 
-def game_bones(armature: Any, carriers: Collection[str]) -> dict[str, str | None]:
+def game_bones(armature: Object, carriers: Collection[str]) -> dict[str, str | None]:
     """Each exported bone's parent, parents first. `carriers` hold meshes without skinning.
 
     A plain skeleton is kept whole. A control rig, such as Rigify's, keeps the bones that move
     skin and the root above them.
     """
-    bones = armature.data.bones
+    bones = bones_of(armature)
     kept = [bone for bone in bones if bone.use_deform or bone.name in carriers]
-    if not kept or not any(bone.constraints for bone in armature.pose.bones):
+    if not kept or not any(bone.constraints for bone in pose_bones_of(armature)):
         kept = list(bones)
     tops = (bone.parent_recursive[-1].name for bone in kept if bone.parent)
-    roots = [name for name in tops if not armature.pose.bones[name].constraints]
+    roots = [name for name in tops if not pose_bones_of(armature)[name].constraints]
     parents: dict[str, str | None] = dict.fromkeys([*roots, *(bone.name for bone in kept)])
     for bone in kept:
         parents[bone.name] = next(
@@ -34,18 +37,18 @@ def game_bones(armature: Any, carriers: Collection[str]) -> dict[str, str | None
     return dict(sorted(parents.items(), key=lambda pair: len(list(_line(pair[0], parents)))))
 
 
-def _stand_in(bone: Any, kept: list[Any], parents: dict[str, str | None]) -> str | None:
+def _stand_in(bone: Bone, kept: list[Bone], parents: dict[str, str | None]) -> str | None:
     """The nearest ancestor, or the kept bone that lies on it, as DEF-spine lies on ORG-spine."""
     for above in bone.parent_recursive:
         if above.name in parents:
             break
         for twin in kept:
             if _lies_on(twin, above) and bone.name not in _line(twin.name, parents):
-                return str(twin.name)
+                return twin.name
     return parents[bone.name]
 
 
-def _lies_on(bone: Any, other: Any) -> bool:
+def _lies_on(bone: Bone, other: Bone) -> bool:
     apart = (bone.head_local - other.head_local).length
     along = bone.matrix_local.col[1].dot(other.matrix_local.col[1])
     return bool(apart < _SAME_PLACE * other.length and along > 1 - _SAME_PLACE)
@@ -57,9 +60,9 @@ def _line(name: str | None, parents: dict[str, str | None]) -> Iterator[str]:
         name = parents[name]
 
 
-def carrier_of(thing: Any, armature: Any) -> str | None:
+def carrier_of(thing: Object, armature: Object) -> str | None:
     """The bone that an object hangs from, directly or through other objects."""
     while thing.parent is not None and thing.parent != armature:
         thing = thing.parent
     on_bone = thing.parent is not None and thing.parent_type == "BONE"
-    return thing.parent_bone if on_bone and thing.parent_bone in armature.data.bones else None
+    return thing.parent_bone if on_bone and thing.parent_bone in bones_of(armature) else None

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 import bpy
@@ -11,14 +11,20 @@ import bpy
 
 @dataclass(frozen=True)
 class GameClip:
-    """The `seconds` of an action that begin at `start_frame`, at `fps` or the scene's rate."""
+    """The `seconds` of an action that begin at `start_frame`, at `fps` or the scene's rate.
 
-    action: bpy.types.Action
+    With no action it is all that the character plays, with `swaps` in place of some actions.
+    """
+
+    action: bpy.types.Action | None
     name: str
     seconds: float
     loops: bool = False
     start_frame: float = 1.0
     fps: Fraction | float | None = None
+    swaps: Mapping[bpy.types.Action, bpy.types.Action] = field(default_factory=dict)
+    under_users: bool = False  # what of the user's plays over our tracks plays over the action
+    fewest: bool = False  # only the keys that keep each joint within a millimetre
 
 
 def clip_names(clips: Sequence[GameClip]) -> list[str]:

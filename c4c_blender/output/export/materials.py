@@ -6,7 +6,9 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Material, Object
 
+from ...scene.typed import custom_properties, mesh_data
 from .scratch import Scratch
 
 _CAST_PAINT = "c4c_paint"
@@ -18,11 +20,11 @@ class GameMaterials:
 
     def __init__(self, scratch: Scratch) -> None:
         self._scratch = scratch
-        self._made: dict[Any, Any] = {}
+        self._made: dict[Material, Material] = {}
 
-    def dress(self, mesh: Any, original: Any) -> None:
+    def dress(self, mesh: Object, original: Object) -> None:
         """Keep only the slots that faces use, which leaves out the ink of the hull."""
-        data = mesh.data
+        data = mesh_data(mesh)
         slots = [slot.material for slot in original.material_slots]
         slots += list(data.materials)[len(slots) :]  # a modifier can add more
         if not slots:
@@ -35,33 +37,33 @@ class GameMaterials:
             data.materials.append(self._for_games(slots[index]))
         data.polygons.foreach_set("material_index", renumbered.astype(np.int32))
 
-    def _for_games(self, material: Any) -> Any:
+    def _for_games(self, material: Material | None) -> Material | None:
         if material is None or not _is_cel(material):
             return material
-        if material.get(_RESTYLED_FROM):
-            return material[_RESTYLED_FROM]
+        if isinstance(original := custom_properties(material).get(_RESTYLED_FROM), Material):
+            return original
         if material not in self._made:
             self._made[material] = self._matt(material)
         return self._made[material]
 
-    def _matt(self, cel: Any) -> Any:
+    def _matt(self, cel: Material) -> Material:
         matt = self._scratch.own(bpy.data.materials.new("Matt"), cel.name)
         if matt.node_tree is None:
             matt.use_nodes = True
         matt.diffuse_color = cel.diffuse_color
         shader = _nodes(matt, "BSDF_PRINCIPLED")[0]
-        inputs = {socket.identifier: socket for socket in shader.inputs}
+        inputs: dict[str, Any] = {socket.identifier: socket for socket in shader.inputs}
         inputs["Base Color"].default_value = cel.diffuse_color
         inputs["Roughness"].default_value = 1.0
         return matt
 
 
-def _is_cel(material: Any) -> bool:
+def _is_cel(material: Material) -> bool:
     if _nodes(material, "BSDF_PRINCIPLED") or not _nodes(material, "EMISSION"):
         return False
-    return _CAST_PAINT in material or bool(_nodes(material, "NEW_GEOMETRY"))
+    return _CAST_PAINT in custom_properties(material) or bool(_nodes(material, "NEW_GEOMETRY"))
 
 
-def _nodes(material: Any, kind: str) -> list[Any]:
+def _nodes(material: Material, kind: str) -> list[bpy.types.Node]:
     tree = material.node_tree
     return [node for node in tree.nodes if node.type == kind] if tree else []

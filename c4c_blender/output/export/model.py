@@ -4,14 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import cast
 
 import bpy
 import numpy as np
+from bpy.types import Object, Scene
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
 from ...engine.problems import Problem, warning
+from ...scene.rigs.skin import is_deformed_by
+from ...scene.typed import armature_data, bones_of, mesh_data, shape_keys_of
 from .bones import carrier_of
 from .materials import GameMaterials
 from .scratch import Scratch, acting_on
@@ -23,50 +26,50 @@ from .working_copy import WorkingCopy
 class GameModel:
     """Its data-blocks have temporary names, which `final_names` translates."""
 
-    scene: Any
-    collection: Any
-    armature: Any
+    scene: Scene
+    collection: bpy.types.Collection
+    armature: Object
     parents: Mapping[str, str | None]
     final_names: Mapping[str, str]
     moves_armature: bool  # left unkeyed where it can be, so that a game is free to place it
-    meshes: dict[str, Any] = field(default_factory=dict)  # by the original object's name
+    meshes: dict[str, Object] = field(default_factory=dict)  # by the original object's name
     warnings: list[Problem] = field(default_factory=list)
 
     @property
     def size(self) -> float:
-        return float(max(bone.head_local.length + bone.length for bone in self.armature.data.bones))
+        return float(max(bone.head_local.length + bone.length for bone in bones_of(self.armature)))
 
 
 def build_model(
-    double: WorkingCopy, parents: Mapping[str, str | None], takes: Sequence[Take], scratch: Scratch
+    copy: WorkingCopy, parents: Mapping[str, str | None], takes: Sequence[Take], scratch: Scratch
 ) -> GameModel:
     """The character at rest, standing where the first clip starts, with that clip's shapes."""
-    double.rest()
-    scene = scratch.scene(double.scene)
-    collection = scratch.own(bpy.data.collections.new("Model"), double.original.name)
+    copy.rest()
+    scene = scratch.scene(copy.scene)
+    collection = scratch.own(bpy.data.collections.new("Model"), copy.original.name)
     scene.collection.children.link(collection)
-    armature = _skeleton(double.original, parents, scene, scratch)
+    armature = _skeleton(copy.original, parents, scene, scratch)
     first = takes[0]
     place = first.armature.matrices()[0]
     armature.matrix_basis = Matrix(place.tolist())
     moves = not all(is_flat(take.armature.matrices(), place) for take in takes)
     model = GameModel(scene, collection, armature, parents, scratch.final_names, moves)
     materials = GameMaterials(scratch)
-    for original in double.meshes:
-        mesh = _finished_mesh(double, original, model, scratch)
+    for original in copy.meshes:
+        mesh = _finished_mesh(copy, original, model, scratch)
         materials.dress(mesh, original)
-        _bind(mesh, double, original, armature)
+        _bind(mesh, copy, original, armature)
         collection.objects.link(mesh)
         model.meshes[original.name] = mesh
-        for key in mesh.data.shape_keys.key_blocks[1:] if mesh.data.shape_keys else ():
+        for key in keys.key_blocks[1:] if (keys := shape_keys_of(mesh)) else ():
             key.value = first.shapes[original.name][key.name][0]
     return model
 
 
 def _skeleton(
-    original: Any, parents: Mapping[str, str | None], scene: Any, scratch: Scratch
-) -> Any:
-    data = scratch.copy(original.data, original.data.name)
+    original: Object, parents: Mapping[str, str | None], scene: Scene, scratch: Scratch
+) -> Object:
+    data = scratch.copy(armature_data(original), armature_data(original).name)
     data.animation_data_clear()
     armature = scratch.own(bpy.data.objects.new("Armature", data), original.name)
     scene.collection.children[0].objects.link(armature)
@@ -82,24 +85,26 @@ def _skeleton(
     return armature
 
 
-def _finished_mesh(double: WorkingCopy, original: Any, model: GameModel, scratch: Scratch) -> Any:
+def _finished_mesh(
+    copy: WorkingCopy, original: Object, model: GameModel, scratch: Scratch
+) -> Object:
     """With its modifiers applied, to its shape keys too, in the armature's space."""
-    depsgraph = double.depsgraph()
-    evaluated = double.meshes[original].evaluated_get(depsgraph)
-    armature_world = double.armature.evaluated_get(depsgraph).matrix_world
+    depsgraph = copy.depsgraph()
+    evaluated = copy.meshes[original].evaluated_get(depsgraph)
+    armature_world = copy.armature.evaluated_get(depsgraph).matrix_world
     place = armature_world.inverted_safe() @ evaluated.matrix_world
     data = bpy.data.meshes.new_from_object(
         evaluated, preserve_all_data_layers=True, depsgraph=depsgraph
     )
-    scratch.own(data, original.data.name)
+    scratch.own(data, mesh_data(original).name)
     mesh = scratch.own(bpy.data.objects.new("Mesh", data), original.name)
-    for name, points in _shapes(double, original):
+    for name, points in _shapes(copy, original):
         if len(points) != len(data.vertices):
             says = f"a modifier of {original.name!r} changes its vertex count with shape {name!r}"
             model.warnings.append(warning("shape-left-out", says, "apply it to export that shape"))
             continue
-        if data.shape_keys is None:
-            mesh.shape_key_add(name=double.meshes[original].data.shape_keys.reference_key.name)
+        if data.shape_keys is None and (keys := shape_keys_of(original)):
+            mesh.shape_key_add(name=keys.reference_key.name)
         key = mesh.shape_key_add(name=name, from_mix=False)
         key.slider_min, key.slider_max = -10.0, 10.0
         key.data.foreach_set("co", points.ravel())
@@ -110,11 +115,11 @@ def _finished_mesh(double: WorkingCopy, original: Any, model: GameModel, scratch
     return mesh
 
 
-def _shapes(double: WorkingCopy, original: Any) -> list[tuple[str, Floats]]:
+def _shapes(copy: WorkingCopy, original: Object) -> list[tuple[str, Floats]]:
     shapes: list[tuple[str, Floats]] = []
-    for key in double.shape_keys(original):
+    for key in copy.shape_keys(original):
         key.value = 1.0
-        vertices = double.meshes[original].evaluated_get(double.depsgraph()).data.vertices
+        vertices = mesh_data(copy.meshes[original].evaluated_get(copy.depsgraph())).vertices
         points = np.empty((len(vertices), 3), np.float32)
         vertices.foreach_get("co", points.ravel())
         shapes.append((key.name, points))
@@ -122,16 +127,18 @@ def _shapes(double: WorkingCopy, original: Any) -> list[tuple[str, Floats]]:
     return shapes
 
 
-def _bind(mesh: Any, double: WorkingCopy, original: Any, armature: Any) -> None:
+def _bind(mesh: Object, copy: WorkingCopy, original: Object, armature: Object) -> None:
     """A mesh that hangs from a bone is skinned to it, which every reader takes the same way."""
-    bones, skinned = armature.data.bones, original in double.skinned
-    deforming = {bone.name for bone in double.original.data.bones if bone.use_deform and skinned}
+    bones, skinned = bones_of(armature), is_deformed_by(original, copy.original)
+    deforming = {bone.name for bone in bones_of(copy.original) if bone.use_deform and skinned}
     for name in [group.name for group in mesh.vertex_groups if group.name not in deforming]:
         mesh.vertex_groups.remove(mesh.vertex_groups[name])
-    carrier = None if skinned else carrier_of(original, double.original)
+    carrier = None if skinned else carrier_of(original, copy.original)
     if carrier is not None:
         bones[carrier].use_deform = True
-        mesh.vertex_groups.new(name=carrier).add(range(len(mesh.data.vertices)), 1.0, "REPLACE")
+        everything = range(len(mesh_data(mesh).vertices))
+        mesh.vertex_groups.new(name=carrier).add(everything, 1.0, "REPLACE")
     mesh.parent = armature
     if mesh.vertex_groups:
-        mesh.modifiers.new("Armature", "ARMATURE").object = armature
+        skinning = mesh.modifiers.new("Armature", "ARMATURE")
+        cast(bpy.types.ArmatureModifier, skinning).object = armature

@@ -4,9 +4,14 @@ from __future__ import annotations
 
 import secrets
 from collections.abc import Iterator, Mapping
-from typing import Any
+from contextlib import AbstractContextManager
+from typing import TypeVar
 
 import bpy
+
+from ...scene.typed import animation_of, shape_keys_of
+
+Owned = TypeVar("Owned", bound=bpy.types.ID)
 
 
 class Scratch:
@@ -15,7 +20,7 @@ class Scratch:
     def __init__(self) -> None:
         # A data-block cannot take a name that is in use, so the file is renamed afterwards.
         self.final_names: dict[str, str] = {}
-        self._blocks: list[Any] = []
+        self._blocks: list[bpy.types.ID] = []
 
     def __enter__(self) -> Scratch:
         return self
@@ -26,20 +31,20 @@ class Scratch:
                 bpy.data.scenes.remove(block)
         bpy.data.batch_remove([each for each in self._blocks if type(each) is not bpy.types.Scene])
 
-    def own(self, block: Any, final_name: str = "") -> Any:
+    def own(self, block: Owned, final_name: str = "") -> Owned:
         self._blocks.append(block)
         if final_name:
             block.name = f"c4c-{secrets.token_hex(8)}"
             self.final_names[block.name] = final_name
         return block
 
-    def copy(self, block: Any, final_name: str = "") -> Any:
+    def copy(self, block: Owned, final_name: str = "") -> Owned:
         copy = block.copy()
         if copy.override_library is not None:  # an override's copy is as locked as the override
             copy = copy.make_local(clear_liboverride=True)
         return self.own(copy, final_name)
 
-    def scene(self, like: bpy.types.Scene) -> Any:
+    def scene(self, like: bpy.types.Scene) -> bpy.types.Scene:
         scene = self.own(bpy.data.scenes.new("Export"))
         scene.render.fps, scene.render.fps_base = like.render.fps, like.render.fps_base
         scene.unit_settings.system = like.unit_settings.system
@@ -47,22 +52,21 @@ class Scratch:
         return scene
 
 
-def acting_on(scene: Any, active: Any) -> Any:
+def acting_on(scene: bpy.types.Scene, active: bpy.types.Object) -> AbstractContextManager[object]:
     """A context for operators. No window changes scene, which would undo unkeyed posing."""
     layer = scene.view_layers[0]
     layer.objects.active = active
-    context: Any = bpy.context
-    return context.temp_override(
+    return bpy.context.temp_override(
         scene=scene, view_layer=layer, active_object=active, object=active, edit_object=active
     )
 
 
-def point_at_copies(thing: Any, copies: Mapping[Any, Any]) -> None:
+def point_at_copies(thing: bpy.types.Object, copies: Mapping[bpy.types.ID, bpy.types.ID]) -> None:
     """Make a copied object's parent, modifiers, constraints and drivers use the other copies."""
     inverse = thing.matrix_parent_inverse.copy()
-    if thing.parent in copies:
+    if thing.parent and isinstance(parent := copies.get(thing.parent), bpy.types.Object):
         kind, bone = thing.parent_type, thing.parent_bone
-        thing.parent = copies[thing.parent]  # this resets the three below
+        thing.parent = parent  # this resets the three below
         thing.parent_type, thing.parent_bone = kind, bone
         thing.matrix_parent_inverse = inverse
     bones = thing.pose.bones if thing.pose else ()
@@ -76,14 +80,14 @@ def point_at_copies(thing: Any, copies: Mapping[Any, Any]) -> None:
                     setattr(user, prop.identifier, copies[used])
 
 
-def animated_parts(thing: Any) -> list[Any]:
-    """The animation data of an object, of its data and of its shape keys."""
-    owners = (thing, thing.data, getattr(thing.data, "shape_keys", None))
-    return [data for owner in owners if (data := getattr(owner, "animation_data", None))]
+def animated_parts(thing: bpy.types.Object) -> dict[bpy.types.ID, bpy.types.AnimData]:
+    """Those of an object, its data and its shape keys that have animation data."""
+    owners = (thing, thing.data, shape_keys_of(thing))
+    return {owner: data for owner in owners if owner and (data := animation_of(owner))}
 
 
-def _driver_targets(thing: Any) -> Iterator[Any]:
-    for data in animated_parts(thing):
-        for curve in data.drivers:
-            for variable in curve.driver.variables:
+def _driver_targets(thing: bpy.types.Object) -> Iterator[bpy.types.DriverTarget]:
+    for data in animated_parts(thing).values():
+        for driver in filter(None, (curve.driver for curve in data.drivers)):
+            for variable in driver.variables:
                 yield from variable.targets

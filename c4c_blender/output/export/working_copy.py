@@ -2,81 +2,121 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
 import bpy
 import numpy as np
+from bpy.types import ID, Action, Object
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
 from ...scene import compat
 from ...scene.actions import shape_actions
+from ...scene.materials import is_outline
 from ...scene.rigs.drivers import BONE_PATH
 from ...scene.rigs.skin import meshes_of, world_matrix
 from ...scene.timing import current_scene
+from ...scene.typed import animation_of, armature_data, pose_bones_of, shape_keys_of
+from .clips import GameClip
+from .nla import Stack, actions_on, our_actions
 from .scratch import Scratch, animated_parts, point_at_copies
+
+_TRANSFORMS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
 
 
 class WorkingCopy:
-    """It has the rig's constraints and drivers, and none of its actions."""
+    """It has the rig's constraints, drivers and animation, and lasts as long as `scratch`.
 
-    def __init__(self, armature: Any, scratch: Scratch) -> None:
+    With `at`, a world matrix, each clip starts there, and keys on the object move it on from
+    there. One that is `rendered` keeps its skinning and outlines, and has the scene's lights.
+    """
+
+    def __init__(
+        self, armature: Object, scratch: Scratch, at: Matrix | None = None, rendered: bool = False
+    ) -> None:
         self.scene = scratch.scene(current_scene())
-        self.original = armature
-        homes = set(armature.users_scene)
-        meshes = [
-            each
-            for each in meshes_of(armature)
-            if not each.hide_render and (not homes or homes.intersection(each.users_scene))
-        ]
+        self.original, self._at = armature, at
+        meshes = [each for each in meshes_of(armature) if _is_shown(each, armature)]
         things = dict.fromkeys((armature, *armature.children_recursive, *meshes))
         copies = _linked_copies(list(things), scratch)
-        for thing in things:
-            self.scene.collection.objects.link(copies[thing])
+        for copy in copies.values():
+            self.scene.collection.objects.link(copy)
         self.armature = copies[armature]
-        self.meshes: dict[Any, Any] = {each: copies[each] for each in meshes}
-        self.skinned = {each for each in meshes if _unbind(copies[each], self.armature)}
+        armature_data(self.armature).pose_position = "POSE"
+        self.meshes = {each: copies[each] for each in meshes}
+        for copy in self.meshes.values():
+            _show(copy, rendered)
+        if rendered:
+            self.scene.world = current_scene().world
+            for light in (e for e in current_scene().objects if e.type == "LIGHT"):
+                if light not in copies:
+                    self.scene.collection.objects.link(light)
         self._keys = {
-            each: copy.data.shape_keys
+            each: keys
             for each, copy in self.meshes.items()
-            if copy.data.shape_keys and copy.data.shape_keys.use_relative
+            if (keys := shape_keys_of(copy)) and keys.use_relative
         }
-        self._stand_still(scratch)
+        ours = our_actions(armature)
+        parts = (part for copy in copies.values() for part in animated_parts(copy))
+        owners = dict.fromkeys((self.armature, *self._keys.values(), *parts))
+        self._stacks = {owner: Stack(owner, ours) for owner in owners}
+        self._tops = _anchored(copies, scratch)
+        # For each property that a clip may leave behind: its value now, and its value at rest.
+        self._posed: dict[tuple[bpy.types.bpy_struct, str], tuple[object, object]] = {}
+        self.forget_poses(ours)
 
-    def shape_keys(self, mesh: Any) -> list[Any]:
+    @property
+    def animations(self) -> list[bpy.types.AnimData]:
+        return [stack.data for stack in self._stacks.values()]
+
+    def shape_keys(self, mesh: Object) -> list[bpy.types.ShapeKey]:
         """The copy's shape keys, less the basis."""
         return list(self._keys[mesh].key_blocks)[1:] if mesh in self._keys else []
 
-    def forget_poses(self, actions: Sequence[Any]) -> None:
-        """Put to rest all that these actions key, so that none shows what another left behind."""
+    def forget_poses(self, actions: Iterable[Action]) -> None:
+        """What these actions key is at rest in a clip of one action that does not key it."""
+        bones = pose_bones_of(self.armature)
         for action in actions:
-            for curve in compat.fcurves(action):
-                on_bone = BONE_PATH.fullmatch(curve.data_path)
-                name = bpy.utils.unescape_identifier(on_bone[1]) if on_bone else ""
-                if name in self.armature.pose.bones and on_bone:
-                    bone = self.armature.pose.bones[name]
-                    if on_bone[2].startswith(("location", "rotation_", "scale")):
-                        prop = bone.bl_rna.properties.get(on_bone[2])
-                        if getattr(prop, "is_array", False):
-                            setattr(bone, on_bone[2], prop.default_array)
+            for path in {curve.data_path for curve in compat.fcurves(action)}:
+                on_bone = BONE_PATH.fullmatch(path)
+                bone = on_bone and bones.get(bpy.utils.unescape_identifier(on_bone[1]))
+                if on_bone and bone and on_bone[2] in _TRANSFORMS:
+                    rest = bone.bl_rna.properties[on_bone[2]].default_array
+                    now = getattr(bone, on_bone[2])
+                    self._posed.setdefault((bone, on_bone[2]), (now[:], rest[:]))
             for mesh, shapes in shape_actions(action):
                 keyed = {curve.data_path for curve in compat.fcurves(shapes)}
                 for key in self.shape_keys(mesh):
                     if key.path_from_id("value") in keyed:
-                        key.value = 0.0
+                        self._posed.setdefault((key, "value"), (key.value, 0.0))
 
-    def play(self, action: Any) -> None:
-        compat.set_action(self.armature.animation_data_create(), action)
-        shapes = dict(shape_actions(action))
-        for mesh, keys in self._keys.items():
-            compat.set_action(keys.animation_data_create(), shapes.get(mesh))
-            keys.update_tag()
-        self.armature.update_tag()
+    def play(self, clip: GameClip) -> None:
+        """From now on the copy's scene plays this clip. It is left on the clip's first frame."""
+        for (holder, prop), (now, rest) in self._posed.items():
+            setattr(holder, prop, now if clip.action is None else rest)
+        for owner, stack in self._stacks.items():
+            if clip.action is None:
+                swaps = {
+                    part: self._part_of(new, owner)
+                    for old, new in clip.swaps.items()
+                    for part in (old, *(shapes for _, shapes in shape_actions(old)))
+                }
+                stack.play_all(swaps)
+            else:
+                action = self._part_of(clip.action, owner)
+                stack.play_one(action, clip.start_frame, clip.under_users)
+        self._shift(Matrix())
+        self.go_to(clip.start_frame)
+        if self._at is not None:
+            found = self.armature.evaluated_get(self.depsgraph()).matrix_world
+            self._shift(self._at @ found.inverted(self._at.inverted_safe()))
+            self.go_to(clip.start_frame)
 
     def rest(self) -> None:
         """End the playing: bones at rest, and shape keys at 0 with nothing driving them."""
-        self.armature.data.pose_position = "REST"
+        for stack in self._stacks.values():
+            stack.play_one(None, 0, under_users=False)
+        armature_data(self.armature).pose_position = "REST"
         for mesh, keys in self._keys.items():
             keys.animation_data_clear()
             self.meshes[mesh].show_only_shape_key = False
@@ -88,57 +128,72 @@ class WorkingCopy:
     def go_to(self, frame: float) -> None:
         self.scene.frame_set(int(frame // 1), subframe=frame % 1)
 
-    def depsgraph(self) -> Any:
+    def depsgraph(self) -> bpy.types.Depsgraph:
         # Not through the context or `ViewLayer.update`: those make the graph write what it
         # evaluates back, also onto any original that an action or a constraint refers to.
         depsgraph = self.scene.view_layers[0].depsgraph
+        assert depsgraph is not None  # going to a frame makes it
         depsgraph.update()
         return depsgraph
 
-    def shape_values(self, mesh: Any, depsgraph: Any) -> Floats:
+    def shape_values(self, mesh: Object, depsgraph: bpy.types.Depsgraph) -> Floats:
         blocks = self._keys[mesh].evaluated_get(depsgraph).key_blocks
         values = np.empty(len(blocks), np.float32)
         blocks.foreach_get("value", values)
         return values[1:]
 
-    def _stand_still(self, scratch: Scratch) -> None:
-        """Stay where the original's parent has it now, whatever that parent goes on to do."""
-        self.armature.data.pose_position = "POSE"
-        if self.armature.parent is not None:
-            offset = world_matrix(self.original) @ np.linalg.pinv(self.original.matrix_basis)
-            self.armature.parent = scratch.own(bpy.data.objects.new("Anchor", None))
-            self.armature.matrix_parent_inverse = Matrix(offset.tolist())
+    def _part_of(self, bake: Action, owner: ID) -> Action | None:
+        """The action with which a bake drives the copy's armature or one set of its shape keys."""
+        shapes = (action for mesh, action in shape_actions(bake) if self._keys.get(mesh) == owner)
+        return bake if owner == self.armature else next(shapes, None)
+
+    def _shift(self, offset: Matrix) -> None:
+        for copy, home in self._tops.items():
+            copy.matrix_parent_inverse = offset @ home
 
 
-def _linked_copies(things: Sequence[Any], scratch: Scratch) -> dict[Any, Any]:
-    copies = {}
+def _is_shown(mesh: Object, armature: Object) -> bool:
+    """A mesh whose visibility is keyed is only off stage for now."""
+    homes = set(armature.users_scene)
+    curves = (curve for action in actions_on(mesh) for curve in compat.fcurves(action))
+    shown = not mesh.hide_render or any(curve.data_path == "hide_render" for curve in curves)
+    return shown and (not homes or not homes.isdisjoint(mesh.users_scene))
+
+
+def _linked_copies(things: Sequence[Object], scratch: Scratch) -> dict[Object, Object]:
+    copies: dict[Object, Object] = {}
+    data: dict[ID | None, ID | None] = {}
     for thing in things:
         if thing.mode == "EDIT":
             thing.update_from_editmode()
         copy = copies[thing] = scratch.copy(thing)
         copy.hide_viewport = False
         if thing.data is not None:
-            copy.data = copies[thing.data] = scratch.copy(thing.data)
-            if getattr(thing.data, "shape_keys", None):
-                copies[thing.data.shape_keys] = copy.data.shape_keys
-        for data in animated_parts(copy):
-            data.use_tweak_mode = False
-            for track in list(data.nla_tracks):
-                data.nla_tracks.remove(track)
-            data.action = None
-            data.action_influence, data.action_blend_type = 1.0, "REPLACE"
-    for thing in things:
-        point_at_copies(copies[thing], copies)
+            copy.data = data[thing.data] = scratch.copy(thing.data)
+            data[shape_keys_of(thing)] = shape_keys_of(copy)
+        if thing.type == "MESH" and (animation := animation_of(copy)):
+            animation.use_tweak_mode = False
+            animation.action, animation.use_nla = None, False  # or it would leave the stage
+    replacements = {old: new for old, new in (*copies.items(), *data.items()) if old and new}
+    for copy in copies.values():
+        point_at_copies(copy, replacements)
     return copies
 
 
-def _unbind(mesh: Any, armature: Any) -> bool:
-    """Switch off the skinning and the ink hull, a solid shell in a game. Was it skinned?"""
-    skinned = mesh.parent == armature and mesh.parent_type == "ARMATURE"
-    for modifier in mesh.modifiers:
-        if modifier.type == "ARMATURE":
-            skinned = skinned or modifier.object == armature
+def _anchored(copies: dict[Object, Object], scratch: Scratch) -> dict[Object, Matrix]:
+    """Each topmost copy, with where its original's parent has it now: it follows that no more."""
+    anchor, tops = scratch.own(bpy.data.objects.new("Anchor", None)), {}
+    for thing, copy in copies.items():
+        if thing.parent not in copies:
+            home = world_matrix(thing) @ np.linalg.pinv(np.array(thing.matrix_basis))
+            tops[copy] = Matrix(home.tolist()) if thing.parent else Matrix()
+            copy.parent, copy.matrix_parent_inverse = anchor, tops[copy]
+    return tops
+
+
+def _show(mesh: Object, rendered: bool) -> None:
+    """A game does its own skinning, and would draw the ink hull as a solid shell."""
+    mesh.hide_render = False
+    for modifier in () if rendered else mesh.modifiers:
+        if modifier.type == "ARMATURE" or is_outline(modifier):
             modifier.show_viewport = False
-        elif modifier.type == "SOLIDIFY" and modifier.use_flip_normals:
-            modifier.show_viewport = False
-    return bool(skinned)

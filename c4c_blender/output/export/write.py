@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import bpy
+from mathutils import Matrix
 
 from ...engine.playback.clock import frame_rate, require_playable
 from ...engine.problems import Problem, refuse, warning
@@ -29,7 +29,9 @@ GAME_SUFFIXES = tuple(_FORMATS)
 _VISIBLE_SKEW = 0.05
 
 
-def write_game_file(armature: Any, path: Path, clips: Sequence[GameClip]) -> list[Problem]:
+def write_game_file(
+    armature: bpy.types.Object, path: Path, clips: Sequence[GameClip], at: Matrix | None = None
+) -> list[Problem]:
     write, operator, title = _FORMATS[path.suffix.lower()]
     if operator not in dir(bpy.ops.export_scene):
         says = f"Blender's {title} add-on is switched off"
@@ -37,18 +39,18 @@ def write_game_file(armature: Any, path: Path, clips: Sequence[GameClip]) -> lis
     rates = [frame_rate(clip.fps or scene_rate(current_scene())) for clip in clips]
     for clip, rate in zip(clips, rates, strict=True):
         require_playable(clip.seconds, rate)
-    with replacing(path) as draft, Scratch() as scratch, quiet():
-        double = WorkingCopy(armature, scratch)
-        set_rate(double.scene, rates[0])
-        double.forget_poses([clip.action for clip in clips])
-        carriers = {carrier_of(mesh, armature) or "" for mesh in double.meshes}
-        parents = game_bones(double.armature, carriers)
+    with replacing(path) as unfinished, Scratch() as scratch, quiet():
+        copy = WorkingCopy(armature, scratch, at)
+        set_rate(copy.scene, rates[0])
+        copy.forget_poses(clip.action for clip in clips if clip.action)
+        carriers = {carrier_of(mesh, armature) or "" for mesh in copy.meshes}
+        parents = game_bones(copy.armature, carriers)
         takes = [
-            record(double, clip, name, float(rate), parents)
+            record(copy, clip, name, float(rate), parents)
             for clip, name, rate in zip(clips, clip_names(clips), rates, strict=True)
         ]
-        model = build_model(double, parents, takes, scratch)
-        write(draft, model, takes)
+        model = build_model(copy, parents, takes, scratch)
+        write(unfinished, model, takes)
     return [*model.warnings, *(_skewed(take) for take in takes if take.skew > _VISIBLE_SKEW)]
 
 

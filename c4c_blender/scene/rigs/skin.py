@@ -26,7 +26,7 @@ def skin_points(armature: Any) -> dict[str, Floats]:
     found: dict[str, list[Floats]] = defaultdict(list)
     for mesh in meshes_of(armature):
         matrix, parent_bone = _rest_place(mesh, armature)
-        if _is_deformed_by(mesh, armature):
+        if is_deformed_by(mesh, armature):
             bones = armature.data.bones
             names = tuple(
                 group.name if group.name in bones and bones[group.name].use_deform else ""
@@ -50,7 +50,7 @@ def meshes_of(armature: Any) -> Iterator[Any]:
     objects: Any = bpy.data.objects
     for each in objects:
         is_mesh = each.type == "MESH" and len(each.data.vertices) > 0
-        if is_mesh and (_is_under(each, armature) or _is_deformed_by(each, armature)):
+        if is_mesh and (_is_under(each, armature) or is_deformed_by(each, armature)):
             yield each
 
 
@@ -70,7 +70,7 @@ def _is_under(thing: Any, armature: Any) -> bool:
     return thing.parent is not None
 
 
-def _is_deformed_by(mesh: Any, armature: Any) -> bool:
+def is_deformed_by(mesh: Any, armature: Any) -> bool:
     return (mesh.parent == armature and mesh.parent_type == "ARMATURE") or any(
         each.type == "ARMATURE" and each.object == armature for each in mesh.modifiers
     )
