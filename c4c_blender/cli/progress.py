@@ -38,10 +38,10 @@ class ProgressBar:
     def _line(self, progress: Progress) -> str:
         share = progress.done / progress.total
         bar = ("#" * round(_WIDTH * share)).ljust(_WIDTH, "-")
-        left = ""
-        if 0 < share < 1:
-            minutes, seconds = divmod(
-                round((time.monotonic() - self._started) * (1 / share - 1)), 60
-            )
+        kept, left = f" ({progress.kept} kept)" if progress.kept else "", ""
+        if progress.kept < progress.done < progress.total:
+            each = (time.monotonic() - self._started) / (progress.done - progress.kept)
+            minutes, seconds = divmod(round(each * (progress.total - progress.done)), 60)
             left = f"{minutes}:{seconds:02d} left"
-        return f"{progress.doing} {share:4.0%} |{bar}| {progress.done}/{progress.total} {left}"
+        count = f"{progress.done}/{progress.total}"
+        return f"{progress.doing} {share:4.0%} |{bar}| {count}{kept} {left}"

@@ -1,4 +1,8 @@
-"""Pictures: bytes shaped (height, width, 4), sRGB with straight alpha, bottom row first."""
+"""Pictures: bytes shaped (height, width, 4), sRGB with straight alpha, bottom row first.
+
+The files are packed here because Blender 4.2's wheel has no OpenImageIO, `imbuf` takes no pixels
+before 5, and a Blender image is slower and cannot carry a frame's digest.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +18,7 @@ Picture = NDArray[np.uint8]
 
 _TGA_HEADER = struct.Struct("<BBB5xHHHHBB")
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
-_STAMP_KEY = b"c4c picture\0"
+_DIGEST_KEY = b"c4c picture\0"
 _UP = 2  # PNG's filter that stores each row less the one above
 # The header, perhaps our text, and at once the pixels, at zlib's middle level.
 _OUR_START = re.compile(
@@ -45,29 +49,29 @@ def tiff_bytes(picture: Picture) -> bytes:
     return header.ljust(start, b"\0") + np.ascontiguousarray(picture[::-1]).tobytes()
 
 
-def png_bytes(picture: Picture, stamp: str = "", keep_alpha: bool = False) -> bytes:
-    """A PNG file. A stamp is stored as text, for `png_stamp` to read."""
+def png_bytes(picture: Picture, digest: str = "", keep_alpha: bool = False) -> bytes:
+    """A PNG file. A digest is stored as text, for `png_digest` to read."""
     height, width = picture.shape[:2]
     channels = 4 if keep_alpha or not is_opaque(picture) else 3
     rows = picture[::-1, :, :channels].reshape(height, -1)
     filtered = np.full((height, 1 + rows.shape[1]), _UP, np.uint8)
     filtered[0, 1:], filtered[1:, 1:] = rows[0], rows[1:] - rows[:-1]
     header = struct.pack(">IIBB3x", width, height, 8, 6 if channels == 4 else 2)
-    text = _chunk(b"tEXt", _STAMP_KEY + stamp.encode("ascii")) if stamp else b""
+    text = _chunk(b"tEXt", _DIGEST_KEY + digest.encode("ascii")) if digest else b""
     pixels = _chunk(b"IDAT", zlib.compress(filtered.tobytes(), 4))
     return _PNG_SIGNATURE + _chunk(b"IHDR", header) + text + pixels + _chunk(b"IEND", b"")
 
 
-def png_stamp(path: Path) -> str | None:
-    """The stamp of a complete PNG file ("" if it has none), or None for anything else."""
+def png_digest(path: Path) -> str | None:
+    """The digest of a complete PNG file ("" if it has none), or None for anything else."""
     data = path.read_bytes() if path.is_file() else b""
     if not (data.startswith(_PNG_SIGNATURE) and data.endswith(_chunk(b"IEND", b""))):
         return None
-    start = data.find(b"tEXt" + _STAMP_KEY, 0, 100)
+    start = data.find(b"tEXt" + _DIGEST_KEY, 0, 100)
     if start < 0:
         return ""
     end = start + 4 + int.from_bytes(data[start - 4 : start], "big")
-    return data[start + 4 + len(_STAMP_KEY) : end].decode("ascii", "replace")
+    return data[start + 4 + len(_DIGEST_KEY) : end].decode("ascii", "replace")
 
 
 def is_png(data: bytes) -> bool:

@@ -15,9 +15,7 @@ from c4c_blender.api.rendering import render_shot, render_steps
 from c4c_blender.engine.problems import InputError
 from c4c_blender.engine.staging.framing import frame_bounds
 from c4c_blender.output import second_blender
-from c4c_blender.output.render import second_tracer as partner
-from c4c_blender.output.render import second_tracer_script as partner_script
-from c4c_blender.output.render import tracing
+from c4c_blender.output.render import second_tracer, second_tracer_script, tracing
 from c4c_blender.scene import compat
 from c4c_blender.scene.materials import flat_material
 from c4c_blender.scene.stage.camera import add_camera, cut_to
@@ -74,9 +72,11 @@ def assert_as_blender(scene, folder):
 
 
 @pytest.mark.every_version
-@pytest.mark.skipif(os.cpu_count() < 2, reason="a partner needs a second core")
+@pytest.mark.skipif(os.cpu_count() < 2, reason="a second tracer needs a second core")
 @pytest.mark.parametrize("dies", [False, True])
-def test_a_partner_traces_its_share_or_leaves_it(blender, traced, tmp_path, monkeypatch, dies):
+def test_a_second_tracer_traces_its_share_or_leaves_it(
+    blender, traced, tmp_path, monkeypatch, dies
+):
     scene, _ = staged(cue("flinch"), size=(384, 216))
     render_shot(scene, f"{tmp_path}/alone/")
     calls_alone, started, start = len(traced), [], second_blender.start
@@ -84,11 +84,11 @@ def test_a_partner_traces_its_share_or_leaves_it(blender, traced, tmp_path, monk
 
     def start_and_wait(script, folder):
         started.append(start(script, folder))
-        while started[0].poll() is None and not (folder / partner_script.READY_FILE).exists():
+        while started[0].poll() is None and not (folder / second_tracer_script.READY_FILE).exists():
             time.sleep(0.05)
         return started[0]
 
-    monkeypatch.setattr(partner, "_FEWEST_PIECES", 1)
+    monkeypatch.setattr(second_tracer, "_FEWEST_PIECES", 1)
     monkeypatch.setattr(second_blender, "start", start_and_wait)
     for progress in render_steps(scene, f"{tmp_path}/shared/"):
         if dies and progress.doing == "Rendering" and progress.done == 1:
@@ -222,6 +222,7 @@ def test_an_edited_scene_gives_blenders_pictures(blender, scene, tmp_path, edit)
 
 
 def test_a_scene_need_not_be_the_current_one(blender, scene, tmp_path):
+    hide_scenery(blender, scene)
     other = blender.data.scenes.new("Other")
     with blender.context.temp_override(scene=other, view_layer=other.view_layers[0]):
         render_shot(scene, f"{tmp_path}/ours/")
@@ -350,3 +351,271 @@ def test_a_frame_that_is_a_texture_is_refused(blender, scene, tmp_path):
     blender.data.images.load(str(tmp_path / "0003.png"))
     with pytest.raises(InputError, match=r"0003\.png: the output would overwrite this input"):
         render_steps(scene, f"{tmp_path}/")
+
+
+def redrawn(scene, folder):
+    """Renders again, and gives the numbers of the files that were written."""
+
+    def marks():
+        return {int(f.stem): (f.stat().st_ino, f.stat().st_mtime_ns) for f in folder.glob("*.png")}
+
+    before = marks()
+    render_shot(scene, f"{folder}/")
+    return sorted(number for number, mark in marks().items() if mark != before.get(number))
+
+
+def _cube(bpy, location=(1.5, 0, 1.3), colour="#2020c0"):
+    bpy.ops.mesh.primitive_cube_add(size=0.5, location=location)
+    if colour:
+        bpy.context.object.data.materials.append(flat_material("Blue", colour))
+    return bpy.context.object
+
+
+def _textured(bpy, folder):
+    """A cube that shows a picture file, and its texture node."""
+    Image.linear_gradient("L").convert("RGB").save(folder / "skin.png")
+    tree = _cube(bpy).active_material.node_tree
+    node = tree.nodes.new("ShaderNodeTexImage")
+    node.image = bpy.data.images.load(str(folder / "skin.png"))
+    tree.links.new(node.outputs[0], next(n for n in tree.nodes if n.type == "EMISSION").inputs[0])
+    return node
+
+
+# Each of these prepares the scene, yields, and then makes an edit that shows on every frame.
+
+
+def a_material(bpy, scene, folder):
+    yield
+    _emission(scene).inputs[0].default_value = (0, 0, 1, 1)
+
+
+def a_muted_link(bpy, scene, folder):
+    node = _textured(bpy, folder)
+    yield
+    node.outputs[0].links[0].is_muted = True
+
+
+def a_colour_space(bpy, scene, folder):
+    node = _textured(bpy, folder)
+    yield
+    node.image.colorspace_settings.name = "Non-Color"
+
+
+def a_textures_mapping(bpy, scene, folder):
+    node = _textured(bpy, folder)
+    yield
+    node.texture_mapping.scale = (4, 4, 4)
+
+
+def a_textures_file(bpy, scene, folder):
+    _textured(bpy, folder)
+    yield
+    Image.new("RGB", (256, 256), "red").save(folder / "skin.png")
+
+
+def a_mesh(bpy, scene, folder):
+    yield
+    _box(scene).data.vertices[1].co.z += 0.5
+
+
+def a_faces_material(bpy, scene, folder):
+    _box(scene).data.materials.append(flat_material("Black", "#000000"))
+    yield
+    _box(scene).data.polygons.foreach_set("material_index", [1] * 6)
+    _box(scene).data.update()
+
+
+def a_still_shape_key(bpy, scene, folder):
+    cube = _cube(bpy)
+    cube.shape_key_add()
+    shape = cube.shape_key_add()
+    shape.value = 0
+    for point in shape.data:
+        point.co *= 2
+    yield
+    shape.value = 1
+
+
+def the_keys(bpy, scene, folder):
+    yield
+    key(_box(scene), "location", (0, 0, 1), (0, 0, 1.4))
+
+
+def the_camera(bpy, scene, folder):
+    yield
+    scene.camera.data.shift_x = 0.1
+
+
+def the_view_curve(bpy, scene, folder):
+    scene.view_settings.use_curve_mapping = True
+    yield
+    scene.view_settings.curve_mapping.curves[3].points[1].location = (1, 0.5)
+    scene.view_settings.curve_mapping.update()
+
+
+def the_world(bpy, scene, folder):
+    scene.objects["Meadow sky"].hide_render = True
+    scene.world = bpy.data.worlds.new("World")
+    if scene.world.node_tree is None:
+        scene.world.use_nodes = True
+    yield
+    background = next(n for n in scene.world.node_tree.nodes if n.type == "BACKGROUND")
+    background.inputs[0].default_value = (1, 0, 0, 1)
+
+
+def a_light(bpy, scene, folder):
+    _cube(bpy, colour=None)
+    bpy.ops.object.light_add(type="SUN", rotation=(1.5, 0, 0))
+    yield
+    bpy.context.object.data.energy = 5
+
+
+def a_shadow_from_out_of_view(bpy, scene, folder):
+    _cube(bpy, colour=None)
+    bpy.ops.object.light_add(type="SUN", rotation=(0.6, 0, 0))
+    bpy.context.object.data.energy = 5
+    yield
+    _cube(bpy, (1.5, -6.8, 11.3)).scale = (4, 4, 4)
+
+
+def a_holdout_collection(bpy, scene, folder):
+    yield
+    scene.view_layers[0].layer_collection.children["Meadow"].holdout = True
+
+
+def some_words(bpy, scene, folder):
+    bpy.ops.object.text_add(location=(-1, 0, 1), rotation=(1.5, 0, 0))
+    bpy.context.object.data.materials.append(flat_material("Black", "#000000"))
+    yield
+    bpy.context.object.data.body = "Other"
+
+
+def an_added_object(bpy, scene, folder):
+    yield
+    _cube(bpy)
+
+
+def an_object_hidden_in_the_viewport(bpy, scene, folder):
+    cube = _cube(bpy)
+    cube.hide_viewport = True
+    yield
+    cube.location.x = -1.5
+
+
+@pytest.mark.every_version
+@pytest.mark.parametrize(
+    "case",
+    [
+        *(a_material, a_muted_link, a_colour_space, a_textures_mapping, a_textures_file, a_mesh),
+        *(a_faces_material, a_still_shape_key, the_keys, the_camera, the_view_curve, the_world),
+        *(a_light, a_shadow_from_out_of_view, a_holdout_collection, some_words, an_added_object),
+        an_object_hidden_in_the_viewport,
+    ],
+)
+def test_a_frame_that_an_edit_changes_is_never_kept(blender, scene, tmp_path, case):
+    scene.frame_end, scene.render.resolution_percentage = 1, 50
+    steps = case(blender, scene, tmp_path)
+    next(steps)
+    render_shot(scene, f"{tmp_path}/ours/")
+    (before,) = frames_in(tmp_path / "ours").values()
+    if case is not an_object_hidden_in_the_viewport:
+        assert redrawn(scene, tmp_path / "ours") == []
+    next(steps, None)
+    (after,) = assert_as_blender(scene, tmp_path)
+    assert share_wrong(before, after) > 2 * TOLERANCE
+
+
+@pytest.mark.every_version
+def test_what_no_frame_shows_redraws_none(blender, scene, traced, tmp_path):
+    _textured(blender, tmp_path).image.pack()
+    add_a_caption(blender, scene)
+    assert redrawn(scene, tmp_path / "frames") == [1, 2, 3]
+    traced.clear()
+    data, box = blender.data, _box(scene)
+    copy = box.copy()  # the same thing, made last
+    copy.data = box.data.copy()
+    scene.collection.objects.link(copy)
+    data.objects.remove(box)
+    for kind in (data.objects, data.meshes, data.materials, data.images, data.scenes):
+        for number, block in enumerate(list(kind)):
+            block.name = f"Renamed {99 - number}"
+    for node in copy.active_material.node_tree.nodes:
+        node.name, node.location, node.select = f"A {node.name}", (5, 5), not node.select
+    copy.active_material.node_tree.nodes.new("ShaderNodeRGB")
+    copy.data.vertices[0].select = not copy.data.vertices[0].select
+    blender.ops.object.select_all(action="INVERT")
+    _cube(blender, colour=None).hide_render = True
+    _cube(blender, (30, 0, 0), colour=None)
+    key(_cube(blender), "location", (-30, 0, 0), (-31, 0, 0))
+    _cube(blender, (0, 0, 5)).parent = scene.camera  # behind it
+    blender.ops.object.light_add(type="SUN")
+    blender.ops.object.camera_add()
+    scene.render.fps = 30
+    blender.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    blender.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
+    assert redrawn(blender.context.scene, tmp_path / "frames") == []
+
+
+def test_an_edit_redraws_only_the_frames_that_show_it(blender, scene, tmp_path):
+    add_a_caption(blender, scene)
+    render_shot(scene, f"{tmp_path}/ours/")
+    blender.context.object.data.vertices[0].co.x -= 0.3
+    assert redrawn(scene, tmp_path / "ours") == [3]
+    key(_box(scene), "location", (0, 0, 1))
+    assert redrawn(scene, tmp_path / "ours") == [1]
+    assert_as_blender(scene, tmp_path)
+
+
+def test_pictures_that_only_moved_in_time_are_not_traced_again(scene, traced, tmp_path):
+    spots = [(x, 0, 0.5) for x in (-1, 0, 1)]
+    key(_box(scene), "location", *spots)
+    render_shot(scene, f"{tmp_path}/ours/")
+    key(_box(scene), "location", spots[2], *spots)
+    scene.frame_end = 4
+    traced.clear()
+    assert list(render_steps(scene, f"{tmp_path}/ours/"))[-1].kept == 4
+    assert traced == []
+    assert_as_blender(scene, tmp_path)
+
+
+def test_changing_a_word_redraws_only_its_frames(c4c, tmp_path):
+    def render(word, folder):
+        script = f"Ann: Hello there.\nAnn: I like {word}.\nAnn: Goodbye now.\n"
+        (tmp_path / "s.txt").write_text(script)
+        return c4c("render", "s.txt", "-o", folder, "--size", "96x54", "--fps", 4, cwd=tmp_path)
+
+    render("cats", "frames/")
+    old = frames_in(tmp_path / "frames")
+    times = {name: (tmp_path / "frames" / name).stat().st_mtime_ns for name in old}
+    said = render("bats", "frames/").stderr
+    render("bats", "fresh/")
+    new, fresh = frames_in(tmp_path / "frames"), frames_in(tmp_path / "fresh")
+    kept = [name for name in old if (tmp_path / "frames" / name).stat().st_mtime_ns == times[name]]
+    assert all(np.array_equal(new[name], fresh[name]) for name in fresh)
+    assert kept == [name for name in old if np.array_equal(old[name], fresh[name])]
+    assert len(old) / 2 < len(kept) < len(old)
+    assert f"({len(kept)} kept)" in said
+    assert "bats" in (tmp_path / "frames" / "captions.srt").read_text()
+
+
+@pytest.mark.every_version
+def test_the_short_cuts_hold_for_an_actor_of_many_strips(blender, traced, tmp_path, monkeypatch):
+    scene, [(armature, baked)] = staged(cue("flinch"), size=(384, 216))
+    data, read, fcurves = armature.animation_data, [], compat.fcurves
+    data.action = None
+    key(armature, "location", (0, 0, 0), (0.2, 0, 0), (0.2, 0, 0))
+    key(armature, "rotation_euler", (0, 0, 0), (0, 0, 0), (0, 0, 1))
+    walk, data.action = data.action, None
+    rests, moves = data.nla_tracks.new(), data.nla_tracks.new()
+    for number in range(150):
+        rests.strips.new("Rest", 1 + 50 * number, blender.data.actions.new("Empty"))
+        moves.strips.new("Move", 1 + 50 * number, baked.action)
+    data.nla_tracks.new().strips.new("Walk", 1, walk)
+    scene.frame_end = 3
+    monkeypatch.setattr(compat, "fcurves", lambda action: read.append(action) or fcurves(action))
+    render_shot(scene, f"{tmp_path}/ours/")
+    assert len(traced) == 4 and max(traced[1:]) < 0.6
+    assert len(read) < 300
+    assert redrawn(scene, tmp_path / "ours") == []
+    pictures = assert_as_blender(scene, tmp_path)
+    assert share_wrong(pictures[1], pictures[2]) > 5 * TOLERANCE

@@ -5,14 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Generator, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from bpy.types import Scene
 
+from ...engine.arrays import Bools
 from ...engine.problems import Problem
+from ...scene.timing import scene_rate
 from ..files import replacing
 from ..pictures import Picture, png_bytes, shrunk
-from .frames import Progress, each_picture, frame_rate
+from .frames import Progress, each_picture
 from .tracing import whole_picture
 
 _FEWEST, _MOST = 12, 24  # cells; between the two, there is one for each second
@@ -26,10 +28,10 @@ _DIGITS = (
 
 
 def write_contact_sheet(
-    scene: Any, path: Path, frames: range
+    scene: Scene, path: Path, frames: range
 ) -> Generator[Progress, None, list[Problem]]:
     """A single frame is written as it is."""
-    seconds = len(frames) / frame_rate(scene)
+    seconds = len(frames) / float(scene_rate(scene))
     count = min(len(frames), int(np.clip(4 * math.ceil(seconds / 4), _FEWEST, _MOST)))
     shown = [frames[round(index)] for index in np.linspace(0, len(frames) - 1, count)]
     factor = math.ceil(max(whole_picture(scene)) / _LARGEST_CELL) if count > 1 else 1
@@ -57,7 +59,7 @@ def _sheet(cells: Sequence[Picture], frames: Sequence[int]) -> Picture:
     return sheet
 
 
-def _number(frame: int) -> Any:
+def _number(frame: int) -> Bools:
     """The pixels of a number, bottom row first."""
     bits = np.arange(5)[:, None] * 3 + np.array([2, 1, 0, 15])
     return np.hstack([_DIGITS[int(digit)] >> bits & 1 for digit in str(abs(frame))]).astype(bool)

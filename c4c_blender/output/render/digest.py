@@ -1,30 +1,42 @@
-"""A digest of all that decides a surveyed scene's pictures and stays the same on every frame.
+"""A digest of what one frame shows. Its file carries it, so a later render knows what to keep.
 
-A frame's file carries it, so a render can tell its own earlier frames from those of another shot.
+It leaves out what cannot change the picture: whatever is hidden or out of view, the frame's number,
+the names of data-blocks, the order in which things were made, and selection.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
+from bpy.types import ID, Image, Mesh, Node, NodeSocket, NodeTree, Object, Scene, bpy_struct
+from numpy.typing import DTypeLike
 
 from ...scene import compat
-from .pieces import key_of
-from .shortcuts import Survey, materials_of, trees_of
+from .shortcuts import Shortcuts
+from .views import FrameView, Sighting, key_of
 
-_SIMPLE = {"BOOLEAN", "INT", "FLOAT", "STRING", "ENUM"}
-_IRRELEVANT = {"filepath", "select", "threads", "threads_mode", "persistent_uid"}
-_VISIBILITY = ("visible_camera", "is_holdout", "visible_shadow")
+# Settings that change no pixel, or that are read in another way.
+_LEFT_OUT = (
+    *("rna_type", "filepath", "threads", "fps", "use_persistent_data", "ffmpeg", "bake", "views"),
+    *("select", "show_expanded", "is_active", "persistent_uid", "active_", "hide", "materials"),
+    *("animation_data", "texture_paint", "paint_", "lineart", "grease_pencil", "stereo_views"),
+    "frame_",
+)
+_OF_AN_OBJECT = ("visible_", "is_holdout", "is_shadow_catcher", "shadow_terminator", "cycles")
+_OF_A_LAYER = ("use", "samples", "cycles")
+_OUTPUTS = {"OUTPUT_MATERIAL", "OUTPUT_WORLD", "OUTPUT_LIGHT", "GROUP_OUTPUT", "COMPOSITE"}
+_TOPOLOGY = (".corner_vert", ".edge_verts")  # the other names with a dot are the editor's
 # A mesh attribute's type, and the name, width and type of its values.
 _ATTRIBUTES = {
     "FLOAT": ("value", 1, np.float32),
     "INT": ("value", 1, np.int32),
     "BOOLEAN": ("value", 1, np.bool_),
-    "INT16_2D": ("value", 2, np.int16),
+    "INT32_2D": ("value", 2, np.int32),
     "FLOAT2": ("vector", 2, np.float32),
     "FLOAT_VECTOR": ("vector", 3, np.float32),
     "FLOAT_COLOR": ("color", 4, np.float32),
@@ -32,85 +44,139 @@ _ATTRIBUTES = {
 }
 
 
-def scene_stamp(scene: Any, found: Survey) -> str:
-    return key_of(bpy.app.version_string.encode(), *_parts(scene, found))
+class Digester:
+    """Reads each thing once, so it serves for one render, in which the scene is not edited."""
+
+    def __init__(self, scene: Scene, shortcuts: Shortcuts) -> None:
+        self._layer, self._shortcuts = scene.view_layers[0], shortcuts
+        self._known: dict[ID | Node, bytes] = {}
+        self._camera = b""
+        self._still: dict[Object, Sighting] = {}  # through that camera
+        owners = (scene.render, scene.view_settings, scene.display_settings, scene.eevee)
+        self._scene = _joined(
+            bpy.app.version_string,
+            *map(self._value, (*owners, getattr(scene, "cycles", None), scene.world)),
+            *map(self._value, compat.compositors_of(scene)),
+            *self._settings(self._layer, _OF_A_LAYER),
+        )
+
+    def digest(self, view: FrameView) -> str:
+        """Equal digests mean equal pictures, in any session. It is empty where that is unsure."""
+        if view.unmeasured:
+            return ""
+        if self._camera != view.to_clip.tobytes():
+            self._camera, self._still = view.to_clip.tobytes(), {}
+        self._still |= {obj: view.sight(obj) for obj in view.still if obj not in self._still}
+        shown = [*view.movers, *(self._still[obj] for obj in view.still)]
+        in_view = [each for each in shown if each.box.area]
+        if self._shortcuts.sharp and self._shortcuts.lit.isdisjoint(e.obj for e in in_view):
+            shown = in_view
+        things = sorted(self._once(each.obj) + each.shape for each in shown)
+        return key_of(self._scene, self._camera, *things)
+
+    def _once(self, owner: ID | Node) -> bytes:
+        if owner not in self._known:
+            self._known[owner] = _joined(*self._parts(owner))
+        return self._known[owner]
+
+    def _parts(self, owner: ID | Node) -> Iterable[object]:
+        if isinstance(owner, Object):
+            return self._object(owner)
+        if isinstance(owner, Node):
+            return self._node(owner)
+        if isinstance(owner, NodeTree):
+            return sorted(self._once(node) for node in owner.nodes if node.type in _OUTPUTS)
+        if isinstance(owner, Image):
+            return _image(owner)
+        return _mesh(owner) if isinstance(owner, Mesh) else self._settings(owner)
+
+    def _object(self, obj: Object) -> Iterator[object]:
+        """All but its place and its vertices, which a sighting has."""
+        yield obj.holdout_get(view_layer=self._layer), obj.indirect_only_get(view_layer=self._layer)
+        yield from self._settings(obj, _OF_AN_OBJECT)
+        materials = [slot.material for slot in obj.material_slots]
+        yield from map(self._value, (obj.data, obj.modifiers, materials))
+
+    def _node(self, node: Node) -> Iterator[object]:
+        yield node.bl_idname, node.mute
+        yield from self._settings(node)
+        yield from map(self._default, (*node.inputs, *node.outputs))
+        for place, socket in enumerate(node.inputs):
+            for link in socket.links or ():
+                if link.is_valid and not link.is_muted and link.from_node is not None:
+                    source = list(link.from_node.outputs).index(link.from_socket)
+                    yield place, self._once(link.from_node), source
+
+    def _default(self, socket: NodeSocket) -> object:
+        return self._value(getattr(socket, "default_value", None))
+
+    def _settings(self, owner: bpy_struct, only: tuple[str, ...] = ("",)) -> list[object]:
+        kind: type = type(owner)
+        return [self._value(getattr(owner, name)) for name in _names(kind, only)]
+
+    def _value(self, value: object) -> object:
+        if isinstance(value, Object | Scene | bpy.types.VectorFont | bpy.types.Key):
+            return True  # what a modifier's target, a font or a shape key does is in the vertices
+        if isinstance(value, ID):
+            return self._once(value)
+        if isinstance(value, bpy_struct):
+            return self._settings(value)
+        if isinstance(value, set):
+            return sorted(value)
+        if isinstance(value, str) or not hasattr(value, "__len__"):
+            return value
+        items: Any = value  # Blender's arrays, vectors and collections share no base class
+        return [self._value(each) for each in items]
 
 
-def _parts(scene: Any, found: Survey) -> Iterator[bytes]:
-    objects = [*found.movers, *found.still]
-    settings = (scene.render, scene.view_settings, scene.display_settings, scene.eevee)
-    owners = [each for each in (scene.world, *materials_of(objects)) if each is not None]
-    yield from map(_settings, (*settings, getattr(scene, "cycles", None), *owners))
-    for obj in objects:
-        yield from _object(obj)
-    yield from (part for obj in found.still for part in _placement(obj))
-    lights = [obj.data for obj in objects if obj.type == "LIGHT"]
-    for root in (*compat.compositors_of(scene), *(owner.node_tree for owner in (*owners, *lights))):
-        for tree in trees_of(root):
-            yield from _tree(tree)
-
-
-def _object(obj: Any) -> Iterator[bytes]:
-    slots = [slot.name for slot in obj.material_slots]
-    yield repr((obj.name_full, slots, [getattr(obj, name) for name in _VISIBILITY])).encode()
-    yield from map(_settings, (*obj.modifiers, None if obj.type == "MESH" else obj.data))
-    for spline in getattr(obj.data, "splines", ()):
-        yield from map(_settings, (spline, *spline.points, *spline.bezier_points))
-    for attribute in obj.data.attributes if obj.type == "MESH" else ():
-        if attribute.data_type in _ATTRIBUTES and not attribute.name.startswith(".select"):
-            name, width, kind = _ATTRIBUTES[attribute.data_type]
-            values = np.empty(len(attribute.data) * width, kind)
-            attribute.data.foreach_get(name, values)
-            yield values.tobytes()
-
-
-def _placement(obj: Any) -> Iterator[bytes]:
-    """Not `matrix_world`, which is stale until a frame that shows the object is evaluated."""
-    while obj is not None:
-        yield np.array([obj.matrix_basis, obj.matrix_parent_inverse]).tobytes()
-        obj = obj.parent
-
-
-def _tree(tree: Any) -> Iterator[bytes]:
-    for node in tree.nodes:
-        ramp = getattr(node, "color_ramp", None)
-        yield from map(_settings, (node, ramp, *getattr(ramp, "elements", ())))
-        sockets = (*node.inputs, *node.outputs)
-        yield repr([_plain(getattr(socket, "default_value", None)) for socket in sockets]).encode()
-        if image := getattr(node, "image", None):
-            yield _image(image)
-    for link in tree.links:
-        yield f"{link.from_socket.path_from_id()} {link.to_socket.path_from_id()}".encode()
-
-
-def _image(image: Any) -> bytes:
-    if image.is_dirty or image.source == "GENERATED":
-        pixels = np.empty(len(image.pixels), np.float32)
-        image.pixels.foreach_get(pixels)
-        return pixels.tobytes()
-    if image.packed_file:
-        return bytes(image.packed_file.data)
-    file = Path(bpy.path.abspath(image.filepath, library=image.library))
-    return file.read_bytes() if file.is_file() else b""
-
-
-def _settings(owner: Any) -> bytes:
-    """The plain values that can be edited, less those that every data-block has."""
-    if owner is None:
-        return b""
-    common = set(bpy.types.ID.bl_rna.properties.keys()) | _IRRELEVANT
-    names = [
-        each.identifier
-        for each in owner.bl_rna.properties
-        if each.type in _SIMPLE and not each.is_readonly and each.identifier not in common
+@cache
+def _names(kind: type, only: tuple[str, ...]) -> list[str]:
+    """A type's own settings: not those of every data-block or node, nor other add-ons' groups."""
+    # The stubs lack `bl_rna`.
+    common = cast(Any, Node if issubclass(kind, Node) else ID).bl_rna.properties.keys()
+    return [
+        name
+        for name, each in cast(Any, kind).bl_rna.properties.items()
+        if name.startswith(only) and not name.startswith(_LEFT_OUT) and name not in common
+        if not compat.is_retired(name)
+        if name == "type" or each.type in ("POINTER", "COLLECTION") or not each.is_readonly
+        if not (each.is_runtime and issubclass(kind, ID)) or name.startswith("cycles")
     ]
-    values = [_plain(getattr(owner, name)) for name in names if not compat.is_retired(name)]
-    return repr(values).encode(errors="replace")
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, set):
-        return sorted(value)
-    if isinstance(value, str) or not hasattr(value, "__len__"):
-        return value
-    return [_plain(each) for each in value]
+def _mesh(mesh: Mesh) -> Iterator[object]:
+    yield _array(mesh.polygons, "loop_start", 1, np.int32)
+    if mesh.has_custom_normals:
+        yield _array(mesh.corner_normals, "vector", 3, np.float32)
+    if not mesh.use_auto_texspace:
+        yield mesh.texspace_location[:], mesh.texspace_size[:]
+    yield mesh.attributes.default_color_name, [uv.name for uv in mesh.uv_layers if uv.active_render]
+    for name, attribute in sorted(mesh.attributes.items()):
+        if attribute.data_type in _ATTRIBUTES and (name in _TOPOLOGY or name[0] != "."):
+            typed: Any = attribute  # only its subclasses have `data`
+            yield name, attribute.domain, _array(typed.data, *_ATTRIBUTES[attribute.data_type])
+
+
+def _array(
+    items: bpy.types.bpy_prop_collection[Any], name: str, width: int, kind: DTypeLike
+) -> str:
+    values = np.empty(len(items) * width, kind)
+    items.foreach_get(name, values)
+    return key_of(values.tobytes())
+
+
+def _image(image: Image) -> Iterator[object]:
+    loose: Any = image  # the stubs have the pixels as one number, and packed bytes as text
+    yield loose.colorspace_settings.name, image.alpha_mode
+    if image.is_dirty or image.source == "GENERATED":
+        pixels = np.empty(len(loose.pixels), np.float32)
+        loose.pixels.foreach_get(pixels)
+        yield image.size[0], key_of(pixels.tobytes())
+    elif image.packed_file:
+        yield key_of(loose.packed_file.data)
+    elif (file := Path(bpy.path.abspath(image.filepath, library=image.library))).is_file():
+        yield key_of(file.read_bytes())
+
+
+def _joined(*parts: object) -> bytes:
+    return key_of(repr(parts).encode(errors="replace")).encode()

@@ -2,25 +2,28 @@
 
 from __future__ import annotations
 
+import shutil
 from collections.abc import Generator, Sequence
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+
+from bpy.types import Scene
 
 from ...engine.problems import Problem, refuse, warning
 from ..files import check_writable, replacing
-from ..pictures import is_our_png, is_png, png_bytes, png_stamp
+from ..pictures import is_our_png, is_png, png_bytes, png_digest
 from .frames import Progress, open_reel
 
 _ENOUGH_TO_TELL = 1024  # bytes
+_COPIED_PER_STEP = 50
 
 
 def check_folder(folder: Path, frames: Sequence[int], resume: bool) -> None:
     """Refuses a folder in which a frame would take the place of an input or of another's file."""
     foreign = []
     for file in (_file_of(folder, frame) for frame in frames):
-        if file.exists() and not (resume and png_stamp(file) is not None):
-            with check_writable(file).open("rb") as opened:
-                start = opened.read(_ENOUGH_TO_TELL)
+        if file.exists() and not (resume and png_digest(file) is not None):
+            start = _start_of(check_writable(file))
             if start and not (is_png(start) if resume else is_our_png(start)):
                 foreign.append(file.name)
     if foreign:
@@ -31,35 +34,56 @@ def check_folder(folder: Path, frames: Sequence[int], resume: bool) -> None:
 
 
 def write_frames(
-    scene: Any, folder: Path, frames: Sequence[int], resume: bool = False
+    scene: Scene, folder: Path, frames: Sequence[int], resume: bool = False
 ) -> Generator[Progress, None, list[Problem]]:
-    """A file that provably holds its picture is kept. With `resume`, so is any complete PNG."""
-    with open_reel(scene) as reel:
-        yield from reel.plan(frames)
-        stamps = {}
-        for frame in frames:
-            stamp, there = reel.stamp(frame), png_stamp(_file_of(folder, frame))
-            if there is not None and (resume or (stamp and there == stamp)):
+    """Draws only the pictures that the folder lacks. With `resume`, any complete PNG is kept."""
+    there = {file: png_digest(file) for file in _numbered(folder)}
+    with open_reel(scene) as reel, TemporaryDirectory(prefix="c4c-") as aside:
+        digests = yield from reel.look_through(frames, digest=True)
+        sources = {digest: file for file, digest in there.items() if digest and _is_ours(file)}
+        moved, missing = [], []
+        for frame, digest in digests.items():
+            found = there.get(_file_of(folder, frame))
+            if found is not None and (resume or (digest and found == digest)):
                 reel.skip(frame)
+            elif digest in sources:
+                reel.skip(frame)
+                moved.append(frame)
+                # It is set aside first, because its own number may be wanted for another picture.
+                shutil.copyfile(sources[digest], Path(aside, digest))
             else:
-                stamps[frame] = stamp
+                missing.append(frame)
+        kept = len(frames) - len(missing)
         reel.share_out()
-        for done, frame in enumerate(stamps, len(frames) - len(stamps)):
-            yield Progress(done, len(frames))
-            data = png_bytes(reel.picture(frame), stamps[frame], scene.render.film_transparent)
+        for done, frame in enumerate(moved, kept - len(moved)):
+            if done % _COPIED_PER_STEP == 0:
+                yield Progress(done, len(frames), "Planning")
+            with replacing(_file_of(folder, frame)) as partial:
+                shutil.copyfile(Path(aside, digests[frame]), partial)
+        for done, frame in enumerate(missing, kept):
+            yield Progress(done, len(frames), kept=kept)
+            data = png_bytes(reel.picture(frame), digests[frame], scene.render.film_transparent)
             with replacing(_file_of(folder, frame)) as partial:
                 partial.write_bytes(data)
-        yield Progress(len(frames), len(frames))
-    return _strays(scene, folder)
+        yield Progress(len(frames), len(frames), kept=kept)
+    if all(int(file.stem) <= scene.frame_end for file in there):
+        return []
+    says = f"the folder also holds frames after {scene.frame_end}, where this shot ends"
+    return [warning("stray-frames", says, "delete them if they are old", source=str(folder))]
 
 
 def _file_of(folder: Path, frame: int) -> Path:
     return folder / f"{frame:04d}.png"
 
 
-def _strays(scene: Any, folder: Path) -> list[Problem]:
-    numbers = [int(file.stem) for file in folder.glob("*.png") if file.stem.isdecimal()]
-    if max(numbers, default=0) <= scene.frame_end:
-        return []
-    says = f"the folder also holds frames after {scene.frame_end}, where this shot ends"
-    return [warning("stray-frames", says, "delete them if they are old", source=str(folder))]
+def _numbered(folder: Path) -> list[Path]:
+    return [file for file in folder.glob("*.png") if file.stem.isdecimal()]
+
+
+def _is_ours(file: Path) -> bool:
+    return is_our_png(_start_of(file))
+
+
+def _start_of(file: Path) -> bytes:
+    with file.open("rb") as opened:
+        return opened.read(_ENOUGH_TO_TELL)

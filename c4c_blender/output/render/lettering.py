@@ -12,6 +12,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Scene
 
 from ...engine.arrays import Floats
 from ...engine.cast.colours import Colour
@@ -29,7 +30,7 @@ _GRID = 2  # plates have even sides, so that they halve exactly
 
 
 class Letterer:
-    def __init__(self, scene: Any, font: Any, scratch: Path) -> None:
+    def __init__(self, scene: Scene, font: bpy.types.VectorFont | None, scratch: Path) -> None:
         self._scene, self._font, self._scratch = scene, font, scratch
 
     def plate(self, text: str, size: float, ink: Colour, paper: Colour, opacity: float) -> Picture:
@@ -67,8 +68,8 @@ class Letterer:
 
 @contextmanager
 def letterer() -> Iterator[Letterer]:
-    scene: Any = bpy.data.scenes.new("C4C lettering")
-    utilities: Any = bpy.utils
+    scene: Any = bpy.data.scenes.new("C4C lettering")  # the stubs lack Cycles and the views
+    utilities: Any = bpy.utils  # and this function
     file = Path(utilities.system_resource("DATAFILES", path="fonts")) / _FONT
     font = bpy.data.fonts.load(str(file)) if file.is_file() else None
     try:

@@ -12,7 +12,7 @@ import bpy
 import numpy as np
 
 SCENE_FILE, NAME_FILE, READY_FILE = "shot.blend", "scene-name", "ready"
-_PACKAGE = "c4c_partner"
+_PACKAGE = "c4c_second_tracer"
 
 
 def _load_package() -> None:

@@ -5,15 +5,30 @@ Everything here is an allow-list. Whatever it does not know means whole frames, 
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from itertools import chain
 
 import bpy
+from bpy.types import (
+    ID,
+    Action,
+    Camera,
+    Light,
+    Material,
+    Modifier,
+    NlaStrip,
+    Node,
+    NodeTree,
+    Object,
+    Scene,
+    SubsurfModifier,
+    World,
+)
 
 from ...scene import compat
 from ...scene.measure import rendered_objects
+from .tracing import uses_cycles
 
 _UNSEEN = {"EMPTY", "ARMATURE", "CAMERA", "SPEAKER", "LATTICE"}
 _STILL_ONLY = {"CURVE", "FONT", "SURFACE", "LIGHT"}
@@ -27,7 +42,8 @@ _MODIFIERS = {*_SELF_CONTAINED, "ARMATURE", "LATTICE", "HOOK", "MIRROR", "SHRINK
 _COMPOSITOR = {"R_LAYERS", "ANTIALIASING", "SETALPHA", "COMPOSITE", "GROUP_OUTPUT", "REROUTE"}
 # A surface made of these looks the same whatever else is in the scene.
 _UNLIT = {
-    *("OUTPUT_MATERIAL", "OUTPUT_WORLD", "BACKGROUND", "EMISSION", "BSDF_TRANSPARENT", "HOLDOUT"),
+    *("OUTPUT_MATERIAL", "OUTPUT_WORLD", "OUTPUT_LIGHT"),
+    *("BACKGROUND", "EMISSION", "BSDF_TRANSPARENT", "HOLDOUT"),
     *("MIX_SHADER", "ADD_SHADER", "NEW_GEOMETRY", "TEX_COORD", "UVMAP", "VERTEX_COLOR", "MAPPING"),
     *("MATH", "VECT_MATH", "MIX", "MIX_RGB", "RGB", "VALUE", "VALTORGB", "MAP_RANGE", "CLAMP"),
     *("HUE_SAT", "GAMMA", "INVERT", "SEPXYZ", "COMBXYZ", "SEPARATE_COLOR", "COMBINE_COLOR"),
@@ -38,49 +54,57 @@ _LIT = {"BSDF_PRINCIPLED", "BSDF_DIFFUSE", "BSDF_GLOSSY", "BSDF_TOON", "NORMAL_M
 
 
 @dataclass(frozen=True)
-class Survey:
+class Shortcuts:
     """A scene whose picture depends only on the camera, on what is hidden, and on its movers."""
 
-    movers: tuple[Any, ...]  # meshes that may move or deform
-    still: tuple[Any, ...]  # whatever else is seen: it can only appear and disappear
-    overlays: tuple[Any, ...]  # the still meshes that hang on a camera, as captions do
+    movers: tuple[Object, ...]  # meshes that may move or deform
+    still: tuple[Object, ...]  # whatever else is seen: it can only appear and disappear
+    in_front: tuple[Object, ...]  # movers and overlays, which a backdrop is traced without
+    moving_cameras: frozenset[Object]
+    lit: frozenset[Object]  # those whose look depends on other objects
+    sharp: bool  # no pixel is filtered from far away
     local: bool  # a mover changes no pixel outside its own outline
 
-    @cached_property
-    def scenery(self) -> tuple[Any, ...]:
-        return tuple(obj for obj in self.still if not _is_overlay(obj))
 
-    @cached_property
-    def in_front(self) -> tuple[Any, ...]:
-        """What a backdrop is traced without."""
-        return (*self.movers, *self.overlays)
-
-
-def survey(scene: Any) -> Survey | None:
+def find_shortcuts(scene: Scene) -> Shortcuts | None:
     """None if something else may change the picture from one frame to the next."""
     objects = rendered_objects(scene)
-    seen = [obj for obj in objects if obj.type not in _UNSEEN]
+    cameras = {each.camera for each in (scene, *scene.timeline_markers) if each.camera}
     if shows_strips(scene) or not _plain_settings(scene):
         return None
-    if not all(map(_plain_object, objects)) or _scripted():
+    if not all(map(_plain_object, (*objects, *cameras))) or _scripted():
         return None
-    owners = [each for each in (scene.world, *materials_of(seen)) if each is not None]
-    lights = [obj.data for obj in seen if obj.type == "LIGHT"]
-    trees = [tree for owner in (*owners, *lights) for tree in trees_of(owner.node_tree)]
-    nodes = [node for tree in trees for node in tree.nodes]
-    if any(animated_paths(each) for each in (*owners, *trees)) or not all(map(_plain_node, nodes)):
+    seen = [obj for obj in objects if obj.type not in _UNSEEN]
+    materials = {slot.material for obj in seen for slot in obj.material_slots}
+    lights = [obj.data for obj in seen if isinstance(obj.data, Light)]
+    if not all(_plain_shader(each) for each in (scene.world, *materials, *lights) if each):
         return None
-    unlit = all(node.type in _UNLIT for node in nodes) and all(map(_has_nodes, seen))
-    still = tuple(obj for obj in seen if not moves(obj))
-    return Survey(
-        movers=tuple(obj for obj in seen if moves(obj)),
-        still=still,
-        overlays=tuple(filter(_is_overlay, still)),
-        local=unlit and _pixels_stand_alone(scene),
+    movers = tuple(filter(_moves, seen))
+    still = tuple(obj for obj in seen if obj not in movers)
+    unlit = {each for each in materials if each and _is_unlit(each)}
+    lit = frozenset(obj for obj in seen if _is_lit(obj, unlit))
+    cycles = scene.cycles if uses_cycles(scene) else None
+    sharp = (cycles.filter_width if cycles else scene.render.filter_size) <= 2
+    alone = cycles and not (
+        cycles.use_denoising or cycles.use_adaptive_sampling or cycles.time_limit
+    )
+    return Shortcuts(
+        movers,
+        still,
+        in_front=(*movers, *filter(is_overlay, still)),
+        moving_cameras=frozenset(filter(_moves, cameras)),
+        lit=lit,
+        sharp=sharp,
+        local=bool(alone) and sharp and not (lit or scene.render.dither_intensity),
     )
 
 
-def shows_strips(scene: Any) -> bool:
+def is_overlay(obj: Object) -> bool:
+    """Whether it hangs on a camera, as a caption does."""
+    return obj.type == "MESH" and obj.parent is not None and obj.parent.type == "CAMERA"
+
+
+def shows_strips(scene: Scene) -> bool:
     """Whether Blender's picture comes from the sequencer."""
     editor = scene.sequence_editor
     if editor is None or not scene.render.use_sequencer:
@@ -88,47 +112,47 @@ def shows_strips(scene: Any) -> bool:
     return any(strip.type != "SOUND" for strip in compat.strips_of(editor))
 
 
-def materials_of(objects: list[Any]) -> list[Any]:
-    found = {slot.material for obj in objects for slot in obj.material_slots if slot.material}
-    return sorted(found, key=lambda material: material.name_full)
-
-
-def trees_of(tree: Any) -> Iterator[Any]:
+def _trees_of(tree: NodeTree | None) -> Iterator[NodeTree]:
     """A node tree and the groups inside it."""
     if tree is not None:
         yield tree
         for node in tree.nodes:
-            yield from trees_of(getattr(node, "node_tree", None))
+            yield from _trees_of(getattr(node, "node_tree", None))
 
 
-def moves(obj: Any) -> bool:
+def _moves(obj: Object) -> bool:
     """False only if the object's place and shape are sure to be the same on every frame."""
     return bool(
-        any(path not in _SWITCHES for path in animated_paths(obj))
-        or animated_paths(obj.data)
-        or animated_paths(getattr(obj.data, "shape_keys", None))
-        or obj.constraints
+        obj.constraints
         or any(modifier.type not in _SELF_CONTAINED for modifier in obj.modifiers)
-        or (obj.parent is not None and (obj.parent_type != "OBJECT" or moves(obj.parent)))
+        or any(path not in _SWITCHES for path in _animated_paths(obj))
+        or any(_animated_paths(obj.data))
+        or any(_animated_paths(getattr(obj.data, "shape_keys", None)))
+        or (obj.parent is not None and (obj.parent_type != "OBJECT" or _moves(obj.parent)))
     )
 
 
-def animated_paths(owner: Any) -> list[str]:
+def _animated_paths(owner: ID | None) -> Iterator[str]:
+    """One at a time, since an actor has hundreds of strips and its first curve is answer enough."""
     data = getattr(owner, "animation_data", None)
-    if data is None:
-        return []
-    strips = [strip for track in data.nla_tracks for strip in track.strips]
-    strips += [inner for strip in strips for inner in strip.strips]
-    actions = [action for action in (data.action, *(s.action for s in strips)) if action]
-    curves = [*data.drivers, *(curve for action in actions for curve in compat.fcurves(action))]
-    return [curve.data_path for curve in curves]
+    if data is not None:
+        yield from (curve.data_path for curve in data.drivers)
+        strips = (strip for track in data.nla_tracks for strip in track.strips)
+        for action in filter(None, chain([data.action], _actions_in(strips))):
+            yield from (curve.data_path for curve in compat.fcurves(action))
 
 
-def _plain_settings(scene: Any) -> bool:
+def _actions_in(strips: Iterable[NlaStrip]) -> Iterator[Action | None]:
+    for strip in strips:
+        yield strip.action
+        yield from _actions_in(strip.strips)
+
+
+def _plain_settings(scene: Scene) -> bool:
     render = scene.render
     for tree in compat.compositors_of(scene):
         sources = {getattr(node, "scene", None) or scene for node in tree.nodes}
-        if animated_paths(tree) or sources != {scene}:
+        if any(_animated_paths(tree)) or sources != {scene}:
             return False
         if any(node.type not in _COMPOSITOR for node in tree.nodes):
             return False
@@ -136,74 +160,74 @@ def _plain_settings(scene: Any) -> bool:
         render.engine in ("CYCLES", compat.eevee_engine())
         and not (render.use_motion_blur or render.use_freestyle or render.use_stamp)
         and not (render.use_border or render.use_simplify)
-        and not (render.engine == "CYCLES" and scene.cycles.use_animated_seed)
+        and not (uses_cycles(scene) and scene.cycles and scene.cycles.use_animated_seed)
         and render.frame_map_old == render.frame_map_new
         and scene.background_set is None
         and scene.rigidbody_world is None
         and len(scene.view_layers) == 1
         and scene.view_layers[0].material_override is None
-        and all(path.endswith((".volume", ".pan")) for path in animated_paths(scene))
+        and scene.view_layers[0].world_override is None
+        and all(path.endswith((".volume", ".pan")) for path in _animated_paths(scene))
     )
 
 
-def _plain_object(obj: Any) -> bool:
-    if obj.instance_type != "NONE":
+def _plain_object(obj: Object) -> bool:
+    linking = obj.light_linking
+    if obj.instance_type != "NONE" or linking.receiver_collection or linking.blocker_collection:
         return False
-    if obj.type == "CAMERA":
-        return not (animated_paths(obj.data) or obj.data.dof.use_dof or obj.data.type == "PANO")
+    if isinstance(obj.data, Camera):
+        blurs = obj.data.dof is not None and obj.data.dof.use_dof
+        return obj.data.type in ("PERSP", "ORTHO") and not (blurs or any(_animated_paths(obj.data)))
     if obj.type in _UNSEEN:
         return True
     if obj.type in _STILL_ONLY:
         guides = ("bevel_object", "taper_object", "follow_curve")
-        return not (moves(obj) or any(getattr(obj.data, guide, None) for guide in guides))
+        return not (_moves(obj) or any(getattr(obj.data, guide, None) for guide in guides))
     return (
         obj.type == "MESH"
-        and all(path.startswith(_PLACEMENT) for path in animated_paths(obj))
-        and not animated_paths(obj.data)
+        and all(path.startswith(_PLACEMENT) for path in _animated_paths(obj))
+        and not any(_animated_paths(obj.data))
         and all(map(_plain_modifier, obj.modifiers))
     )
 
 
-def _plain_modifier(modifier: Any) -> bool:
+def _plain_modifier(modifier: Modifier) -> bool:
     """The viewport's mesh is what gets measured, so it must be the render's mesh."""
     return bool(
         modifier.type in _MODIFIERS
         and modifier.show_viewport == modifier.show_render
-        and (modifier.type != "SUBSURF" or modifier.levels == modifier.render_levels)
+        and (not isinstance(modifier, SubsurfModifier) or modifier.levels == modifier.render_levels)
     )
 
 
-def _plain_node(node: Any) -> bool:
+def _plain_shader(owner: Material | World | Light) -> bool:
+    trees = list(_trees_of(owner.node_tree))
+    animated = any(any(_animated_paths(each)) for each in (owner, *trees))
+    return not animated and all(_plain_node(node) for tree in trees for node in tree.nodes)
+
+
+def _plain_node(node: Node) -> bool:
     image = getattr(node, "image", None)
     return (
         node.type in _UNLIT | _LIT
         and getattr(node, "object", None) is None
         and (image is None or image.source in ("FILE", "GENERATED"))
-        and not (node.type == "OUTPUT_MATERIAL" and any(s.is_linked for s in node.inputs[1:]))
+        and not (
+            node.bl_idname == "ShaderNodeOutputMaterial"
+            and any(s.is_linked for s in node.inputs[1:])
+        )
     )
 
 
-def _is_overlay(obj: Any) -> bool:
-    return bool(obj.type == "MESH" and obj.parent is not None and obj.parent.type == "CAMERA")
+def _is_unlit(material: Material) -> bool:
+    nodes = (node for tree in _trees_of(material.node_tree) for node in tree.nodes)
+    return compat.uses_nodes(material) and all(node.type in _UNLIT for node in nodes)
 
 
-def _has_nodes(obj: Any) -> bool:
-    """A surface with no node material is lit like plain paper."""
-    slots = [slot.material for slot in obj.material_slots]
-    return obj.type == "LIGHT" or (bool(slots) and all(map(compat.uses_nodes, slots)))
-
-
-def _pixels_stand_alone(scene: Any) -> bool:
-    if scene.render.engine != "CYCLES" or scene.render.dither_intensity:
-        return False
-    cycles = scene.cycles
-    return not (
-        cycles.use_denoising
-        or cycles.use_adaptive_sampling
-        or cycles.time_limit
-        or cycles.filter_width > 2
-        or any(obj.is_shadow_catcher for obj in scene.objects)
-    )
+def _is_lit(obj: Object, unlit: set[Material]) -> bool:
+    """A surface with no material is lit like plain paper."""
+    materials = {slot.material for slot in obj.material_slots} or {None}
+    return obj.type != "LIGHT" and (obj.is_shadow_catcher or not materials <= unlit)
 
 
 def _scripted() -> bool:

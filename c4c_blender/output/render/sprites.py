@@ -11,13 +11,15 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from bpy.types import Scene
 
 from ...engine import limits
 from ...engine.problems import Problem, refuse
+from ...scene.timing import scene_rate
 from ..files import replacing
 from ..pictures import Picture, png_bytes, shrunk
 from ..side_files import write_side_file
-from .frames import Progress, each_picture, frame_rate
+from .frames import Progress, each_picture
 from .tracing import changed, whole_picture
 
 ATLAS_VERSION = 1
@@ -33,7 +35,7 @@ class Animation:
 
 
 def write_sprites(
-    scene: Any, path: Path, animations: Sequence[Animation], pivot: tuple[float, float]
+    scene: Scene, path: Path, animations: Sequence[Animation], pivot: tuple[float, float]
 ) -> Generator[Progress, None, list[Problem]]:
     """`pivot` is where the feet stand, as shares of a cell from its top left corner."""
     _, _, width, height = whole_picture(scene)
@@ -53,7 +55,7 @@ def write_sprites(
             with closing(each_picture(scene, animation.frames, add)) as steps:
                 for _ in steps:
                     yield Progress(len(cells), total)
-    atlas = _atlas(animations, cells, frame_rate(scene), pivot)
+    atlas = _atlas(animations, cells, float(scene_rate(scene)), pivot)
     atlas["meta"] |= {"image": path.name, "size": {"w": columns * width, "h": rows * height}}
     with replacing(path) as partial:
         partial.write_bytes(png_bytes(sheet, keep_alpha=True))

@@ -9,9 +9,10 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import bpy
+from bpy.types import Object, Scene, bpy_struct
 
 from ...engine.problems import refuse
 from ...scene import compat
@@ -47,14 +48,18 @@ class Box(NamedTuple):
         return picture[self.bottom - y : self.top - y, self.left - x : self.right - x]
 
 
-def whole_picture(scene: Any) -> Box:
+def whole_picture(scene: Scene) -> Box:
     render = scene.render
     scale = render.resolution_percentage
     return Box(0, 0, render.resolution_x * scale // 100, render.resolution_y * scale // 100)
 
 
+def uses_cycles(scene: Scene) -> bool:
+    return str(scene.render.engine) == "CYCLES"  # the stubs know only EEVEE
+
+
 @contextmanager
-def changed(owner: Any, **values: Any) -> Iterator[None]:
+def changed(owner: bpy_struct, **values: object) -> Iterator[None]:
     """Sets properties for a while. They are set, and later put back, in the order given."""
     before = {name: getattr(owner, name) for name in values}
     try:
@@ -64,7 +69,7 @@ def changed(owner: Any, **values: Any) -> Iterator[None]:
         _assign(owner, before)
 
 
-def check_renderable(scene: Any) -> None:
+def check_renderable(scene: Scene) -> None:
     """Refuses a scene that Blender cannot render here, or that would end the process."""
     render = scene.render
     if scene.camera is None and not any(marker.camera for marker in scene.timeline_markers):
@@ -72,7 +77,7 @@ def check_renderable(scene: Any) -> None:
     if render.use_multiview:
         raise refuse("stereo", "the scene renders two views", "use Blender's Render Animation")
     on_gpu = render.compositor_device == "GPU" and compat.compositors_of(scene)
-    if (render.engine != "CYCLES" or on_gpu) and not _can_reach_gpu():
+    if (not uses_cycles(scene) or on_gpu) and not _can_reach_gpu():
         says = "EEVEE, Workbench and the GPU compositor need EGL, which is not installed"
         raise refuse("no-egl", says, "use Cycles and the CPU compositor, or install libegl1")
 
@@ -88,10 +93,10 @@ def _can_reach_gpu() -> bool:
 
 
 def trace(
-    scene: Any,
+    scene: Scene,
     scratch: Path,
     box: Box | None = None,
-    without: Iterable[Any] = (),
+    without: Iterable[Object] = (),
     sequencer: bool = False,
 ) -> Picture:
     """The scene's current frame, or a box of it, with some objects left out."""
@@ -133,7 +138,7 @@ def _interrupts_held() -> Iterator[None]:
             signal.raise_signal(caught[0])
 
 
-def _border(box: Box, whole: Box) -> dict[str, Any]:
+def _border(box: Box, whole: Box) -> dict[str, object]:
     # A quarter of a pixel inside is the same pixel, whether Blender rounds or truncates.
     return {
         "use_border": True,
@@ -145,7 +150,7 @@ def _border(box: Box, whole: Box) -> dict[str, Any]:
     }
 
 
-def _assign(owner: Any, values: dict[str, Any]) -> None:
+def _assign(owner: bpy_struct, values: dict[str, object]) -> None:
     for name, value in values.items():
         if getattr(owner, name) != value:  # every write makes Blender evaluate something again
             setattr(owner, name, value)

@@ -10,7 +10,6 @@ import os
 import sys
 import traceback
 from pathlib import Path
-from typing import Any
 
 import bpy
 
@@ -18,7 +17,7 @@ SCENE_FILE, PICTURE_FILE, VIDEO_FILE = "encoder.blend", "picture.tif", "video.mp
 
 
 def _encode(folder: Path) -> None:
-    def receive_picture(*_: Any) -> None:
+    def receive_picture(*_: object) -> None:
         size = int.from_bytes(sys.stdin.buffer.read(4), "little")
         data = sys.stdin.buffer.read(size)
         if not size or len(data) != size:  # the sender has stopped
@@ -35,8 +34,8 @@ def _encode(folder: Path) -> None:
 if __name__ == "__main__":
     # Leaving through os._exit avoids the crashes of bpy's shutdown, and Blender's habit of
     # carrying on after an error in a handler.
-    def _fail(*error: Any) -> None:
-        traceback.print_exception(*error)
+    def _fail(_kind: object, error: BaseException, _trace: object) -> None:
+        traceback.print_exception(error)
         sys.stderr.flush()
         os._exit(1)
 

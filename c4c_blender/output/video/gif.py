@@ -5,15 +5,18 @@ from __future__ import annotations
 import struct
 from collections.abc import Generator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 import numpy as np
+from bpy.types import Scene
+from numpy.typing import NDArray
 
 from ...engine.arrays import Bools, Floats
 from ...engine.problems import Problem
+from ...scene.timing import scene_rate
 from ..files import replacing
 from ..pictures import Picture
-from ..render.frames import Progress, each_picture, frame_rate
+from ..render.frames import Progress, each_picture
 
 _CLEAR = 255  # the palette's last entry
 _SHORTEST_DELAY = 2  # hundredths of a second; browsers slow down anything shorter
@@ -22,8 +25,8 @@ _NOTICEABLE = 24.0  # a distance between sRGB colours
 _KEEP, _ERASE = 1, 2  # what becomes of a frame when the next is drawn
 
 
-def write_gif(scene: Any, path: Path, frames: range) -> Generator[Progress, None, list[Problem]]:
-    rate = frame_rate(scene)
+def write_gif(scene: Scene, path: Path, frames: range) -> Generator[Progress, None, list[Problem]]:
+    rate = float(scene_rate(scene))
     ticks = [
         round(100 * (frame - frames[0]) / rate) for frame in (*frames, frames[-1] + frames.step)
     ]
@@ -98,7 +101,7 @@ class _Gif:
         self._file.writelines(GifImagePlugin.getdata(image, (left, top), **settings))
 
 
-def _distinct(pixels: Picture) -> tuple[Floats, Any, Any]:
+def _distinct(pixels: Picture) -> tuple[Floats, NDArray[np.intp], NDArray[np.intp]]:
     """The colours among pixels (n, 4), which of them each pixel has, and how many have each."""
     packed, which, counts = np.unique(
         np.ascontiguousarray(pixels).view(np.uint32).ravel(),

@@ -8,10 +8,11 @@ from collections.abc import Generator, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
+from bpy.types import Scene
 
 from ...engine.problems import Problem, warning
 from ...scene import compat
@@ -33,7 +34,9 @@ _FLATTENED = warning(
 )
 
 
-def write_video(scene: Any, path: Path, frames: range) -> Generator[Progress, None, list[Problem]]:
+def write_video(
+    scene: Scene, path: Path, frames: range
+) -> Generator[Progress, None, list[Problem]]:
     with replacing(path) as partial, TemporaryDirectory(prefix="c4c-") as scratch:
         video = _Video(scene, frames, Path(scratch))
         try:
@@ -47,7 +50,7 @@ def write_video(scene: Any, path: Path, frames: range) -> Generator[Progress, No
 class _Video:
     """It starts with the first picture, because only that is sure to show the size."""
 
-    def __init__(self, scene: Any, frames: range, folder: Path) -> None:
+    def __init__(self, scene: Scene, frames: range, folder: Path) -> None:
         self._scene, self._frames, self._folder = scene, frames, folder
         self._process: subprocess.Popen[bytes] | None = None
         self.warnings: dict[Problem, None] = {}
@@ -107,7 +110,7 @@ class _Video:
 
 
 @contextmanager
-def _spare_scene() -> Iterator[Any]:
+def _spare_scene() -> Iterator[Scene]:
     sounds = set(bpy.data.sounds)
     scene = bpy.data.scenes.new("C4C encoder")
     try:
@@ -117,10 +120,11 @@ def _spare_scene() -> Iterator[Any]:
         bpy.data.batch_remove(set(bpy.data.sounds) - sounds)
 
 
-def _set_up_encoding(copy: Any, scene: Any, frames: range, folder: Path) -> None:
+def _set_up_encoding(copy: Scene, scene: Scene, frames: range, folder: Path) -> None:
     render = copy.render
+    assert render.ffmpeg is not None
     copy.frame_start, copy.frame_end = 1, len(frames)
-    copy.view_settings.view_transform = "Standard"
+    cast(Any, copy.view_settings).view_transform = "Standard"  # the stubs list no views
     render.fps, render.fps_base = scene.render.fps, scene.render.fps_base * frames.step
     render.resolution_percentage, render.dither_intensity = 100, 0.0
     render.filepath, render.use_file_extension = str(folder / encoder.VIDEO_FILE), False
@@ -138,15 +142,15 @@ def _set_up_encoding(copy: Any, scene: Any, frames: range, folder: Path) -> None
     compat.set_strip_length(strip, len(frames))
 
 
-def _has_sound(scene: Any) -> bool:
+def _has_sound(scene: Scene) -> bool:
     editor = scene.sequence_editor
     strips = compat.strips_of(editor) if editor else ()
     return any(strip.type in ("SOUND", "META") and not strip.mute for strip in strips) or any(
-        obj.type == "SPEAKER" and obj.data.sound for obj in scene.objects
+        isinstance(obj.data, bpy.types.Speaker) and obj.data.sound for obj in scene.objects
     )
 
 
-def _mix_down(scene: Any, frames: range, folder: Path) -> Path:
+def _mix_down(scene: Scene, frames: range, folder: Path) -> Path:
     file = folder / "sound.wav"
     with (
         changed(scene, frame_start=frames[0], frame_end=frames[-1]),
@@ -156,6 +160,7 @@ def _mix_down(scene: Any, frames: range, folder: Path) -> Path:
     return file
 
 
-def _add_sound(copy: Any, file: Path) -> None:
+def _add_sound(copy: Scene, file: Path) -> None:
     compat.strips_of(copy.sequence_editor).new_sound("sound", str(file), 2, 1)
+    assert copy.render.ffmpeg is not None
     copy.render.ffmpeg.audio_codec = "AAC"

@@ -56,7 +56,8 @@ def draw_render(layout: UILayout, context: Context) -> None:
 
 
 def _words(progress: Progress) -> str:
-    return f"{progress.doing} {progress.done} of {progress.total} (Esc stops)"
+    kept = f", {progress.kept} kept" if progress.kept else ""
+    return f"{progress.doing} {progress.done} of {progress.total}{kept} (Esc stops)"
 
 
 class C4C_OT_render_shot(FileWriter):
