@@ -1,6 +1,6 @@
 # Every target sets up what it needs. Options:
 #   BLENDER=4.2|4.5|5   the Blender to use; by default 4.5 on Python 3.11, else the newest 5.x
-#   PYTHON=path         the Python that makes the venv
+#   PYTHON=path         the Python that makes the venv, or the zip
 #   VENV=path           where the venv is; one that has bpy and pytest already is used as it is
 #   TESTS="..."         more arguments for pytest
 VENV ?= .venv$(if $(BLENDER),-$(BLENDER))
@@ -8,7 +8,7 @@ JOBS ?= 2
 PY = "$(VENV)/bin/python"
 NODE_MODULES = tests/output/readers/node_modules
 
-.PHONY: test lint build demo bench gallery venv readers clean
+.PHONY: test lint build wheel demo bench gallery venv readers clean
 
 test: venv readers
 	$(PY) -m pytest -n $(JOBS) --dist loadfile $(TESTS)
@@ -19,8 +19,10 @@ lint: venv
 	$(PY) -m mypy
 	PYTHONPATH=. "$(VENV)/bin/lint-imports" --no-logo
 
-build: venv
-	$(PY) tools/build_extension.py dist
+build:
+	"$(or $(PYTHON),python3)" tools/build_extension.py dist
+
+wheel: venv
 	$(PY) -m build --wheel --no-isolation --outdir dist
 
 demo: venv

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 from itertools import islice
 
+DECIMAL_COMMA_FIX = "write decimals with a point, as in `0.5`, and put a space after other commas"
 _LONGEST_QUOTE = 60
 _MOST_LISTED = 14
 _MOST_COMPARED = 300

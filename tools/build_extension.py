@@ -1,47 +1,38 @@
-"""Build and validate the extension zip with Blender's own tool. Usage: build_extension.py FOLDER"""
+"""Build the extension zip. It needs only Python. Usage: build_extension.py FOLDER"""
 
-import importlib.util
-import shutil
-import subprocess
+import re
 import sys
-import tempfile
-import tomllib
+import zipfile
+from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 LINKED = ("engine", "packs")
-LITTER = ("__pycache__", ".*", "*.blend1")
 
 
-def blender_ext(*arguments: str | Path) -> None:
-    spec = importlib.util.find_spec("bpy")
-    if spec is None or spec.origin is None:
-        sys.exit("bpy is not installed; run `make build`, which installs it")
-    tool = next(Path(spec.origin).parent.glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py"))
-    subprocess.run([sys.executable, tool, *arguments], check=True, timeout=120)
+def files_in(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith((".", "__pycache__")) or path.suffix == ".blend1":
+            continue
+        # The links are plain files in a Windows checkout, so their targets are packed instead.
+        if folder != ROOT / "c4c_blender" or path.name not in LINKED:
+            yield from files_in(path) if path.is_dir() else [path]
 
 
-def stage(folder: Path) -> None:
-    """Blender's builder drops linked folders in silence, so it is given real copies."""
-    shutil.copytree(ROOT / "c4c_blender", folder, ignore=shutil.ignore_patterns(*LITTER, *LINKED))
-    for name in LINKED:
-        shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns(*LITTER))
-    for name in ("blender_manifest.toml", "LICENSE"):
-        shutil.copy(ROOT / name, folder)
-
-
-def build(output: Path) -> None:
-    manifest = tomllib.loads((ROOT / "blender_manifest.toml").read_text(encoding="utf-8"))
-    package = output / f"{manifest['id']}-{manifest['version']}.zip"
+def build(output: Path) -> Path:
+    manifest = ROOT / "blender_manifest.toml"
+    # Not tomllib, which the Python of macOS is too old for.
+    about = dict(re.findall(r'(?m)^(\w+) = "(.*)"', manifest.read_text(encoding="utf-8")))
+    paths = [path for name in ("c4c_blender", "wheels", *LINKED) for path in files_in(ROOT / name)]
+    package = output / f"{about['id']}-{about['version']}.zip"
     output.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory() as scratch:
-        source = Path(scratch) / "source"
-        stage(source)
-        blender_ext("build", "--source-dir", source, "--output-filepath", package)
-    blender_ext("validate", package)
+    with zipfile.ZipFile(package, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+        for path in (manifest, ROOT / "LICENSE", *paths):
+            archive.write(path, path.relative_to(ROOT).as_posix().removeprefix("c4c_blender/"))
+    return package
 
 
 if __name__ == "__main__":
     if len(sys.argv) != 2:
         sys.exit(__doc__)
-    build(Path(sys.argv[1]).resolve())
+    print(build(Path(sys.argv[1])))

@@ -63,7 +63,7 @@ is_ready() {
         [ "$(cat "$stamp")" = "$recipe" ]
     else
         "$venv/bin/python" -c 'import importlib.util as u, sys
-sys.exit(not all(map(u.find_spec, ["bpy", "pytest", "xdist"])))'
+sys.exit(not all(map(u.find_spec, ["bpy", "hjson", "pytest", "xdist"])))'
     fi
 }
 

@@ -12,6 +12,7 @@ from ..engine.cast.characters import load_character
 from ..engine.cast.colours import parse_colour
 from ..engine.cast.palettes import palette_for
 from ..engine.problems import refuse
+from .messages import warn
 from .options import DEFAULT_FPS
 
 if TYPE_CHECKING:
@@ -85,7 +86,7 @@ def characters_from(args: Namespace) -> tuple[list[bpy.types.Object], Fraction]:
         return [build_character(name, colours) for name, colours in bodies], args.fps
     armature = load_rig_file(args.rig, args.armature)
     if args.map:
-        load_bone_map(armature, args.map)
+        warn(load_bone_map(armature, args.map))
     # A .blend brings a frame rate of its own, which only an explicit --fps changes.
     if args.fps is not DEFAULT_FPS:
         set_rate(current_scene(), args.fps)

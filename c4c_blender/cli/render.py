@@ -83,7 +83,7 @@ def _check(args: Namespace) -> None:
     target = render_target(args.output, args.sprites)
     require_other_file(args, target.path)
     if args.place:
-        find_place(args.place)
+        warn(find_place(args.place).warnings)
     if args.blend:
         if Path(args.blend).suffix.lower() != ".blend":
             raise refuse("output", "this is not a .blend", "end it with .blend", source=args.blend)

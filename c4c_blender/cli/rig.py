@@ -44,7 +44,7 @@ def _bone_map(args: Namespace) -> str:
     bpy.ops.wm.read_homefile(use_empty=True)
     armature = load_rig_file(args.rig, args.armature)
     if args.map:
-        load_bone_map(armature, args.map)
+        warn(load_bone_map(armature, args.map))
     for part, bones in args.part:
         whole = bones in armature.data.bones  # a bone's name may have a comma in it
         names = [bones] if whole else [name.strip() for name in bones.split(",") if name.strip()]

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import codecs
 import re
-from contextlib import suppress
+from collections.abc import Callable
 from pathlib import Path
 
+from charset_normalizer import from_bytes
+
 from ..limits import MAX_FILE_BYTES
-from ..problems import InputError, Where, refuse
+from ..problems import Problem, Where, refuse, warning
+from ..suggest import quote
 from .inputs import note_input
 
 START = Where(1, 1)
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+_WINDOWS = "cp1252"
+_NARROW = ["utf_8", _WINDOWS]
+_WIDE = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 _OTHER_FILES = (
     (b"%PDF", "a PDF"),
     (b"{\\rtf", "rich text (RTF)"),
@@ -33,7 +32,9 @@ _SAVE_AS_TEXT = "paste the text into a plain text file and save it as UTF-8"
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1f\ud800-\udfff]")
 _COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*+m")  # left by a terminal
 _LINE_END = re.compile("\r\r\n|\r\n|\r")
-_READ_AS_WINDOWS = re.compile("â€|Â[·\xa0]|âˆ’|â†’|ï»¿|Ã")
+_OPENED_AS_WINDOWS = re.compile("â€|Â[·\xa0]|âˆ’|â†’|ï»¿|Ã[\xa0-\xbf]")
+
+Warn = Callable[[Problem], object]
 
 
 def read_limited(path: str | Path) -> bytes:
@@ -53,18 +54,26 @@ def read_limited(path: str | Path) -> bytes:
     return data
 
 
-def decode(data: bytes | str, source: str = "") -> str:
-    """Text with "\\n" line ends, from UTF-8, UTF-16, UTF-32 or Windows-1252."""
+def decode(data: bytes | str, source: str = "", warn: Warn = lambda _: None) -> str:
+    """Text with "\\n" line ends. `warn` is told where its letters may not be the writer's."""
     _check_size(data, source)
-    text = data if isinstance(data, str) else _text_of(data, source)
-    if _READ_AS_WINDOWS.search(text):
-        with suppress(UnicodeError):  # UTF-8 that an editor opened as Windows-1252 and saved
-            text = b"".join(map(_windows_byte, text.lstrip("\ufeff"))).decode()
+    text, encoding = (data, "") if isinstance(data, str) else _text_of(data, source)
     text = _LINE_END.sub("\n", text.lstrip("\ufeff").removesuffix("\x1a"))
     text = _COLOUR_CODE.sub("", text)
     if found := _CONTROL.search(text):
         says = f"this is binary data, not text (it holds the code {ord(found[0]):#04x})"
         raise refuse("binary", says, _SAVE_AS_TEXT, position(text, found.start()), source)
+    if found := re.search("[^\x00-\x7f]+", text) if encoding == _WINDOWS else None:
+        says = (
+            f"the file is not Unicode, so it is read as Windows-1252, which gives {quote(found[0])}"
+        )
+        warn(
+            warning("not-unicode", says, "save it as UTF-8", position(text, found.start()), source)
+        )
+    elif found := _OPENED_AS_WINDOWS.search(text):
+        says = f"{quote(found[0])} is what UTF-8 becomes when it is opened as Windows-1252"
+        fix = "open the original as UTF-8, and save or copy it again"
+        warn(warning("garbled", says, fix, position(text, found.start()), source))
     return text
 
 
@@ -78,45 +87,17 @@ def _check_size(data: bytes | str, source: str) -> None:
         raise refuse("too-large", says, "check that it is the right file", START, source)
 
 
-def _text_of(data: bytes, source: str) -> str:
+def _text_of(data: bytes, source: str) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
     for start, kind in _OTHER_FILES:
         if data.startswith(start):
             raise refuse("binary", f"this is {kind}, not plain text", _SAVE_AS_TEXT, START, source)
-    if encoding := _wide_encoding(data):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError as error:
-            raise _damaged(data, error, encoding, source) from None
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        # Line by line, as a file that two editors have worked on can hold both encodings.
-        return "".join(map(_narrow_line, data.splitlines(keepends=True)))
-
-
-def _wide_encoding(data: bytes) -> str | None:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    even, odd = data[0:400:2].count(0), data[1:400:2].count(0)
-    if max(even, odd) > min(len(data), 400) / 4 > 2 * min(even, odd):
-        return "utf-16-le" if odd > even else "utf-16-be"
-    return None
-
-
-def _narrow_line(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode("cp1252", errors="replace")
-
-
-def _windows_byte(character: str) -> bytes:
-    return character.encode("latin-1" if character <= "\xff" else "cp1252")
-
-
-def _damaged(data: bytes, error: UnicodeDecodeError, encoding: str, source: str) -> InputError:
-    good = data[: error.start].decode(encoding, errors="replace")
-    says = f"the file starts as {encoding.upper()} text but is cut off or binary from here"
-    return refuse("binary", says, _SAVE_AS_TEXT, position(good, len(good)), source)
+    # Left to itself, the library takes some short UTF-8 texts for UTF-16 or for Windows-1252, and
+    # refuses those that look untidy. Only the wide encodings hold zeros.
+    encodings = _WIDE if 0 in data else _NARROW
+    readings = from_bytes(data, cp_isolation=encodings, threshold=1e9, preemptive_behaviour=False)
+    if not readings:
+        says = "this is binary data, or text that is cut off or is neither Unicode nor Windows-1252"
+        raise refuse("binary", says, _SAVE_AS_TEXT, START, source)
+    best = min(readings, key=lambda each: (each.encoding == _WINDOWS, " " not in str(each)))
+    return str(best), best.encoding

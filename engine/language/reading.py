@@ -9,10 +9,10 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from ..files.decoding import decode, read_limited
+from ..files.decoding import decode, position, read_limited
 from ..files.json_text import load_json
 from ..limits import MAX_OPERATORS
-from ..problems import InputError, Problem, Where, refuse
+from ..problems import InputError, Problem, refuse
 from .findings import Findings, TooManyErrors
 from .pack_reading import parse_pack
 from .program import Move, Program
@@ -60,7 +60,7 @@ def read_move_json(data: Any, source: str = "", path: str = "") -> Move:
 
 def examine(data: bytes | str, source: str = "") -> Reading:
     """Like `read_move`, but bad input gives problems instead of raising."""
-    return _reading(lambda findings: _parse(decode(data), findings), source)
+    return _reading(lambda findings: _parse(data, findings), source)
 
 
 def revised(move: Move, program: Program) -> Move:
@@ -85,13 +85,13 @@ def _require_few_operators(text: str) -> None:
     """Formulas are the slow part of reading, so they are counted first."""
     extra = next(islice(_OPERATOR.finditer(text), MAX_OPERATORS, None), None)
     if extra is not None:
-        at = extra.start()
-        where = Where(text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at))
+        where = position(text, extra.start())
         says = f"the move has more operators and brackets than the limit of {MAX_OPERATORS:,}"
         raise refuse("too-large", says, "use a loop, or split it into several moves", where)
 
 
-def _parse(text: str, findings: Findings) -> _Parsed:
+def _parse(data: bytes | str, findings: Findings) -> _Parsed:
+    text = decode(data, warn=lambda problem: findings.add([problem]))
     _require_few_operators(text)
     found = json_in(text)
     return parse_text(text, findings) if found is None else parse_pack(load_json(found), findings)

@@ -7,15 +7,13 @@ import unicodedata
 
 import numpy as np
 
+from ..files.typography import DASHES, INVISIBLE, SPACES
+
 NUMBER = r"(?:[0-9]++(?:\.[0-9]*+)?+|\.[0-9]++)(?:e[-+]?[0-9]++)?+"
 NAME = r"[^\W\d]\w*+"
-DECIMAL_COMMA_FIX = "write decimals with a point, as in `0.5`, and put a space after other commas"
 
-SPACES = "\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
-INVISIBLE = "\xad\u200b\u200c\u200d\u200e\u200f\u202a\u202b\u202c\u2060\ufeff"
 VISIBLE_ONLY = dict.fromkeys(map(ord, INVISIBLE))
 LINE_BREAK = re.compile("[\n\v\x85\u2028\u2029]")  # word processors use them all
-DASHES = "‐‑‒–—―−"
 _FULL_WIDTH = {code: chr(code - 0xFEE0) for code in range(0xFF01, 0xFF5F)}
 _PLAIN: dict[int, str | None] = {
     **_FULL_WIDTH,

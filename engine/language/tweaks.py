@@ -9,14 +9,14 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..problems import NOWHERE, InputError, Problem, refuse
-from ..suggest import did_you_mean, listed, quote
+from ..suggest import DECIMAL_COMMA_FIX, did_you_mean, listed, quote
 from .block_fields import LISTING_WORDS, OP_OF, OPS, Field, fields_of
 from .curves import DEFAULT_EASE
 from .formula import Formula
 from .library import library
 from .program import Block, Body, Move, Setting, bodies_of, walk, with_bodies
 from .reading import revised
-from .spelling import DECIMAL_COMMA_FIX, NAME, fold, number_text, to_number, words_of
+from .spelling import NAME, fold, number_text, to_number, words_of
 from .text.cursor import Cursor
 from .text.printing import value_text
 from .vocabulary import WORDS, channel_key, known_word

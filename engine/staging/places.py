@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from ..files.decoding import decode, read_limited
 from ..files.fields import Fields
 from ..files.json_text import load_json
 from ..packs_folder import PACKS
-from ..problems import InputError, refuse
+from ..problems import InputError, Problem, refuse
 from ..suggest import nearest
 from . import contours
 from .painting import Band, Fill, Motif, Patch
@@ -41,6 +41,7 @@ class Place:
     sky: Pieces = ()  # upright, behind the ground
     ground: Pieces = ()  # laid on the floor
     scenery: Pieces = ()  # upright, standing on the ground behind the actors
+    warnings: tuple[Problem, ...] = ()
 
     @property
     def transparent(self) -> bool:
@@ -67,8 +68,10 @@ def find_place(name: str) -> Place:
 
 def read_place(path: Path) -> Place:
     source = str(path)
+    warnings: list[Problem] = []
     try:
-        return _place(Fields(load_json(decode(read_limited(path)))), path.stem)
+        text = decode(read_limited(path), source, warnings.append)
+        return replace(_place(Fields(load_json(text)), path.stem), warnings=tuple(warnings))
     except InputError as error:
         raise error.within(source) from error
 

@@ -1,4 +1,8 @@
-"""Hebrew and Arabic for a renderer that only lays letters side by side, from the left."""
+"""Hebrew and Arabic for a renderer that only lays letters side by side, from the left.
+
+Blender ships no library for this, and python-bidi, which needs arabic-reshaper beside it, is
+compiled, so the extension would have to bundle a wheel for each platform and Python.
+"""
 
 from __future__ import annotations
 

@@ -35,6 +35,16 @@ def test_a_map_survives_being_written():
     assert json.loads(to_json(MAP))["parts"]["tail"] == []
 
 
+def test_a_switch_may_be_true():
+    text = '{"parts": {}, "switches": [{"bone": "A", "property": "FK", "value": true}]}'
+    assert read(text).switches == (("A", "FK", 1.0),)
+
+
+def test_an_empty_file_is_named_as_that():
+    with pytest.raises(InputError, match="the file is empty"):
+        read(b" \n")
+
+
 def test_a_short_map_takes_the_rest_from_matching():
     short = read('{"parts": {"Left Arm": "A", "tail": null}}')
     assert short == BoneMap(4, {"arm.L": ("A",)}, (1.0, 0.0, 0.0))

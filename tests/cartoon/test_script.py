@@ -156,12 +156,17 @@ def test_the_cast_line_gives_bodies_colours_sizes_and_rigs(tmp_path):
 SCRIPT = "Title: Café\nPlace: Beach\nCast: Zoë (kid), Rex (dog)\nZoë: (sad) Où ça?\n[Rex hops]\n"
 
 
+def test_a_script_in_windows_1252_is_read_with_a_warning():
+    cartoon = read_cartoon(SCRIPT.encode("cp1252"))
+    assert (cartoon.title, cartoon.scenes) == ("Café", read_cartoon(SCRIPT).scenes)
+    assert [each.code for each in cartoon.warnings] == ["not-unicode"]
+
+
 @pytest.mark.parametrize(
     "data",
     [
         SCRIPT.encode("utf-8-sig"),
         SCRIPT.encode("utf-16"),
-        SCRIPT.encode("cp1252"),
         SCRIPT.replace("\n", "\r\n\r\n"),
         SCRIPT.replace("\n", "\r"),
         SCRIPT.replace(": ", "\u00a0:\t"),

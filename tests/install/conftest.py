@@ -39,7 +39,7 @@ def windows_checkout(tmp_path_factory):
     """The sources with each link as a plain file, which is how git writes them on Windows."""
     folder = tmp_path_factory.mktemp("checkout")
     litter = shutil.ignore_patterns("__pycache__")
-    for name in ("c4c_blender", "engine", "packs", "tools"):
+    for name in ("c4c_blender", "engine", "packs", "tools", "wheels"):
         shutil.copytree(ROOT / name, folder / name, symlinks=True, ignore=litter)
     for name in ("pyproject.toml", "blender_manifest.toml", "LICENSE", "Makefile", "README.md"):
         shutil.copy(ROOT / name, folder)

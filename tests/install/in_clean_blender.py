@@ -7,6 +7,7 @@ import json
 import os
 import sys
 import traceback
+from importlib.machinery import PathFinder
 from pathlib import Path
 
 import bpy
@@ -14,6 +15,16 @@ import bpy
 # Blender has none of these, so the extension must not reach the copies in this environment.
 ABSENT = ("c4c_blender", "engine", "PIL")
 FRAMES = (1, 8, 15, 22)
+
+
+class BundledOnly:
+    """Finds Hjson only where Blender unpacks an extension's wheels, and not in this environment."""
+
+    @staticmethod
+    def find_spec(name, *_):
+        if name != "hjson":
+            return None
+        return PathFinder.find_spec(name, [each for each in sys.path if ".local" in each])
 
 
 def install(package, folder):
@@ -38,6 +49,7 @@ def install(package, folder):
         "online": bpy.app.online_access,
         "enabled": list(bpy.context.preferences.addons.keys()),
         "hips": hips(),
+        "hjson": [sys.modules["hjson"].__version__, sys.modules["hjson"].__file__],
     }
     report["statuses"] = [
         commands["c4c"](["render", "flinch", "--size", "64x36", "-o", str(folder / name)])
@@ -73,6 +85,7 @@ def hips():
 
 if __name__ == "__main__":
     sys.modules.update(dict.fromkeys(ABSENT))
+    sys.meta_path.insert(0, BundledOnly)
     job, source, output = sys.argv[1:]
     try:
         found = {"install": install, "play": play}[job](source, Path(output).parent)

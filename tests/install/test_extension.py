@@ -1,8 +1,10 @@
 """The zip that users install, and the files that they share, each in a clean Blender."""
 
+import importlib.util
 import json
 import os
 import sys
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -45,6 +47,26 @@ def test_the_zip_holds_the_whole_add_on_and_nothing_else(package, checkout):
     packs = {each.relative_to(checkout).as_posix() for each in checkout.glob("packs/**/*.json")}
     assert packs <= names
     assert not [name for name in names if "__pycache__" in name or name.startswith("tests")]
+
+
+def test_blenders_own_tool_finds_it_valid(run, package, tmp_path):
+    blender = Path(importlib.util.find_spec("bpy").origin).parent
+    tool = next(blender.glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py"))
+    assert "Success" in run(sys.executable, tool, "validate", package, cwd=tmp_path).stdout
+
+
+def test_make_builds_it_with_no_package_installed(run, windows_checkout, package, tmp_path):
+    run(sys.executable, "-m", "venv", "--without-pip", tmp_path, cwd=tmp_path)
+    run("make", "build", f"PYTHON={tmp_path}/bin/python", cwd=windows_checkout, MAKEFLAGS="")
+    assert (windows_checkout / "dist" / package.name).read_bytes() == package.read_bytes()
+    assert not list(windows_checkout.glob(".venv*"))
+
+
+def test_it_runs_on_the_wheel_that_it_bundles(installed, checkout):
+    project = tomllib.loads((checkout / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    version, path = installed[0]["hjson"]
+    assert f"hjson=={version}" in project["dependencies"]
+    assert ".local" in Path(path).parts  # where Blender unpacks an extension's wheels
 
 
 def test_it_installs_offline_with_no_policy_warning(installed):

@@ -7,7 +7,7 @@ import textwrap
 import pytest
 
 from c4c_blender.engine.language import program as blocks
-from c4c_blender.engine.language.reading import read_move, read_move_file, read_move_json
+from c4c_blender.engine.language.reading import examine, read_move, read_move_file, read_move_json
 from c4c_blender.engine.language.text.formula_parsing import parse_formula
 from c4c_blender.engine.language.text.printing import to_listing
 
@@ -27,8 +27,7 @@ SAVED = {
     "utf-16-be": lambda text: ("\ufeff" + text).encode("utf-16-be"),
     "utf-16 with no bom": lambda text: text.encode("utf-16-le"),
     "utf-32": lambda text: text.encode("utf-32"),
-    "windows-1252": lambda text: text.encode("cp1252", errors="replace"),
-    "utf-8 opened as windows-1252": lambda text: text.encode().decode("cp1252"),
+    "utf-16-be with no bom": lambda text: text.encode("utf-16-be"),
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "cr": lambda text: text.replace("\n", "\r"),
     "tabs": margins(lambda width: "\t" * (width // 2)),
@@ -79,6 +78,18 @@ def test_json_variants(pack, change):
     move = read_move(change(pack))
     assert move == read_move(pack)
     assert not move.warnings
+
+
+@pytest.mark.parametrize("form", ["page", "listing", "pack"])
+def test_windows_1252_is_read_with_a_warning(request, listing, form):
+    move = read_move(request.getfixturevalue(form).encode("cp1252", errors="replace"))
+    assert to_listing(move.program) == listing
+    assert [each.code for each in move.warnings] == ["not-unicode"]
+
+
+def test_utf_8_that_was_opened_as_windows_1252_is_named(listing):
+    first = examine(listing.encode().decode("cp1252")).problems[0]
+    assert first.code == "garbled" and "open the original as UTF-8" in first.fix
 
 
 def test_json_as_people_type_it(pack):

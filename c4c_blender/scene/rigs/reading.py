@@ -75,13 +75,16 @@ def correct_part(armature: Any, part: str, bones: Sequence[str]) -> None:
     store_bone_map(armature, with_part(bone_map_of(armature), part, bones))
 
 
-def load_bone_map(armature: Any, path: str | Path) -> None:
-    """Read a JSON file, and save its map with the armature."""
-    bone_map = from_json(read_limited(path), _RigReader(armature).found_map, str(path))
+def load_bone_map(armature: Any, path: str | Path) -> list[Problem]:
+    """Read a JSON file, save its map with the armature, and give the warnings."""
+    warnings: list[Problem] = []
+    found = _RigReader(armature).found_map
+    bone_map = from_json(read_limited(path), found, str(path), warnings.append)
     try:
         store_bone_map(armature, bone_map)
     except InputError as error:
-        raise error.within(str(path)) from None
+        raise InputError([*warnings, *error.within(str(path)).problems]) from None
+    return warnings
 
 
 class _RigReader:

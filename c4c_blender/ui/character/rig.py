@@ -223,9 +223,8 @@ class C4C_OT_load_bone_map(CharacterOperator):
         return self.choose_file(context)
 
     def run(self, context: Context) -> list[Problem]:
-        return remap(
-            context, lambda rig: core.rigs.load_bone_map(rig, absolute(self.filepath))
-        ).warnings
+        path = absolute(self.filepath)
+        return remap(context, lambda rig: self.tell(core.rigs.load_bone_map(rig, path))).warnings
 
 
 class C4C_OT_save_bone_map(FileWriter):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ...files.decoding import decode
+from ...files.decoding import Warn, decode
 from ...files.fields import Fields
 from ...files.json_text import load_json
 from ...problems import InputError
@@ -41,10 +41,12 @@ def to_json(bone_map: BoneMap) -> str:
     return "{\n" + ",\n".join(f'  "{name}": {text}' for name, text in fields.items()) + "\n}\n"
 
 
-def from_json(data: bytes | str, found: Callable[[], BoneMap], source: str = "") -> BoneMap:
+def from_json(
+    data: bytes | str, found: Callable[[], BoneMap], source: str = "", warn: Warn = lambda _: None
+) -> BoneMap:
     """Fields that the file leaves out, apart from `parts`, are taken from `found()`."""
     try:
-        given = Fields(load_json(decode(data)))
+        given = Fields(load_json(decode(data, source, warn)))
         if given.raw("kind") not in (None, _KIND):
             raise given.refuse("this is not a bone map", "start from what `c4c rig FILE` prints")
         given.version(VERSION, "bone map")
@@ -110,4 +112,6 @@ def _parts(parts: Fields) -> Iterator[tuple[str, tuple[str, ...]]]:
 
 
 def _switch(switch: Fields) -> tuple[str, str, float]:
-    return switch.needed_text("bone"), switch.needed_text("property"), switch.needed_number("value")
+    value = switch.raw("value")  # a switch may be a tick box
+    value = float(value) if isinstance(value, bool) else switch.needed_number("value")
+    return switch.needed_text("bone"), switch.needed_text("property"), value

@@ -13,10 +13,10 @@ from ...cast.characters import character_names, load_character
 from ...cast.colours import parse_colour
 from ...cast.palettes import slot_named
 from ...files.inputs import note_input
+from ...files.typography import INVISIBLE
 from ...language.library import library_move
 from ...language.program import Move
 from ...language.reading import read_move_file
-from ...language.spelling import INVISIBLE
 from ...language.tweaks import with_settings
 from ...problems import InputError, Problem, Where, refuse, warning
 from ...staging.places import find_place, place_names
@@ -139,7 +139,7 @@ class CartoonBuilder:
         """The place that a phrase names: "a sunny beach" is the beach. A file gives its path."""
         if name.lower().endswith(".json"):
             file = str(self.file(name, (".json",), where))
-            find_place(file)
+            self.problems += find_place(file).warnings
             return file
         phrase = key_of(name).rpartition(":")[2]
         words = "".join(c if c.isalnum() else " " for c in phrase).split()

@@ -61,8 +61,8 @@ def is_cartoon_file(path: str | Path) -> bool:
 
 def read_cartoon(data: bytes | str, source: str = "", folder: Path | None = None) -> Cartoon:
     """`source` names the input in messages, and the files that it names are found in `folder`."""
-    text = decode(data, source)
     builder = CartoonBuilder(source, folder or Path())
+    text = decode(data, source, builder.problems.append)
     found = _json_of(text)
     move = _MOVE_JSON.search(text) if found else _holds(_MOVE_START, _first_lines(text))
     if move and not is_cartoon(text):

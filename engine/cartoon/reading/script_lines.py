@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ...language.spelling import LINE_BREAK, SPACES
+from ...files.typography import SPACES
+from ...language.spelling import LINE_BREAK
 from ...problems import Where
 from .builder import key_of
 

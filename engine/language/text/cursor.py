@@ -7,9 +7,9 @@ import re
 from functools import cache
 
 from ...problems import InputError, Where, refuse
-from ...suggest import quote
+from ...suggest import DECIMAL_COMMA_FIX, quote
 from ..formula import Value
-from ..spelling import DECIMAL_COMMA_FIX, NAME, NUMBER
+from ..spelling import NAME, NUMBER
 from .formula_parsing import parse_formula
 
 _BRACKET = re.compile("[()]")

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from ...limits import MAX_FORMULA_CHAIN, MAX_FORMULA_CHARACTERS, MAX_FORMULA_DEPTH
 from ...problems import NOWHERE, InputError, Where, refuse
-from ...suggest import did_you_mean, listed, quote
+from ...suggest import DECIMAL_COMMA_FIX, did_you_mean, listed, quote
 from ..curves import FUNCTIONS
 from ..formula import Call, Formula, Node
-from ..spelling import DECIMAL_COMMA_FIX, NAME, NUMBER, fold
+from ..spelling import NAME, NUMBER, fold
 
 KEYWORDS = ("and", "or", "not")
 _TOKEN = re.compile(rf"(?P<number>{NUMBER})|(?P<name>{NAME})|\*\*|&&|\|\||[<>=!]=|\S")
