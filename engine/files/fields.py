@@ -27,9 +27,12 @@ class Fields:
     """
 
     def __init__(self, value: object, path: str = "") -> None:
-        self.where = Where(path=path or "$")
         self._value, self._path = value, path
         self._asked: list[str] = []
+
+    @property
+    def where(self) -> Where:
+        return self.at()
 
     @cached_property
     def _values(self) -> dict[str, Any]:

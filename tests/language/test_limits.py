@@ -49,6 +49,7 @@ PAST = {
 AWKWARD = {
     "quotes": lambda: '{"' + '\\"' * 450_000,
     "misspelt null": lambda: '{"v": nul' + "," * 950_000,
+    "json items": lambda: '{"scripts": [' + "{}, " * 240_000 + "]}",
     "spaces": lambda: HAT + " set dx" + " " * 950_000 + "x",
     "digits": lambda: HAT + " set dx " + "1" * 950_000,
     "words": lambda: HAT + " " + "a " * 450_000,
