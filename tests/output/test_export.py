@@ -11,6 +11,7 @@ from output.exporting import Imported, game_clip, gltf_tree, moments_of, node, v
 from c4c_blender.api.export import GameClip, export_clips
 from c4c_blender.engine.playback.clock import frame_rate
 from c4c_blender.engine.problems import InputError
+from c4c_blender.output.export.fbx_file import editing, name_of
 from c4c_blender.scene.actions import assign
 from c4c_blender.scene.cast.building import build_character
 from c4c_blender.scene.timing import set_rate
@@ -115,6 +116,75 @@ def test_three_js_plays_the_bake_with_still_feet(blender, person, tmp_path, fps,
     sitting = {bone: np.array(path) for bone, path in played["sit_down"]["joints"].items()}
     assert evaluated.travel(sitting["hips"]) > 0.1
     assert max(evaluated.travel(sitting["footL"]), evaluated.travel(sitting["footR"])) < 1e-4
+
+
+def key_count(path):
+    tree = gltf_tree(path)
+    used = ((clip, each) for clip in tree["animations"] for each in clip["channels"])
+    inputs = (clip["samplers"][each["sampler"]]["input"] for clip, each in used)
+    return sum(tree["accessors"][each]["count"] for each in inputs)
+
+
+@both_formats
+@pytest.mark.parametrize(
+    ("body", "scale", "fps"),
+    [
+        pytest.param("person", 1, 24, marks=pytest.mark.every_version),
+        ("dog", 5, 60),
+        ("monster", 0.2, 30),
+    ],
+)
+def test_the_fewest_keys_keep_each_joint_within_a_millimetre(
+    blender, tmp_path, body, scale, fps, suffix
+):
+    set_rate(blender.context.scene, frame_rate(fps))
+    armature = build_character(body)
+    armature.scale = (scale,) * 3
+    moves = ("groove", "spin", "walk", "still", "sit_down")
+    clips = [game_clip(armature, move) for move in moves]
+    every, fewest = tmp_path / f"every{suffix}", tmp_path / f"fewest{suffix}"
+    export_clips(armature, every, clips)
+    export_clips(armature, fewest, [replace(clip, fewest=True) for clip in clips])
+    assert fewest.stat().st_size < every.stat().st_size
+    if suffix == ".glb":
+        assert key_count(fewest) < 0.7 * key_count(every)
+        assert validator_errors(fewest) == []
+
+    whole, played = (node("play.js", path, fps) for path in (every, fewest))
+    imported = Imported(fewest, fps)
+    for (name, expected), clip in zip(whole.items(), clips, strict=True):
+        assert played[name]["seconds"] == expected["seconds"]
+        imported.play(name)
+        frames = range(len(expected["joints"]["root"]))
+        for bone, in_blender in evaluated.joints(blender, imported.armature, frames).items():
+            path = np.array(expected["joints"][bone.replace(".", "")])
+            in_three = played[name]["joints"][bone.replace(".", "")]
+            errors = np.linalg.norm([in_three - path, in_blender - path], axis=2)
+            assert errors.max() < 0.001, (name, bone)
+            if clip.loops and clip.seconds * fps % 1 == 0:
+                assert errors[:, [0, -1]].max() < 2e-5 * max(scale, 1), (name, bone)
+
+
+@both_formats
+def test_the_fewest_keys_keep_a_snap_and_a_lone_still_clip(person, tmp_path, suffix):
+    clip = replace(game_clip(person, BOUNCE, "bounce"), fewest=True)
+    times = [SNAP - 0.001, SNAP + 1e-5, BOUNCE_SECONDS]
+    baked = moments_of(person, clip, times)
+    still = replace(game_clip(person, "when it starts\n  wait 2 s\n", "wait"), fewest=True)
+    export_clips(person, tmp_path / f"a{suffix}", [clip, replace(clip, name="pose", seconds=0)])
+    export_clips(person, tmp_path / f"b{suffix}", [still])
+    assert node("play.js", tmp_path / f"b{suffix}", 24)["wait"]["seconds"] == pytest.approx(2)
+    assert Imported(tmp_path / f"a{suffix}").worst("bounce", times, baked).max() < 6e-4
+
+
+@pytest.mark.every_version
+def test_an_fbx_that_is_not_edited_is_written_back_the_same(blender, person, tmp_path):
+    blender.ops.export_scene.fbx(filepath=str(tmp_path / "a.fbx"))
+    before = (tmp_path / "a.fbx").read_bytes()
+    with editing(tmp_path / "a.fbx") as root:
+        (tmp_path / "a.fbx").unlink()
+        assert "Person" in map(name_of, root.child(b"Objects").children)
+    assert (tmp_path / "a.fbx").read_bytes() == before
 
 
 def test_a_loop_ends_on_its_first_pose_with_no_doubled_frame(person, tmp_path):

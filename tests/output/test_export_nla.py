@@ -108,11 +108,14 @@ def worst(armature, clip, frames, path, expected=None, at=None):
 
 
 @pytest.mark.parametrize("suffix", [".glb", ".fbx"])
-def test_all_that_plays_is_recorded_with_its_snaps(actor, performance, tmp_path, suffix):
+@pytest.mark.parametrize(("fewest", "limit"), [(False, 5e-4), (True, 1.5e-3)])
+def test_all_that_plays_is_recorded_with_its_snaps(
+    actor, performance, tmp_path, suffix, fewest, limit
+):
     snaps = np.array([3 + SNAP * 1.25, 18 + SNAP * 1.25, 56 - SNAP, 18, 27, 44])
     frames = [*FRAMES[1:], *(snaps - 0.021), *(snaps + 0.021)]
-    clip = GameClip(None, "all", 59 / 24, start_frame=2)
-    assert worst(actor, clip, frames, tmp_path / f"a{suffix}") < 5e-4
+    clip = GameClip(None, "all", 59 / 24, start_frame=2, fewest=fewest)
+    assert worst(actor, clip, frames, tmp_path / f"a{suffix}") < limit
 
 
 @pytest.mark.parametrize("change", ["solo", "no NLA", "muted strip", "tweak"])

@@ -1,33 +1,33 @@
-"""The tree of records in a binary FBX that Blender wrote: read, add to and write again."""
+"""The tree of records in a binary FBX, read and written by Blender's FBX add-on.
+
+Its reader and its writer have trees of different kinds, and this is the one between them.
+"""
 
 from __future__ import annotations
 
-import struct
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 CLASS_MARK = "\x00\x01"  # between an object's name and its class
-_HEAD = 27  # the magic words and the version
-_WIDE_OFFSETS = 7500  # the version from which offsets have 64 bits
-_FOOT_ID, _FOOT_END = 16 + 4, 4 + 120 + 16  # either side of the footer's padding
-_SCALARS = {b"B": "?", b"C": "b", b"Z": "b", b"Y": "h", b"I": "i", b"L": "q", b"F": "f", b"D": "d"}
-_ARRAYS = {"int32": b"i", "int64": b"l", "float32": b"f"}
+# FBX's code for each type of value, and the writer's name for it.
+_SCALARS = {"B": "bool", "C": "char", "Z": "int8", "Y": "int16", "I": "int32", "L": "int64"}
+_SCALARS |= {"F": "float32", "D": "float64", "R": "bytes", "S": "string_unicode"}
+_TYPES = _SCALARS | {code.lower(): f"{_SCALARS[code]}_array" for code in "BILFD"}
+_TYPES["c"] = "byte_array"
 
 
 @dataclass
 class Record:
-    """Values stay as their bytes, type code first, so what is not changed is copied exactly."""
-
     name: bytes
-    values: list[bytes] = field(default_factory=list)
+    types: str  # a code for each value
+    values: list[Any]
     children: list[Record] = field(default_factory=list)
-    is_block: bool = False  # it ends in a null record even with no children
 
-    def add(self, name: bytes, *values: bytes, is_block: bool = False) -> Record:
-        self.children.append(Record(name, list(values), is_block=is_block))
+    def add(self, name: bytes, types: str = "", *values: object) -> Record:
+        self.children.append(Record(name, types, list(values)))
         return self.children[-1]
 
     def child(self, name: bytes) -> Record:
@@ -35,81 +35,27 @@ class Record:
 
 
 def name_of(record: Record) -> str:
-    return text_of(record.values[1]).partition(CLASS_MARK)[0]
+    return str(record.values[1]).partition(CLASS_MARK)[0]
 
 
-def raw(value: bytes) -> bytes:
-    return b"R" + struct.pack("<I", len(value)) + value
+@contextmanager
+def editing(path: Path) -> Iterator[Record]:
+    """The file's root, which is written back at the end of the `with`."""
+    from io_scene_fbx import encode_bin, parse_fbx  # type: ignore[import-not-found]
 
+    def read(name: bytes, values: list[Any], codes: bytearray, children: list[Any]) -> Record:
+        types = codes.decode()
+        values = [e.decode() if code == "S" else e for code, e in zip(types, values, strict=True)]
+        return Record(name, types, values, [read(*each) for each in children])
 
-def text(value: str) -> bytes:
-    encoded = value.encode()
-    return b"S" + struct.pack("<I", len(encoded)) + encoded
+    def encoded(record: Record) -> object:
+        element = encode_bin.FBXElem(record.name)
+        for code, value in zip(record.types, record.values, strict=True):
+            getattr(element, f"add_{_TYPES[code]}")(value)
+        element.elems += map(encoded, record.children)
+        return element
 
-
-def text_of(value: bytes) -> str:
-    return value[5:].decode()
-
-
-def number(code: bytes, value: float) -> bytes:
-    return code + struct.pack("<" + _SCALARS[code], value)
-
-
-def number_of(value: bytes) -> Any:
-    return struct.unpack("<" + _SCALARS[value[:1]], value[1:])[0]
-
-
-def array(values: Any, kind: str) -> bytes:
-    plain = np.asarray(values, np.dtype(kind).newbyteorder("<")).tobytes()
-    packed = min(plain, zlib.compress(plain), key=len)
-    return (
-        _ARRAYS[kind] + struct.pack("<III", len(values), packed is not plain, len(packed)) + packed
-    )
-
-
-class FbxFile:
-    def __init__(self, data: bytes) -> None:
-        self._data = data
-        (version,) = struct.unpack_from("<I", data, _HEAD - 4)
-        self._head = struct.Struct("<QQQB" if version >= _WIDE_OFFSETS else "<IIIB")
-        self.root = Record(b"")
-        self._footer = data[self._read_children(self.root, _HEAD) :]
-
-    def to_bytes(self) -> bytes:
-        out = bytearray(self._data[:_HEAD])
-        self._write_children(self.root, out)
-        out += self._footer[:_FOOT_ID]
-        out += bytes(16 - len(out) % 16)
-        return bytes(out + self._footer[-_FOOT_END:])
-
-    def _read_children(self, parent: Record, at: int) -> int:
-        while True:
-            end, count, _, name_length = self._head.unpack_from(self._data, at)
-            at += self._head.size
-            if end == 0:
-                return at
-            record = parent.add(self._data[at : at + name_length])
-            at += name_length
-            for _ in range(count):
-                record.values.append(self._data[at : at + self._value_size(at)])
-                at += len(record.values[-1])
-            record.is_block = at < end
-            if record.is_block:
-                at = self._read_children(record, at)
-
-    def _value_size(self, at: int) -> int:
-        code = self._data[at : at + 1]
-        if code in _SCALARS:
-            return 1 + struct.calcsize(_SCALARS[code])
-        before = 5 if code in b"SR" else 13
-        return before + int.from_bytes(self._data[at + before - 4 : at + before], "little")
-
-    def _write_children(self, parent: Record, out: bytearray) -> None:
-        for record in parent.children:
-            start, values = len(out), b"".join(record.values)
-            out += bytes(self._head.size) + record.name + values
-            if record.children or record.is_block:
-                self._write_children(record, out)
-            sizes = len(out), len(record.values), len(values), len(record.name)
-            self._head.pack_into(out, start, *sizes)
-        out += bytes(self._head.size)
+    tree, version = parse_fbx.parse(path)
+    root = read(*tree)
+    yield root
+    encode_bin.write(path, encoded(root), version)

@@ -8,32 +8,31 @@ from __future__ import annotations
 
 import re
 from pathlib import PureWindowsPath
-from typing import Any
 
 import bpy
 
-from .fbx_file import Record, name_of, raw, text, text_of
+from .fbx_file import Record, name_of
 
 _PATH_RECORDS = (b"Filename", b"FileName", b"RelativeFilename")
 _SUFFIXES = {"JPEG": "jpg", "TARGA": "tga", "TARGA_RAW": "tga", "OPEN_EXR": "exr"}
 
 
 def name_images(objects: Record) -> None:
-    files: dict[bytes, str] = {}
+    files: dict[str, str] = {}
     for video in (each for each in objects.children if each.name == b"Video"):
-        image: Any = bpy.data.images[name_of(video)]
+        image = bpy.data.images[name_of(video)]
         files[video.values[1]] = _file_name(video, image, len(files))
         _set_path(video, files[video.values[1]])
         if image.packed_file is not None:
             video.children = [each for each in video.children if each.name != b"Content"]
-            video.add(b"Content", raw(image.packed_file.data))
+            video.add(b"Content", "R", image.packed_file.data)
     for texture in (each for each in objects.children if each.name == b"Texture"):
         _set_path(texture, files[texture.child(b"Media").values[0]])
 
 
-def _file_name(video: Record, image: Any, number: int) -> str:
+def _file_name(video: Record, image: bpy.types.Image, number: int) -> str:
     if image.filepath:
-        return PureWindowsPath(text_of(video.child(b"Filename").values[0])).name
+        return PureWindowsPath(video.child(b"Filename").values[0]).name
     suffix = _SUFFIXES.get(image.file_format, image.file_format.lower() or "png")
     stem = re.sub(r"\W", "_", image.name)
     return f"{stem}_{number}.{suffix}"
@@ -42,7 +41,7 @@ def _file_name(video: Record, image: Any, number: int) -> str:
 def _set_path(record: Record, file_name: str) -> None:
     for each in record.children:
         if each.name in _PATH_RECORDS:
-            each.values = [text(file_name)]
+            each.values = [file_name]
     for each in record.child(b"Properties70").children:
-        if each.values[0] == text("Path"):
-            each.values[-1] = text(file_name)
+        if each.values[0] == "Path":
+            each.values[-1] = file_name

@@ -12,10 +12,11 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...engine.arrays import Floats
+from ...engine.arrays import Floats, Ints
 from ...engine.body import rotations
+from .fewest import Rows, by_arc, by_chord, kept_rows
 from .model import GameModel
-from .tracks import Y_UP, Placement, Take, is_flat
+from .tracks import NOISE, Y_UP, Placement, Take, is_flat
 
 _FLOAT = 5126
 _TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4"}
@@ -25,7 +26,8 @@ _HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
 def write_glb(path: Path, model: GameModel, takes: Sequence[Take]) -> None:
     _write_model(path, model)
     glb = _Glb(path.read_bytes())
-    glb.tree["animations"] = [_animation(glb, model, take) for take in takes]
+    kept = kept_rows(model, takes, (by_arc, by_chord))
+    glb.tree["animations"] = [_animation(glb, model, *e) for e in zip(takes, kept, strict=True)]
     for kind in ("scenes", "nodes", "meshes", "skins", "materials"):
         for entry in glb.tree.get(kind, ()):
             if entry.get("name") in model.final_names:
@@ -35,8 +37,8 @@ def write_glb(path: Path, model: GameModel, takes: Sequence[Take]) -> None:
 
 def _write_model(path: Path, model: GameModel) -> None:
     # The exporter makes its scene the window's, so the model visits the one that is there.
-    context: Any = bpy.context
-    window = context.window or context.window_manager.windows[0]
+    context = bpy.context
+    window = context.window or bpy.data.window_managers[0].windows[0]
     window.scene.collection.children.link(model.collection)
     try:
         with context.temp_override(
@@ -60,6 +62,7 @@ class _Glb:
         start = _HEADER.size + _CHUNK.size
         self.tree: dict[str, Any] = json.loads(data[start : start + length])
         self._binary = bytearray(data[start + length + _CHUNK.size :])
+        self._keys_start = len(self._binary)  # all keys are in one more buffer view, from here
         self._accessors: dict[tuple[bytes, int, bool], int] = {}
 
     def accessor(self, values: Floats, is_time: bool = False) -> int:
@@ -67,17 +70,19 @@ class _Glb:
         rows = values.astype("<f4").reshape(len(values), -1)
         key = rows.tobytes(), rows.shape[1], is_time
         if key not in self._accessors:
-            views = self.tree.setdefault("bufferViews", [])
+            view = len(self.tree.setdefault("bufferViews", []))
+            place = {"bufferView": view, "byteOffset": len(self._binary) - self._keys_start}
             accessors = self.tree.setdefault("accessors", [])
             limits = {"min": [float(rows.min())], "max": [float(rows.max())]} if is_time else {}
             shape = {"componentType": _FLOAT, "count": len(rows), "type": _TYPES[rows.shape[1]]}
             self._accessors[key] = len(accessors)
-            accessors.append({"bufferView": len(views), **shape, **limits})
-            views.append({"buffer": 0, "byteOffset": len(self._binary), "byteLength": rows.nbytes})
+            accessors.append({**place, **shape, **limits})
             self._binary += key[0]
         return self._accessors[key]
 
     def to_bytes(self) -> bytes:
+        keys = {"byteOffset": self._keys_start, "byteLength": len(self._binary) - self._keys_start}
+        self.tree["bufferViews"].append({"buffer": 0, **keys})
         self.tree["buffers"] = [{"byteLength": len(self._binary)}]
         text = json.dumps(self.tree, separators=(",", ":"), allow_nan=False).encode()
         text += b" " * (-len(text) % 4)
@@ -86,38 +91,45 @@ class _Glb:
         return _HEADER.pack(b"glTF", 2, _HEADER.size + len(body)) + body
 
 
-def _animation(glb: _Glb, model: GameModel, take: Take) -> dict[str, Any]:
-    channels: list[Any] = []
-    samplers = []
-    for node, path, values, size in _channels(glb.tree, model, take):
-        times, values, interpolation = _keys(take, values, size)
+def _animation(glb: _Glb, model: GameModel, take: Take, kept: Rows) -> dict[str, object]:
+    channels = []
+    samplers: dict[tuple[int, int, bool], int] = {}
+    for node, path, rows, values, size in _channels(glb, model, take, kept):
+        times, values, steps = _keys(take, rows, values, size)
         output = glb.accessor(values.ravel() if path == "weights" else values)
-        channels.append({"sampler": len(channels), "target": {"node": node, "path": path}})
-        time_index = glb.accessor(_rounded_down(times), is_time=True)
-        samplers.append({"input": time_index, "output": output, "interpolation": interpolation})
-    return {"name": take.name, "channels": channels, "samplers": samplers}
+        sampler = glb.accessor(_rounded_down(times), is_time=True), output, steps
+        index = samplers.setdefault(sampler, len(samplers))
+        channels.append({"sampler": index, "target": {"node": node, "path": path}})
+    listed = [
+        {"input": clock, "output": output, "interpolation": "STEP" if steps else "LINEAR"}
+        for clock, output, steps in samplers
+    ]
+    return {"name": take.name, "channels": channels, "samplers": listed}
 
 
-def _channels(tree: Any, model: GameModel, take: Take) -> Iterator[tuple[int, str, Floats, float]]:
-    """Every property of every bone, moving or not, so that nothing is left from another clip."""
-    nodes = {node.get("name"): index for index, node in enumerate(tree["nodes"])}
+def _channels(
+    glb: _Glb, model: GameModel, take: Take, kept: Rows
+) -> Iterator[tuple[int, str, Ints, Floats, float]]:
+    """Those that do not move as well, so that nothing is left from another clip."""
+    nodes = {node.get("name"): index for index, node in enumerate(glb.tree["nodes"])}
     size = model.size
     placements = {
         name: placement if model.parents[name] else placement.in_y_up_parent()
         for name, placement in take.bones.items()
     }
-    if model.moves_armature:
-        placements[model.armature.name] = _with_y_up_axes(take.armature.in_y_up_parent())
-    for name, placement in placements.items():
-        yield nodes[name], "translation", placement.location, size
-        yield nodes[name], "rotation", placement.rotation[:, [1, 2, 3, 0]], 1.0
-        yield nodes[name], "scale", placement.scale, 1.0
-    for name, shapes in take.shapes.items():
-        index = nodes.get(model.meshes[name].name)
-        node = {} if index is None else tree["nodes"][index]
-        extras = tree["meshes"][node["mesh"]].get("extras", {}) if "mesh" in node else {}
-        if index is not None and extras.get("targetNames"):
-            yield index, "weights", np.stack([shapes[key] for key in extras["targetNames"]], 1), 1.0
+    placements[model.armature.name] = _with_y_up_axes(take.armature.in_y_up_parent())
+    for (name, prop), rows in kept.items():
+        if prop == "location":
+            yield nodes[name], "translation", rows, placements[name].location, size
+        elif prop == "rotation":
+            yield nodes[name], prop, rows, placements[name].rotation[:, [1, 2, 3, 0]], 1.0
+        elif prop == "scale":
+            yield nodes[name], prop, rows, placements[name].scale, 1.0
+        elif (index := nodes.get(model.meshes[name].name)) is not None:
+            node = glb.tree["nodes"][index]
+            extras = glb.tree["meshes"][node["mesh"]].get("extras", {}) if "mesh" in node else {}
+            if weights := [take.shapes[name][key] for key in extras.get("targetNames", ())]:
+                yield index, "weights", rows, np.stack(weights, 1), 1.0
 
 
 def _with_y_up_axes(placement: Placement) -> Placement:
@@ -126,17 +138,16 @@ def _with_y_up_axes(placement: Placement) -> Placement:
     return replace(placement, rotation=rotation, scale=placement.scale[:, [0, 2, 1]])
 
 
-def _keys(take: Take, values: Floats, size: float) -> tuple[Floats, Floats, str]:
+def _keys(take: Take, rows: Ints, values: Floats, size: float) -> tuple[Floats, Floats, bool]:
     """True steps where a property changes only by snaps; each clip's channels span all of it."""
-    last = len(take.times) - 1
-    steps = np.append(0, np.flatnonzero(take.snaps))
+    ends = np.unique([0, len(take.times) - 1])
+    snaps = take.snaps & (np.abs(values - np.roll(values, 1, axis=0)).max(axis=1) > NOISE * size)
+    steps = np.append(0, np.flatnonzero(snaps))
     if is_flat(values, values[0], size):
-        rows = np.unique([0, last])
-        return take.times[rows], values[np.zeros_like(rows)], "LINEAR"
-    if is_flat(values, values[steps[np.cumsum(take.snaps)]], size):
-        rows = np.union1d(steps, [last])
-        return take.times[rows], values[rows], "STEP"
-    return take.times, values, "LINEAR"
+        return take.times[ends], values[np.zeros_like(ends)], False
+    stepped = is_flat(values, values[steps[np.cumsum(snaps)]], size)
+    rows = np.union1d(steps, ends) if stepped else rows
+    return take.times[rows], values[rows], stepped
 
 
 def _rounded_down(times: Floats) -> Floats:

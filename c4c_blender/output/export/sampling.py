@@ -48,7 +48,8 @@ def record(
         mesh.name: {key.name: column for key, column in zip(found, values[mesh].T, strict=True)}
         for mesh, found in keys.items()
     }
-    return Take(name, fps, times, snaps, placement_of(world, world[0]), bones, shapes, skew)
+    place = placement_of(world, world[0])
+    return Take(name, fps, times, snaps, place, bones, shapes, skew, clip.fewest)
 
 
 def _under_parents(

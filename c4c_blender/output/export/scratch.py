@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import bpy
 
+from ...scene import compat
 from ...scene.typed import animation_of, shape_keys_of
 
 Owned = TypeVar("Owned", bound=bpy.types.ID)
@@ -26,9 +27,10 @@ class Scratch:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for block in self._blocks:
-            if isinstance(block, bpy.types.Scene):
-                bpy.data.scenes.remove(block)
+        for scene in [each for each in self._blocks if isinstance(each, bpy.types.Scene)]:
+            scene.render.use_compositing = True
+            self._blocks += [e for e in compat.compositors_of(scene) if not e.is_embedded_data]
+            bpy.data.scenes.remove(scene)
         bpy.data.batch_remove([each for each in self._blocks if type(each) is not bpy.types.Scene])
 
     def own(self, block: Owned, final_name: str = "") -> Owned:

@@ -14,6 +14,7 @@ from ...engine.body import rotations
 # Blender's Z up to the Y up of glTF and FBX.
 Y_UP = rotations.about(rotations.X, np.array([-np.pi / 2]))
 NOISE = 2e-6  # Blender poses bones in float32
+PROPERTIES = ("location", "rotation", "scale")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +47,7 @@ class Take:
     bones: Mapping[str, Placement]
     shapes: Mapping[str, Mapping[str, Floats]]  # by the mesh object's name, then the key's
     skew: float  # the largest share of a bone's shape that could not be stored
+    fewest: bool  # only the keys that it needs are to be written
 
 
 def placement_of(matrices: Floats, rest: Floats) -> Placement:
