@@ -225,7 +225,10 @@ def test_an_off_stage_mesh_and_one_with_no_parent_come_along(blender, actor, tmp
 
 def test_a_rendered_copy_draws_as_the_original_and_leaves_it_alone(blender):
     person, scene = build_character("person"), blender.context.scene
+    del person["c4c_character"]
+    add_shape(add_block(blender, person, "Mask", "hand.L"), "Blink", -0.5)
     clips = [GameClip(bake(person, move), "move", 0.5) for move in (WINK, "sit_down")]
+    add_strips(person, "C4C Spare", clips[0].action, 30, extrapolation="NOTHING")
     camera = blender.data.objects.new("Camera", blender.data.cameras.new("Camera"))
     camera.location, camera.rotation_euler.x = (0, -3.5, 0.9), np.pi / 2
 
@@ -238,7 +241,8 @@ def test_a_rendered_copy_draws_as_the_original_and_leaves_it_alone(blender):
     def set_up(scene):
         scene.collection.objects.link(camera)
         scene.camera = camera
-        set_up_render(scene, (96, 96), "cycles")
+        with blender.context.temp_override(scene=scene):  # a new compositor node uses this scene
+            set_up_render(scene, (96, 96), "cycles")
 
     set_up(scene)
     expected = []
@@ -250,13 +254,15 @@ def test_a_rendered_copy_draws_as_the_original_and_leaves_it_alone(blender):
     for child in person.children:
         child.hide_render = True
         child.keyframe_insert("hide_render", frame=1)
-    blender.context.view_layer.update()
-    person.pose.bones["head"].location.x = 0.25  # posed by hand, and not yet keyed
+    evaluated.go_to(blender, 1)
+    person.pose.bones["leg.L"].rotation_quaternion.x = 0.25  # posed by hand over its keys
+    blender.data.shape_keys[0].key_blocks["Blink"].value = 0.7
     before = state_of(blender, person)
     with Scratch() as scratch:
         copy = WorkingCopy(person, scratch, at=Matrix(), rendered=True)
         set_up(copy.scene)
         for clip, pictures in zip(clips, expected, strict=True):
             copy.play(clip)
+            copy.scene.view_layers[0].update()  # as staging does
             assert np.abs(draw(copy.scene) - pictures).mean() < 0.05
     assert state_of(blender, person) == before

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import zip_longest
 
 import bpy
@@ -22,45 +22,50 @@ _LAST_FRAME = 1_048_574
 class Stack:
     """The animation of one part of a copy. It can always go back to playing as the original."""
 
-    def __init__(self, owner: bpy.types.ID, ours: Collection[Action]) -> None:
-        self._owner, self._ours = owner, ours
+    def __init__(
+        self, owner: bpy.types.ID, ours: Collection[Action], detached: Callable[[Action], Action]
+    ) -> None:
+        self._owner, self._ours, self._detached = owner, ours, detached
         self.data = data = owner.animation_data_create()
         data.use_tweak_mode = False
         self._tracks, self._users_tracks = playing_tracks(data), _tracks_over(data, ours)
-        self._mutes = [(strip, strip.mute) for strip in strips_in(self._tracks)]
-        data.action = _playing_action(data)
-        users: list[AnimData | NlaStrip] = [data, *strips_in(self._tracks)]
+        data.action = self._active = _playing_action(data)
+        strips = list(strips_in(data.nla_tracks))
+        self._strips = [(strip, strip.mute, strip.action in ours) for strip in strips]
+        users: list[AnimData | NlaStrip] = [data, *strips]
         self._actions = [(each, each.action, compat.slot_of(each)) for each in users if each.action]
         for track in [track for track in data.nla_tracks if track.is_solo]:
             track.is_solo = False
         data.use_nla = True
-        self._stage = data.nla_tracks.new(prev=next(filter(is_our_track, data.nla_tracks), None))
+        self._lone = data.nla_tracks.new(prev=next(filter(is_our_track, data.nla_tracks), None))
 
     def play_all(self, swaps: Mapping[Action, Action | None]) -> None:
-        self._arrange(self._tracks, swaps)
+        self._arrange(self._tracks, swaps, mute_ours=False)
 
     def play_one(self, action: Action | None, start_frame: float, under_users: bool) -> None:
-        self._arrange(self._users_tracks if under_users else (), {})
-        for strip, _ in self._mutes:
-            strip.mute |= strip.action in self._ours
-        if not under_users or self.data.action in (action, *self._ours):
+        self._arrange(self._users_tracks if under_users else (), {}, mute_ours=True)
+        if not under_users or self._active in (action, *self._ours):
             self.data.action = None
         if action is not None:
             first = math.floor(start_frame) - 1  # so that the strip's edge is outside the clip
-            strip = self._stage.strips.new("Clip", first, action)
-            compat.set_action(strip, action)
+            strip = self._lone.strips.new("Clip", first, self._detached(action))
+            compat.set_action(strip, strip.action)
             strip.action_frame_end, strip.action_frame_start = _LAST_FRAME, first
-            self._stage.mute = False
+            self._lone.mute = False
 
-    def _arrange(self, tracks: Collection[NlaTrack], swaps: Mapping[Action, Action | None]) -> None:
-        for strip in list(self._stage.strips):
-            self._stage.strips.remove(strip)
+    def _arrange(
+        self, tracks: Collection[NlaTrack], swaps: Mapping[Action, Action | None], mute_ours: bool
+    ) -> None:
+        for strip in list(self._lone.strips):
+            self._lone.strips.remove(strip)
         for track in self.data.nla_tracks:
             track.mute = track not in tracks
-        for strip, mute in self._mutes:
-            strip.mute = mute
+        for strip, mute, is_our_strip in self._strips:
+            strip.mute = mute or (mute_ours and is_our_strip)
         for user, action, slot in self._actions:
-            compat.set_action(user, swaps.get(action, action), None if action in swaps else slot)
+            played = swaps.get(action, action)
+            played = played and self._detached(played)
+            compat.set_action(user, played, slot if played == action else None)
         self._owner.update_tag()
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
 
 import bpy
 import numpy as np
@@ -59,7 +60,8 @@ class WorkingCopy:
         ours = our_actions(armature)
         parts = (part for copy in copies.values() for part in animated_parts(copy))
         owners = dict.fromkeys((self.armature, *self._keys.values(), *parts))
-        self._stacks = {owner: Stack(owner, ours) for owner in owners}
+        detached = cache(partial(_detached, scratch))
+        self._stacks = {owner: Stack(owner, ours, detached) for owner in owners}
         self._tops = _anchored(copies, scratch)
         # For each property that a clip may leave behind: its value now, and its value at rest.
         self._posed: dict[tuple[bpy.types.bpy_struct, str], tuple[object, object]] = {}
@@ -92,6 +94,7 @@ class WorkingCopy:
 
     def play(self, clip: GameClip) -> None:
         """From now on the copy's scene plays this clip. It is left on the clip's first frame."""
+        self.forget_poses([clip.action] if clip.action else clip.swaps.values())
         for (holder, prop), (now, rest) in self._posed.items():
             setattr(holder, prop, now if clip.action is None else rest)
         for owner, stack in self._stacks.items():
@@ -130,7 +133,7 @@ class WorkingCopy:
 
     def depsgraph(self) -> bpy.types.Depsgraph:
         # Not through the context or `ViewLayer.update`: those make the graph write what it
-        # evaluates back, also onto any original that an action or a constraint refers to.
+        # evaluates back, also onto any original that a constraint or a driver refers to.
         depsgraph = self.scene.view_layers[0].depsgraph
         assert depsgraph is not None  # going to a frame makes it
         depsgraph.update()
@@ -150,6 +153,15 @@ class WorkingCopy:
     def _shift(self, offset: Matrix) -> None:
         for copy, home in self._tops.items():
             copy.matrix_parent_inverse = offset @ home
+
+
+def _detached(scratch: Scratch, action: Action) -> Action:
+    """A bake refers to the meshes whose shapes it drives, so playing it would pose the original."""
+    if not shape_actions(action):
+        return action
+    copy = scratch.copy(action)
+    copy.id_properties_clear()
+    return copy
 
 
 def _is_shown(mesh: Object, armature: Object) -> bool:
