@@ -40,13 +40,14 @@ def _bone_map(args: Namespace) -> str:
 
     from ..scene.rigs.files import load_rig_file
     from ..scene.rigs.reading import correct_part, load_bone_map, read_rig
+    from ..scene.typed import bones_of
 
     bpy.ops.wm.read_homefile(use_empty=True)
     armature = load_rig_file(args.rig, args.armature)
     if args.map:
         warn(load_bone_map(armature, args.map))
     for part, bones in args.part:
-        whole = bones in armature.data.bones  # a bone's name may have a comma in it
+        whole = bones in bones_of(armature)  # a bone's name may have a comma in it
         names = [bones] if whole else [name.strip() for name in bones.split(",") if name.strip()]
         correct_part(armature, part, names)
     rig, warnings = read_rig(armature)

@@ -1,10 +1,11 @@
-"""Everything that differs between Blender versions."""
+"""Everything that differs between Blender versions. The stubs are 4.2's, so later names are Any."""
 
 from __future__ import annotations
 
 from typing import Any, cast
 
 import bpy
+from bpy.types import Node, NodeTree, Scene
 
 _SLOTTED_ACTIONS = bpy.app.version >= (4, 4, 0)
 
@@ -49,51 +50,53 @@ def eevee_engine() -> str:
     return "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 
 
-def compositors_of(scene: Any) -> list[Any]:
+def compositors_of(scene: Scene) -> list[NodeTree]:
     """The node trees that a render of the scene passes through."""
     if hasattr(scene, "compositor_effects"):
         trees = [each.node_group for each in scene.compositor_effects if each.enable_for_render]
     elif bpy.app.version >= (5, 0):
-        trees = [scene.compositing_node_group]
+        trees = [cast(Any, scene).compositing_node_group]
     else:
         trees = [scene.node_tree] if scene.use_nodes else []
     return [tree for tree in trees if tree is not None and scene.render.use_compositing]
 
 
-def blank_compositor(scene: Any) -> tuple[Any, Any]:
+def blank_compositor(scene: Scene) -> tuple[Any, Any]:
     """Empties the scene's compositor. Returns its tree and the socket that takes the picture."""
     if bpy.app.version < (5, 0):
         scene.use_nodes = True
+        assert scene.node_tree is not None
         scene.node_tree.nodes.clear()
         return scene.node_tree, scene.node_tree.nodes.new("CompositorNodeComposite").inputs[0]
-    groups: Any = bpy.data.node_groups
-    tree = groups.new("Smooth edges", "CompositorNodeTree")
+    tree = cast(Any, bpy.data.node_groups).new("Smooth edges", "CompositorNodeTree")
     tree.interface.new_socket("Image", in_out="OUTPUT", socket_type="NodeSocketColor")
     old = compositors_of(scene)
     if hasattr(scene, "compositor_effects"):
         scene.compositor_effects.clear()
         scene.compositor_effects.new("Smooth edges").node_group = tree
     else:
-        scene.compositing_node_group = tree
+        cast(Any, scene).compositing_node_group = tree
     bpy.data.batch_remove([each for each in old if not each.users])
     return tree, tree.nodes.new("NodeGroupOutput").inputs[0]
 
 
-def set_edge_threshold(anti_aliasing_node: Any, threshold: float) -> None:
+def set_edge_threshold(anti_aliasing_node: Node, threshold: float) -> None:
     if len(anti_aliasing_node.inputs) > 1:
-        anti_aliasing_node.inputs[1].default_value = threshold
+        cast(Any, anti_aliasing_node.inputs[1]).default_value = threshold
     else:
-        anti_aliasing_node.threshold = threshold
+        cast(Any, anti_aliasing_node).threshold = threshold
 
 
-def replace_alpha(set_alpha_node: Any) -> None:
+def replace_alpha(set_alpha_node: Node) -> None:
     if hasattr(set_alpha_node, "mode"):
         set_alpha_node.mode = "REPLACE_ALPHA"
     else:
-        set_alpha_node.inputs[2].default_value = "Replace Alpha"
+        cast(Any, set_alpha_node.inputs[2]).default_value = "Replace Alpha"
 
 
-def output_format(file_format: str, image_settings: Any) -> dict[str, str]:
+def output_format(
+    file_format: str, image_settings: bpy.types.ImageFormatSettings
+) -> dict[str, str]:
     """The image settings that select a file format, in the order in which to set them."""
     if not hasattr(image_settings, "media_type"):
         return {"file_format": file_format}
@@ -103,14 +106,14 @@ def output_format(file_format: str, image_settings: Any) -> dict[str, str]:
     }
 
 
-def strips_of(sequence_editor: Any) -> Any:
+def strips_of(sequence_editor: bpy.types.SequenceEditor) -> Any:
     """The sequencer's top-level strips."""
     if hasattr(sequence_editor, "strips"):
         return sequence_editor.strips
     return sequence_editor.sequences
 
 
-def uses_nodes(material: Any) -> bool:
+def uses_nodes(material: bpy.types.Material | None) -> bool:
     return material is not None and (bpy.app.version >= (5, 0) or bool(material.use_nodes))
 
 
@@ -119,24 +122,27 @@ def is_retired(property_name: str) -> bool:
     return bpy.app.version >= (5, 0) and property_name == "use_nodes"
 
 
-def disable_strip_caches(sequence_editor: Any) -> None:
+def disable_strip_caches(sequence_editor: bpy.types.SequenceEditor) -> None:
     for kind in ("raw", "preprocessed", "composite", "final"):
         if hasattr(sequence_editor, f"use_cache_{kind}"):
             setattr(sequence_editor, f"use_cache_{kind}", False)
 
 
-def set_strip_length(strip: Any, frames: int) -> None:
+def set_strip_length(strip: bpy.types.Sequence, frames: int) -> None:
     setattr(strip, "duration" if hasattr(strip, "duration") else "frame_final_duration", frames)
 
 
-def new_text_strip(strips: Any, name: str, channel: int, frame: int, frames: int) -> Any:
+def new_text_strip(
+    strips: bpy.types.SequencesTopLevel, name: str, channel: int, frame: int, frames: int
+) -> Any:
     extent = {"length": frames} if bpy.app.version >= (5, 0) else {"frame_end": frame + frames}
-    return strips.new_effect(name=name, type="TEXT", channel=channel, frame_start=frame, **extent)
+    new: Any = strips.new_effect
+    return new(name=name, type="TEXT", channel=channel, frame_start=frame, **extent)
 
 
-def centre_text(strip: Any, height: float) -> None:
+def centre_text(strip: bpy.types.Sequence, height: float) -> None:
     """Centres a text strip across the picture, and about this share of its height."""
     anchors = ("anchor_x", "anchor_y") if hasattr(strip, "anchor_y") else ("align_x", "align_y")
     for anchor in anchors:
         setattr(strip, anchor, "CENTER")
-    strip.location = (0.5, height)
+    cast(Any, strip).location = (0.5, height)

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, cast
 
 import bpy
+from bpy.types import Material, Node, NodeSocket, NodeTree, Object
 
 from ..engine.cast.colours import INK, Colour, parse_colour, shade_of, to_linear
+from .typed import custom_properties, mesh_data
 
 # Toward the light, in world space: high on the camera's right, so a side view's face is lit.
 LIGHT = (0.3, -0.75, 0.59)
@@ -15,19 +17,12 @@ _SHADE = "Shade"
 _OUTLINE_MARK = "c4c_outline"
 
 
-def cel_material(
-    name: str, colour: Colour | str, shade: Colour | str | None = None
-) -> bpy.types.Material:
+def cel_material(name: str, colour: Colour | str, shade: Colour | str | None = None) -> Material:
     """A new material of two flat tones. A colour is sRGB from 0 to 1, a hex code or a name."""
     material, tree, output = _blank_material(name)
-    facing = _node(tree, "ShaderNodeVectorMath", -700, operation="DOT_PRODUCT")
-    facing.inputs[1].default_value = LIGHT
-    lit = _node(tree, "ShaderNodeMath", -500, operation="GREATER_THAN")
-    lit.inputs[1].default_value = _SHADE_BELOW
+    lit = light_test(tree, _SHADE_BELOW)
     tones = _node(tree, "ShaderNodeMixShader", -100)
-    tree.links.new(_node(tree, "ShaderNodeNewGeometry", -900).outputs[1], facing.inputs[0])
-    tree.links.new(facing.outputs[1], lit.inputs[0])
-    tree.links.new(lit.outputs[0], tones.inputs[0])
+    tree.links.new(lit, tones.inputs[0])
     # The lit tone comes first, because Blender's own glTF exporter takes the first that it finds.
     for socket, label in ((2, "Lit"), (1, _SHADE)):
         tone = _node(tree, "ShaderNodeEmission", -300)
@@ -38,7 +33,7 @@ def cel_material(
     return material
 
 
-def flat_material(name: str, colour: Colour | str) -> bpy.types.Material:
+def flat_material(name: str, colour: Colour | str) -> Material:
     """A new material that renders as exactly this colour from every side."""
     material, tree, output = _blank_material(name)
     tree.links.new(_node(tree, "ShaderNodeEmission", -100).outputs[0], output.inputs[0])
@@ -46,41 +41,37 @@ def flat_material(name: str, colour: Colour | str) -> bpy.types.Material:
     return material
 
 
-def set_colour(material: Any, colour: Colour | str, shade: Colour | str | None = None) -> None:
+def set_colour(material: Material, colour: Colour | str, shade: Colour | str | None = None) -> None:
     """Changes a cel or flat material, and the colour that the solid view and exports use."""
     lit = _as_colour(colour)
     material.diffuse_color = _rgba(lit)
     # By type and label, since node names are translated.
-    for node in material.node_tree.nodes:
-        if node.type == "EMISSION":
+    for node in tree_of(material).nodes:
+        if node.bl_idname == "ShaderNodeEmission":
             tone = _as_colour(shade or shade_of(lit)) if node.label == _SHADE else lit
-            node.inputs[0].default_value = _rgba(tone)
+            set_value(node.inputs[0], _rgba(tone))
 
 
-def add_outline(obj: Any, width: float) -> bpy.types.Modifier:
+def add_outline(obj: Object, width: float) -> bpy.types.Modifier:
     """Draws ink round a mesh. Call it after giving the mesh its materials and other modifiers."""
-    obj.data.materials.append(_outline_material())
-    hull = obj.modifiers.new("Outline", "SOLIDIFY")
+    mesh_data(obj).materials.append(_outline_material())
+    hull = cast(bpy.types.SolidifyModifier, obj.modifiers.new("Outline", "SOLIDIFY"))
     hull.thickness = width
     hull.offset = 1.0
     hull.use_flip_normals = True
     hull.use_rim = False
-    hull.material_offset = len(obj.data.materials)  # Blender clamps it to the last slot
-    modifier: bpy.types.Modifier = hull
-    return modifier
+    hull.material_offset = len(mesh_data(obj).materials)  # Blender clamps it to the last slot
+    return hull
 
 
 def is_outline(modifier: bpy.types.Modifier) -> bool:
     return isinstance(modifier, bpy.types.SolidifyModifier) and modifier.use_flip_normals
 
 
-def _outline_material() -> bpy.types.Material:
-    materials: Any = bpy.data.materials
-    ours: list[bpy.types.Material] = [
-        it for it in materials if _OUTLINE_MARK in it and not it.library
-    ]
-    if ours:
-        return ours[0]
+def _outline_material() -> Material:
+    for each in bpy.data.materials:
+        if _OUTLINE_MARK in custom_properties(each) and not each.library:
+            return each
     material, tree, output = _blank_material("C4C outline")
     sides = _node(tree, "ShaderNodeMixShader", -100)
     backfacing = _node(tree, "ShaderNodeNewGeometry", -700).outputs[6]
@@ -96,24 +87,48 @@ def _outline_material() -> bpy.types.Material:
     return material
 
 
-def _blank_material(name: str) -> tuple[bpy.types.Material, Any, Any]:
-    material: Any = bpy.data.materials.new(name)
+def _blank_material(name: str) -> tuple[Material, NodeTree, Node]:
+    material = bpy.data.materials.new(name)
     if material.node_tree is None:
         material.use_nodes = True
     material.roughness = 1.0
     material.specular_intensity = 0.0
-    if hasattr(material, "cycles"):  # absent while the Cycles add-on is off
-        material.cycles.emission_sampling = "NONE"
-    tree = material.node_tree
+    light_nothing(material)
+    tree = tree_of(material)
     tree.nodes.clear()
     return material, tree, _node(tree, "ShaderNodeOutputMaterial", 100)
 
 
-def _node(tree: Any, kind: str, x: float, operation: str = "") -> Any:
+def light_nothing(material: Material) -> None:
+    if cycles := getattr(material, "cycles", None):  # absent while the Cycles add-on is off
+        cycles.emission_sampling = "NONE"
+
+
+def tree_of(material: Material) -> bpy.types.ShaderNodeTree:
+    assert material.node_tree is not None
+    return material.node_tree
+
+
+def set_value(socket: NodeSocket, value: object) -> None:
+    cast(Any, socket).default_value = value  # each kind of socket has one of its own type
+
+
+def light_test(tree: NodeTree, shade_below: float) -> NodeSocket:
+    """1 where the surface faces the light, and 0 in the shade."""
+    facing = _node(tree, "ShaderNodeVectorMath", -700, operation="DOT_PRODUCT")
+    set_value(facing.inputs[1], LIGHT)
+    lit = _node(tree, "ShaderNodeMath", -500, operation="GREATER_THAN")
+    set_value(lit.inputs[1], shade_below)
+    tree.links.new(_node(tree, "ShaderNodeNewGeometry", -900).outputs[1], facing.inputs[0])
+    tree.links.new(facing.outputs[1], lit.inputs[0])
+    return lit.outputs[0]
+
+
+def _node(tree: NodeTree, kind: str, x: float, operation: str = "") -> Node:
     node = tree.nodes.new(kind)
     node.location = (x, 0.0)
     if operation:
-        node.operation = operation
+        cast(Any, node).operation = operation
     return node
 
 

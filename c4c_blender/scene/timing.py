@@ -16,6 +16,12 @@ def current_scene() -> bpy.types.Scene:
     return scene
 
 
+def current_layer() -> bpy.types.ViewLayer:
+    layer = bpy.context.view_layer
+    assert layer is not None
+    return layer
+
+
 def scene_rate(scene: bpy.types.Scene) -> Fraction:
     return frame_rate(scene.render.fps / scene.render.fps_base)
 

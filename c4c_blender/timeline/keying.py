@@ -19,7 +19,7 @@ from ..engine.problems import Problem, refuse, warning
 from ..engine.timeline.recipes import Recipe, recipe_text
 from ..engine.timeline.segments import Entry, Planner, Segment
 from ..scene.actions import assign
-from ..scene.cast.building import character_of
+from ..scene.cast.record import character_of
 from ..scene.fingerprints import is_hand_edited, remember_keys
 from ..scene.rigs.reading import read_rig
 from ..scene.timing import current_scene, scene_rate

@@ -24,7 +24,8 @@ from ..engine.playback.table import csv_lines
 from ..engine.staging.places import place_names
 from ..engine.timeline.recipes import Recipe
 from ..output.files import replacing
-from ..scene.cast.building import build_character, character_of, colours_of, recolour
+from ..scene.cast.building import build_character, recolour
+from ..scene.cast.record import character_of, colours_of
 from ..scene.rigs import reading as rigs
 from ..scene.timing import scene_rate
 from ..scene.typed import bones_of, mesh_data

@@ -18,7 +18,8 @@ from c4c_blender.engine.cast.colours import INK, parse_colour, shade_of, to_line
 from c4c_blender.engine.language.reading import read_move
 from c4c_blender.engine.playback.mix import Cue
 from c4c_blender.engine.problems import InputError
-from c4c_blender.scene.cast.building import build_character, colours_of, face_of, recolour
+from c4c_blender.scene.cast.building import build_character, recolour
+from c4c_blender.scene.cast.record import colours_of, face_of
 from c4c_blender.scene.rigs.reading import has_stored_map, read_rig
 from c4c_blender.scene.stage.render_settings import set_up_render
 

@@ -66,7 +66,8 @@ class Portrait:
     """The paint that a ray meets first, over a grid across the face."""
 
     def __init__(self, bpy, name):
-        from c4c_blender.scene.cast.building import build_character, face_of
+        from c4c_blender.scene.cast.building import build_character
+        from c4c_blender.scene.cast.record import face_of
 
         self.bpy, self.armature = bpy, build_character(name)
         self.face, self.eyes = face_of(self.armature), load_character(name).eyes

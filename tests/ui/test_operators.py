@@ -16,7 +16,7 @@ from sidebar import WIGGLE, bake_at, baked, contents, expected, listed, skeleton
 import c4c_blender
 from c4c_blender.api.kept_moves import kept_moves
 from c4c_blender.engine.playback.mix import Cue
-from c4c_blender.scene.cast.building import colours_of
+from c4c_blender.scene.cast.record import colours_of
 from c4c_blender.ui import registry, state
 
 ROOT = Path(__file__).parents[2]

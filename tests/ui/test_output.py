@@ -13,7 +13,7 @@ import pytest
 from shots import frames_in, pixels
 from sidebar import bake_at, baked, contents, edit_a_key, listed, set_widget, skeleton, widgets
 
-from c4c_blender.scene.cast.building import colours_of
+from c4c_blender.scene.cast.record import colours_of
 from c4c_blender.scene.rigs.reading import bone_map_of, has_stored_map
 from c4c_blender.ui import state
 from c4c_blender.ui.character import colours, rig

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import bpy
 import numpy as np
 from bpy.types import Material, Object
 
+from ...scene.materials import set_value
 from ...scene.typed import custom_properties, mesh_data
 from .scratch import Scratch
 
@@ -52,9 +51,9 @@ class GameMaterials:
             matt.use_nodes = True
         matt.diffuse_color = cel.diffuse_color
         shader = _nodes(matt, "BSDF_PRINCIPLED")[0]
-        inputs: dict[str, Any] = {socket.identifier: socket for socket in shader.inputs}
-        inputs["Base Color"].default_value = cel.diffuse_color
-        inputs["Roughness"].default_value = 1.0
+        inputs = {socket.identifier: socket for socket in shader.inputs}
+        set_value(inputs["Base Color"], cel.diffuse_color)
+        set_value(inputs["Roughness"], 1.0)
         return matt
 
 

@@ -10,6 +10,7 @@ from typing import TypeVar
 import bpy
 
 from ...scene import compat
+from ...scene.rigs.drivers import driver_of
 from ...scene.typed import animation_of, shape_keys_of
 
 Owned = TypeVar("Owned", bound=bpy.types.ID)
@@ -90,6 +91,6 @@ def animated_parts(thing: bpy.types.Object) -> dict[bpy.types.ID, bpy.types.Anim
 
 def _driver_targets(thing: bpy.types.Object) -> Iterator[bpy.types.DriverTarget]:
     for data in animated_parts(thing).values():
-        for driver in filter(None, (curve.driver for curve in data.drivers)):
-            for variable in driver.variables:
+        for curve in data.drivers:
+            for variable in driver_of(curve).variables:
                 yield from variable.targets

@@ -37,7 +37,7 @@ class WorkingCopy:
     ) -> None:
         self.scene = scratch.scene(current_scene())
         self.original, self._at = armature, at
-        meshes = [each for each in meshes_of(armature) if _is_shown(each, armature)]
+        meshes = [each for each in meshes_of(armature) if _is_shown(each)]
         things = dict.fromkeys((armature, *armature.children_recursive, *meshes))
         copies = _linked_copies(list(things), scratch)
         for copy in copies.values():
@@ -164,12 +164,10 @@ def _detached(scratch: Scratch, action: Action) -> Action:
     return copy
 
 
-def _is_shown(mesh: Object, armature: Object) -> bool:
+def _is_shown(mesh: Object) -> bool:
     """A mesh whose visibility is keyed is only off stage for now."""
-    homes = set(armature.users_scene)
     curves = (curve for action in actions_on(mesh) for curve in compat.fcurves(action))
-    shown = not mesh.hide_render or any(curve.data_path == "hide_render" for curve in curves)
-    return shown and (not homes or not homes.isdisjoint(mesh.users_scene))
+    return not mesh.hide_render or any(curve.data_path == "hide_render" for curve in curves)
 
 
 def _linked_copies(things: Sequence[Object], scratch: Scratch) -> dict[Object, Object]:

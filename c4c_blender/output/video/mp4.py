@@ -161,6 +161,6 @@ def _mix_down(scene: Scene, frames: range, folder: Path) -> Path:
 
 
 def _add_sound(copy: Scene, file: Path) -> None:
-    compat.strips_of(copy.sequence_editor).new_sound("sound", str(file), 2, 1)
+    compat.strips_of(copy.sequence_editor_create()).new_sound("sound", str(file), 2, 1)
     assert copy.render.ffmpeg is not None
     copy.render.ffmpeg.audio_codec = "AAC"

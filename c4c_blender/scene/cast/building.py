@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, replace
-from typing import Any
+from typing import Literal, cast
 
 import bpy
 import numpy as np
+from bpy.types import Material, Object
 from mathutils import Matrix
 
 from ...engine.body.skeleton import Skeleton
@@ -21,9 +22,9 @@ from ...engine.problems import refuse
 from ...engine.suggest import quote
 from ..materials import add_outline, cel_material, flat_material, set_colour
 from ..rigs.reading import store_bone_map
-from .record import character_of, colours_of, face_of, record_of, store_record
-
-__all__ = ["build_character", "character_of", "colours_of", "face_of", "recolour"]
+from ..timing import current_layer, current_scene
+from ..typed import armature_data, custom_properties, mesh_data
+from .record import record_of, store_record
 
 _PAINT = "c4c_paint"
 _WEIGHT_STEPS = 128
@@ -33,13 +34,13 @@ def build_character(
     name: str,
     colours: Mapping[str, str] | None = None,
     collection: bpy.types.Collection | None = None,
-) -> bpy.types.Object:
+) -> Object:
     """Adds a character at the origin and returns its armature. It leaves Blender in Object mode."""
     character = load_character(name)
     chosen = with_colours(character.colours, colours)
     model = model_of(name)
     title = character.name.capitalize()
-    armature: Any = bpy.data.objects.new(title, bpy.data.armatures.new(title))
+    armature = bpy.data.objects.new(title, bpy.data.armatures.new(title))
     used = {*model.body.mesh.paints, *model.details.mesh.paints}
     materials = {
         key: _material(f"{title} {key}", paint, chosen)
@@ -49,19 +50,18 @@ def build_character(
     body = _skinned_object(f"{title} body", model.body, materials, armature)
     add_outline(body, model.outline)
     face = _skinned_object(f"{title} face", model.details, materials, armature)
-    home: Any = collection or _active_collection()
+    home = collection or _active_collection()
     # All are linked at once, because Blender goes over the whole scene after each such change.
     for each in (armature, body, face):
         home.objects.link(each)
     _add_bones(armature, model.skeleton)
     store_record(armature, Stored(character.name, chosen, model.face))
     store_bone_map(armature, model.bone_map)
-    _context().view_layer.update()
-    built: bpy.types.Object = armature
-    return built
+    current_layer().update()
+    return armature
 
 
-def recolour(armature: Any, colours: Mapping[str, str]) -> None:
+def recolour(armature: Object, colours: Mapping[str, str]) -> None:
     """Changes some of a character's colour slots, and no other character's."""
     stored = record_of(armature)
     if stored is None:
@@ -78,19 +78,16 @@ def recolour(armature: Any, colours: Mapping[str, str]) -> None:
     store_record(armature, replace(stored, colours=chosen))
 
 
-def _context() -> Any:
-    return bpy.context
+def _active_collection() -> bpy.types.Collection:
+    active = bpy.context.collection
+    if active is None or active.library or active.override_library:
+        return current_scene().collection
+    return active
 
 
-def _active_collection() -> Any:
-    active = _context().collection
-    editable = active is not None and active.library is None and active.override_library is None
-    return active if editable else _context().scene.collection
-
-
-def _add_bones(armature: Any, skeleton: Skeleton) -> None:
-    armature.data.display_type = "STICK"
-    body, face = (armature.data.collections.new(group) for group in ("Body", "Face"))
+def _add_bones(armature: Object, skeleton: Skeleton) -> None:
+    armature_data(armature).display_type = "STICK"
+    body, face = (armature_data(armature).collections.new(group) for group in ("Body", "Face"))
     with _editing(armature) as edit_bones:
         for bone in skeleton.bones:
             made = edit_bones.new(bone.name)
@@ -102,9 +99,9 @@ def _add_bones(armature: Any, skeleton: Skeleton) -> None:
 
 
 @contextmanager
-def _editing(armature: Any) -> Iterator[Any]:
+def _editing(armature: Object) -> Iterator[bpy.types.ArmatureEditBones]:
     """Edit mode on this armature alone, which is the only way to make bones."""
-    layer, objects = _context().view_layer, _context().scene.collection.objects
+    layer, objects = current_layer(), current_scene().collection.objects
     active = layer.objects.active
     if active is not None and active.mode != "OBJECT" and active.visible_get():
         _set_mode(active, "OBJECT")
@@ -117,7 +114,7 @@ def _editing(armature: Any) -> Iterator[Any]:
     layer.objects.active = armature
     try:
         _set_mode(armature, "EDIT")
-        yield armature.data.edit_bones
+        yield armature_data(armature).edit_bones
         _set_mode(armature, "OBJECT")
     finally:
         if borrowed:
@@ -128,26 +125,27 @@ def _editing(armature: Any) -> Iterator[Any]:
             each.select_set(True)
 
 
-def _set_mode(obj: Any, mode: Any) -> None:
+def _set_mode(obj: Object, mode: Literal["OBJECT", "EDIT"]) -> None:
     with bpy.context.temp_override(active_object=obj, object=obj):
         bpy.ops.object.mode_set(mode=mode)
 
 
-def _material(name: str, paint: Paint, colours: Mapping[str, str]) -> bpy.types.Material:
+def _material(name: str, paint: Paint, colours: Mapping[str, str]) -> Material:
     material = (flat_material if paint.flat else cel_material)(name, paint.colour(colours))
     material[_PAINT] = asdict(paint)
     return material
 
 
-def _own_materials(armature: Any) -> list[Any]:
+def _own_materials(armature: Object) -> list[Material]:
     """The character's painted materials, copied first where a duplicate of it shares them."""
     meshes = [child for child in armature.children if child.type == "MESH"]
     for child in meshes:
-        if child.data.users > 1:
-            child.data = child.data.copy()
+        if mesh_data(child).users > 1:
+            child.data = mesh_data(child).copy()
     slots = [slot for child in meshes for slot in child.material_slots]
     owned = []
-    for material in dict.fromkeys(s.material for s in slots if s.material and _PAINT in s.material):
+    materials = dict.fromkeys(slot.material for slot in slots if slot.material)
+    for material in [each for each in materials if _PAINT in custom_properties(each)]:
         uses = [slot for slot in slots if slot.material == material]
         owned.append(material.copy() if material.users > len(uses) else material)
         for slot in uses:
@@ -155,9 +153,11 @@ def _own_materials(armature: Any) -> list[Any]:
     return owned
 
 
-def _skinned_object(name: str, piece: Piece, materials: Mapping[str, Any], armature: Any) -> Any:
+def _skinned_object(
+    name: str, piece: Piece, materials: Mapping[str, Material], armature: Object
+) -> Object:
     source = piece.mesh
-    mesh: Any = bpy.data.meshes.new(name)
+    mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(source.points.tolist(), [], source.triangles.tolist(), shade_flat=False)
     paints, indices = np.unique(source.paints.astype(str), return_inverse=True)
     for paint in paints:
@@ -165,14 +165,14 @@ def _skinned_object(name: str, piece: Piece, materials: Mapping[str, Any], armat
     mesh.polygons.foreach_set("material_index", indices.astype(np.int32))
     # The exact normals keep the edge of the shade smooth on so few triangles.
     mesh.normals_split_custom_set_from_vertices(source.normals.tolist())
-    obj: Any = bpy.data.objects.new(name, mesh)
+    obj = bpy.data.objects.new(name, mesh)
     obj.parent = armature
     _add_weights(obj, piece)
-    obj.modifiers.new("Armature", "ARMATURE").object = armature
+    cast(bpy.types.ArmatureModifier, obj.modifiers.new("Armature", "ARMATURE")).object = armature
     return obj
 
 
-def _add_weights(obj: Any, piece: Piece) -> None:
+def _add_weights(obj: Object, piece: Piece) -> None:
     # Blender takes one weight a call, so they are rounded to a few, in a way that keeps each sum 1.
     running = np.rint(np.cumsum(list(piece.weights.values()), axis=0) * _WEIGHT_STEPS)
     for bone, steps in zip(piece.weights, np.diff(running, axis=0, prepend=0.0), strict=True):

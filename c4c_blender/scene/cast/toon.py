@@ -3,16 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
+from bpy.types import Material, Node, NodeSocket, NodeTree, Object, Scene
 from mathutils import Vector
 
 from .. import compat
-from ..materials import LIGHT, add_outline, cel_material
-from ..measure import meshes_of
+from ..materials import (
+    LIGHT,
+    add_outline,
+    cel_material,
+    is_outline,
+    light_nothing,
+    light_test,
+    set_value,
+    tree_of,
+)
+from ..rigs.skin import meshes_of
 from ..stage.render_settings import use_samples
+from ..typed import mesh_data
 
 _OUTLINE = 0.0055  # of the character's size
 _WELD = 1e-5
@@ -25,85 +36,84 @@ _MARK = "c4c_toon"
 _SHADERS = ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "BSDF_TOON", "BSDF_GLOSSY", "EMISSION", "GROUP")
 
 
-def restyle(armature: Any) -> None:
+def restyle(armature: Object) -> None:
     """Gives the armature's meshes cel copies of their materials, and an outline.
 
     A mesh that has an outline already, as our cast's do, marks the character as styled.
     """
     meshes = meshes_of(armature)
-    if any(
-        each.type == "SOLIDIFY" and each.use_flip_normals for m in meshes for each in m.modifiers
-    ):
+    if any(is_outline(each) for mesh in meshes for each in mesh.modifiers):
         return
     size = _spread(meshes)
-    copies: dict[Any, Any] = {}
+    copies: dict[Material | None, Material] = {}
     for obj in meshes:
         originals = [slot.material for slot in obj.material_slots] or [None]
-        obj.data = obj.data.copy()
+        obj.data = mesh_data(obj).copy()
         if not obj.material_slots:
-            obj.data.materials.append(None)
+            mesh_data(obj).materials.append(None)
         for slot, original in zip(obj.material_slots, originals, strict=True):
             if original not in copies:
                 copies[original] = _cel_copy(original)
             slot.material = copies[original]
         # An outline would show through hair cards and lashes as a solid sheet.
         if not any(copies[original][_MARK] == "cut out" for original in originals):
-            scale = float(np.mean(np.abs(obj.matrix_world.to_scale()))) or 1.0
+            scale = float(np.mean(np.abs(obj.matrix_world.to_scale()[:]))) or 1.0
             # Importers split a mesh at its seams, where a hull would crack.
-            obj.modifiers.new("Join seams", "WELD").merge_threshold = _WELD * size / scale
+            weld = cast(bpy.types.WeldModifier, obj.modifiers.new("Join seams", "WELD"))
+            weld.merge_threshold = _WELD * size / scale
             add_outline(obj, _OUTLINE * size / scale)
 
 
-def light_if_needed(scene: Any, armatures: Sequence[Any]) -> None:
+def light_if_needed(scene: Scene, armatures: Sequence[Object]) -> None:
     """A character that keeps materials which need light gets enough samples, and lamps if none."""
     meshes = [obj for armature in armatures for obj in meshes_of(armature)]
     if not any(map(_needs_light, meshes)):
         return
     use_samples(scene, _LIT_SAMPLES)
     for toward, strength in () if any(obj.type == "LIGHT" for obj in scene.objects) else _SUNS:
-        sun: Any = bpy.data.lights.new("Sun", "SUN")
+        sun = cast(bpy.types.SunLight, bpy.data.lights.new("Sun", "SUN"))
         sun.energy, sun.use_shadow = strength, False
-        lamp: Any = bpy.data.objects.new(sun.name, sun)
+        lamp = bpy.data.objects.new(sun.name, sun)
         lamp.rotation_euler = Vector(toward).to_track_quat("Z", "Y").to_euler()
         scene.collection.objects.link(lamp)
 
 
-def _needs_light(obj: Any) -> bool:
+def _needs_light(obj: Object) -> bool:
     materials = [slot.material for slot in obj.material_slots]
     if not materials or not all(map(compat.uses_nodes, materials)):
         return True
-    kinds = {node.type for material in materials for node in material.node_tree.nodes}
+    kinds = {node.type for each in materials if each for node in tree_of(each).nodes}
     return any(kind.startswith(("BSDF", "GROUP")) for kind in kinds - {"BSDF_TRANSPARENT"})
 
 
-def _spread(meshes: list[Any]) -> float:
+def _spread(meshes: list[Object]) -> float:
     corners = [
         np.array(obj.matrix_world) @ (*corner, 1.0) for obj in meshes for corner in obj.bound_box
     ]
     return float(np.ptp(corners, axis=0).max()) if corners else 0.0
 
 
-def _cel_copy(original: Any) -> Any:
+def _cel_copy(original: Material | None) -> Material:
     """The material's own nodes still give the colour, and ours shade it."""
-    shader = _shader_of(original)
-    if shader is None:
-        material = _graft_onto(None)
-        colour = tuple(original.diffuse_color) if original else _PLAIN
-        _shade(material, None, colour, None)
-        return material
-    material = _graft_onto(original)
-    material["c4c_original"] = original  # what an export writes
+    material = _graft_onto(original) if _shader_of(original) else None
     shader = _shader_of(material)
-    colour = _colour_input(shader)
+    if material is None or shader is None:
+        material = _graft_onto(None)
+        _shade(material, None, tuple(original.diffuse_color) if original else _PLAIN, None)
+        return material
+    material["c4c_original"] = original  # what an export writes
+    colour: Any = _colour_input(shader)  # a colour socket, which has a value
     alpha = next((each for each in shader.inputs if each.identifier == "Alpha"), None)
     _shade(material, _source(colour), tuple(colour.default_value), _source(alpha))
     return material
 
 
-def _shader_of(material: Any) -> Any:
+def _shader_of(material: Material | None) -> Node | None:
     """The nearest node to the output that takes a surface colour."""
-    tree = getattr(material, "node_tree", None)
-    waiting = [tree.get_output_node("ALL") or tree.get_output_node("EEVEE")] if tree else []
+    tree = material.node_tree if material else None
+    waiting: list[Node | None] = (
+        [tree.get_output_node("ALL") or tree.get_output_node("EEVEE")] if tree else []
+    )
     seen = set()
     while waiting:
         node = waiting.pop(0)
@@ -116,34 +126,40 @@ def _shader_of(material: Any) -> Any:
     return None
 
 
-def _colour_input(node: Any) -> Any:
+def _colour_input(node: Node) -> NodeSocket | None:
     return next((each for each in node.inputs if each.type == "RGBA"), None)
 
 
-def _source(socket: Any) -> Any:
+def _source(socket: NodeSocket | None) -> NodeSocket | None:
     return socket.links[0].from_socket if socket is not None and socket.links else None
 
 
-def _graft_onto(original: Any) -> Any:
-    material: Any = original.copy() if original else cel_material("Plain", "grey")
+def _graft_onto(original: Material | None) -> Material:
+    material = original.copy() if original else cel_material("Plain", "grey")
     material.name = f"{original.name if original else 'Plain'} toon"
     material.animation_data_clear()
-    material.node_tree.animation_data_clear()
-    material.cycles.emission_sampling = "NONE"
+    tree_of(material).animation_data_clear()
+    light_nothing(material)
     return material
 
 
-def _shade(material: Any, source: Any, colour: tuple[float, ...], alpha: Any) -> None:
-    tree = material.node_tree
-    lit = _light_test(tree)
+def _shade(
+    material: Material,
+    source: NodeSocket | None,
+    colour: tuple[float, ...],
+    alpha: NodeSocket | None,
+) -> None:
+    tree = tree_of(material)
+    lit = light_test(tree, _SHADE_BELOW)
     shaded = tree.nodes.new("ShaderNodeMixRGB")
-    shaded.blend_type, shaded.inputs[0].default_value = "MULTIPLY", 1.0
-    shaded.inputs[2].default_value = _SHADE
+    cast("bpy.types.ShaderNodeMixRGB", shaded).blend_type = "MULTIPLY"
+    set_value(shaded.inputs[0], 1.0)
+    set_value(shaded.inputs[2], _SHADE)
     tones = tree.nodes.new("ShaderNodeMixRGB")
     tree.links.new(lit, tones.inputs[0])
     tree.links.new(shaded.outputs[0], tones.inputs[1])
     for socket in (shaded.inputs[1], tones.inputs[2]):
-        socket.default_value = colour
+        set_value(socket, colour)
         if source is not None:
             tree.links.new(source, socket)
     emission = tree.nodes.new("ShaderNodeEmission")
@@ -152,19 +168,11 @@ def _shade(material: Any, source: Any, colour: tuple[float, ...], alpha: Any) ->
     output = tree.nodes.new("ShaderNodeOutputMaterial")
     tree.links.new(surface, output.inputs[0])
     _keep_only_what_feeds(tree, output)
+    cast(bpy.types.ShaderNodeOutputMaterial, output).is_active_output = True
     material[_MARK] = "solid" if alpha is None else "cut out"
 
 
-def _light_test(tree: Any) -> Any:
-    facing, lit = tree.nodes.new("ShaderNodeVectorMath"), tree.nodes.new("ShaderNodeMath")
-    facing.operation, facing.inputs[1].default_value = "DOT_PRODUCT", LIGHT
-    lit.operation, lit.inputs[1].default_value = "GREATER_THAN", _SHADE_BELOW
-    tree.links.new(tree.nodes.new("ShaderNodeNewGeometry").outputs[1], facing.inputs[0])
-    tree.links.new(facing.outputs[1], lit.inputs[0])
-    return lit.outputs[0]
-
-
-def _cut_out(tree: Any, surface: Any, alpha: Any) -> Any:
+def _cut_out(tree: NodeTree, surface: NodeSocket, alpha: NodeSocket) -> NodeSocket:
     mix = tree.nodes.new("ShaderNodeMixShader")
     tree.links.new(alpha, mix.inputs[0])
     tree.links.new(tree.nodes.new("ShaderNodeBsdfTransparent").outputs[0], mix.inputs[1])
@@ -172,7 +180,7 @@ def _cut_out(tree: Any, surface: Any, alpha: Any) -> Any:
     return mix.outputs[0]
 
 
-def _keep_only_what_feeds(tree: Any, output: Any) -> None:
+def _keep_only_what_feeds(tree: NodeTree, output: Node) -> None:
     """Removes the other nodes, and lays these out in columns."""
     depths, waiting = {output: 0}, [output]
     while waiting:
@@ -185,4 +193,3 @@ def _keep_only_what_feeds(tree: Any, output: Any) -> None:
         tree.nodes.remove(node)
     for row, (node, depth) in enumerate(depths.items()):
         node.location = (-280 * depth, -120 * row)
-    output.is_active_output = True

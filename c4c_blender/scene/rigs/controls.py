@@ -5,10 +5,20 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
+
+from bpy.types import (
+    ArmatureConstraint,
+    Constraint,
+    CopyRotationConstraint,
+    FCurve,
+    KinematicConstraint,
+    Object,
+)
 
 from ...engine.problems import InputError, refuse
 from ...engine.suggest import quote
+from ..typed import pose_bones_of
 from .drivers import Switch, driven_value, drivers_of, switches_in
 
 _SOLVERS = ("IK", "SPLINE_IK")
@@ -24,10 +34,10 @@ class Tie:
     """One constraint on one bone."""
 
     bone: str
-    constraint: Any
+    constraint: Constraint
     kind: str
     target: str | None  # the bone that it reads, if that is in the same armature
-    drivers: Mapping[str, Any]  # of "influence", "mute" and "enabled"
+    drivers: Mapping[str, FCurve]  # of "influence", "mute" and "enabled"
 
     @property
     def absolute(self) -> bool:
@@ -54,22 +64,23 @@ class Wiring:
 class Controls:
     """The constraints and switches of one armature, as they are now."""
 
-    def __init__(self, armature: Any) -> None:
+    def __init__(self, armature: Object) -> None:
         self.armature = armature
         self.drivers = drivers_of(armature)
-        bones = armature.pose.bones
-        self.plain = Wiring({bone.name: bone.parent and bone.parent.name for bone in bones}, {})
+        bones = pose_bones_of(armature)
+        self.plain = Wiring({e.name: e.parent.name if e.parent else None for e in bones}, {})
         links = (self._link(bone.name, each) for bone in bones for each in bone.constraints)
         self.links = [link for link in links if link.drivers or not link.constraint.mute]
 
     def influence(self, link: Tie, switches: Mapping[Switch, float]) -> float | None:
         """None where a driver decides it in a way that cannot be foreseen."""
-        values = {"influence": link.constraint.influence, "mute": 0.0, "enabled": 1.0}
-        for name, curve in link.drivers.items():
-            values[name] = driven_value(curve, self.armature, switches)
-        if values["influence"] == 0 or values["mute"] or values["enabled"] == 0:
+        values = {
+            name: driven_value(e, self.armature, switches) for name, e in link.drivers.items()
+        }
+        influence = values.get("influence", link.constraint.influence)
+        if influence == 0 or values.get("mute") or values.get("enabled") == 0:
             return 0.0
-        return None if None in values.values() else min(max(float(values["influence"]), 0.0), 1.0)
+        return None if influence is None or None in values.values() else min(max(influence, 0), 1.0)
 
     def forward_switches(self) -> dict[Switch, float]:
         """The switch values that put limbs in FK and make each part follow its parent."""
@@ -156,11 +167,11 @@ class Controls:
             "disable the constraint or its driver, or map the part to another bone",
         )
 
-    def _link(self, bone: str, constraint: Any) -> Tie:
-        aim = constraint
-        if constraint.type == "ARMATURE":
-            aim = max(constraint.targets, key=lambda each: float(each.weight), default=None)
-            aim = aim if aim is not None and aim.weight > 0 else None
+    def _link(self, bone: str, constraint: Constraint) -> Tie:
+        aim: object = constraint
+        if isinstance(constraint, ArmatureConstraint):
+            weighted = (each for each in constraint.targets if each.weight > 0)
+            aim = max(weighted, key=lambda each: each.weight, default=None)
         inside = getattr(aim, "target", None) == self.armature
         name = getattr(aim, "subtarget", "") if inside else ""
         path = constraint.path_from_id() if self.drivers else ""
@@ -179,7 +190,8 @@ class Controls:
         return list(dict.fromkeys(found))
 
     def _ends(self, switch: Switch) -> list[float]:
-        limits = self.armature.pose.bones[switch[0]].id_properties_ui(switch[1]).as_dict()
+        bone: Any = pose_bones_of(self.armature)[switch[0]]  # the stubs lack this call's result
+        limits = bone.id_properties_ui(switch[1]).as_dict()
         top = float(limits.get("max", 1))
         return [0.0, top if 0 < top <= 100 else 1.0]
 
@@ -189,7 +201,7 @@ class Controls:
         chain = [link.bone, *self.plain.ancestors(link.bone)]
         if not getattr(link.constraint, "use_tail", True):
             chain = chain[1:]
-        return chain[: link.constraint.chain_count or None]
+        return chain[: cast(KinematicConstraint, link.constraint).chain_count or None]
 
     def _leaves_forward_chain(self, link: Tie, solved: set[str]) -> bool:
         if link.kind in _SOLVERS or (link.kind in _COPIES and link.target in solved):
@@ -201,7 +213,8 @@ class Controls:
         if link.kind in _PARENTINGS:
             fits = self.plain.parents[link.bone] is None
         elif link.kind == "COPY_TRANSFORMS" or (link.kind == "COPY_ROTATION" and link.drivers):
-            fits = link.absolute and link.constraint.mix_mode == "REPLACE"
+            mix_mode = cast(CopyRotationConstraint, link.constraint).mix_mode
+            fits = link.absolute and mix_mode == "REPLACE"
         else:
             return False
         return fits and (self.influence(link, switches) or 0.0) >= _FULL
@@ -219,7 +232,7 @@ class Controls:
         if link.kind in ("COPY_SCALE", "LIMIT_SCALE", "MAINTAIN_VOLUME"):
             return False
         if wiring.replaced(link.bone):
-            stack = list(self.armature.pose.bones[link.bone].constraints)
+            stack = list(pose_bones_of(self.armature)[link.bone].constraints)
             # What comes before the copy is overwritten, and a stretch only follows the joints.
             earlier = stack.index(link.constraint) < stack.index(
                 wiring.followed[link.bone].constraint

@@ -6,9 +6,11 @@ import ast
 import operator
 import re
 from collections.abc import Callable, Mapping
-from typing import Any
 
 import bpy
+from bpy.types import Driver, DriverVariable, FCurve, Object
+
+from ..typed import custom_properties, pose_bones_of
 
 Switch = tuple[str, str]  # a bone and one of its custom properties
 
@@ -16,7 +18,7 @@ _QUOTED = r'"((?:[^"\\]|\\.)*)"'
 BONE_PATH = re.compile(rf"pose\.bones\[{_QUOTED}\]\.?(.*)", re.DOTALL)
 _CUSTOM = re.compile(rf"\[{_QUOTED}\]")
 
-_OPERATORS: dict[type, Callable[..., Any]] = {
+_OPERATORS: dict[type, Callable[..., float]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
     ast.Mult: operator.mul,
@@ -39,44 +41,47 @@ _COMBINATIONS: dict[str, Callable[[list[float]], float]] = {
 }
 
 
-def drivers_of(armature: Any) -> dict[str, Any]:
+def drivers_of(armature: Object) -> dict[str, FCurve]:
     """The armature's working drivers, by data path."""
     data = armature.animation_data
     return {each.data_path: each for each in data.drivers if not each.mute} if data else {}
 
 
-def switches_in(curve: Any, armature: Any) -> list[Switch]:
+def driver_of(curve: FCurve) -> Driver:
+    assert curve.driver is not None  # only an action's curves have none
+    return curve.driver
+
+
+def switches_in(curve: FCurve, armature: Object) -> list[Switch]:
     """The switches that a driver reads."""
-    found = (_switch(variable, armature) for variable in curve.driver.variables)
+    found = (_switch(variable, armature) for variable in driver_of(curve).variables)
     return [switch for switch in found if switch is not None]
 
 
-def driven_value(curve: Any, armature: Any, values: Mapping[Switch, float]) -> float | None:
+def driven_value(curve: FCurve, armature: Object, values: Mapping[Switch, float]) -> float | None:
     """The driver's result, or None if it is more than arithmetic on switches."""
-    inputs = {}
-    for variable in curve.driver.variables:
+    driver, inputs = driver_of(curve), {}
+    for variable in driver.variables:
         switch = _switch(variable, armature)
         if switch is None:
             return None
-        inputs[variable.name] = values.get(switch, armature.pose.bones[switch[0]][switch[1]])
+        inputs[variable.name] = values.get(switch, pose_bones_of(armature)[switch[0]][switch[1]])
     try:
-        if curve.driver.type == "SCRIPTED":
-            result = _arithmetic(
-                ast.parse(curve.driver.expression.strip(), mode="eval").body, inputs
-            )
+        if driver.type == "SCRIPTED":
+            result = _arithmetic(ast.parse(driver.expression.strip(), mode="eval").body, inputs)
         else:
-            result = _COMBINATIONS[curve.driver.type](list(inputs.values()))
+            result = _COMBINATIONS[driver.type](list(inputs.values()))
     except (SyntaxError, KeyError, ValueError, ArithmeticError):
         return None
     return float(curve.evaluate(result) if curve.keyframe_points or curve.modifiers else result)
 
 
-def is_switch(armature: Any, bone: str, name: str) -> bool:
-    owner = armature.pose.bones.get(bone)
-    return owner is not None and isinstance(owner.get(name), int | float)
+def is_switch(armature: Object, bone: str, name: str) -> bool:
+    owner = pose_bones_of(armature).get(bone)
+    return owner is not None and isinstance(custom_properties(owner).get(name), int | float)
 
 
-def _switch(variable: Any, armature: Any) -> Switch | None:
+def _switch(variable: DriverVariable, armature: Object) -> Switch | None:
     target = variable.targets[0]
     if variable.type != "SINGLE_PROP" or target.id != armature:
         return None

@@ -6,26 +6,28 @@ import json
 import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import unquote
 
 import bpy
 import numpy as np
+from bpy.types import ID, FCurve, Object
 
 from ...engine.files.inputs import note_input
 from ...engine.problems import InputError, refuse
 from ...engine.suggest import did_you_mean, listed, quote
 from ..compat import fcurves
-from ..timing import current_scene
+from ..timing import current_layer, current_scene
+from ..typed import armature_data, bones_of, custom_properties
 from .skin import meshes_of
 
 _LONGEST_CAUSE = 160
 
 # From a path to the objects that it brought, each with the name that it has in the file.
-_Loader = Callable[[str], dict[Any, str]]
+_Loader = Callable[[str], dict[Object, str]]
 
 
-def load_rig_file(path: str | Path, armature_name: str | None = None) -> Any:
+def load_rig_file(path: str | Path, armature_name: str | None = None) -> Object:
     """Returns the armature, made active. A .blend is opened; other files join the open scene."""
     try:
         file = _existing(Path(path))
@@ -33,17 +35,17 @@ def load_rig_file(path: str | Path, armature_name: str | None = None) -> Any:
     except InputError as error:
         raise error.within(str(path)) from None
     _bring_into_scene([armature, *armature.children_recursive])
-    layer = _view_layer()
+    layer = current_layer()
     if armature.name in layer.objects:
         layer.objects.active = armature
     return armature
 
 
-def add_rig_file(path: str | Path, armature_name: str | None = None) -> Any:
+def add_rig_file(path: str | Path, armature_name: str | None = None) -> Object:
     """Adds a copy of the file's character to the open scene, and nothing else from the file."""
     before = _all_data()
-    loaded: dict[Any, str] = {}
-    character: list[Any] = []
+    loaded: dict[Object, str] = {}
+    character: list[Object] = []
     try:
         file = _existing(Path(path))
         loaded = _load(file, {**_LOADERS, ".blend": _append_blend}[file.suffix.lower()])
@@ -61,13 +63,8 @@ def add_rig_file(path: str | Path, armature_name: str | None = None) -> Any:
     return armature
 
 
-def _view_layer() -> Any:
-    return bpy.context.view_layer
-
-
-def _all_data() -> set[Any]:
-    data: Any = bpy.data
-    return set(data.user_map())
+def _all_data() -> set[ID]:
+    return set(cast(Any, bpy.data).user_map())  # the stubs require its optional arguments
 
 
 def _existing(path: Path) -> Path:
@@ -79,7 +76,7 @@ def _existing(path: Path) -> Path:
     return path.absolute()
 
 
-def _load(file: Path, loader: _Loader) -> dict[Any, str]:
+def _load(file: Path, loader: _Loader) -> dict[Object, str]:
     try:
         return loader(str(file))
     except (RuntimeError, OSError) as error:  # how Blender reports every failure
@@ -92,29 +89,29 @@ def _load(file: Path, loader: _Loader) -> dict[Any, str]:
         raise refuse("bad-rig-file", says, fix) from None
 
 
-def _open_blend(path: str) -> dict[Any, str]:
+def _open_blend(path: str) -> dict[Object, str]:
     bpy.ops.wm.open_mainfile(filepath=path, load_ui=False, use_scripts=False)
-    active = _view_layer().objects.active
+    active = current_layer().objects.active
     if active is not None and active.mode == "EDIT":
         bpy.ops.object.mode_set(mode="OBJECT")
     return {each: each.name for each in bpy.data.objects}
 
 
-def _append_blend(path: str) -> dict[Any, str]:
+def _append_blend(path: str) -> dict[Object, str]:
     if (
         bpy.data.filepath
         and Path(bpy.data.filepath).exists()
         and Path(path).samefile(bpy.data.filepath)
     ):
         raise refuse("open-file", "this is the file that is open", "save a copy, and name that")
-    libraries: Any = bpy.data.libraries
+    libraries: Any = bpy.data.libraries  # the stubs do not know that `load` gives a context
     with libraries.load(path, link=False) as (source, wanted):
         names = list(source.objects)
         wanted.objects = list(names)
     return {each: name for each, name in zip(wanted.objects, names, strict=True) if each}
 
 
-def _disarm(added: Iterable[Any]) -> None:
+def _disarm(added: Iterable[ID]) -> None:
     """The open file may be trusted to run scripts, but what was appended to it is not."""
     for block in added:
         if isinstance(block, bpy.types.Text):
@@ -126,7 +123,7 @@ def _disarm(added: Iterable[Any]) -> None:
                     curve.mute = True
 
 
-def _added_since(before: set[Any]) -> dict[Any, str]:
+def _added_since(before: set[Object]) -> dict[Object, str]:
     """A name that was taken has gained a number, which the file's own name does not have."""
     taken = {each.name for each in before}
     added = {each: each.name for each in bpy.data.objects if each not in before}
@@ -134,7 +131,7 @@ def _added_since(before: set[Any]) -> dict[Any, str]:
     return {each: stems[each] if stems[each] in taken else name for each, name in added.items()}
 
 
-def _import_gltf(path: str) -> dict[Any, str]:
+def _import_gltf(path: str) -> dict[Object, str]:
     before = set(bpy.data.objects)
     bpy.ops.import_scene.gltf(filepath=path, disable_bone_shape=True)
     if path.lower().endswith(".gltf"):  # its pictures are known to Blender, but not its buffers
@@ -143,21 +140,21 @@ def _import_gltf(path: str) -> dict[Any, str]:
                 note_input(Path(path).parent / unquote(buffer["uri"]))
     added = _added_since(before)
     for each in added:
-        if each.parent_type == "BONE":
-            _undo_scaled_offset(each)
+        if each.parent and each.parent_type == "BONE":
+            _undo_scaled_offset(each, each.parent)
     return added
 
 
-def _undo_scaled_offset(child: Any) -> None:
+def _undo_scaled_offset(child: Object, armature: Object) -> None:
     """The importer divides bone lengths by the armature's scale, but not their children's offsets.
 
     A rigid robot at scale 100 comes in with each piece a bone's length out of place.
     """
-    bone = child.parent.data.bones[child.parent_bone]
-    child.matrix_parent_inverse[1][3] += bone.length * (max(child.parent.scale) - 1)
+    bone = bones_of(armature)[child.parent_bone]
+    child.matrix_parent_inverse[1][3] += bone.length * (max(armature.scale[:]) - 1)
 
 
-def _import_fbx(path: str) -> dict[Any, str]:
+def _import_fbx(path: str) -> dict[Object, str]:
     """The importer sets the scene's rate to the file's. Put it back, with the actions retimed."""
     render = current_scene().render
     fps, base, before = render.fps, render.fps_base, set(bpy.data.actions)
@@ -174,7 +171,7 @@ def _import_fbx(path: str) -> dict[Any, str]:
     return _added_since(objects)
 
 
-def _retime(curves: Iterable[Any], stretch: float) -> None:
+def _retime(curves: Iterable[FCurve], stretch: float) -> None:
     for curve in curves:
         points = np.empty(2 * len(curve.keyframe_points), np.float32)
         for prop in ("co", "handle_left", "handle_right"):
@@ -194,7 +191,7 @@ _LOADERS: dict[str, _Loader] = {
 _USE_A_FORMAT = f"give a {listed(_LOADERS)} file"
 
 
-def _chosen(objects: Mapping[Any, str], name: str | None) -> Any:
+def _chosen(objects: Mapping[Object, str], name: str | None) -> Object:
     every = [each for each in objects if each.type == "ARMATURE"]
     local = {objects[each]: each for each in every if each.library is None}
     if not every:
@@ -217,26 +214,29 @@ def _chosen(objects: Mapping[Any, str], name: str | None) -> Any:
     return rigs[0]
 
 
-def _is_metarig_of(armature: Any, other: Any) -> bool:
+def _is_metarig_of(armature: Object, other: Object) -> bool:
     """Rigify leaves the template that it made a rig from beside that rig."""
-    bones, made = armature.data.bones, other.data.bones
+    bones, made = bones_of(armature), bones_of(other)
     copied = sum(f"ORG-{bone.name}" in made for bone in bones)
-    return "rig_id" in other.data and "rig_id" not in armature.data and 2 * copied > len(bones)
+    marked = ["rig_id" in custom_properties(armature_data(each)) for each in (armature, other)]
+    return marked == [False, True] and 2 * copied > len(bones)
 
 
-def _character(armature: Any) -> list[Any]:
+def _character(armature: Object) -> list[Object]:
     """The armature with what it moves, and the parents that place them."""
-    found = dict.fromkeys([armature, *armature.children_recursive, *meshes_of(armature)])
+    found = dict.fromkeys(
+        [armature, *armature.children_recursive, *meshes_of(armature, anywhere=True)]
+    )
     for each in list(found):
-        while (each := each.parent) is not None:
-            found[each] = None
+        while each.parent is not None:
+            found[each := each.parent] = None
     return list(found)
 
 
-def _bring_into_scene(objects: list[Any]) -> None:
+def _bring_into_scene(objects: list[Object]) -> None:
     scene = current_scene()
     if objects[0].name not in scene.objects:
         for each in objects:
             if each.name not in scene.objects:
                 scene.collection.objects.link(each)
-    _view_layer().update()
+    current_layer().update()

@@ -7,13 +7,13 @@ from collections.abc import Hashable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import numpy as np
+from bpy.types import Object
 
 from ...engine.arrays import Floats
 from ...engine.body.clip import Curve
-from ...engine.body.face import Face
+from ...engine.body.face import Face, ShapeKey
 from ...engine.body.matching.map_file import from_json, to_json
 from ...engine.body.matching.match import match_bones
 from ...engine.body.matching.parts import mapped_bones, misfits, missing_warning, with_part
@@ -25,6 +25,7 @@ from ...engine.files.decoding import read_limited
 from ...engine.problems import InputError, Problem, Where, refuse, warning
 from ...engine.suggest import quote
 from ..cast.record import character_of, face_of
+from ..typed import armature_data, bones_of, shape_keys_of
 from .controls import Controls, Tie, Wiring
 from .drivers import Switch, is_switch
 from .record import store_text, stored_text
@@ -37,11 +38,11 @@ _CACHED_MATCHES = 64
 _matches: dict[Hashable, BoneMap] = {}
 
 
-def read_rig(armature: Any) -> tuple[Rig, list[Problem]]:
+def read_rig(armature: Object) -> tuple[Rig, list[Problem]]:
     reader = _RigReader(armature)
     bone_map, warnings = reader.bone_map()
     skeleton, bone_map, notes = reader.ready_for_keys(bone_map)
-    if armature.data.pose_position == "REST":
+    if armature_data(armature).pose_position == "REST":
         says = f"{quote(armature.name)} is set to Rest Position, so no move will show on it"
         notes.append(warning("rest-position", says, "choose Pose Position in its Armature tab"))
     if character_of(armature) is None:
@@ -50,32 +51,32 @@ def read_rig(armature: Any) -> tuple[Rig, list[Problem]]:
     return on_its_floor(armature, rig), warnings + notes
 
 
-def bone_map_of(armature: Any) -> BoneMap:
+def bone_map_of(armature: Object) -> BoneMap:
     """The map that a bake would use: the saved one, or else the one that matching finds."""
     return _RigReader(armature).bone_map()[0]
 
 
-def has_stored_map(armature: Any) -> bool:
+def has_stored_map(armature: Object) -> bool:
     return bool(stored_text(armature))
 
 
-def store_bone_map(armature: Any, bone_map: BoneMap) -> None:
+def store_bone_map(armature: Object, bone_map: BoneMap) -> None:
     """Save a map with the armature object. One that does not fit is refused."""
     if problems := list(_misfits(armature, bone_map)):
         raise InputError(problems)
     store_text(armature, to_json(bone_map))
 
 
-def forget_bone_map(armature: Any) -> None:
+def forget_bone_map(armature: Object) -> None:
     store_text(armature, "")
 
 
-def correct_part(armature: Any, part: str, bones: Sequence[str]) -> None:
+def correct_part(armature: Object, part: str, bones: Sequence[str]) -> None:
     """Have `bones`, listed from the body outward, play `part`; with none, it stays still."""
     store_bone_map(armature, with_part(bone_map_of(armature), part, bones))
 
 
-def load_bone_map(armature: Any, path: str | Path) -> list[Problem]:
+def load_bone_map(armature: Object, path: str | Path) -> list[Problem]:
     """Read a JSON file, save its map with the armature, and give the warnings."""
     warnings: list[Problem] = []
     found = _RigReader(armature).found_map
@@ -88,7 +89,7 @@ def load_bone_map(armature: Any, path: str | Path) -> list[Problem]:
 
 
 class _RigReader:
-    def __init__(self, armature: Any) -> None:
+    def __init__(self, armature: Object) -> None:
         _require_bones(armature)
         self.armature = armature
         self.controls = Controls(armature)
@@ -147,12 +148,12 @@ class _RigReader:
         return skeleton, replace(bone_map, switches=_listed(switches)), _keyed_off(off)
 
 
-def _require_bones(armature: Any) -> None:
+def _require_bones(armature: Object) -> None:
     if armature.type != "ARMATURE":
         raise refuse("no-armature", f"{quote(armature.name)} is not an armature", "choose one")
     if armature.mode == "EDIT":
         armature.update_from_editmode()
-    if not armature.data.bones:
+    if not bones_of(armature):
         says = f"the armature {quote(armature.name)} has no bones"
         raise refuse("no-bones", says, "add its bones, or choose another armature")
     if armature.pose is None:
@@ -163,8 +164,8 @@ def _require_bones(armature: Any) -> None:
         raise refuse("bad-transform", says, "set its location, rotation and scale again")
 
 
-def _misfits(armature: Any, bone_map: BoneMap) -> Iterator[Problem]:
-    yield from misfits(bone_map, dict.fromkeys(armature.data.bones.keys()))
+def _misfits(armature: Object, bone_map: BoneMap) -> Iterator[Problem]:
+    yield from misfits(bone_map, dict.fromkeys(bones_of(armature).keys()))
     for number, (bone, name, _) in enumerate(bone_map.switches):
         if not is_switch(armature, bone, name):
             says = f"there is no bone {quote(bone)} with a number called {quote(name)}"
@@ -203,16 +204,16 @@ def _keyed_off(links: list[Tie]) -> list[Problem]:
     return [warning("constraints-keyed-off", says, fix)] if bones else []
 
 
-def _face(armature: Any) -> Face | None:
+def _face(armature: Object) -> Face | None:
     own = face_of(armature)
     if own is not None:
         return own
-    shapes = []
-    for mesh in meshes_of(armature):
-        keys = mesh.data.shape_keys
+    shapes: list[ShapeKey] = []
+    for mesh in meshes_of(armature, anywhere=True):
+        keys = shape_keys_of(mesh)
         if keys is not None and keys.use_relative and keys.library is None:
             drivers = keys.animation_data.drivers if keys.animation_data else ()
             driven = {each.data_path for each in drivers}
             free = (it.name for it in keys.key_blocks[1:] if it.path_from_id("value") not in driven)
-            shapes += list(match_shape_keys(mesh.name, free))
+            shapes += match_shape_keys(mesh.name, free)
     return Face(shapes=tuple(shapes)) if shapes else None

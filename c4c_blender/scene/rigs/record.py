@@ -2,43 +2,43 @@
 
 from __future__ import annotations
 
-from typing import Any
-
 import bpy
+from bpy.types import Object, Text
 
 from ...engine.problems import refuse
 from ...engine.suggest import quote
+from ..typed import custom_properties
 
 _MAP = "c4c_bone_map"
 _OWNER = "c4c_bone_map_of"
 
 
-def stored_text(armature: Any) -> str:
-    return str((_note_for(armature) or armature).get(_MAP, ""))
+def stored_text(armature: Object) -> str:
+    return str(custom_properties(_note_for(armature) or armature).get(_MAP, ""))
 
 
-def store_text(armature: Any, text: str) -> None:
+def store_text(armature: Object, text: str) -> None:
     """With an empty text, the armature has no saved map."""
     if armature.library is not None:
         says = f"{quote(armature.name)} is linked from another file, so it cannot be changed"
         raise refuse("linked", says, "use Object > Library Override > Make")
-    holder = _note_for(armature)
+    holder: Object | Text | None = _note_for(armature)
     if holder is None:
         holder = armature if armature.override_library is None else _new_note(armature)
     if text:
         holder[_MAP] = text
     else:
-        holder.pop(_MAP, None)
+        custom_properties(holder).pop(_MAP, None)
 
 
-def _note_for(armature: Any) -> Any:
+def _note_for(armature: Object) -> Text | None:
     """An override loses new properties when its file is opened, so a text block holds its map."""
-    texts: Any = bpy.data.texts
-    return next((each for each in texts if each.get(_OWNER) == armature), None)
+    notes = (each for each in bpy.data.texts if custom_properties(each).get(_OWNER) == armature)
+    return next(notes, None)
 
 
-def _new_note(armature: Any) -> Any:
-    note: Any = bpy.data.texts.new(f".{armature.name} bone map")
+def _new_note(armature: Object) -> Text:
+    note = bpy.data.texts.new(f".{armature.name} bone map")
     note.use_fake_user = True
     note[_OWNER] = armature
     return note

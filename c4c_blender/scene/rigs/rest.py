@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
-from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Action, Object, PoseBone
 
 from ...engine.arrays import Floats
 from ...engine.body.clip import Curve
@@ -14,6 +14,7 @@ from ...engine.body.rig import Rig
 from ...engine.problems import refuse
 from ...engine.suggest import quote
 from ..compat import fcurves
+from ..typed import pose_bones_of
 from .drivers import BONE_PATH
 
 _AT_REST = {
@@ -31,17 +32,17 @@ _SUNK = 0.2  # of the height
 _cache: dict[int, tuple[tuple[int, str, str], frozenset[tuple[str, str]]]] = {}
 
 
-def transform_properties(bone: Any) -> tuple[str, str, str]:
+def transform_properties(bone: PoseBone) -> tuple[str, str, str]:
     return "location", _ROTATIONS.get(bone.rotation_mode, "rotation_euler"), "scale"
 
 
-def resting_curves(armature: Any, needed: Collection[str]) -> Iterator[Curve]:
+def resting_curves(armature: Object, needed: Collection[str]) -> Iterator[Curve]:
     """Rest keys for all that the armature's actions key, and for the `needed` bones if posed.
 
     Any other bone that was posed by hand, such as a finger round a sword, keeps that pose.
     """
     keyed = frozenset().union(*map(_keyed_by, _actions(armature)))
-    for bone in armature.pose.bones:
+    for bone in pose_bones_of(armature):
         name = bone.name
         for prop in transform_properties(bone):
             rest = _AT_REST[prop]
@@ -49,14 +50,14 @@ def resting_curves(armature: Any, needed: Collection[str]) -> Iterator[Curve]:
                 yield Curve("bone", name, prop, np.array([rest]))
 
 
-def on_its_floor(armature: Any, rig: Rig) -> Rig:
+def on_its_floor(armature: Object, rig: Rig) -> Rig:
     """Lifts a rig whose rest pose is sunk below its origin, if its own pose or actions do so."""
     up = rig.to_armature[:3, 2]
     depth = -float(rig.to_armature[:3, 3] @ up)
     tops = rig.bone_map.parts.get("root") or rig.bone_map.parts.get("hips")
     if depth < _SUNK * rig.height or not tops:
         return rig
-    bone = armature.pose.bones[tops[0]]
+    bone = pose_bones_of(armature)[tops[0]]
     rises = (
         up @ np.array(bone.bone.matrix_local)[:3, :3] @ at for at in _locations(armature, bone)
     )
@@ -64,7 +65,7 @@ def on_its_floor(armature: Any, rig: Rig) -> Rig:
     return rig.raised(depth) if stands else rig
 
 
-def _locations(armature: Any, bone: Any) -> Iterator[Floats]:
+def _locations(armature: Object, bone: PoseBone) -> Iterator[Floats]:
     """The bone's location now, and at the start of each of the armature's actions."""
     yield np.array(bone.location)
     path = bone.path_from_id("location")
@@ -76,16 +77,16 @@ def _locations(armature: Any, bone: Any) -> Iterator[Floats]:
         yield start
 
 
-def refuse_driven(armature: Any, keyed: Collection[str], driven_paths: Iterable[str]) -> None:
+def refuse_driven(armature: Object, keyed: Collection[str], driven_paths: Iterable[str]) -> None:
     """A driver wins over keys, and cannot be keyed off."""
     for found in filter(None, map(BONE_PATH.fullmatch, driven_paths)):
         name = bpy.utils.unescape_identifier(found[1])
-        if name in keyed and found[2] in transform_properties(armature.pose.bones[name])[:2]:
+        if name in keyed and found[2] in transform_properties(pose_bones_of(armature)[name])[:2]:
             says = f"a driver on the {found[2]} of bone {quote(name)} would override the keys"
             raise refuse("rig-driver", says, "mute the driver, or map the part to another bone")
 
 
-def _actions(armature: Any) -> set[Any]:
+def _actions(armature: Object) -> set[Action]:
     data = armature.animation_data
     if data is None:
         return set()
@@ -93,18 +94,18 @@ def _actions(armature: Any) -> set[Any]:
     return {action for action in (data.action, *strips) if action is not None}
 
 
-def _keyed_by(action: Any) -> frozenset[tuple[str, str]]:
+def _keyed_by(action: Action) -> frozenset[tuple[str, str]]:
     curves = fcurves(action)
-    if not len(curves):
+    if not curves:
         return frozenset()
-    stamp = len(curves), curves[0].data_path, curves[len(curves) - 1].data_path
+    summary = len(curves), curves[0].data_path, curves[-1].data_path
     kept = _cache.get(action.session_uid)
-    if kept is None or kept[0] != stamp:
+    if kept is None or kept[0] != summary:
         if len(_cache) >= _CACHED_ACTIONS:
             _cache.clear()
         paths = map(BONE_PATH.fullmatch, {curve.data_path for curve in curves})
         found = frozenset(
             (bpy.utils.unescape_identifier(each[1]), each[2]) for each in paths if each
         )
-        kept = _cache[action.session_uid] = stamp, found
+        kept = _cache[action.session_uid] = summary, found
     return kept[1]

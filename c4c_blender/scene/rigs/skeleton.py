@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from typing import Any
 
 import numpy as np
+from bpy.types import Object
 
 from ...engine.arrays import Floats
 from ...engine.body.skeleton import Bone, Skeleton
+from ..typed import bones_of, pose_bones_of
 from .controls import Wiring
 from .skin import world_matrix
 
@@ -17,12 +18,12 @@ _MECHANISM_PREFIXES = ("MCH-", "ORG-", "VIS_")
 _NO_SKIN: Floats = np.zeros((0, 3))
 
 
-def skeleton_of(armature: Any, wiring: Wiring, skin: Mapping[str, Floats]) -> Skeleton:
-    bones = armature.data.bones
+def skeleton_of(armature: Object, wiring: Wiring, skin: Mapping[str, Floats]) -> Skeleton:
+    bones = bones_of(armature)
     matrices = np.empty(len(bones) * 16, np.float32)
     bones.foreach_get("matrix_local", matrices)
     rests = matrices.reshape(-1, 4, 4).transpose(0, 2, 1).astype(float)
-    modes = {each.name: each.rotation_mode for each in armature.pose.bones}
+    modes = {each.name: each.rotation_mode for each in pose_bones_of(armature)}
     has_controls = any(map(wiring.replaced, wiring.followed))
     read = {}
     for bone, rest in zip(bones, rests, strict=True):

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import zlib
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Mapping
-from typing import Any
+from collections.abc import Hashable, Mapping
 
 import bpy
 import numpy as np
+from bpy.types import ArmatureModifier, Mesh, MirrorModifier, Object
 
 from ...engine.arrays import Floats, Ints
 from ...engine.body.links import outermost
+from ..typed import bones_of, mesh_data
 
 _LEAST_WEIGHT = 0.05
 _SAMPLED_VERTICES = 256
@@ -21,20 +22,20 @@ _CACHED_MESHES = 256
 _cache: dict[int, tuple[Hashable, dict[str, Floats]]] = {}
 
 
-def skin_points(armature: Any) -> dict[str, Floats]:
+def skin_points(armature: Object) -> dict[str, Floats]:
     """Up to 26 points for each bone that has skin, in the armature's space at rest."""
     found: dict[str, list[Floats]] = defaultdict(list)
-    for mesh in meshes_of(armature):
+    for mesh in meshes_of(armature, anywhere=True):
         matrix, parent_bone = _rest_place(mesh, armature)
         if is_deformed_by(mesh, armature):
-            bones = armature.data.bones
+            bones = bones_of(armature)
             names = tuple(
                 group.name if group.name in bones and bones[group.name].use_deform else ""
                 for group in mesh.vertex_groups
             )
-            groups = _with_mirrored(mesh, _group_points(mesh.data, names))
+            groups = _with_mirrored(mesh, _group_points(mesh_data(mesh), names))
         elif parent_bone:
-            groups = {parent_bone: outermost(_positions(mesh.data))}
+            groups = {parent_bone: outermost(_positions(mesh_data(mesh)))}
         else:
             continue
         for name, points in groups.items():
@@ -45,16 +46,15 @@ def skin_points(armature: Any) -> dict[str, Floats]:
     }
 
 
-def meshes_of(armature: Any) -> Iterator[Any]:
-    """The mesh objects that the armature deforms or carries."""
-    objects: Any = bpy.data.objects
-    for each in objects:
-        is_mesh = each.type == "MESH" and len(each.data.vertices) > 0
-        if is_mesh and (_is_under(each, armature) or is_deformed_by(each, armature)):
-            yield each
+def meshes_of(armature: Object, anywhere: bool = False) -> list[Object]:
+    """The meshes that the armature deforms or carries, in its own scenes or `anywhere`."""
+    scenes = () if anywhere else armature.users_scene
+    objects = (each for scene in scenes for each in scene.objects) if scenes else bpy.data.objects
+    meshes = (e for e in dict.fromkeys(objects) if e.type == "MESH" and len(mesh_data(e).vertices))
+    return [each for each in meshes if _is_under(each, armature) or is_deformed_by(each, armature)]
 
 
-def world_matrix(thing: Any) -> Floats:
+def world_matrix(thing: Object) -> Floats:
     """`matrix_world`, also where the scene has not been evaluated since the object was moved."""
     if thing.constraints or (thing.parent and thing.parent_type not in ("OBJECT", "ARMATURE")):
         return np.array(thing.matrix_world)
@@ -64,27 +64,27 @@ def world_matrix(thing: Any) -> Floats:
     return np.asarray(world_matrix(thing.parent) @ local)
 
 
-def _is_under(thing: Any, armature: Any) -> bool:
+def _is_under(thing: Object, armature: Object) -> bool:
     while thing.parent is not None and thing.parent != armature:
         thing = thing.parent
     return thing.parent is not None
 
 
-def is_deformed_by(mesh: Any, armature: Any) -> bool:
+def is_deformed_by(mesh: Object, armature: Object) -> bool:
     return (mesh.parent == armature and mesh.parent_type == "ARMATURE") or any(
-        each.type == "ARMATURE" and each.object == armature for each in mesh.modifiers
+        isinstance(each, ArmatureModifier) and each.object == armature for each in mesh.modifiers
     )
 
 
-def _rest_place(thing: Any, armature: Any) -> tuple[Floats, str]:
+def _rest_place(thing: Object, armature: Object) -> tuple[Floats, str]:
     """An object's matrix in the armature's space at rest, and the bone that it hangs from."""
     if not _is_under(thing, armature):
         return np.linalg.pinv(world_matrix(armature)) @ world_matrix(thing), ""
     local = np.array(thing.matrix_parent_inverse @ thing.matrix_basis)
-    if thing.parent != armature:
+    if thing.parent and thing.parent != armature:
         above, bone_name = _rest_place(thing.parent, armature)
         return above @ local, bone_name
-    bone = armature.data.bones.get(thing.parent_bone) if thing.parent_type == "BONE" else None
+    bone = bones_of(armature).get(thing.parent_bone) if thing.parent_type == "BONE" else None
     if bone is None:
         return local, ""
     if bone.use_relative_parent:
@@ -94,36 +94,38 @@ def _rest_place(thing: Any, armature: Any) -> tuple[Floats, str]:
     return tail @ local, bone.name
 
 
-def _positions(mesh: Any) -> Floats:
+def _positions(mesh: Mesh) -> Floats:
     points = np.empty(len(mesh.vertices) * 3, np.float32)
     stored = mesh.attributes.get("position")
-    if stored is not None and len(stored.data) == len(mesh.vertices):
+    if isinstance(stored, bpy.types.FloatVectorAttribute) and len(stored.data) == len(
+        mesh.vertices
+    ):
         stored.data.foreach_get("vector", points)
     else:  # a mesh in Edit mode shows no attributes
         mesh.vertices.foreach_get("co", points)
     return points.reshape(-1, 3)
 
 
-def _group_points(mesh: Any, names: tuple[str, ...]) -> dict[str, Floats]:
+def _group_points(mesh: Mesh, names: tuple[str, ...]) -> dict[str, Floats]:
     """The points of each named vertex group. Weights are slow to read, so the result is kept."""
     points = _positions(mesh)
-    stamp = names, zlib.crc32(points.tobytes()), _weight_sample(mesh)
+    source = names, zlib.crc32(points.tobytes()), _weight_sample(mesh)
     kept = _cache.get(mesh.session_uid)
-    if kept is None or kept[0] != stamp:
+    if kept is None or kept[0] != source:
         if len(_cache) >= _CACHED_MESHES:
             _cache.clear()
         groups = {name: outermost(points[rows]) for name, rows in _members(mesh, names).items()}
-        kept = _cache[mesh.session_uid] = stamp, groups
+        kept = _cache[mesh.session_uid] = source, groups
     return kept[1]
 
 
-def _weight_sample(mesh: Any) -> Hashable:
+def _weight_sample(mesh: Mesh) -> Hashable:
     vertices = mesh.vertices
     rows = range(0, len(vertices), len(vertices) // _SAMPLED_VERTICES + 1)
     return tuple((each.group, each.weight) for row in rows for each in vertices[row].groups)
 
 
-def _members(mesh: Any, names: tuple[str, ...]) -> dict[str, Ints]:
+def _members(mesh: Mesh, names: tuple[str, ...]) -> dict[str, Ints]:
     """The vertices that each group moves most, or failing those its most heavily weighted one."""
     table = [
         (vertex.index, each.group, each.weight)
@@ -141,10 +143,10 @@ def _members(mesh: Any, names: tuple[str, ...]) -> dict[str, Ints]:
     return {names[group]: rows[leads & (groups == group)] for group in np.unique(groups)}
 
 
-def _with_mirrored(mesh: Any, groups: Mapping[str, Floats]) -> Mapping[str, Floats]:
+def _with_mirrored(mesh: Object, groups: Mapping[str, Floats]) -> Mapping[str, Floats]:
     """Add the half of the body that a Mirror modifier makes."""
     for modifier in mesh.modifiers:
-        if modifier.type == "MIRROR" and modifier.mirror_object is None:
+        if isinstance(modifier, MirrorModifier) and modifier.mirror_object is None:
             signs = np.where(tuple(modifier.use_axis), -1.0, 1.0)
             both = dict(groups)
             for name, points in groups.items():
