@@ -32,18 +32,20 @@ def rows() -> Iterator[Row]:
 
 
 def library_keys() -> list[int]:
-    from fractions import Fraction
+    import bpy
 
-    from c4c_blender.api.baking import bake
     from c4c_blender.engine.language.library import library
     from c4c_blender.engine.playback.mix import Cue
+    from c4c_blender.engine.timeline.recipes import MoveRecipe
     from c4c_blender.scene.cast.building import build_character
     from c4c_blender.scene.compat import fcurves
+    from c4c_blender.timeline.edits import add_clips
 
-    person, counts = build_character("person"), []
+    bpy.context.scene.render.fps, counts = 60, []
     for keys in ("every", "fewest"):
-        bakes = (bake(person, [Cue(move)], keys=keys, fps=Fraction(60)) for move in library())
-        counts.append(sum(len(c.keyframe_points) for each in bakes for c in fcurves(each.action)))
+        clips = [MoveRecipe((Cue(move),), keys=keys) for move in library()]
+        actions = add_clips(build_character("person"), clips).baked
+        counts.append(sum(len(c.keyframe_points) for each in actions for c in fcurves(each)))
     return counts
 
 

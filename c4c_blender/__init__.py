@@ -1,9 +1,14 @@
 """Cartoon moves for Blender.
 
-Nothing of ours is imported here, so that the command's quick parts run without loading `bpy`.
+What `__all__` lists is public, and every module is internal. Importing it does not load `bpy`.
 """
 
 from typing import Any
+
+from .engine.problems import InputError
+from .public import bake, export, render, sample
+
+__all__ = ["InputError", "bake", "export", "register", "render", "sample", "unregister"]
 
 _commands: list[Any] = []
 

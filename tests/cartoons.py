@@ -2,19 +2,22 @@
 
 import random
 import wave
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from c4c_blender.engine.body.pose import pose_body
+from c4c_blender.engine.body.pose import PoseOptions, pose_body
 from c4c_blender.engine.cartoon.planning.casting import stand_in
 from c4c_blender.engine.cartoon.planning.planner import plan_cartoon
 from c4c_blender.engine.cartoon.reading.files import read_cartoon
 from c4c_blender.engine.cast.characters import character_names, rig_of
-from c4c_blender.engine.timeline import performance
+from c4c_blender.engine.timeline.acted import ActedArrangement
+from c4c_blender.engine.timeline.entries import frame_at
+from c4c_blender.engine.timeline.path import Mount
+from c4c_blender.engine.timeline.role import role_of
+from c4c_blender.engine.timeline.scene import CameraCut, PlaceChange, SceneStart, Words
 
 EXAMPLES = sorted((Path(__file__).parents[1] / "examples").glob("*.*"))
 FPS = Fraction(24)
@@ -48,28 +51,34 @@ def made_up_script(seed, cast=4, lines=14):
     return "\n".join(script)
 
 
-@dataclass
 class Played:
-    cartoon: object
-    plan: object
+    """A cartoon as its timelines play it, which is what a .blend of it holds."""
+
+    def __init__(self, cartoon, plan):
+        self.cartoon, self.plan, self.seconds = cartoon, plan, plan.seconds
+        self.roles = {
+            key: role_of(plan.timeline_of(key, FPS), role.build, FPS)
+            for key, role in plan.roles.items()
+        }
+        staged = plan.scene_timeline
+        self.scenes, self.cuts, self.places = map(staged.all, (SceneStart, CameraCut, PlaceChange))
+        said = (event for event in plan.events if event.op in ("say", "caption"))
+        self.captions = [Words(e.start, e.end - e.start, dict(e.details)["text"]) for e in said]
 
     def rig(self, key):
         return _rig(self.cartoon.cast[key].template)
 
-    def motion(self, key):
-        return performance.motion_of(self.plan, key, self.rig(key), FPS)[0]
+    def arrangement(self, key):
+        return ActedArrangement(self.roles[key], key, self.roles.get, self.rig(key), Mount(), FPS)
 
-    def outlines(self):
-        return {
-            key: performance.perform_role(self.plan, key, self.rig(key), FPS).outline
-            for key in self.plan.roles
-        }
+    def motion(self, key):
+        return self.arrangement(key).motion(1, frame_at(self.seconds, FPS))
 
     def joints(self, key, *parts):
         """The times, then each part's place on the stage at those times."""
-        motion, stances = performance.motion_of(self.plan, key, self.rig(key), FPS)
-        pose = pose_body(motion, self.rig(key), performance.OPTIONS)
-        places = []
+        motion = self.motion(key)
+        pose = pose_body(motion, self.rig(key), PoseOptions(facing="keep"))
+        stances, places = self.roles[key].course.at(motion.times), []
         for joint in map(pose.joint, parts):
             turned = np.exp(1j * np.radians(stances[:, 2])) * (joint[:, 0] + 1j * joint[:, 1])
             x, y = stances[:, 0] + turned.real, stances[:, 1] + turned.imag
@@ -77,11 +86,11 @@ class Played:
         return motion.times, *places
 
     def present(self, key, times):
-        stays = self.plan.roles[key].stays
+        stays = self.roles[key].stays
         return np.any([(times >= s.start) & (times < s.end) for s in stays] + [times < -1], axis=0)
 
     def stance(self, key, time):
-        return self.plan.roles[key].track.at(np.array([time]))[0]
+        return self.roles[key].course.at(np.array([time]))[0]
 
 
 def play(text, aspect=16 / 9):

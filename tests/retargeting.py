@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 from evaluated import joints, travel
+from one_bake import Baked, bake
 from playing import named, samples_at
 
-from c4c_blender.api.baking import Baked, bake
 from c4c_blender.engine.body.pose import PoseOptions
 from c4c_blender.engine.playback.mix import Cue
 

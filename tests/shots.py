@@ -1,16 +1,23 @@
 """Small staged scenes, and ways to read back what was rendered."""
 
+from types import SimpleNamespace
+
 import bpy
 import numpy as np
 from PIL import Image
 
-from c4c_blender.api.baking import bake
-from c4c_blender.api.shots import frames_of, stage_shot
+from c4c_blender.api.performers import frames_played
+from c4c_blender.api.staging import ShotSettings, set_up_shot
 from c4c_blender.engine.language.library import find_move
 from c4c_blender.engine.language.tweaks import with_settings
-from c4c_blender.engine.playback.mix import Cue, chain
+from c4c_blender.engine.playback.mix import Cue
+from c4c_blender.engine.staging.places import find_place
+from c4c_blender.engine.timeline.recipes import MoveRecipe
 from c4c_blender.scene import compat
 from c4c_blender.scene.cast.building import build_character
+from c4c_blender.scene.rigs.reading import read_rig
+from c4c_blender.scene.stage.place import area_seen, build_place
+from c4c_blender.timeline import edits
 
 
 def cue(name, seconds=None, **settings):
@@ -19,13 +26,21 @@ def cue(name, seconds=None, **settings):
 
 
 def staged(*cues, bodies=("person",), size=(160, 90), place="meadow"):
-    """The open scene, staged, and its performers."""
-    scene, cues = bpy.context.scene, chain(cues)
-    armatures = [build_character(body) for body in bodies]
-    performers = [(armature, bake(armature, cues)) for armature in armatures]
-    scene.frame_end = frames_of(performers[0][1], scene)[-1]
-    stage_shot(scene, performers, cues, place, size)
+    """The open scene, staged, and each armature with its rig and its action."""
+    scene, performers = bpy.context.scene, []
+    for armature in map(build_character, bodies):
+        action = edits.add(armature, MoveRecipe(cues), 1).focus
+        performers.append((armature, SimpleNamespace(rig=read_rig(armature)[0], action=action)))
+    scene.frame_start, scene.frame_end = frames_played(scene)
+    set_up_shot(scene, ShotSettings(place, size))
     return scene, performers
+
+
+def add_place(scene, name, framings=()):
+    area = area_seen(framings, (0, 0, 0), 1)
+    home = bpy.data.collections.new(name.capitalize())
+    scene.collection.children.link(home)
+    return build_place(scene, find_place(name), area, (0, 0, 0), 1, lambda _: home)
 
 
 def pixels(path):

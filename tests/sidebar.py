@@ -3,9 +3,9 @@
 import bpy
 import numpy as np
 from evaluated import joints
+from one_bake import bake
 from playing import named
 
-from c4c_blender.api.baking import bake
 from c4c_blender.engine.playback.mix import Cue
 from c4c_blender.scene.cast.building import build_character
 from c4c_blender.scene.compat import fcurves

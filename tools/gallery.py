@@ -14,11 +14,13 @@ import numpy as np
 
 from c4c_blender.cli.main import main as c4c
 from c4c_blender.engine.body.kinematics import Pose
+from c4c_blender.engine.body.pose import PoseOptions, pose_body
 from c4c_blender.engine.language.library import library, library_move
 from c4c_blender.engine.language.program import Move, Setting
-from c4c_blender.engine.playback.mix import Cue
+from c4c_blender.engine.playback.mix import Cue, perform
 from c4c_blender.engine.playback.schedule import measure
 from c4c_blender.engine.staging.framing import frame_bounds, moved_bounds
+from c4c_blender.engine.timeline.recipes import MoveRecipe
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGE = ROOT / "docs" / "library.md"
@@ -133,24 +135,26 @@ def write_picture(move: Move, path: Path) -> None:
 def write_thumbnail(move: Move, path: Path) -> None:
     import bpy
 
-    from c4c_blender.api.baking import bake
     from c4c_blender.api.rendering import render_shot
     from c4c_blender.output.quiet import quiet
     from c4c_blender.scene.cast.building import build_character
+    from c4c_blender.scene.rigs.reading import read_rig
     from c4c_blender.scene.stage.camera import add_camera
     from c4c_blender.scene.stage.render_settings import make_transparent, set_up_render
+    from c4c_blender.timeline import edits
 
     with quiet():
         bpy.ops.wm.read_homefile(use_empty=True)
         scene, armature = bpy.context.scene, build_character("person")
-        baked = bake(armature, [Cue(move)])
-        times, fps = baked.motion.times, scene.render.fps
-        frame = round(fps * _TELLING.get(move.slug, times[_furthest_from_standing(baked.pose)]))
-        if baked.motion["facing"].any():
+        edits.add(armature, MoveRecipe((Cue(move),)), 1)
+        motion = perform([Cue(move)], fps := scene.render.fps)
+        times, pose = motion.times, pose_body(motion, read_rig(armature)[0], PoseOptions())
+        frame = round(fps * _TELLING.get(move.slug, times[_furthest_from_standing(pose)]))
+        if motion["facing"].any():
             armature.rotation_euler.z = _TURN_TO_CAMERA
         set_up_render(scene, (THUMBNAIL_SIDE, THUMBNAIL_SIDE))
         make_transparent(scene)
-        box = baked.pose.bounds()[np.abs(times - frame / fps).argmin()]
+        box = pose.bounds()[np.abs(times - frame / fps).argmin()]
         box = moved_bounds(box, np.array(armature.matrix_basis))
         scene.camera = add_camera(scene, frame_bounds(box, 1.0, margin=0.0))
         render_shot(scene, path, (1 + frame, 1 + frame))

@@ -1,1 +1,1 @@
-"""The work that the operators and the command share. It is internal: scripts call the operators."""
+"""Baking, staging, exporting and rendering, once each, for the panels, the command and Python."""

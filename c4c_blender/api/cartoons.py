@@ -1,112 +1,257 @@
-"""From a script or a cartoon's JSON to an ordinary Blender scene."""
+"""From a script or a cartoon's JSON to timelines in a scene: at first, and in each update."""
 
 from __future__ import annotations
 
 import os
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
-from typing import Any
 
 import bpy
+from bpy.types import Scene, Text
 
+from ..engine.body.pose import PoseOptions
 from ..engine.cartoon.model import Cartoon, sounds_of
-from ..engine.cartoon.planning.casting import colours_of_cast, move_problems
+from ..engine.cartoon.planning.casting import require_playable_moves
+from ..engine.cartoon.planning.merging import merge
 from ..engine.cartoon.planning.plan import Plan
 from ..engine.cartoon.planning.planner import plan_cartoon
-from ..engine.cartoon.reading.files import read_cartoon_file
-from ..engine.cast.colours import INK, parse_colour
-from ..engine.playback.clock import frame_rate, require_playable
-from ..engine.problems import InputError, Problem, warning
+from ..engine.cartoon.reading.files import read_cartoon
+from ..engine.files.decoding import decode, read_limited
+from ..engine.playback.clock import require_playable
+from ..engine.problems import InputError, Problem, refuse, warning
 from ..engine.speech.timing import Speech, speech_from_samples
-from ..engine.staging import subtitles
-from ..engine.staging.cameras import FramedShot, frame_shots
 from ..engine.staging.places import find_place
-from ..engine.staging.subtitles import Card
-from ..engine.timeline.performance import Outline, perform_role
-from ..output.pictures import png_bytes
-from ..output.render.lettering import letterer
-from ..scene.cast.actors import Player, add_player, key_part
-from ..scene.stage import cartoon_set, sound
-from ..scene.stage.captions import caption_mesh, hang_caption, keep_subtitles
-from ..scene.stage.render_settings import DEFAULT_SIZE, aspect_of, set_up_render
-from ..scene.stage.shadow import add_shadow
-from ..scene.timing import scene_rate, set_rate
-from .baking import Keys
+from ..engine.timeline.arrangement import digest
+from ..engine.timeline.entries import Entry
+from ..engine.timeline.recipes import Keys, KeysRecipe
+from ..engine.timeline.role import role_of
+from ..engine.timeline.scene import PlaceChange
+from ..scene.new_data import removing_new_data
+from ..scene.stage import sound
+from ..scene.stage.render_settings import DEFAULT_SIZE, aspect_of, check_size, set_up_render
+from ..scene.stage.upkeep import is_made
+from ..scene.timing import last_frame, scene_rate, set_rate, working_in
+from ..timeline.actors import build_for
+from ..timeline.cartoon import CartoonRecord, CastRecord, record_of, script_of, store_cartoon
+from ..timeline.keying import apply
+from ..timeline.migration import adopt_old_stage, old_cast
+from ..timeline.scene import store_timeline, timeline_of
+from ..timeline.stored import entries_of
+from .casting import Casting, cast_in, settle_cast, users_work_on
+from .staging import stage
 
-_CAPTION_STYLE = (parse_colour("#ffffff"), INK, 0.98)
-_TITLE_STYLE = (INK, parse_colour("#ffe37a"), 1.0)
-_TITLE_TOP = 0.96
-_SHARP_ENOUGH = 1000  # in a smaller picture, captions are drawn at twice the size
-_MADE = (
-    *("scenes", "collections", "objects", "meshes", "armatures", "cameras", "actions"),
-    *("materials", "node_groups", "images", "sounds", "texts", "worlds", "lights"),
-)
+
+@dataclass(frozen=True)
+class CartoonSettings:
+    """What is left out is the usual in a new scene, and stays as it is in an update."""
+
+    fps: Fraction | None = None
+    size: tuple[int, int] | None = None
+    captions: bool | None = None  # without them the words are only in the .srt
+    place: str | None = None  # stands in for every place that the script names
+    engine: str | None = None
+    keys: Keys | None = None
 
 
 @dataclass(frozen=True)
 class BuiltCartoon:
-    scene: bpy.types.Scene
+    scene: Scene
+    warnings: tuple[Problem, ...]
+    kept: tuple[str, ...]  # the user's work that an update left alone, in words
+
+
+def import_cartoon(
+    path: str | os.PathLike[str], settings: CartoonSettings, into: Scene | None = None
+) -> BuiltCartoon:
+    """Builds it in a new scene, or updates `into`. If it is refused, the file is as it was."""
+    data, file = read_limited(Path(path)), Path(path).absolute()
+    cartoon = read_cartoon(data, os.fspath(path), Path(path).parent)
+    with removing_new_data(only_on_error=True) as keep:
+        scene = into or bpy.data.scenes.new(cartoon.title or file.stem)
+        if into is None:
+            set_rate(scene, settings.fps or Fraction(24))
+            set_up_render(scene, settings.size or DEFAULT_SIZE, settings.engine or "cycles")
+        record, script = record_of(scene) or CartoonRecord(), script_of(scene)
+        with _resized(scene, settings), working_in(scene):
+            planned = _plan(scene, cartoon, record, settings)
+        if into is not None:
+            keep()  # from here on the user's own data refers to the new
+        kept = []
+        if script is not None and digest(script.as_string()) != record.imported:
+            copy = script.copy()
+            copy.name, copy.use_fake_user = f"{script.name} (edited)", True
+            kept.append(f"the script as you had edited it in Blender, as the text `{copy.name}`")
+        script = script or bpy.data.texts.new(file.name)
+        script.from_string(decode(data))
+        script.cursor_set(0)
+        record = replace(record, source=str(file), imported=digest(script.as_string()))
+        with working_in(scene):
+            return _build(scene, planned, script, record, settings, kept)
+
+
+def update_cartoon(scene: Scene) -> BuiltCartoon:
+    """From the script that is kept in the file."""
+    record, script = record_of(scene), script_of(scene)
+    if record is None or script is None:
+        raise refuse("no-script", "this scene holds no script", "import the cartoon's file")
+    folder = Path(record.source).parent
+    folder = folder if folder.is_dir() else Path(bpy.data.filepath).parent
+    cartoon = read_cartoon(script.as_string(), script.name, folder)
+    with working_in(scene):
+        with removing_new_data(only_on_error=True):
+            planned = _plan(scene, cartoon, record, CartoonSettings())
+        return _build(scene, planned, script, record, CartoonSettings(), [])
+
+
+def scene_made_from(path: str | os.PathLike[str]) -> Scene | None:
+    """The scene of the open file that was built from this script, if there is one."""
+    file = Path(path).absolute()
+    for scene in (each for each in bpy.data.scenes if each.library is None):
+        record = record_of(scene)
+        if record and Path(record.source).resolve() == file.resolve():
+            return scene
+    older = [scene for scene in cartoon_scenes() if record_of(scene) is None]
+    title = read_cartoon(read_limited(file), os.fspath(path), file.parent).title if older else ""
+    return next((scene for scene in older if scene.name == (title or file.stem)), None)
+
+
+def cartoon_scenes() -> list[Scene]:
+    """With those of earlier releases, which hold no script."""
+    scenes = (scene for scene in bpy.data.scenes if scene.library is None)
+    return [s for s in scenes if record_of(s) or (s.timeline_markers and old_cast(s))]
+
+
+@dataclass(frozen=True)
+class _Planned:
+    cast: dict[str, Casting]
+    plan: Plan
     warnings: tuple[Problem, ...]
 
 
-def build_cartoon(
-    path: str | os.PathLike[str],
-    fps: Fraction | float | str = 24,
-    size: tuple[int, int] = DEFAULT_SIZE,
-    captions: bool = True,
-    place: str | None = None,
-    engine: str = "cycles",
-    keys: Keys = "every",
-) -> BuiltCartoon:
-    """Builds the cartoon in a new scene. If it is refused, nothing is left of it in the file.
-
-    Without `captions` the words are only in the .srt. `place` stands in for every place it names.
-    """
-    cartoon, rate = read_cartoon_file(Path(path)), frame_rate(fps)
-    if errors := [each for each in move_problems(cartoon) if each.severity == "error"]:
-        raise InputError(errors)
-    if place:
-        find_place(place)
-    recordings, warnings = _read_sounds(cartoon)
-    with _new_scene(cartoon.title or Path(path).stem) as scene:
-        set_rate(scene, rate)
-        set_up_render(scene, size, engine)
-        players = _add_cast(scene, cartoon)
-        builds = {key: player.build for key, player in players.items()}
-        plan = plan_cartoon(cartoon, builds, recordings, aspect_of(scene))
-        require_playable(plan.seconds, rate)
-        scene.frame_start, scene.frame_end = cartoon_set.frames_between(0, plan.seconds, rate)
-        _stage(scene, plan, players, captions, place, keys)
-        if plan.sounds and sound.has_sound():
-            sound.add_sounds(scene, plan.sounds, {f: s.seconds for f, s in recordings.items()})
-        scene.frame_set(1)
-    warnings += [problem for player in players.values() for problem in player.warnings]
-    return BuiltCartoon(scene, (*cartoon.warnings, *plan.warnings, *warnings))
-
-
 @contextmanager
-def _new_scene(name: str) -> Iterator[Any]:
-    """A scene that is the context's for a while. An error removes all that was made meanwhile."""
-    layer: Any = bpy.context.view_layer
-    active = layer.objects.active
-    if active is not None and active.mode != "OBJECT":
-        bpy.ops.object.mode_set(mode="OBJECT")
-    before = {kind: set(getattr(bpy.data, kind)) for kind in _MADE}
-    scene: Any = bpy.data.scenes.new(name)
-    finished = False
+def _resized(scene: Scene, settings: CartoonSettings) -> Iterator[None]:
+    """Gives the scene the size and rate that were asked for, unless the block is refused."""
+    render = scene.render
+    before = render.resolution_x, render.resolution_y, render.fps, render.fps_base
+    check_size(size := settings.size or before[:2])
+    render.resolution_x, render.resolution_y = size
+    if settings.fps:
+        set_rate(scene, settings.fps)
     try:
-        with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
-            yield scene
-        finished = True
-    finally:
-        if not finished:
-            bpy.data.scenes.remove(scene)
-            made = (set(getattr(bpy.data, kind)) - old for kind, old in before.items())
-            bpy.data.batch_remove([each for kind in made for each in kind])
+        yield
+    except InputError:
+        render.resolution_x, render.resolution_y, render.fps, render.fps_base = before
+        raise
+
+
+def _plan(
+    scene: Scene, cartoon: Cartoon, record: CartoonRecord, settings: CartoonSettings
+) -> _Planned:
+    """All that can be refused. It only adds to the file: the characters that are new."""
+    require_playable_moves(cartoon)
+    warnings = list(find_place(settings.place).warnings) if settings.place else []
+    recordings, unheard = _read_sounds(cartoon)
+    cast = cast_in(scene, cartoon, {each.key: each for each in record.cast})
+    builds = {key: build_for(each.armature, each.rig) for key, each in cast.items()}
+    plan = plan_cartoon(cartoon, builds, recordings, aspect_of(scene))
+    require_playable(plan.seconds, scene_rate(scene))
+    for each in cast.values():
+        entries_of(each.replaces or each.armature)  # a damaged timeline is refused here
+        warnings += each.warnings
+    return _Planned(cast, plan, (*cartoon.warnings, *plan.warnings, *unheard, *warnings))
+
+
+def _build(
+    scene: Scene,
+    planned: _Planned,
+    script: Text,
+    record: CartoonRecord,
+    settings: CartoonSettings,
+    kept: list[str],
+) -> BuiltCartoon:
+    plan, is_update = planned.plan, bool(record.cast or old_cast(scene))
+    place = record.place if settings.place is None else settings.place
+    place = str(Path(place).absolute()) if place.lower().endswith(".json") else place
+    record = replace(record, place=place, keys=settings.keys or record.keys)
+    cast, notes = _key_cast(scene, planned, record, settings.keys)
+    old = timeline_of(scene)
+    entries = [
+        replace(each, place=place) if place and isinstance(each, PlaceChange) else each
+        for each in plan.staging
+    ]
+    own = [each for each in old.entries if not each.planned]
+    captions = old.captions if settings.captions is None else settings.captions
+    store_timeline(scene, replace(plan.scene_timeline, entries=(*entries, *own), captions=captions))
+    last = last_frame(plan.seconds, scene_rate(scene)) - 1
+    if record.last_frame in (0, scene.frame_end):
+        scene.frame_end = last
+    else:
+        notes.append(f"your last frame, {scene.frame_end}, though the cartoon ends on {last}")
+    notes += [f"your {each.kind} {each.title}, at {each.start:.1f} s" for each in own]
+    notes += stage(scene)
+    scene.frame_set(scene.frame_current)
+    kept = list(dict.fromkeys([*kept, *notes, *_users_objects(scene, planned.cast)])) * is_update
+    record = replace(record, built=digest(script.as_string()), last_frame=last, cast=cast)
+    store_cartoon(scene, replace(record, warnings=planned.warnings, kept=tuple(kept)), script)
+    return BuiltCartoon(scene, planned.warnings, tuple(kept))
+
+
+def _key_cast(
+    scene: Scene, planned: _Planned, record: CartoonRecord, keys: Keys | None
+) -> tuple[tuple[CastRecord, ...], list[str]]:
+    fps, timelines, records, kept = scene_rate(scene), {}, [], list[str]()
+    for key, each in planned.cast.items():
+        there = entries_of(each.replaces or each.armature)
+        present: list[Entry] = [
+            replace(e, muted=True) if isinstance(e.recipe, KeysRecipe) else e for e in there
+        ]
+        if each.replaces:  # the timeline passes to the new body, and the keys stay with the old
+            present = [e.without_keys() for e in there if not isinstance(e.recipe, KeysRecipe)]
+        last = each.before.planned if each.before and present else ()
+        merged = merge(planned.plan, key, fps, last, present)
+        acting = (e.recipe for e in there if not isinstance(e.recipe, KeysRecipe))
+        options = next((recipe.options for recipe in acting), PoseOptions(facing="keep"))
+        timelines[key] = [
+            replace(e, recipe=replace(e.recipe, options=options, keys=_keys(e, keys, record)))
+            for e in merged.entries
+        ]
+        records.append(replace(each.record, planned=merged.planned))
+        kept += (f"{each.record.name}: {note}" for note in merged.kept)
+    kept += settle_cast(scene, planned.cast, {each.key: each for each in record.cast})
+    roles = {
+        key: role_of(entries, planned.plan.roles[key].build, fps)
+        for key, entries in timelines.items()
+    }
+    for key, each in planned.cast.items():
+        outcome = apply(each.armature, timelines[key], rig=each.rig, partners=roles.get)
+        notes = (problem.says for problem in outcome.warnings if problem.code == "kept")
+        work = (
+            users_work_on(each.armature)
+            if len(outcome.baked) < len(entries_of(each.armature)) or each.before
+            else ()
+        )
+        kept += (f"{each.record.name}: {note}" for note in (*work, *notes))
+    adopt_old_stage(scene, with_seats=True)
+    return tuple(records), kept
+
+
+def _keys(entry: Entry, asked: Keys | None, record: CartoonRecord) -> Keys:
+    return asked or (record.keys if entry.number == float("inf") else entry.recipe.keys)
+
+
+def _users_objects(scene: Scene, cast: Mapping[str, Casting]) -> Iterator[str]:
+    homes = {home for each in cast.values() for home in each.armature.users_collection}
+    actors = {obj for home in homes - {scene.collection} for obj in home.objects}
+    actors |= {obj for e in cast.values() for obj in (e.armature, *e.armature.children_recursive)}
+    for obj in scene.objects:
+        if not (is_made(obj) or obj in actors or (obj.parent and obj.parent.type == "ARMATURE")):
+            yield f"your {'camera' if obj.type == 'CAMERA' else 'object'} `{obj.name}`"
+    for marker in scene.timeline_markers:
+        if not is_made(marker):
+            yield f"your marker `{marker.name}`, on frame {marker.frame}"
 
 
 def _read_sounds(cartoon: Cartoon) -> tuple[dict[Path, Speech], list[Problem]]:
@@ -130,74 +275,3 @@ def _read_sounds(cartoon: Cartoon) -> tuple[dict[Path, Speech], list[Problem]]:
         says += ", and lines whose recordings are not plain WAV are timed from their text"
     fix = "use Blender itself, or the bpy package from 4.3 on"
     return recordings, [warning("no-sound", says, fix, source=cartoon.source)]
-
-
-def _add_cast(scene: Any, cartoon: Cartoon) -> dict[str, Player]:
-    colours, players = colours_of_cast(cartoon), {}
-    for key, member in cartoon.cast.items():
-        try:
-            players[key] = add_player(scene, member, colours.get(key, {}))
-        except InputError as error:
-            raise InputError(
-                replace(e, says=f"{member.name}'s rig: {e.says}", where=member.where, source="")
-                for e in error.problems
-            ).within(cartoon.source) from error
-    return players
-
-
-def _stage(
-    scene: Any,
-    plan: Plan,
-    players: dict[str, Player],
-    captions: bool,
-    place: str | None,
-    keys: Keys,
-) -> None:
-    fps, aspect = scene_rate(scene), aspect_of(scene)
-    outlines: dict[str, Outline] = {}
-    for key, player in players.items():
-        shadow = add_shadow(scene, player.armature, player.rig)
-        performance = perform_role(plan, key, player.rig, fps)
-        key_part(player, performance, fps, fewest=keys == "fewest")
-        outlines[key] = performance.outline
-        cartoon_set.add_seats(scene, plan, key, player)
-        stays = [(stay.start, stay.end) for stay in plan.roles[key].stays]
-        cartoon_set.show_in(scene, (*player.seen, shadow), stays)
-    cards = subtitles.cards_of(plan.captions, aspect)
-    # The framing leaves room for captions either way, so that an .srt fits the same pictures.
-    takes = frame_shots(plan, outlines, cards, aspect)
-    cameras = cartoon_set.add_cameras(scene, takes, players)
-    cartoon_set.add_places(scene, plan, takes, place)
-    keep_subtitles(scene, subtitles.to_srt(subtitles.cards_of(plan.captions, 16 / 9)))
-    if captions:
-        title = subtitles.title_card(plan.title, aspect) if plan.title else None
-        _add_captions(scene, [title, *cards] if title else cards, takes, cameras)
-
-
-def _add_captions(
-    scene: Any, cards: Sequence[Card], takes: Sequence[FramedShot], cameras: Sequence[Any]
-) -> None:
-    collection = cartoon_set.new_collection(scene, "Captions")
-    width, height = scene.render.resolution_x, scene.render.resolution_y
-    detail = 2 if min(width, height) < _SHARP_ENOUGH else 1
-    letters, starts = (
-        height * subtitles.letter_size(aspect_of(scene)),
-        [e.shot.start for e in takes],
-    )
-    with letterer() as pen:
-        for number, card in enumerate(cards, 1):
-            style = _TITLE_STYLE if card.title else _CAPTION_STYLE
-            plate = pen.plate(card.text, max(detail * letters * card.scale, 4.0), *style)
-            mesh = caption_mesh("Title" if card.title else f"Caption {number}", png_bytes(plate))
-            shrink = min(0.97 * width / plate.shape[1], 1 / detail)
-            size = (plate.shape[1] * shrink, plate.shape[0] * shrink)
-            bottom = height * subtitles.foot_of(card, aspect_of(scene))
-            bottom = height * _TITLE_TOP - size[1] if card.title else bottom
-            shown = slice(bisect_right(starts, card.start) - 1, bisect_right(starts, card.end))
-            for take, camera in zip(takes[shown], cameras[shown], strict=True):
-                span = max(card.start, take.shot.start), min(card.end, take.shot.end)
-                if span[0] < span[1]:
-                    caption = hang_caption(scene, mesh, camera, size, bottom, card.row)
-                    caption["text"] = card.text
-                    collection.objects.link(caption)
-                    cartoon_set.show_in(scene, [caption], [span])

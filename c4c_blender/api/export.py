@@ -1,27 +1,47 @@
-"""Baked moves as clips for a game engine."""
+"""A character's timeline as a file for a game engine."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-import bpy
+from bpy.types import Object
+from mathutils import Matrix
 
+from ..engine.body.pose import PoseOptions
 from ..engine.problems import Problem, refuse
+from ..engine.timeline.entries import is_acted
 from ..output.export.clips import GameClip
 from ..output.export.write import GAME_SUFFIXES, write_game_file
+from ..timeline.edits import options_for
+from ..timeline.stored import entries_of
+from .clips import clips_of
 
-__all__ = ["GAME_SUFFIXES", "GameClip", "export_clips"]
 
-
-def export_clips(
-    armature: bpy.types.Object, path: str | os.PathLike[str], clips: Sequence[GameClip]
+def export_timeline(
+    armature: Object,
+    path: str | os.PathLike[str],
+    options: PoseOptions | None = None,
+    chain: bool = False,
 ) -> list[Problem]:
-    """Write the character and its clips as .glb or .fbx, and return any warnings.
+    """Writes a clip for each move, or with `chain` one of all that plays. An actor gets both.
 
     The scene is not changed, and after an error neither is a file that was at `path`.
     """
+    options = options or replace(options_for(armature), facing="keep")
+    whole = chain or is_acted(entries_of(armature))
+    with clips_of(armature, options, each=not chain, whole=whole) as found:
+        return found.warnings + export_clips(armature, path, found.clips, found.at)
+
+
+def export_clips(
+    armature: Object,
+    path: str | os.PathLike[str],
+    clips: Sequence[GameClip],
+    at: Matrix | None = None,
+) -> list[Problem]:
     if Path(path).suffix.lower() not in GAME_SUFFIXES:
         says = "this is not the name of a game file"
         raise refuse("output", says, "end it in .glb or .fbx", source=os.fspath(path))
@@ -35,4 +55,4 @@ def export_clips(
             raise refuse(
                 "bad-clip", f"a clip cannot be named {clip.name!r}", "give it a plain name"
             )
-    return write_game_file(armature, Path(path), clips)
+    return write_game_file(armature, Path(path), clips, at)

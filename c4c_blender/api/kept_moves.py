@@ -6,29 +6,33 @@ import os
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 import bpy
 
+from ..engine.files.fields import Fields
 from ..engine.language.library import Folders, find_move
 from ..engine.language.program import Move
 from ..engine.language.reading import Reading, examine
 from ..engine.language.spelling import words_of
 from ..engine.language.text.printing import to_text
 from ..engine.problems import InputError, Problem
-from ..engine.timeline.recipes import FORMAT_VERSION, require_known_version
+from ..scene.typed import custom_properties
 
+VERSION = 1
 _KEPT = "c4c_move"  # on a text block: the format's version
 _SLUG = "c4c_slug"
 
 
 def keep_move(move: Move) -> None:
     """Stores the move, in place of one that was kept under the same slug."""
-    text = next((each for each in _texts() if each.get(_SLUG) == move.slug), None)
+    text = next(
+        (each for each in _texts() if custom_properties(each).get(_SLUG) == move.slug), None
+    )
     if text is None or text.library is not None:
         text = bpy.data.texts.new(f"{move.slug}.move")
     text.from_string(to_text(move))
-    text[_KEPT], text[_SLUG], text.use_fake_user = FORMAT_VERSION, move.slug, True
+    stored = custom_properties(text)
+    stored[_KEPT], stored[_SLUG], text.use_fake_user = VERSION, move.slug, True
 
 
 def kept_moves() -> list[Move]:
@@ -58,15 +62,14 @@ def find_any_move(name: str, folders: Folders = ()) -> Move:
     return find_move(path, folders)
 
 
-def _texts() -> list[Any]:
-    texts: Any = bpy.data.texts
-    return [text for text in texts if _KEPT in text]
+def _texts() -> list[bpy.types.Text]:
+    return [text for text in bpy.data.texts if _KEPT in custom_properties(text)]
 
 
 def _read_all() -> Iterator[Move | Problem]:
     for text in _texts():
         try:
-            require_known_version(text[_KEPT])
+            Fields({"v": custom_properties(text)[_KEPT]}).version(VERSION, "move")
             yield _examined(text.as_string(), text.name).sound_move()
         except InputError as error:
             yield from error.within(text.name).problems

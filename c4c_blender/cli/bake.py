@@ -9,13 +9,13 @@ from ..engine.playback.mix import Cue
 from ..engine.problems import refuse
 from ..output.files import check_writable
 from ..output.quiet import quiet
-from .cartoon import names_a_cartoon, open_cartoon
+from .cartoon import names_a_cartoon, open_cartoon, update_cartoon
 from .characters import (
     add_character_options,
+    bake_clips,
     bodies_from,
     characters_from,
     pose_options,
-    require_other_file,
 )
 from .messages import warn
 from .options import MOVE_HELP, Commands, add_move_options, add_picture_options, clips_from
@@ -31,8 +31,10 @@ def add_parser(commands: Commands) -> ArgumentParser:
     parser.add_argument(
         "--keys",
         choices=("every", "fewest"),
-        default="every",
-        help="a key each frame, or the fewest that stay within 1 mm",
+        help="a key each frame (default), or the fewest that stay within 1 mm",
+    )
+    parser.add_argument(
+        "--update", action="store_true", help="update a cartoon's .blend, and keep your edits in it"
     )
     add_move_options(parser)
     add_character_options(parser)
@@ -45,12 +47,14 @@ def run(args: Namespace) -> int:
     if suffix not in _SUFFIXES:
         fix = f"end the name with one of: {', '.join(_SUFFIXES)}"
         raise refuse("output", "cannot bake to this kind of file", fix, source=args.output)
-    require_other_file(args, check_writable(args.output))
     if names_a_cartoon(args):
         return _bake_cartoon(args, suffix)
+    if args.update:
+        raise refuse("bad-option", "`--update` is for a cartoon", "leave it out")
     if len(bodies_from(args)) > 1:
         raise refuse("bad-option", "`bake` takes one `--body`", "bake each one to its own file")
     clips = clips_from(args, chained=args.chain)
+    check_writable(args.output)  # now that the inputs are known
     with quiet():
         (_save if suffix == ".blend" else _export)(args, clips)
     return 0
@@ -60,50 +64,40 @@ def _bake_cartoon(args: Namespace, suffix: str) -> int:
     if suffix != ".blend":
         fix = "end the name with .blend, or use `c4c render` for a video"
         raise refuse("output", "a cartoon bakes to a .blend only", fix, source=args.output)
+    updates = check_writable(args.output).exists() and args.update
     with quiet():
-        open_cartoon(args)
         from ..output.blend import save_blend
 
-        save_blend(args.output)
+        if updates:
+            update_cartoon(args)
+        else:
+            open_cartoon(args)
+        save_blend(args.output, over_open_file=updates)
     return 0
 
 
 def _export(args: Namespace, clips: list[list[Cue]]) -> None:
-    from ..api.baking import bake, name_for
-    from ..api.export import GameClip, export_clips
+    from ..api.export import export_timeline
 
-    (armature,), _ = characters_from(args)
-    options = pose_options(args, for_games=True)
-    bakes = [bake(armature, cues, options=options, keys=args.keys) for cues in clips]
-    warn(problem for baked in bakes for problem in baked.warnings)
-    games = [
-        GameClip(baked.action, name_for(cues), baked.clip.seconds, baked.clip.loops)
-        for baked, cues in zip(bakes, clips, strict=True)
-    ]
-    warn(export_clips(armature, args.output, games))
+    (armature,) = characters_from(args)
+    bake_clips(args, armature, clips, for_games=True, alone=True)
+    warn(export_timeline(armature, args.output, pose_options(args, for_games=True)))
 
 
 def _save(args: Namespace, clips: list[list[Cue]]) -> None:
-    """Each clip keeps its recipe, so the file can be adjusted in the sidebar."""
-    from ..api.shots import stage_shot
-    from ..api.timeline_shots import new_stage
-    from ..engine.timeline.recipes import Recipe
+    from ..api.staging import ShotSettings, set_up_shot
     from ..output.blend import save_blend
-    from ..scene.stage.render_settings import DEFAULT_SIZE
-    from ..scene.timing import current_scene, last_frame
-    from ..timeline.keying import add_clips
+    from ..scene.timing import current_scene
+    from ..timeline.stored import entries_of
 
-    (armature,), fps = characters_from(args)
-    recipes = [Recipe(tuple(cues), pose_options(args), args.keys) for cues in clips]
-    outcome = add_clips(armature, recipes)
-    warn(outcome.warnings)
-    first, scene = outcome.bakes[outcome.focus], current_scene()
-    scene.frame_start, scene.frame_end = 1, last_frame(first.clip.seconds, fps)
+    (armature,), scene = characters_from(args), current_scene()
+    bake_clips(args, armature, clips)
+    scene.frame_start = 1
+    scene.frame_end = next(entry.end for entry in entries_of(armature) if not entry.muted)
     scene.frame_set(1)
     if armature.name in scene.view_layers[0].objects:
         scene.view_layers[0].objects.active = armature
     if not args.rig:
-        place, size = args.place or "meadow", args.size or DEFAULT_SIZE
-        with new_stage(scene):
-            stage_shot(scene, [(armature, first)], clips[0], place, size)
+        usual = ShotSettings()
+        warn(set_up_shot(scene, ShotSettings(args.place or usual.place, args.size or usual.size)))
     save_blend(args.output)

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
-from fractions import Fraction
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..engine.body.pose import PoseOptions
 from ..engine.cast.characters import load_character
 from ..engine.cast.colours import parse_colour
 from ..engine.cast.palettes import palette_for
+from ..engine.files.inputs import note_input
+from ..engine.playback.mix import Cue
 from ..engine.problems import refuse
+from ..engine.timeline.recipes import Keys, MoveRecipe
 from .messages import warn
 from .options import DEFAULT_FPS
 
@@ -50,6 +51,8 @@ def pose_options(args: Namespace, for_games: bool = False) -> PoseOptions:
 def bodies_from(args: Namespace) -> list[tuple[str, dict[str, str]]]:
     """Each of our characters that was asked for, with its colours. It needs no Blender."""
     if args.rig:
+        for name in filter(None, (args.rig, args.map)):
+            note_input(name)
         if args.colour:
             raise refuse(
                 "bad-option", "`--colour` is for our own cast", "leave it out with `--rig`"
@@ -70,35 +73,27 @@ def bodies_from(args: Namespace) -> list[tuple[str, dict[str, str]]]:
     return bodies
 
 
-def characters_from(args: Namespace) -> tuple[list[bpy.types.Object], Fraction]:
-    """Opens a file with the characters in it, and gives their armatures and its frame rate."""
+def characters_from(args: Namespace) -> list[bpy.types.Object]:
+    """Opens a file with the characters in it, and gives their armatures."""
     bodies = bodies_from(args)
     import bpy
 
     from ..scene.cast.building import build_character
     from ..scene.rigs.files import load_rig_file
     from ..scene.rigs.reading import load_bone_map
-    from ..scene.timing import current_scene, scene_rate, set_rate
+    from ..scene.timing import current_scene, set_rate
 
     bpy.ops.wm.read_homefile(use_empty=True)
     set_rate(current_scene(), args.fps)
     if not args.rig:
-        return [build_character(name, colours) for name, colours in bodies], args.fps
+        return [build_character(name, colours) for name, colours in bodies]
     armature = load_rig_file(args.rig, args.armature)
     if args.map:
         warn(load_bone_map(armature, args.map))
     # A .blend brings a frame rate of its own, which only an explicit --fps changes.
     if args.fps is not DEFAULT_FPS:
         set_rate(current_scene(), args.fps)
-    return [armature], scene_rate(current_scene())
-
-
-def require_other_file(args: Namespace, output: Path) -> None:
-    """Refuses an output that is one of the inputs."""
-    for name in (*args.moves, args.rig, args.map):
-        if name and output.is_file() and Path(name).is_file() and output.samefile(name):
-            says = "the output would overwrite this input"
-            raise refuse("output", says, "choose another output path", source=name)
+    return [armature]
 
 
 def _colour(text: str, slots: set[str]) -> tuple[str, str]:
@@ -108,3 +103,19 @@ def _colour(text: str, slots: set[str]) -> tuple[str, str]:
         raise refuse("unknown-slot", f"no colour slot `{slot}`", fix)
     parse_colour(colour)
     return slot.lower(), colour
+
+
+def bake_clips(
+    args: Namespace,
+    armature: bpy.types.Object,
+    clips: list[list[Cue]],
+    for_games: bool = False,
+    alone: bool = False,
+) -> None:
+    """With `alone`, the moves that a `--rig` file came with are dropped, and not kept as spares."""
+    from ..timeline.edits import add_clips
+
+    options = pose_options(args, for_games)
+    keys: Keys = getattr(args, "keys", None) or "every"
+    recipes = [MoveRecipe(tuple(cues), options, keys) for cues in clips]
+    warn(add_clips(armature, recipes, alone).warnings)

@@ -13,7 +13,7 @@ from ..engine.language.library import find_move
 from ..engine.language.reading import examine
 from ..engine.playback.check import check_move
 from ..engine.problems import InputError, Problem
-from .messages import print_json, warn
+from .messages import print_json, problem_data, warn
 from .options import Commands
 
 
@@ -27,7 +27,7 @@ def add_parser(commands: Commands) -> ArgumentParser:
 def run(args: Namespace) -> int:
     problems = [problem for name in args.files for problem in _problems_of(name)]
     if args.json:
-        print_json([_entry(problem) for problem in problems])
+        print_json([problem_data(problem) for problem in problems])
     else:
         warn(problems)
     return 2 if any(problem.severity == "error" for problem in problems) else 0
@@ -55,16 +55,3 @@ def _library_problems(name: str, unreadable: InputError) -> list[Problem]:
         is_path = Path(name).suffix or os.path.exists(name)  # noqa: PTH110
         return list((unreadable if is_path else unknown).within(name).problems)
     return [*move.warnings, *check_move(move)]
-
-
-def _entry(problem: Problem) -> dict[str, object]:
-    return {
-        "file": problem.source,
-        "severity": problem.severity,
-        "code": problem.code,
-        "where": str(problem.where),
-        "line": problem.where.line or None,
-        "column": problem.where.column or None,
-        "says": problem.says,
-        "fix": problem.fix,
-    }

@@ -16,3 +16,16 @@ def warn(problems: Iterable[Problem]) -> None:
 
 def print_json(data: object) -> None:
     print(json.dumps(data, indent=2, ensure_ascii=False))
+
+
+def problem_data(problem: Problem) -> dict[str, object]:
+    return {
+        "file": problem.source,
+        "severity": problem.severity,
+        "code": problem.code,
+        "where": str(problem.where),
+        "line": problem.where.line or None,
+        "column": problem.where.column or None,
+        "says": problem.says,
+        "fix": problem.fix,
+    }

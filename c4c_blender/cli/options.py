@@ -99,10 +99,10 @@ def clips_from(args: Namespace, chained: bool) -> list[list[Cue]]:
         Cue(move, speed=args.speed, mirror=args.mirror, parts=parts)
         for move, (_, parts) in zip(moves[len(args.moves) :], wanted, strict=True)
     ]
-    clips = [layered(cues, layers) for cues in ([bases] if chained else [[cue] for cue in bases])]
+    clips = [bases] if chained else [[cue] for cue in bases]
     for cues in clips:  # so that a mistake is reported before Blender is loaded
-        perform(cues, args.fps)
-    return clips
+        perform(layered(cues, layers), args.fps)
+    return [[*cues, *layers] for cues in clips]
 
 
 def _move(name: str) -> Move:
@@ -111,7 +111,10 @@ def _move(name: str) -> Move:
     except InputError:
         if not is_cartoon_file(name):
             raise
-    says, fix = "this is a cartoon, not a move", "give it to `c4c render`, `bake` or `check`"
+    says, fix = (
+        "this is a cartoon, not a move",
+        "give it to `c4c render`, `bake`, `plan` or `check`",
+    )
     raise refuse("wrong-kind", says, fix, Where(1, 1), name)
 
 

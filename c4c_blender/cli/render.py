@@ -1,52 +1,52 @@
-"""`c4c render`: moves or a cartoon as a video, a GIF, a contact sheet, frames or sprites."""
+"""`c4c render`: moves, a cartoon or a saved scene as a video, a GIF, frames or a sheet."""
 
 from __future__ import annotations
 
 import re
 import signal
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ..engine.playback.mix import Cue
+from ..engine.files.inputs import note_input
+from ..engine.playback.mix import Cue, perform
 from ..engine.problems import refuse
 from ..engine.staging.places import find_place
+from ..engine.timeline.path import standing_skin
+from ..engine.timeline.recipes import MoveRecipe
 from ..output.files import check_writable
 from ..output.quiet import quiet
 from ..output.targets import SUFFIXES, render_target
-from .cartoon import names_a_cartoon, open_cartoon
-from .characters import (
-    add_character_options,
-    bodies_from,
-    characters_from,
-    pose_options,
-    require_other_file,
-)
+from .cartoon import names_a_cartoon, names_a_scene, open_cartoon
+from .characters import add_character_options, bake_clips, bodies_from, characters_from
 from .messages import warn
 from .options import MOVE_HELP, Commands, add_move_options, add_picture_options, clips_from
 from .progress import ProgressBar
 
 if TYPE_CHECKING:
-    from ..api.baking import Baked
+    from bpy.types import Object, Scene
 
-_SIZE, _SPRITE_SIZE = (1280, 720), (256, 256)
+    from ..engine.body.rig import Rig
+
 _MOST_SAMPLES = 1024
+_LOOKS_A_SECOND = 12
 _THREE_QUARTERS = 58.0  # degrees from facing the camera
 
 
 def add_parser(commands: Commands) -> ArgumentParser:
     parser = commands.add_parser("render", help="make a video, a GIF, frames or sprites")
-    parser.add_argument("moves", nargs="+", metavar="MOVE", help=f"{MOVE_HELP}; or one cartoon")
+    parser.add_argument(
+        "moves", nargs="+", metavar="MOVE", help=f"{MOVE_HELP}; or one cartoon or .blend"
+    )
     kinds = f"{', '.join(SUFFIXES)} (a contact sheet) or FOLDER/ (numbered frames)"
     parser.add_argument("-o", "--output", required=True, metavar="OUT", help=kinds)
     group = add_picture_options(parser)
     group.add_argument("--frames", type=_frames, metavar="A-B", help="only these, counted from 1")
-    group.add_argument("--engine", choices=("cycles", "eevee"), default="cycles", type=str.lower)
+    group.add_argument("--engine", choices=("cycles", "eevee"), type=str.lower)
     group.add_argument("--samples", type=_samples, metavar="N", help="rays a pixel: slower, finer")
     group.add_argument("--sprites", action="store_true", help="a transparent sheet and its atlas")
     group.add_argument("--blend", metavar="FILE", help="also save the staged scene")
@@ -57,18 +57,24 @@ def add_parser(commands: Commands) -> ArgumentParser:
 
 
 def run(args: Namespace) -> int:
-    cartoon = names_a_cartoon(args)  # first, so that the files which it names are known
-    _check(args)
-    clips = [] if cartoon else clips_from(args, chained=not args.sprites)
+    saved = names_a_scene(args)
+    cartoon = not saved and names_a_cartoon(args)
+    clips = [] if saved or cartoon else clips_from(args, chained=not args.sprites)
+    if saved:
+        note_input(args.moves[0])
+    _check(args)  # now that the inputs are known
     with _stopping_cleanly(), quiet(), closing(ProgressBar()) as bar:
-        if args.sprites:
-            _render_sprites(args, clips, bar)
-            return 0
-        scene = open_cartoon(args) if cartoon else _stage_moves(args, clips[0])
         from ..api.rendering import render_shot
+        from ..api.sprites import DEFAULT_SIZE, export_sprites
         from ..output.blend import save_blend
         from ..scene.stage.render_settings import use_samples
 
+        if args.sprites:
+            armature = _saved_character(args) if saved else _baked(args, clips)[1][0]
+            size, engine = args.size or DEFAULT_SIZE, args.engine or "cycles"
+            warn(export_sprites(armature, args.output, size, engine, bar))
+            return 0
+        scene = _saved(args) if saved else open_cartoon(args) if cartoon else _staged(args, clips)
         if (args.samples or 1) > 1:
             use_samples(scene, args.samples)
         warnings = render_shot(scene, args.output, args.frames, bar, args.resume)
@@ -80,74 +86,87 @@ def run(args: Namespace) -> int:
 
 def _check(args: Namespace) -> None:
     """Whatever can be refused before Blender is loaded."""
-    target = render_target(args.output, args.sprites)
-    require_other_file(args, target.path)
+    several = len(bodies_from(args)) > 1
     if args.place:
-        warn(find_place(args.place).warnings)
+        find_place(args.place)
+    target = render_target(args.output, args.sprites)
     if args.blend:
         if Path(args.blend).suffix.lower() != ".blend":
             raise refuse("output", "this is not a .blend", "end it with .blend", source=args.blend)
-        require_other_file(args, check_writable(args.blend))
+        check_writable(args.blend)
     if args.resume and target.kind != "folder":
         raise refuse("bad-option", "only numbered frames can resume", "write to a FOLDER/")
-    several = len(bodies_from(args)) > 1
-    if args.sprites:
-        require_other_file(args, target.path.with_suffix(".json"))
-        if several:
-            raise refuse("bad-option", "a sprite sheet holds one `--body`", "make a sheet for each")
-        for option in ("frames", "place", "blend", "samples"):
-            if getattr(args, option):
-                raise refuse(
-                    "bad-option", f"`--sprites` has no use for `--{option}`", "leave it out"
-                )
+    if args.sprites and several:
+        raise refuse("bad-option", "a sprite sheet holds one `--body`", "make a sheet for each")
+    for option in ("frames", "place", "blend", "samples") if args.sprites else ():
+        if getattr(args, option):
+            raise refuse("bad-option", f"`--sprites` has no use for `--{option}`", "leave it out")
 
 
-def _stage_moves(args: Namespace, cues: list[Cue]) -> Any:
-    scene, armatures, (bakes,) = _baked(args, [cues])
-    from ..api.shots import frames_of, stage_shot
+def _saved(args: Namespace) -> Scene:
+    """The scene as it was saved, but for the options that were given."""
+    from ..api.staging import ShotSettings, stage_if_needed
+    from ..api.words import hide_captions
+    from ..output.blend import open_blend
+    from ..scene.stage.render_settings import use_engine
 
-    scene.frame_start, scene.frame_end = 1, max(frames_of(baked, scene)[-1] for baked in bakes)
-    performers = list(zip(armatures, bakes, strict=True))
-    stage_shot(scene, performers, cues, args.place or "meadow", args.size or _SIZE, args.engine)
+    scene = open_blend(args.moves[0])
+    if args.size:
+        scene.render.resolution_x, scene.render.resolution_y = args.size
+        scene.render.resolution_percentage = 100
+    warn(stage_if_needed(scene, ShotSettings()))
+    if args.engine:
+        use_engine(scene, args.engine)
+    if args.no_captions:
+        hide_captions(scene)
     return scene
 
 
-def _render_sprites(args: Namespace, clips: list[list[Cue]], bar: ProgressBar) -> None:
-    scene, (armature,), bakes = _baked(args, clips)
-    from ..api.shots import render_sprites
+def _saved_character(args: Namespace) -> Object:
+    from ..api.performers import performers_in
+    from ..output.blend import open_blend
 
-    seen: Counter[str] = Counter()
-    named = []
-    for cues, (baked,) in zip(clips, bakes, strict=True):
-        slug = cues[0].move.slug
-        seen[slug] += 1
-        named.append((slug if seen[slug] == 1 else f"{slug}_{seen[slug]}", baked))
-    render_sprites(scene, armature, named, args.output, args.size or _SPRITE_SIZE, args.engine, bar)
+    found = {obj.name: obj for obj in performers_in(open_blend(args.moves[0])).values()}
+    if args.armature in found or (len(found) == 1 and not args.armature):
+        return found[args.armature or min(found)]
+    fix = f"choose one with `--armature`: {', '.join(found)}" if found else "bake a move first"
+    raise refuse("no-armature", "a sheet needs one character with moves", fix, source=args.moves[0])
 
 
-def _baked(args: Namespace, clips: list[list[Cue]]) -> tuple[Any, list[Any], list[list[Baked]]]:
-    """A scene with only the characters in it, and each clip's bake on each of them."""
-    armatures, fps = characters_from(args)
-    from ..api.baking import bake
+def _staged(args: Namespace, clips: list[list[Cue]]) -> Scene:
+    from ..api.performers import frames_played
+    from ..api.staging import ShotSettings, set_up_shot
+
+    scene, usual = _baked(args, clips)[0], ShotSettings()
+    scene.frame_start, scene.frame_end = frames_played(scene)
+    place, size, engine = args.place or usual.place, args.size or usual.size, args.engine
+    warn(set_up_shot(scene, ShotSettings(place, size, engine or usual.engine)))
+    return scene
+
+
+def _baked(args: Namespace, clips: list[list[Cue]]) -> tuple[Scene, list[Object]]:
+    """A scene with only the characters in it, and the clips on their timelines."""
     from ..scene.cast.toon import restyle
-    from ..scene.stage.shot import keep_only, turn_to_camera
+    from ..scene.rigs.reading import read_rig
+    from ..scene.stage.arranging import keep_only, turn_to_camera
 
-    options = pose_options(args)
-    bakes = [[bake(each, cues, options=options, fps=fps) for each in armatures] for cues in clips]
-    warn(problem for clip in bakes for baked in clip for problem in baked.warnings)
+    armatures = characters_from(args)
+    for armature in armatures:
+        bake_clips(args, armature, clips, alone=True)
     scene = keep_only(armatures[0]) if args.rig else armatures[0].users_scene[0]
     scene.frame_set(1)
     if args.rig:
-        first = bakes[0][0]
-        turn_to_camera(scene, armatures[0], first.rig, 0.0 if args.facing else _best_turn(first))
+        rig = read_rig(armatures[0])[0]
+        turn_to_camera(scene, armatures[0], rig, 0.0 if args.facing else _best_turn(clips[0], rig))
         restyle(armatures[0])
-    return scene, armatures, bakes
+    return scene, armatures
 
 
-def _best_turn(baked: Baked) -> float:
+def _best_turn(cues: list[Cue], rig: Rig) -> float:
     """A rig that keeps its facing would show a side view's move, or a long body, end on."""
-    facing = float(np.median(baked.motion["facing"]))
-    width, length, height = np.ptp(baked.pose.bounds()[0], axis=0)
+    motion = perform(MoveRecipe(tuple(cues)).placed(rig.legs), _LOOKS_A_SECOND, rig.legs)
+    facing = float(np.median(motion["facing"]))
+    width, length, height = np.ptp(standing_skin(rig), axis=0)
     if np.isclose(abs(facing), 90):
         return _THREE_QUARTERS if facing > 0 else -_THREE_QUARTERS
     return _THREE_QUARTERS if length > 1.5 * max(width, height) else 0.0

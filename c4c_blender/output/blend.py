@@ -1,4 +1,4 @@
-"""Saving the open Blender file."""
+"""Opening a Blender file, and saving the one that is open."""
 
 from __future__ import annotations
 
@@ -9,9 +9,27 @@ from pathlib import Path
 
 import bpy
 
+from ..engine.problems import refuse
+from ..scene.timing import current_scene
 from .files import check_writable, is_writable, replacing
 
 _MOST_BACKUPS = 32  # as in Blender's preferences
+
+
+def open_blend(path: str | os.PathLike[str]) -> bpy.types.Scene:
+    """Runs none of its scripts, and gives the scene that it was saved in."""
+    file, source = Path(path).absolute(), os.fspath(path)
+    if not file.is_file():
+        raise refuse("no-file", "no such file", "check the path", source=source)
+    try:
+        bpy.ops.wm.open_mainfile(filepath=str(file), load_ui=False, use_scripts=False)
+    except RuntimeError:
+        says = "Blender cannot read this as a .blend"
+        fix = f"check that it is whole, and that Blender {bpy.app.version_string} is new enough"
+        raise refuse("bad-blend", says, fix, source=source) from None
+    if bpy.context.mode.startswith("EDIT"):
+        bpy.ops.object.mode_set(mode="OBJECT")
+    return current_scene()
 
 
 def save_blend(path: str | os.PathLike[str], over_open_file: bool = False) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -14,6 +14,7 @@ import numpy as np
 from ..engine.arrays import Floats
 from ..engine.body.clip import Clip, Curve, Spline
 from . import compat
+from .typed import animation_for, custom_properties, shape_keys_of
 
 # Shape keys belong to their mesh, so a bake has one more action for each mesh that it drives.
 _SHAPE_ACTIONS = "c4c_shape_actions"
@@ -52,13 +53,13 @@ def write_action(
     earlier = dict(enumerate(_entries(action)))
     entries = {}
     for number, (mesh_name, curves) in enumerate(by_mesh.items()):
-        mesh: Any = bpy.data.objects[str(mesh_name)]
+        mesh = bpy.data.objects[str(mesh_name)]
         entry = earlier.get(number, {})
         shapes = entry.get("action") or bpy.data.actions.new(f"{name} ({mesh_name})")
-        _fill(shapes, mesh.data.shape_keys, curves, keys)
+        _fill(shapes, _shape_keys(mesh), curves, keys)
         entries[str(number)] = {"mesh": mesh, "action": shapes}
     if entries or earlier:
-        action[_SHAPE_ACTIONS] = entries
+        custom_properties(action)[_SHAPE_ACTIONS] = entries
     return action
 
 
@@ -66,7 +67,7 @@ def assign(armature: bpy.types.Object, action: bpy.types.Action | None) -> None:
     """Make `action` the active one. The one that it replaces is kept when the file is saved."""
     if armature.animation_data and armature.animation_data.action:
         for mesh, shapes in shape_actions(armature.animation_data.action):
-            if _shape_keys(mesh).animation_data_create().action == shapes:
+            if animation_for(_shape_keys(mesh)).action == shapes:
                 _activate(_shape_keys(mesh), None)
     _activate(armature, action)
     for mesh, shapes in shape_actions(action) if action else ():
@@ -76,26 +77,38 @@ def assign(armature: bpy.types.Object, action: bpy.types.Action | None) -> None:
 def shape_actions(action: bpy.types.Action) -> list[tuple[bpy.types.Object, bpy.types.Action]]:
     """Each mesh whose shape keys a bake drives, with the action that does it."""
     pairs = ((each.get("mesh"), each.get("action")) for each in _entries(action))
-    return [(mesh, shapes) for mesh, shapes in pairs if mesh and shapes and _shape_keys(mesh)]
+    return [(mesh, shapes) for mesh, shapes in pairs if mesh and shapes and shape_keys_of(mesh)]
+
+
+def copy_action(action: bpy.types.Action) -> bpy.types.Action:
+    copy = action.copy()
+    for entry in _entries(copy):
+        if entry.get("action"):
+            entry["action"] = entry["action"].copy()
+    return copy
 
 
 def remove_action(action: bpy.types.Action) -> None:
-    for shapes in [each.get("action") for each in _entries(action)]:
-        if shapes is not None:
-            bpy.data.actions.remove(shapes)
+    """Its shape keys' actions go too, unless a copy that Blender made of it has them as well."""
+    parts = {shapes for each in _entries(action) if (shapes := each.get("action"))}
     bpy.data.actions.remove(action)
+    for other in bpy.data.actions if parts else ():
+        parts -= {each.get("action") for each in _entries(other)}
+    bpy.data.batch_remove(parts)
 
 
-def _entries(action: Any) -> list[Any]:
-    return list(action.get(_SHAPE_ACTIONS, {}).values())
+def _entries(action: bpy.types.Action) -> list[MutableMapping[str, Any]]:
+    return list(custom_properties(action).get(_SHAPE_ACTIONS, {}).values())
 
 
-def _shape_keys(mesh: Any) -> Any:
-    return mesh.data.shape_keys
+def _shape_keys(mesh: bpy.types.Object) -> bpy.types.Key:
+    keys = shape_keys_of(mesh)
+    assert keys is not None
+    return keys
 
 
-def _activate(owner: Any, action: bpy.types.Action | None) -> None:
-    data = owner.animation_data_create()
+def _activate(owner: bpy.types.ID, action: bpy.types.Action | None) -> None:
+    data = animation_for(owner)
     data.use_tweak_mode = False
     old = data.action
     if old is not None and old != action and old.users == 1 and old.library is None:
@@ -144,13 +157,17 @@ def _write_still(fcurve: bpy.types.FCurve, frame: float, value: float) -> None:
     fcurve.keyframe_points.insert(frame, value).interpolation = "LINEAR"
 
 
-def _write_points(fcurve: Any, points: Floats, interpolations: np.typing.NDArray[np.int32]) -> None:
+def _write_points(
+    fcurve: bpy.types.FCurve, points: Floats, interpolations: np.typing.NDArray[np.int32]
+) -> None:
     fcurve.keyframe_points.add(len(points))
     fcurve.keyframe_points.foreach_set("co", points.ravel())
     fcurve.keyframe_points.foreach_set("interpolation", interpolations)
 
 
-def _write_spline(fcurve: Any, keys: _Keys, values: Floats, spline: Spline, index: int) -> None:
+def _write_spline(
+    fcurve: bpy.types.FCurve, keys: _Keys, values: Floats, spline: Spline, index: int
+) -> None:
     points = np.stack([keys.frames[spline.keys], values[spline.keys]], axis=1)
     snaps = np.append(np.diff(spline.keys) == 1, False) & (
         keys.interpolations[spline.keys] == _CONSTANT

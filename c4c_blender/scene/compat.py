@@ -146,3 +146,10 @@ def centre_text(strip: bpy.types.Sequence, height: float) -> None:
     for anchor in anchors:
         setattr(strip, anchor, "CENTER")
     cast(Any, strip).location = (0.5, height)
+
+
+def frames_of(strip: bpy.types.Sequence) -> tuple[int, int]:
+    """A sequencer strip's first frame, and the one after its last."""
+    if hasattr(strip, "left_handle"):
+        return strip.left_handle, cast(Any, strip).right_handle
+    return strip.frame_final_start, strip.frame_final_end

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import zlib
-from typing import Any
+from collections.abc import Sequence
 
 import bpy
 import numpy as np
 
-from ..engine.arrays import Floats
+from ..engine.arrays import Floats, Ints
 from ..engine.body.clip import Clip
 from . import compat
 from .actions import shape_actions
+from .typed import custom_properties
 
 _FINGERPRINT = "c4c_fingerprint"
 _BEZIER = 2
@@ -28,36 +29,37 @@ def remember_keys(action: bpy.types.Action, clip: Clip) -> None:
     timing, prints = None, []
     for curve in _curves(action):
         count = len(curve.keyframe_points)
-        key = (curve.group.name, curve.data_path.rpartition(".")[2]) if count > 1 else ("", "")
+        group = curve.group if count > 1 else None
+        key = (group.name, curve.data_path.rpartition(".")[2]) if group else ("", "")
         values = written.get(key)
         if values is None or len(values) != count:
             prints.append((*_label(curve), *_read(curve)))
         else:
             timing = timing or _read(curve)[0]
             prints.append((*_label(curve), timing, _crc(values[:, curve.array_index])))
-    action[_FINGERPRINT] = _digest(prints)
+    custom_properties(action)[_FINGERPRINT] = _digest(prints)
 
 
-def is_hand_edited(action: Any) -> bool:
+def is_hand_edited(action: bpy.types.Action) -> bool:
     prints = [(*_label(curve), *_read(curve)) for curve in _curves(action)]
-    return bool(action.get(_FINGERPRINT) != _digest(prints))
+    return bool(custom_properties(action).get(_FINGERPRINT) != _digest(prints))
 
 
-def _curves(action: bpy.types.Action) -> list[Any]:
+def _curves(action: bpy.types.Action) -> list[bpy.types.FCurve]:
     actions = (action, *(shapes for _, shapes in shape_actions(action)))
     return [curve for each in actions for curve in compat.fcurves(each)]
 
 
-def _label(curve: Any) -> tuple[int, int, bool, bool]:
+def _label(curve: bpy.types.FCurve) -> tuple[int, int, bool, bool]:
     # The path is left out, because Blender rewrites it when a bone is renamed.
     return curve.array_index, len(curve.modifiers), curve.mute, curve.extrapolation == "LINEAR"
 
 
-def _read(curve: Any) -> tuple[float, float]:
+def _read(curve: bpy.types.FCurve) -> tuple[float, float]:
     """Checksums of when and how a curve's keys play, and of their values."""
     keys = curve.keyframe_points
     if len(keys) == 1:  # most curves are still
-        frame, value = keys[0].co
+        frame, value = keys[0].co[:]
         return frame, value
     points, interpolations = np.empty((len(keys), 2), np.float32), np.empty(len(keys), np.int32)
     keys.foreach_get("co", points.ravel())
@@ -70,9 +72,9 @@ def _read(curve: Any) -> tuple[float, float]:
     return timing, values
 
 
-def _crc(numbers: Floats | np.typing.NDArray[Any], start: int = 0) -> int:
+def _crc(numbers: Floats | Ints, start: int = 0) -> int:
     return zlib.crc32(np.ascontiguousarray(numbers, np.float32).data, start)
 
 
-def _digest(prints: list[Any]) -> str:
+def _digest(prints: Sequence[tuple[float, ...]]) -> str:
     return f"{len(prints)}:{zlib.crc32(np.array(sorted(prints), '<f8').tobytes()):08x}"

@@ -138,3 +138,30 @@ def _as_colour(colour: Colour | str) -> Colour:
 
 def _rgba(colour: Colour) -> tuple[float, float, float, float]:
     return (*to_linear(colour), 1.0)
+
+
+def colour_from(material: Material, source: Node) -> None:
+    """Has a node give a flat material its colour."""
+    tree_of(material).links.new(source.outputs[0], _of_type(material, "EMISSION").inputs[0])
+
+
+def see_through(material: Material, opacity: NodeSocket | float) -> None:
+    """For a flat material."""
+    tree, output = tree_of(material), _of_type(material, "OUTPUT_MATERIAL")
+    clear, blend = (
+        _node(tree, "ShaderNodeBsdfTransparent", -100),
+        _node(tree, "ShaderNodeMixShader", 100),
+    )
+    clear.location.y = blend.location.y = 150
+    if isinstance(opacity, float):
+        set_value(blend.inputs[0], opacity)
+    else:
+        tree.links.new(opacity, blend.inputs[0])
+    tree.links.new(clear.outputs[0], blend.inputs[1])
+    tree.links.new(_of_type(material, "EMISSION").outputs[0], blend.inputs[2])
+    tree.links.new(blend.outputs[0], output.inputs[0])
+    material.surface_render_method = "BLENDED"
+
+
+def _of_type(material: Material, kind: str) -> Node:
+    return next(node for node in tree_of(material).nodes if node.type == kind)

@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
 
+import bpy
 import numpy as np
+from bpy.types import Depsgraph, LayerCollection, Object, Scene
+from mathutils import Matrix
 
 from ..engine.arrays import Floats
+from .rigs.skin import meshes_of
+from .typed import mesh_data
 
 
 @contextmanager
-def keeping_frame(scene: Any) -> Iterator[None]:
+def keeping_frame(scene: Scene) -> Iterator[None]:
     """Returns the scene to its current frame afterwards."""
     frame, subframe = scene.frame_current, scene.frame_subframe
     try:
@@ -21,16 +25,18 @@ def keeping_frame(scene: Any) -> Iterator[None]:
         scene.frame_set(frame, subframe=subframe)
 
 
-def evaluate_at(scene: Any, frame: float) -> Any:
+def evaluate_at(scene: Scene, frame: float) -> Depsgraph:
     """The dependency graph of the scene at this frame."""
     scene.frame_set(int(frame // 1), subframe=frame % 1)
-    return scene.view_layers[0].depsgraph
+    depsgraph = scene.view_layers[0].depsgraph
+    assert depsgraph is not None  # going to a frame makes it
+    return depsgraph
 
 
-def rendered_objects(scene: Any) -> list[Any]:
+def rendered_objects(scene: Scene) -> list[Object]:
     """The objects in collections that render, in the order of their names."""
 
-    def walk(layer: Any) -> Iterator[Any]:
+    def walk(layer: LayerCollection) -> Iterator[Object]:
         if not (layer.exclude or layer.collection.hide_render):
             yield from layer.collection.objects
         if not layer.collection.hide_render:
@@ -40,35 +46,21 @@ def rendered_objects(scene: Any) -> list[Any]:
     return sorted(set(walk(scene.view_layers[0].layer_collection)), key=lambda obj: obj.name_full)
 
 
-def meshes_of(armature: Any) -> list[Any]:
-    """The mesh objects that the armature deforms or carries."""
-    carried = set(armature.children_recursive)
-    return [
-        obj
-        for obj in armature.users_scene[0].objects
-        if obj.type == "MESH"
-        and (
-            obj in carried
-            or any(each.type == "ARMATURE" and each.object == armature for each in obj.modifiers)
-        )
-    ]
-
-
-def local_points(evaluated: Any) -> Floats:
+def local_points(evaluated: Object) -> Floats:
     """The vertices of an evaluated mesh object, in its own space."""
-    positions = evaluated.data.attributes.get("position")
-    points = np.empty(3 * len(evaluated.data.vertices), dtype=np.float32)
-    if positions is not None:
+    positions = mesh_data(evaluated).attributes.get("position")
+    points = np.empty(3 * len(mesh_data(evaluated).vertices), dtype=np.float32)
+    if isinstance(positions, bpy.types.FloatVectorAttribute):
         positions.data.foreach_get("vector", points)
     return points.reshape(-1, 3)
 
 
-def transformed(points: Floats, matrix: Any) -> Floats:
+def transformed(points: Floats, matrix: Matrix | Floats) -> Floats:
     array = np.array(matrix)
     return np.asarray(points @ array[:3, :3].T + array[:3, 3])
 
 
-def skin_points(armature: Any, depsgraph: Any) -> Floats:
+def skin_points(armature: Object, depsgraph: Depsgraph) -> Floats:
     """Every vertex of the character that a render shows, in world space."""
     shown = [obj.evaluated_get(depsgraph) for obj in meshes_of(armature) if not obj.hide_render]
     clouds = [transformed(local_points(each), each.matrix_world) for each in shown]

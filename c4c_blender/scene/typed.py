@@ -7,6 +7,8 @@ from typing import Any, cast
 
 import bpy
 
+HasProperties = bpy.types.bpy_struct  # a data-block, a bone, a marker or a sequencer strip
+
 
 def armature_data(armature: bpy.types.Object) -> bpy.types.Armature:
     assert isinstance(armature.data, bpy.types.Armature)
@@ -36,6 +38,12 @@ def animation_of(owner: bpy.types.ID | None) -> bpy.types.AnimData | None:
     return getattr(owner, "animation_data", None)
 
 
-def custom_properties(owner: bpy.types.ID | bpy.types.PoseBone) -> MutableMapping[str, Any]:
+def animation_for(owner: bpy.types.ID) -> bpy.types.AnimData:
+    data = owner.animation_data_create()
+    assert data is not None
+    return data
+
+
+def custom_properties(owner: HasProperties) -> MutableMapping[str, Any]:
     """The owner itself, which acts as a mapping though the stubs do not say so."""
     return cast("MutableMapping[str, Any]", owner)

@@ -1,68 +1,87 @@
-"""Lays bakes out as ordinary NLA strips, on tracks of their own."""
+"""Lays actions out as ordinary NLA strips, on tracks of their own."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Literal
+
+from bpy.types import Action, AnimData, Key, NlaStrip, NlaTrack, Object
 
 from ..scene import compat
 from ..scene.actions import shape_actions
+from ..scene.typed import animation_for, shape_keys_of
 
-MOVES_TRACK, LAYER_TRACK, SPARE_TRACK = "C4C Moves", "C4C Layer", "C4C Spare"
+# From the lowest up. Several of one name may be numbered.
+TRACKS = tuple(
+    f"C4C {name}"
+    for name in (
+        "Keys",
+        "Path",
+        "Rest",
+        "Lines",
+        "Moves",
+        "Layer",
+        "Marks",
+        "Moods",
+        "Gazes",
+        "Spare",
+    )
+)
+SPARE_TRACK = TRACKS[-1]
+_UNNAMED_TRACK = "NlaTrack"  # where Blender puts a duplicate
 _NEAR = 1e-3  # frames
 
-Ours = Callable[[Any], bool]  # whether an action is one of the timeline's
+Ours = Callable[[Action], bool]  # whether an action is one of the timeline's
+Hold = Literal["NOTHING", "HOLD", "HOLD_FORWARD"]
+_Placed = tuple[NlaTrack, NlaStrip]
 
 
 @dataclass(frozen=True)
 class Strip:
-    action: Any
+    action: Action
     track: str
     start: float
     limit: float  # where the next strip of its track starts
-    extrapolation: str
+    extrapolation: Hold
     span: tuple[float, float]  # of the action
+    may_stretch: bool = True  # not once its scale and repeats have gone into its keys
+
+    @property
+    def end(self) -> float:
+        return self.start + (self.span[1] - self.span[0] or 1.0)
 
 
-def is_our_track(track: Any) -> bool:
-    return bool(track.name.startswith((MOVES_TRACK, LAYER_TRACK, SPARE_TRACK)))
+def is_our_track(track: NlaTrack) -> bool:
+    return track.name.startswith(TRACKS)
 
 
-def strips_on(owner: Any) -> Iterator[tuple[Any, Any]]:
-    """Each track and strip, those of our own tracks first."""
-    tracks = owner.animation_data.nla_tracks if owner.animation_data else ()
-    for track in sorted(tracks, key=lambda track: not is_our_track(track)):
-        yield from ((track, strip) for strip in track.strips)
+def is_stretched(strip: NlaStrip) -> bool:
+    return abs(strip.scale - 1) > _NEAR or abs(strip.repeat - 1) > _NEAR
 
 
-def first_strips(owner: Any, ours: Ours) -> dict[Any, tuple[Any, Any]]:
-    """Each of our actions with its track and strip. Further uses of it are the user's."""
-    found: dict[Any, tuple[Any, Any]] = {}
-    for track, strip in strips_on(owner):
-        if strip.action is not None and ours(strip.action):
-            found.setdefault(strip.action, (track, strip))
-    return found
+def our_strips(owner: Object | Key, ours: Ours) -> Iterator[tuple[Action, NlaTrack, NlaStrip]]:
+    """A further use of an action is the user's if they named its track, or blend or reverse it."""
+    seen: set[Action] = set()
+    for track, strip in _strips_on(owner):
+        if (action := strip.action) is not None and ours(action):
+            if action not in seen or _is_a_plain_copy(track, strip):
+                yield action, track, strip
+            seen.add(action)
 
 
-def users_spans(owner: Any, ours: Ours) -> list[tuple[float, float]]:
+def users_spans(owner: Object, ours: Ours) -> list[tuple[float, float]]:
     """The frames in which the user's own strips play."""
-    mine = [strip for _, strip in first_strips(owner, ours).values()]
-    playing = (strip for track, strip in strips_on(owner) if not (track.mute or strip.mute))
+    mine = {strip for _, _, strip in our_strips(owner, ours)}
+    playing = (strip for track, strip in _strips_on(owner) if not (track.mute or strip.mute))
     playing = (strip for strip in playing if strip.action is not None or strip.type != "CLIP")
     return [(strip.frame_start, strip.frame_end) for strip in playing if strip not in mine]
 
 
-def shape_owners(action: Any) -> list[tuple[Any, Any]]:
-    """Each set of shape keys that a bake drives, with the action that does it."""
-    pairs: list[tuple[Any, Any]] = shape_actions(action)
-    return [(mesh.data.shape_keys, shapes) for mesh, shapes in pairs]
-
-
-def lay_out(armature: Any, wanted: Sequence[Strip], before: Sequence[Any]) -> None:
+def lay_out(armature: Object, wanted: Sequence[Strip], before: Collection[Action]) -> None:
     """Replaces the strips of the actions in `before`. One that is already right is left alone."""
-    owners: dict[Any, list[Strip]] = defaultdict(list, {armature: list(wanted)})
+    owners: dict[Object | Key, list[Strip]] = defaultdict(list, {armature: list(wanted)})
     for strip in wanted:
         for keys, shapes in shape_owners(strip.action):
             owners[keys].append(replace(strip, action=shapes))
@@ -74,62 +93,87 @@ def lay_out(armature: Any, wanted: Sequence[Strip], before: Sequence[Any]) -> No
         _lay_out(owner, strips, known | {strip.action for strip in strips})
 
 
-def _lay_out(owner: Any, wanted: list[Strip], known: set[Any]) -> None:
-    data = owner.animation_data_create()
+def shape_owners(action: Action) -> list[tuple[Key, Action]]:
+    """Each set of shape keys that a bake drives, with the action that does it."""
+    pairs = ((shape_keys_of(mesh), shapes) for mesh, shapes in shape_actions(action))
+    return [(keys, shapes) for keys, shapes in pairs if keys]
+
+
+def _strips_on(owner: Object | Key) -> Iterator[_Placed]:
+    """Those of our own tracks come first."""
+    tracks = list(owner.animation_data.nla_tracks) if owner.animation_data else []
+    for track in sorted(tracks, key=lambda track: not is_our_track(track)):
+        yield from ((track, strip) for strip in track.strips)
+
+
+def _is_a_plain_copy(track: NlaTrack, strip: NlaStrip) -> bool:
+    blends = strip.blend_type != "REPLACE" or strip.use_animated_influence
+    plain = not (blends or strip.blend_in or strip.blend_out or strip.use_reverse)
+    return plain and track.name.startswith((*TRACKS, _UNNAMED_TRACK))
+
+
+def _lay_out(owner: Object | Key, wanted: list[Strip], known: set[Action]) -> None:
+    data = animation_for(owner)
     data.use_tweak_mode = False
-    for track, strip in list(strips_on(owner)):
+    for track, strip in list(_strips_on(owner)):
         if is_our_track(track) and strip.type == "CLIP" and strip.action is None:
             track.strips.remove(strip)  # its action was deleted
-    present = first_strips(owner, known.__contains__)
+    wanted = sorted(wanted, key=lambda goal: (_rank(goal.track), goal.start))
+    present = list(our_strips(owner, known.__contains__))
     kept = _worth_keeping(data, wanted, present)
-    for action, (track, strip) in present.items():
-        if action not in kept:
+    for action, track, strip in present:
+        if kept.get(action) != (track, strip):
             track.strips.remove(strip)
-    _remove_empty_tracks(data, but=MOVES_TRACK)
-    for goal in sorted(wanted, key=lambda goal: (_rank(goal.track), goal.start)):
-        track, strip = present[goal.action] if goal.action in kept else _add(data, goal)
-        strip.extrapolation, strip.mute = goal.extrapolation, False
-        track.mute = goal.track.startswith(SPARE_TRACK)
-    _remove_empty_tracks(data)
+            if not track.strips and track.name.startswith(_UNNAMED_TRACK):
+                data.nla_tracks.remove(track)
+    ours = [track for track in data.nla_tracks if is_our_track(track)]
+    if wanted and ours and not kept and not ours[0].strips:
+        ours[0].name = wanted[0].track  # this keeps our place among the user's tracks
+    for goal in wanted:
+        track, strip = kept.get(goal.action) or _add(data, goal)
+        if (strip.extrapolation, strip.mute) != (goal.extrapolation, False):
+            strip.extrapolation, strip.mute = goal.extrapolation, False
+        if track.mute != goal.track.startswith(SPARE_TRACK):
+            track.mute = not track.mute
+    for track in [each for each in data.nla_tracks if is_our_track(each) and not each.strips]:
+        data.nla_tracks.remove(track)
 
 
-def _worth_keeping(data: Any, wanted: list[Strip], present: dict[Any, Any]) -> set[Any]:
-    if MOVES_TRACK not in data.nla_tracks and any(goal.track == MOVES_TRACK for goal in wanted):
-        return set()  # Blender cannot add a track under the others, so they are made again
-    right = {g.action for g in wanted if g.action in present and _is_right(g, *present[g.action])}
+def _worth_keeping(
+    data: AnimData, wanted: list[Strip], present: list[tuple[Action, NlaTrack, NlaStrip]]
+) -> dict[Action, _Placed]:
+    lowest = next((track for track in data.nla_tracks if is_our_track(track)), None)
+    if not wanted or lowest is None or _rank(wanted[0].track) < _rank(lowest.name):
+        return {}  # Blender cannot add a track under the others, so they are laid again
+    goals = {goal.action: goal for goal in wanted}
+    right = {a: (t, s) for a, t, s in present if a in goals and _is_right(goals[a], t, s)}
     # A strip is made at its action's full length and only then trimmed, so it needs the room.
-    for goal in sorted(wanted, key=lambda goal: goal.start):
+    track, needed_until = "", 0.0
+    for goal in wanted:
+        if goal.track == track and goal.start < needed_until:
+            right.pop(goal.action, None)
         if goal.action not in right:
-            later = (g for g in wanted if g.track == goal.track and g.start > goal.start)
-            right -= {g.action for g in later if g.start < _full_end(goal)}
+            needed_until = max(goal.end, needed_until) if goal.track == track else goal.end
+            track = goal.track
     return right
 
 
-def _remove_empty_tracks(data: Any, but: str = "") -> None:
-    for track in [each for each in data.nla_tracks if is_our_track(each) and not each.strips]:
-        if track.name != but:
-            data.nla_tracks.remove(track)
-
-
-def _is_right(goal: Strip, track: Any, strip: Any) -> bool:
-    return bool(
+def _is_right(goal: Strip, track: NlaTrack, strip: NlaStrip) -> bool:
+    return (
         track.name.partition(".")[0] == goal.track
         and abs(strip.frame_start - goal.start) < _NEAR
         and abs(strip.action_frame_start - goal.span[0]) < _NEAR
         and abs(strip.action_frame_end - _last_shown(goal)) < _NEAR
         and strip.frame_end < goal.limit + _NEAR
+        and (goal.may_stretch or not is_stretched(strip))
     )
 
 
-def _full_end(goal: Strip) -> float:
-    return goal.start + (goal.span[1] - goal.span[0] or 1.0)
-
-
 def _last_shown(goal: Strip) -> float:
-    return goal.span[0] + min(_full_end(goal), goal.limit) - goal.start
+    return goal.span[0] + min(goal.end, goal.limit) - goal.start
 
 
-def _add(data: Any, goal: Strip) -> tuple[Any, Any]:
+def _add(data: AnimData, goal: Strip) -> _Placed:
     track = _track_with_room(data, goal)
     strip = track.strips.new(goal.action.name, int(goal.start), goal.action)
     compat.set_action(strip, goal.action)
@@ -138,12 +182,11 @@ def _add(data: Any, goal: Strip) -> tuple[Any, Any]:
     return track, strip
 
 
-def _track_with_room(data: Any, goal: Strip) -> Any:
+def _track_with_room(data: AnimData, goal: Strip) -> NlaTrack:
     ours = [track for track in data.nla_tracks if is_our_track(track)]
     for track in ours:
         if track.name.partition(".")[0] == goal.track and not any(
-            strip.frame_end > goal.start and strip.frame_start < _full_end(goal)
-            for strip in track.strips
+            strip.frame_end > goal.start and strip.frame_start < goal.end for strip in track.strips
         ):
             return track
     below = [track for track in ours if _rank(track.name) <= _rank(goal.track)]
@@ -154,5 +197,5 @@ def _track_with_room(data: Any, goal: Strip) -> Any:
 
 def _rank(name: str) -> tuple[int, int]:
     number = name.partition(".")[0].rpartition(" ")[2]
-    kind = 0 if name.startswith(MOVES_TRACK) else 1 if name.startswith(LAYER_TRACK) else 2
+    kind = next(index for index, each in enumerate(TRACKS) if name.startswith(each))
     return kind, int(number) if number.isdecimal() else 0

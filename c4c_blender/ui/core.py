@@ -15,14 +15,14 @@ from ..engine.language.packs import pack_text
 from ..engine.language.reading import read_move, read_move_file, revised
 from ..engine.language.spelling import number_text, slug_of, words_of
 from ..engine.language.text.printing import to_text
-from ..engine.language.tweaks import parse_settings, tweak, with_settings
+from ..engine.language.tweaks import tweak, with_any_settings, with_settings
 from ..engine.language.vocabulary import WORDS
 from ..engine.playback.blend import GROUPS, USUAL_LAYER
 from ..engine.playback.mix import Cue, seconds_of
 from ..engine.playback.schedule import measure
 from ..engine.playback.table import csv_lines
 from ..engine.staging.places import place_names
-from ..engine.timeline.recipes import Recipe
+from ..engine.timeline.recipes import MoveRecipe
 from ..output.files import replacing
 from ..scene.cast.building import build_character, recolour
 from ..scene.cast.record import character_of, colours_of
@@ -30,5 +30,6 @@ from ..scene.rigs import reading as rigs
 from ..scene.timing import scene_rate
 from ..scene.typed import bones_of, mesh_data
 from ..timeline import edits
-from ..timeline.keying import Outcome, add_move, options_for, release_moved_action
-from ..timeline.stored import entries_of, is_waiting
+from ..timeline.keying import Outcome, was_rearranged
+from ..timeline.stored import entries_of
+from ..timeline.tracks import release_moved_action

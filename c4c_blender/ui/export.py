@@ -63,12 +63,12 @@ class C4C_OT_export_clips(FileWriter):
         return str(self.format)
 
     def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
-        self.root_motion = core.options_for(state.required_armature(context)).root_motion
+        self.root_motion = core.edits.options_for(state.required_armature(context)).root_motion
         return super().invoke(context, event)
 
     def run(self, context: Context) -> list[Problem]:
         armature = state.required_armature(context)
-        options = replace(core.options_for(armature), facing=self.facing)
+        options = replace(core.edits.options_for(armature), facing=self.facing)
         if self.properties.is_property_set("root_motion"):
             options = replace(options, root_motion=self.root_motion)
         return outputs.export_timeline(armature, absolute(self.filepath), options, self.chain)
@@ -92,7 +92,7 @@ class C4C_OT_export_sprites(FileWriter):
         min=MIN_PICTURE_SIDE,
     )
 
-    def run(self, context: Context) -> None:
+    def run(self, context: Context) -> list[Problem]:
         manager, size = context.window_manager, (self.size[0], self.size[1])
 
         def show(progress: Progress) -> None:
@@ -101,8 +101,8 @@ class C4C_OT_export_sprites(FileWriter):
         manager.progress_begin(0, 1)
         try:
             path = absolute(self.filepath)
-            outputs.render_timeline_sprites(
-                context.scene, state.required_armature(context), path, size, show
+            return outputs.export_sprites(
+                state.required_armature(context), path, size, progress=show
             )
         finally:
             manager.progress_end()

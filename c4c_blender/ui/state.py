@@ -14,8 +14,8 @@ from .typed import Context, current_context
 if TYPE_CHECKING:
     from ..engine.language.program import Move
     from ..engine.playback.mix import Cue
-    from ..engine.timeline.segments import Entry
     from ..timeline.keying import Outcome
+    from ..timeline.stored import KeyedEntry
 
 
 # What the last edit of a widget had to say. A widget cannot report as an operator does.
@@ -42,7 +42,7 @@ def action_of(obj: Object) -> Action | None:
     return obj.animation_data.action if obj.animation_data else None
 
 
-def timeline_of(context: Context) -> list[Entry]:
+def timeline_of(context: Context) -> list[KeyedEntry]:
     """The active character's entries; none where they cannot be read."""
     armature = armature_of(context)
     try:
@@ -51,7 +51,7 @@ def timeline_of(context: Context) -> list[Entry]:
         return []
 
 
-def selected(context: Context, entries: list[Entry] | None = None) -> Entry | None:
+def selected(context: Context, entries: list[KeyedEntry] | None = None) -> KeyedEntry | None:
     entries = timeline_of(context) if entries is None else entries
     if not entries:
         return None
@@ -59,20 +59,20 @@ def selected(context: Context, entries: list[Entry] | None = None) -> Entry | No
     return max(entries, key=lambda entry: (entry.action.name == name, entry.action == active))
 
 
-def required(context: Context) -> Entry:
+def required(context: Context) -> KeyedEntry:
     entry = selected(context)
     if entry is None:
         raise refuse("no-move", "no baked move is selected", "select a character that has one")
     return entry
 
 
-def cue_number(context: Context, entry: Entry) -> int:
+def cue_number(context: Context, entry: KeyedEntry) -> int:
     return min(context.scene.c4c.chosen_cue, len(entry.recipe.cues) - 1)
 
 
 def cue_of(context: Context) -> Cue | None:
     entry = selected(context)
-    return entry.recipe.cues[cue_number(context, entry)] if entry else None
+    return entry.recipe.cues[cue_number(context, entry)] if entry and entry.recipe.cues else None
 
 
 def required_cue(context: Context) -> Cue:

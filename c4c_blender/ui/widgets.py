@@ -22,8 +22,8 @@ from .typed import Context, current_context
 
 if TYPE_CHECKING:
     from ..engine.playback.mix import Cue
-    from ..engine.timeline.segments import Entry
     from ..timeline.keying import Outcome
+    from ..timeline.stored import KeyedEntry
 
 
 T = TypeVar("T")
@@ -103,7 +103,7 @@ def draw_made(layout: UILayout, context: Context, name: str, **options: Any) -> 
         layout.label(text="")
 
 
-def _of_entry(read: Callable[[Entry], T]) -> Read[T]:
+def _of_entry(read: Callable[[KeyedEntry], T]) -> Read[T]:
     return lambda context: read(entry) if (entry := state.selected(context)) else None
 
 
@@ -120,8 +120,9 @@ def _cue_field(kind: Kind, field: str, name: str, description: str, **options: A
 
 
 def _change_options(context: Context, **changes: Any) -> Outcome:
-    action = state.required(context).action
-    return state.run(context, lambda rig: core.edits.change_options(rig, action, **changes))
+    entry = state.required(context)
+    options = replace(entry.recipe.options, **changes)
+    return state.run(context, lambda rig: core.edits.change_options(rig, entry.action, options))
 
 
 def _option(field: str, name: str, text: str, off: object = False, on: object = True) -> Definition:

@@ -145,12 +145,14 @@ def _settled(values: Floats, tolerance: float) -> Floats:
 def _curves(bone: Bone, location: Floats, turn: Floats, scale: Floats) -> Iterator[Curve]:
     if not bone.connected:
         yield Curve("bone", bone.name, "location", location)
-    if bone.rotation_mode == "QUATERNION":
-        yield Curve("bone", bone.name, "rotation_quaternion", turn)
-    elif bone.rotation_mode == "AXIS_ANGLE":
-        yield Curve("bone", bone.name, "rotation_axis_angle", rotations.to_axis_angle(turn))
-    else:
-        yield Curve(
-            "bone", bone.name, "rotation_euler", rotations.to_euler(turn, bone.rotation_mode)
-        )
+    yield Curve("bone", bone.name, *rotation_values(turn, bone.rotation_mode))
     yield Curve("bone", bone.name, "scale", scale)
+
+
+def rotation_values(turn: Floats, mode: str) -> tuple[str, Floats]:
+    """The property that holds a rotation in this mode, and its values."""
+    if mode == "QUATERNION":
+        return "rotation_quaternion", turn
+    if mode == "AXIS_ANGLE":
+        return "rotation_axis_angle", rotations.to_axis_angle(turn)
+    return "rotation_euler", rotations.to_euler(turn, mode)

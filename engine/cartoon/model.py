@@ -9,15 +9,15 @@ from typing import Literal
 
 from ..language.program import Located, Move
 from ..problems import Problem
+from ..timeline.recipes import CAMERA as CAMERA
+from ..timeline.scene import ShotKind
 
 Side = Literal["left", "right"]
-ShotKind = Literal["wide", "two", "close", "auto"]
+CutKind = ShotKind | Literal["auto"]
 VERSION = 1
 MUSIC_VOLUME = 0.3
 GROUND = 0.92  # the share of the stage's height at which the cast stands
-# These stand where a character's key does. No key starts with "@".
-CAMERA = "@camera"
-EVERYONE = "@everyone"
+EVERYONE = "@everyone"  # it stands where a character's key does, as CAMERA may
 
 
 @dataclass(frozen=True)
@@ -121,7 +121,7 @@ class Backdrop(Located):
 
 @dataclass(frozen=True)
 class Cut(Located):
-    shot: ShotKind
+    shot: CutKind
     on: tuple[str, ...] = ()
 
 

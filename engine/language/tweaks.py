@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from ..problems import NOWHERE, InputError, Problem, refuse
+from ..problems import NOWHERE, InputError, Problem, refuse, warning
 from ..suggest import DECIMAL_COMMA_FIX, did_you_mean, listed, quote
 from .block_fields import LISTING_WORDS, OP_OF, OPS, Field, fields_of
 from .curves import DEFAULT_EASE
@@ -21,6 +21,7 @@ from .text.cursor import Cursor
 from .text.printing import value_text
 from .vocabulary import WORDS, channel_key, known_word
 
+_SHARED_SETTINGS = {"h", "leg", "on"}
 _ARROW = re.compile(r"[→⟶⇒➔➜]|-+>|=>")
 _ARROW_IN_WORDS = re.compile(r" to | \? (?!.* \? )")  # `?`: an arrow lost in saving
 _PARAM = re.compile(rf"(?:params|settings?) *[.·, ] *({NAME})[ :=]*(.*)")
@@ -66,6 +67,19 @@ def with_settings(move: Move, changes: Mapping[str, str | float]) -> Move:
     if problems:
         raise InputError(problems)
     return revised(move, replace(move.program, settings=tuple(settings.values())))
+
+
+def with_any_settings(
+    move: Move, changes: Mapping[str, str | float] | str
+) -> tuple[Move, list[Problem]]:
+    """For a script, which may pass the settings of the body and its seat along with any move."""
+    wanted = dict(parse_settings(changes) if isinstance(changes, str) else changes)
+    warnings = list(move.warnings)
+    for name in sorted(wanted.keys() & _SHARED_SETTINGS - move.program.values.keys()):
+        del wanted[name]
+        says = f"`{move.name}` has no setting `{name}`, so it was baked without it"
+        warnings.append(warning("unused-setting", says, "leave it out"))
+    return with_settings(move, wanted) if wanted else move, warnings
 
 
 def tweak(move: Move, line: str) -> Move:

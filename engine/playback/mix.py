@@ -50,6 +50,7 @@ class Cue:
     fade: float = 0.2
     voice: Voice | None = None
     view: str | None = None  # until the move sets one; the body's own by default
+    skip: float = 0.0  # seconds of the move's own time that have passed when it starts
 
 
 def seconds_of(cue: Cue, legs: int = 2) -> float:
@@ -146,7 +147,8 @@ class Player:
         self.start = to_ticks(cue.start)
         self.stop = self.start + to_ticks(seconds_of(cue, legs))
         self.until = NEVER  # when another base move takes over
-        own = round((min(self.stop, horizon) - self.start) * cue.speed)
+        self.skip = to_ticks(cue.skip)
+        own = self.skip + round((min(self.stop, horizon) - self.start) * cue.speed)
         if cue.seconds is None and self.stop <= horizon:
             own = _length(cue, legs).ticks
         with _blamed_on(cue.move):
@@ -157,7 +159,7 @@ class Player:
             np.int64
         )
         with _blamed_on(self.cue.move):
-            found = sample(self.scheduled, np.where(ticks >= self.stop, NEVER, own))
+            found = sample(self.scheduled, np.where(ticks >= self.stop, NEVER, own + self.skip))
         return mirrored(found, self.view) if self.cue.mirror else found
 
     def channels(self, ticks: Ints) -> Channels:
@@ -166,7 +168,8 @@ class Player:
 
     def jumps(self) -> Ints:
         with _blamed_on(self.cue.move):
-            own = jumps(self.scheduled)
+            own = jumps(self.scheduled) - self.skip
+        own = own[own > 0]
         ticks = np.minimum(self.start + np.ceil(own / self.cue.speed).astype(np.int64), self.stop)
         ticks = ticks[ticks < self.until]
         if self.fade:

@@ -4,28 +4,38 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..language.channels import CHANNELS, LOOKS, VIEWS
 from .clock import TICKS, row_ticks, to_ticks
-from .mix import Cue, Player, seconds_of
+from .mix import Cue, Player, require_short_enough, seconds_of
 from .sample import written_channels
 from .views import other_side
 
 
-def csv_lines(cue: Cue, fps: Fraction, legs: int = 2) -> Iterator[str]:
-    """A header, a row for each frame, and one for the exact end. Each ends in a newline."""
+def columns_of(cue: Cue, fps: Fraction, legs: int = 2) -> dict[str, NDArray[Any]]:
+    """A row for each frame, and one for the exact end."""
+    require_short_enough(cue, fps, legs)
     end = to_ticks(seconds_of(cue, legs))
     ticks = row_ticks(end, fps)
     samples = Player(cue, legs, end).samples(ticks)
+    columns: dict[str, NDArray[Any]] = {"t": ticks / TICKS}
+    for key in written_channels(cue.move.program):
+        key = other_side(key) if cue.mirror else key
+        columns[key] = samples.channels.get(key, CHANNELS[key].rest) + np.zeros(len(ticks))
+    views, looks = np.array([*VIEWS, ""]), np.array([*LOOKS, ""])
+    return columns | {"view": views[samples.view], "look": looks[samples.look]}
 
-    keys = [other_side(key) if cue.mirror else key for key in written_channels(cue.move.program)]
-    columns = [samples.channels.get(key, CHANNELS[key].rest) for key in keys]
-    numbers = np.stack(np.broadcast_arrays(ticks / TICKS, *columns), axis=1)
-    row = "%.9f," * numbers.shape[1] + "%s,%s\n"
-    views, looks = (*VIEWS, ""), (*LOOKS, "")
-    yield ",".join(["t", *keys, "view", "look"]) + "\n"
+
+def csv_lines(cue: Cue, fps: Fraction, legs: int = 2) -> Iterator[str]:
+    """A header, and then the rows. Each ends in a newline."""
+    columns = columns_of(cue, fps, legs)
+    *numbers, views, looks = columns.values()
+    row = "%.9f," * len(numbers) + "%s,%s\n"
+    yield ",".join(columns) + "\n"
     # Adding 0 turns -0 into 0.
-    for values, view, look in zip(numbers.round(9) + 0, samples.view, samples.look, strict=True):
-        yield row % (*values.tolist(), views[view], looks[look])
+    for values, view, look in zip(np.stack(numbers, 1).round(9) + 0, views, looks, strict=True):
+        yield row % (*values.tolist(), view, look)

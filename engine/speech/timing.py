@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import base64
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -49,6 +51,7 @@ def syllables(word: str) -> list[float]:
     return wide + opened
 
 
+@lru_cache(maxsize=4096)
 def speech_from_text(text: str, seconds: float | None = None) -> Speech:
     """A line with no recording: a pulse for each syllable, and a rest at each stop."""
     beats: list[tuple[float, float]] = []  # length and openness; a rest has none
@@ -86,6 +89,17 @@ def speech_from_samples(samples: Floats, rate: float) -> Speech:
         return Speech(seconds, Voice(np.zeros_like(loudness), LEVELS_PER_SECOND))
     hiss = 0.08
     levels = np.clip((loudness / np.percentile(audible, 90) - hiss) / (1 - hiss), 0.0, 1.0)
+    return Speech(seconds, Voice(levels, LEVELS_PER_SECOND))
+
+
+def levels_text(speech: Speech) -> str:
+    """The loudness as text that a .blend can keep."""
+    return base64.b64encode(np.rint(255 * speech.voice.levels).astype(np.uint8).tobytes()).decode()
+
+
+@lru_cache(maxsize=4096)
+def speech_from_levels(text: str, seconds: float) -> Speech:
+    levels = np.frombuffer(base64.b64decode(text), np.uint8) / 255
     return Speech(seconds, Voice(levels, LEVELS_PER_SECOND))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -77,6 +77,12 @@ def side_by_side(spans: Sequence[tuple[float, float]], gap: float) -> list[float
     lows, highs = np.asarray(spans, dtype=float).T
     ends = np.cumsum(highs - lows + gap) - gap
     return [float(shift) for shift in ends - highs - ends[-1] / 2]
+
+
+def joined_bounds(boxes: Iterable[ArrayLike]) -> Floats:
+    """One box (2, 3) round any number of arrays of boxes or points."""
+    corners = np.concatenate([np.reshape(each, (-1, 3)) for each in boxes])
+    return np.array([corners.min(axis=0), corners.max(axis=0)])
 
 
 def moved_bounds(bounds: ArrayLike, matrix: Floats) -> Floats:

@@ -8,7 +8,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from ..cartoon.planning.plan import Words
+from ..timeline.scene import Words
 
 LINE_HEIGHT = 1.25  # of the letters' size
 MARGIN = 0.035  # of the picture's height, under the lowest line
@@ -133,7 +133,7 @@ def cards_of(captions: Iterable[Words], aspect: float) -> list[Card]:
             row = rows.stop if row + height > rows.start else row
         showing.append((words.end, range(row, row + height)))
         texts = ["\n".join(lines[at : at + 2]) for at in range(0, len(lines), 2)]
-        start, pace = words.start, (words.end - words.start) / max(sum(map(len, texts)), 1)
+        start, pace = words.start, words.seconds / max(sum(map(len, texts)), 1)
         for text in texts:
             cards.append(Card(start, start + pace * len(text), text, row))
             start = cards[-1].end

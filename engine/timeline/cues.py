@@ -2,43 +2,32 @@
 
 from __future__ import annotations
 
+import zlib
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from ..cartoon.planning.plan import Act, Role, Sitting
-from ..language.library import OUR_PREFIX, library_move
-from ..playback.mix import Cue
+from ..language.library import usual_move
+from ..playback.mix import Cue, seconds_of
+from ..playback.traits import traits_of
 from ..playback.voice import Voice
 from ..speech.timing import Speech
+from .role import Act, Role, Sitting
 
 Span = tuple[float, float]
-
+EASE_BACK = 0.3
 _ABOVE_THE_WAIST = ("head", "face", "tail", "ears")
 _ALL_BUT_THE_LEGS = (*_ABOVE_THE_WAIST, "arms", "body", "whole")
-# These play over the idle loop, which keeps the feet planted and the breath going.
-_ON_THE_SPOT = (
-    *("talk", "nod", "shake_head", "wave_hello", "shrug", "point", "think", "look_around"),
-    "laugh",
-)
-_RIGHT_HANDED = ("wave_hello", "point", "think")
-_QUICK_FADE = 0.1
 _SHORTEST_GAP = 0.02
 _SHORTEST_TALK = 0.6
-_EASE_BACK = 0.3
 
 
-def cues_of(role: Role, tempo: float) -> list[Cue]:
-    """`tempo` is the pace of its breathing, which keeps a cast from moving as one."""
-    return _Arranger(role, tempo).cues()
-
-
-class _Spans:
+class Spans:
     """Sorted stretches of time, which may overlap."""
 
-    def __init__(self, spans: list[Span]) -> None:
+    def __init__(self, spans: Iterable[Span]) -> None:
         self.merged: list[Span] = []
         for start, end in sorted(spans):
             if self.merged and start <= self.merged[-1][1]:
@@ -64,67 +53,98 @@ class _Spans:
         return index < len(self.merged) and self.merged[index][0] < end - _SHORTEST_GAP
 
 
-class _Arranger:
-    def __init__(self, role: Role, tempo: float) -> None:
-        self.role, self.tempo = role, tempo
-        self.idle, self.talk = library_move("idle"), library_move("talk")
+def upper_body(legs: int) -> tuple[str, ...]:
+    """What is free for a gesture while the legs are busy."""
+    return _ABOVE_THE_WAIST + (("arms",) if legs != 4 else ())
+
+
+def is_hidden(cue: Cue, role: Role) -> bool:
+    """Whether the way that the body faces would hide a one-sided gesture from the camera."""
+    legs = role.build.legs
+    traits = traits_of(cue.move, legs)
+    heading = role.course.at(np.array([cue.start + seconds_of(cue, legs) / 2]))[0, 2]
+    if legs == 4:
+        return bool(traits.on_the_spot and heading < 0)  # its head turns to its right
+    return bool(traits.one_handed and heading * (1 if traits.hand == "right" else -1) > 15)
+
+
+class CueSheet:
+    def __init__(self, role: Role, key: str) -> None:
+        self._role, self._legs = role, role.build.legs
+        self._tempo = 0.88 + 0.24 * zlib.crc32(key.encode()) / 2**32  # so nobody breathes in step
         self._sat = [each.start for each in role.sittings]
-        self._upper = _ABOVE_THE_WAIST + (("arms",) if role.build.legs != 4 else ())
+        self._entrances = {round(stay.start, 6) for stay in role.stays}
+        self._bases: list[Cue] = []
+        self._layers: list[Cue] = []
+        self._sort_acts()
+        busy = Spans((act.cue.start, act.end) for act in role.acts)
+        self._layers += (cue for line in role.lines for cue in self._talk(*line, busy))
+        self._filled = Spans((cue.start, _end(cue)) for cue in self._bases)
+        self.longest_fade = max((cue.fade for cue in self._bases), default=0.0)
 
-    def cues(self) -> list[Cue]:
-        role = self.role
-        essential = [(act.cue.start, act.end) for act in role.acts if act.essential]
-        held = _Spans(essential + [(each.start, each.end) for each in role.sittings])
-        bases, layers, base_ends = [], [], 0.0
-        for act in sorted(role.acts, key=lambda act: act.cue.start):
-            overlaps = held.touches(act.cue.start, act.end) or act.cue.start < base_ends - 1e-6
-            if not act.essential and overlaps:
-                layers.append(self._layer(act))
-            elif act.cue.move.id.removeprefix(OUR_PREFIX) in _ON_THE_SPOT:
-                layers.append(replace(act.cue, parts=_ALL_BUT_THE_LEGS, fade=_QUICK_FADE))
+    def between(self, first: float, last: float) -> list[Cue]:
+        """The cues that play at some time from `first` to `last`."""
+        bases, layers = (
+            [cue for cue in cues if cue.start < last and _end(cue) > first]
+            for cues in (self._bases, self._layers)
+        )
+        for stay in self._role.stays:
+            gaps = self._filled.gaps(max(stay.start, first), min(stay.end, last))
+            bases += (self._rest(*gap) for gap in gaps)
+        snaps = (replace(c, fade=0) if round(c.start, 6) in self._entrances else c for c in bases)
+        return [*snaps, *layers]
+
+    def _sort_acts(self) -> None:
+        acts = sorted(self._role.acts, key=lambda act: act.cue.start)
+        held = Spans((act.cue.start, act.end) for act in acts if act.essential)
+        sat = Spans((each.start, each.end) for each in self._role.sittings)
+        bases: list[Act] = []
+        for act in acts:
+            cue, traits = act.cue, traits_of(act.cue.move, self._legs)
+            seated = sat.touches(cue.start, act.end) and not traits.needs_feet
+            if act.essential:
+                bases.append(act)
+            elif cue.parts is not None:
+                self._layers.append(cue)
+            elif seated or held.touches(cue.start, act.end):
+                paw = ("arms",) if seated and traits.raises_a_paw else ()
+                self._layers.append(replace(cue, parts=upper_body(self._legs) + paw))
+            elif traits.on_the_spot:  # the rest under it keeps the feet planted
+                fade = cue.fade / 2
+                self._layers.append(replace(cue, parts=_ALL_BUT_THE_LEGS, fade=fade))
             else:
-                bases.append(act.cue)
-                base_ends = act.end
-        busy = _Spans([(act.cue.start, act.end) for act in role.acts])
-        for cue in (each for line in role.lines for each in self._talk(*line, busy)):
-            parts = self._upper if self._sitting(cue.start) else _ALL_BUT_THE_LEGS
-            layers.append(replace(cue, parts=parts))
-        filled = _Spans([(cue.start, cue.start + (cue.seconds or 0)) for cue in bases])
-        for stay in role.stays:
-            bases += [self._rest(*gap) for gap in filled.gaps(stay.start, stay.end)]
-        layers = [self._toward_the_camera(cue) for cue in layers]
-        starts = {stay.start for stay in role.stays}
-        return [replace(cue, fade=0) if cue.start in starts else cue for cue in bases] + layers
+                bases.append(act)
+        for index, act in enumerate(bases):
+            # A move that another interrupts goes on afterwards from where it would have been.
+            others = (each for each in bases[index + 1 :] if each.cue.start < act.end)
+            for start, end in Spans((e.cue.start, e.end) for e in others).gaps(
+                act.cue.start, act.end
+            ):
+                skip = (start - act.cue.start) * act.cue.speed
+                self._bases.append(replace(act.cue, start=start, seconds=end - start, skip=skip))
 
-    def _layer(self, act: Act) -> Cue:
-        raises_a_paw = self.role.build.legs == 4 and act.cue.move.slug in ("wave_hello", "point")
-        seated = raises_a_paw and self._sitting(act.cue.start)
-        return replace(act.cue, parts=self._upper + (("arms",) if seated else ()))
-
-    def _toward_the_camera(self, cue: Cue) -> Cue:
-        """Mirrors a one-sided gesture where the way that the body faces would hide it."""
-        slug = cue.move.id.removeprefix(OUR_PREFIX)
-        heading = self.role.track.at(np.array([cue.start + (cue.seconds or 0.0) / 2]))[0, 2]
-        if self.role.build.legs == 4:
-            hidden = slug in _ON_THE_SPOT and heading < 0  # its head turns to its right
-        else:
-            hidden = slug in _RIGHT_HANDED and heading > 15
-        return replace(cue, mirror=True) if hidden else cue
-
-    def _talk(self, start: float, speech: Speech, busy: _Spans) -> Iterator[Cue]:
+    def _talk(self, start: float, speech: Speech, busy: Spans) -> Iterator[Cue]:
         """Gestures for those parts of a line in which the body has nothing else to do."""
         for first, last in busy.gaps(start, start + speech.seconds):
             if last - first >= min(_SHORTEST_TALK, speech.seconds - _SHORTEST_GAP):
                 voice = speech.voice
                 rest = Voice(voice.levels[round((first - start) * voice.rate) :], voice.rate)
-                yield Cue(self.talk, first, last - first, fade=_EASE_BACK, voice=rest)
+                parts = upper_body(self._legs) if self._sitting(first) else _ALL_BUT_THE_LEGS
+                cue = Cue(usual_move("talking"), first, last - first, parts=parts, fade=EASE_BACK)
+                yield replace(cue, voice=rest, mirror=is_hidden(cue, self._role))
 
     def _sitting(self, time: float) -> Sitting | None:
         index = bisect_right(self._sat, time + _SHORTEST_GAP) - 1
-        sitting = self.role.sittings[index] if index >= 0 else None
+        sitting = self._role.sittings[index] if index >= 0 else None
         return sitting if sitting and time < sitting.end - _SHORTEST_GAP else None
 
     def _rest(self, start: float, end: float) -> Cue:
+        """Its breath follows the clock, so that a new move changes nothing after its own end."""
         sitting = self._sitting(start)
-        move = sitting.pose if sitting else self.idle
-        return Cue(move, start, end - start, speed=self.tempo, fade=_EASE_BACK)
+        move = sitting.pose if sitting else usual_move("resting")
+        skip = start * self._tempo % (seconds_of(Cue(move), self._legs) or 1.0)
+        return Cue(move, start, end - start, speed=self._tempo, fade=EASE_BACK, skip=skip)
+
+
+def _end(cue: Cue) -> float:
+    return cue.start + (cue.seconds or 0.0)

@@ -3,19 +3,21 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Mapping, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..arrays import Floats, Ints
-from ..cartoon.model import CAMERA
-from ..cartoon.planning.plan import Role
+from ..arrays import Floats
+from ..body.rotations import vectors
 from ..language.channels import LOOKS
 from ..playback.motion import Channels, value_of
 from ..playback.voice import loudness
+from .course import INSTANT
+from .recipes import CAMERA
+from .role import Role
 
-_Value = TypeVar("_Value")
+Partners = Callable[[str], Role | None]  # another actor's role, by its key
 
 _BLINK_EVERY, _BLINK_SECONDS = 3.4, 0.2
 _HEAD_TURN, _EYE_TURN, _CHANGE_OF_FACE = 0.35, 0.1, 0.16  # seconds
@@ -27,11 +29,10 @@ _EYES = 0.8  # of the height
 
 def show_moods(channels: Channels, times: Floats, role: Role) -> None:
     """A move's own look comes first, and the mood has whatever share it leaves."""
-    looks, index = _timeline(role.looks, "normal", times)
+    looks = held_at(role.looks, "normal", times)
     free = 1 - np.clip(sum(value_of(channels, f"look:{look}") for look in LOOKS[1:]), 0, 1)
     for look in LOOKS[1:]:
-        if look in looks:
-            shown = (np.array(looks) == look)[index].astype(float)
+        if (shown := (looks == look).astype(float)).any():
             name = f"look:{look}"
             eased = _smoothed(shown, times, _CHANGE_OF_FACE)
             channels[name] = value_of(channels, name) + free * eased
@@ -41,17 +42,18 @@ def speak(channels: Channels, times: Floats, role: Role) -> None:
     """During a line the voice alone opens the mouth, whatever move is playing."""
     mouth = channels["mouth"] = value_of(channels, "mouth") + np.zeros(len(times))
     for start, speech in role.lines:
-        span = slice(*np.searchsorted(times, [start, start + speech.seconds]))
-        mouth[span] = loudness(speech.voice, times[span] - start)
+        if start < times[-1] and start + speech.seconds > times[0]:
+            span = slice(*np.searchsorted(times, [start, start + speech.seconds]))
+            mouth[span] = loudness(speech.voice, times[span] - start)
 
 
 def blink(channels: Channels, times: Floats, name: str) -> None:
     """Blinks at uneven times of the character's own, where the moves have none nearby."""
     own = value_of(channels, "blink") + np.zeros(len(times))
-    counts = np.arange(int(times[-1] / _BLINK_EVERY) + 1)
+    counts = np.arange(times[0] // _BLINK_EVERY, times[-1] // _BLINK_EVERY + 1)
     scatter = (zlib.crc32(name.encode()) / 2**32 + counts * 0.618034) % 1.0
     moments = (counts + 0.15 + 0.7 * scatter) * _BLINK_EVERY
-    moments = times[np.minimum(np.searchsorted(times, moments), len(times) - 1)]
+    moments = times[np.searchsorted(times, moments[(moments > times[0]) & (moments < times[-1])])]
     shut = np.append(times[own > 0.6], np.inf)
     moments = moments[shut[np.searchsorted(shut, moments - 1.0)] > moments + 1.0]
     if len(moments):
@@ -60,7 +62,7 @@ def blink(channels: Channels, times: Floats, name: str) -> None:
     channels["blink"] = own
 
 
-def eye_level(role: Role, times: Floats) -> Floats:
+def _eye_level(role: Role, times: Floats) -> Floats:
     level = np.full(len(times), _EYES * role.build.height)
     for sitting in role.sittings:
         if role.build.legs != 4:
@@ -69,24 +71,24 @@ def eye_level(role: Role, times: Floats) -> Floats:
     return level
 
 
-def watch(
-    channels: Channels, times: Floats, key: str, roles: Mapping[str, Role], stances: Floats
-) -> None:
-    """Turns the head, and the eyes further and sooner, toward whoever is being watched."""
-    role = roles[key]
-    targets, index = _timeline(role.watches, None, times)
-    heading, own_level = stances[:, 2], eye_level(role, times)
-    bearing, rise, watching = heading.copy(), np.zeros(len(times)), np.zeros(len(times))
-    for target in dict.fromkeys(targets):
-        during = np.array([each == target for each in targets])[index]
-        if target is None or not during.any():
-            continue
-        watching[during], bearing[during] = 1.0, 0.0
-        if target != CAMERA:
-            offset = roles[target].track.at(times[during])[:, :2] - stances[during, :2]
-            bearing[during] = 90 * np.tanh(offset[:, 0] / 0.5)
-            higher = eye_level(roles[target], times[during]) - own_level[during]
-            rise[during] = np.degrees(np.arctan2(higher, np.hypot(*offset.T) + 0.2))
+def sights(role: Role, partners: Partners, times: Floats, stances: Floats) -> Floats:
+    """For each time: whether the actor watches anyone, their bearing, and how far up they are."""
+    targets, found = held_at(role.watches, "", times), np.zeros((len(times), 3))
+    for target in set(targets.tolist()) - {""}:
+        during = targets == target
+        if target == CAMERA:
+            found[during, 0] = 1.0
+        elif (other := partners(target)) is not None:
+            offset = other.course.at(times[during])[:, :2] - stances[during, :2]
+            higher = _eye_level(other, times[during]) - _eye_level(role, times[during])
+            rise = np.degrees(np.arctan2(higher, np.hypot(*offset.T) + 0.2))
+            found[during] = vectors(1.0, 90 * np.tanh(offset[:, 0] / 0.5), rise)
+    return found
+
+
+def watch(channels: Channels, times: Floats, role: Role, heading: Floats, seen: Floats) -> None:
+    """Turns the head, and the eyes further and sooner, toward what `sights` gave."""
+    watching, bearing, rise = seen.T
     aim = np.clip(bearing, -_MOST_FROM_CAMERA, _MOST_FROM_CAMERA)
     ahead = np.clip(np.clip(heading, -_PROFILE, _PROFILE) - heading, -30, 30)
     twist = np.where(watching, np.clip(aim - heading, -_MOST_TWIST, _MOST_TWIST), ahead)
@@ -103,13 +105,10 @@ def watch(
         channels[name] = value_of(channels, name) + eased
 
 
-def _timeline(
-    changes: Sequence[tuple[float, _Value]], first: _Value, times: Floats
-) -> tuple[list[_Value], Ints]:
-    """The values in order of time, and which of them holds at each time."""
-    ordered = sorted(changes, key=lambda change: change[0])
-    index = np.searchsorted([time for time, _ in ordered], times, side="right")
-    return [first, *(value for _, value in ordered)], index
+def held_at(changes: Sequence[tuple[float, str]], first: str, times: Floats) -> NDArray[np.str_]:
+    """The value that holds at each time."""
+    index = np.searchsorted([time for time, _ in changes], times + INSTANT, side="right")
+    return np.array([first, *(value for _, value in changes)])[index]
 
 
 def _smoothed(values: Floats, times: Floats, seconds: float) -> Floats:

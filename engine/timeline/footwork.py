@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats
 from ..body.rig import Rig
-from ..cartoon.planning.plan import Role, Steps
 from ..language.curves import smoothstep
 from ..playback.motion import Channels, value_of
+from .course import Course, Steps
 from .gaits import GROUNDED
+from .role import Role
 
 _AFTER = 0.3  # seconds: the gait is still fading out
 _SPARE = 0.1
@@ -23,9 +24,10 @@ _MOST_SWIVEL = 55.0
 
 def plant_feet(channels: Channels, times: Floats, stances: Floats, role: Role, rig: Rig) -> None:
     """Changes the foot channels in place. `stances` is the body's x, y and heading at `times`."""
-    steps = role.steps
+    steps = [e for e in role.course.steps if e.start < times[-1] and e.end + _AFTER > times[0]]
     if not steps:
         return
+    spans = list(_spans(times, role.course))
     for limb in rig.hind_legs + rig.front_legs:
         foot = limb[2]
         names = [f"{aspect}:{foot}" for aspect in ("plant", "lift", "step", "spread")]
@@ -40,7 +42,7 @@ def plant_feet(channels: Channels, times: Floats, stances: Floats, role: Role, r
                 leads = (each.turn * outward > 0) == (limb in rig.front_legs or rig.legs == 2)
                 _step_round(plant, lift, times, each, leads)
         home = complex(*rig.standing[foot][:2]) / rig.leg_length
-        for span in _spans(times, role):
+        for span in spans:
             x, y, heading = stances[span].T
             facing = np.exp(1j * np.radians(heading))
             body = (x + 1j * y) / role.build.leg_length
@@ -61,18 +63,23 @@ def _step_round(plant: Floats, lift: Floats, times: Floats, turn: Steps, leads: 
     plant[span] = np.maximum(plant[span], smoothstep(inside / 0.08))
 
 
-def _spans(times: Floats, role: Role) -> Iterator[slice]:
+def stretches(course: Course) -> Iterator[tuple[float, float]]:
     """Steps that follow closely on each other are one stretch, unless the body jumps between."""
-    steps, start = role.steps, role.steps[0].start
-    for each, following in zip(steps, [*steps[1:], None], strict=True):
-        jump = role.track.next_jump(each.start)
+    start = None
+    for each, following in zip(course.steps, [*course.steps[1:], None], strict=False):
+        start, jump = each.start if start is None else start, course.next_jump(each.start)
         if following is None or following.start >= min(each.end + _AFTER + 2 * _SPARE, jump):
-            first, last = np.searchsorted(times, [start, min(each.end + _AFTER + _SPARE, jump)])
-            # It begins on the last sample at rest, which is where the feet are held.
-            first -= first > 0 and role.track.next_jump(times[first - 1]) > start
-            if last - first > 2:
-                yield slice(first, last)
-            start = following.start if following else start
+            yield start, min(each.end + _AFTER + _SPARE, jump)
+            start = None
+
+
+def _spans(times: Floats, course: Course) -> Iterator[slice]:
+    for start, end in stretches(course):
+        first, last = np.searchsorted(times, [start, end])
+        # It begins on the last sample at rest, which is where the feet are held.
+        first -= first > 0 and course.next_jump(times[first - 1]) > start
+        if last - first > 2:
+            yield slice(first, last)
 
 
 def _slip(values: NDArray[Any], down: Bools) -> NDArray[Any]:

@@ -1,43 +1,79 @@
-"""What a .blend keeps beside a bake's keys, so that it can be adjusted and baked again."""
+"""What an entry of a character's timeline plays, wherever it is placed.
+
+Places are in metres. The camera looks along +Y, and a heading is in degrees from facing it,
+positive toward the right of the picture.
+"""
 
 from __future__ import annotations
 
-import json
-import math
-from dataclasses import asdict, dataclass, field, replace
-from functools import lru_cache
-from typing import Any, Literal
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Literal, Self, TypedDict, Unpack
 
 from ..body.pose import PoseOptions
-from ..files.json_text import load_json
-from ..language.reading import read_move
-from ..language.text.printing import to_text
+from ..language.program import Move
 from ..playback.mix import Cue, layered, seconds_of
 from ..playback.schedule import measure
-from ..problems import refuse
+from ..speech.timing import Speech, speech_from_levels, speech_from_text
 
-FORMAT_VERSION = 1
+Keys = Literal["every", "fewest"]
+Point = tuple[float, float]
+CAMERA = "@camera"  # it stands where a character's key does, and no key starts with "@"
+
+
+class CueChanges(TypedDict, total=False):
+    move: Move
+    seconds: float | None
+    speed: float
+    mirror: bool
+    parts: tuple[str, ...] | None
+    add: bool
+    fade: float
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """One clip: a move, a layer, or several moves chained and layered into one action."""
+    kind: ClassVar[str]  # as it is stored
+    has_keys: ClassVar[bool] = True  # if not, it only shows in the keys of the entries around it
 
-    cues: tuple[Cue, ...]  # their starts are worked out from their order
+    cues: tuple[Cue, ...] = ()  # their starts are worked out from their order
     options: PoseOptions = field(default_factory=PoseOptions)
-    keys: Literal["every", "fewest"] = "every"
+    keys: Keys = "every"
+
+    @property
+    def title(self) -> str:
+        return self.kind.capitalize()
+
+    @property
+    def slug(self) -> str:
+        """The name of its action."""
+        return self.title
 
     @property
     def is_layer(self) -> bool:
-        return all(cue.parts is not None for cue in self.cues)
+        return False
+
+    def with_cue(self, number: int, **changes: Unpack[CueChanges]) -> Self:
+        cue = replace(self.cues[number], **changes)
+        return replace(self, cues=(*self.cues[:number], cue, *self.cues[number + 1 :]))
+
+
+@dataclass(frozen=True)
+class MoveRecipe(Recipe):
+    """A move, a layer, or several moves chained and layered into one action."""
+
+    kind = "move"
+
+    @property
+    def title(self) -> str:
+        return ", ".join(cue.move.name for cue in self.cues)
 
     @property
     def slug(self) -> str:
         return "_".join(cue.move.slug for cue in self.cues)
 
     @property
-    def title(self) -> str:
-        return ", ".join(cue.move.name for cue in self.cues)
+    def is_layer(self) -> bool:
+        return all(cue.parts is not None for cue in self.cues)
 
     def placed(self, legs: int) -> list[Cue]:
         """The cues in time, from 0."""
@@ -51,70 +87,130 @@ class Recipe:
     def loops(self, legs: int) -> bool:
         return len(self.cues) == 1 and measure(self.cues[0].move.program, legs).loops
 
-    def with_cue(self, number: int, **changes: Any) -> Recipe:
-        cue = replace(self.cues[number], **changes)
-        return replace(self, cues=(*self.cues[:number], cue, *self.cues[number + 1 :]))
+
+@dataclass(frozen=True)
+class WalkRecipe(Recipe):
+    """From wherever the actor stands to a spot, in the gait of its one cue."""
+
+    kind = "walk"
+
+    to: Point = (0.0, 0.0)
+    via: tuple[Point, ...] = ()  # the corners of a way round others
+    heading: float | None = None  # to end in; by default the way that it walked
+
+    @property
+    def title(self) -> str:
+        return f"{self.cues[0].move.name} to {_spot(self.to)}"
 
 
-def recipe_text(recipe: Recipe) -> str:
-    cues = [cue_data(cue) for cue in recipe.cues]
-    return json.dumps(
-        {"v": FORMAT_VERSION, "cues": cues, "keys": recipe.keys, **asdict(recipe.options)}
-    )
+@dataclass(frozen=True)
+class TurnRecipe(Recipe):
+    kind = "turn"
+
+    heading: float = 0.0
+
+    @property
+    def title(self) -> str:
+        return f"Turn to {round(self.heading)}°"
 
 
-def cue_data(cue: Cue) -> dict[str, Any]:
-    kept = ("seconds", "speed", "mirror", "parts", "add", "fade")
-    return {"move": _text_of(cue.move), **{name: getattr(cue, name) for name in kept}}
+@dataclass(frozen=True)
+class MarkRecipe(Recipe):
+    """Stands the actor on a spot at once, and on stage."""
+
+    kind, has_keys = "mark", False
+
+    at: Point = (0.0, 0.0)
+    heading: float = 0.0
+    floor: float = 0.0  # how high the stage is; the first mark's counts
+    appears: bool = False  # the actor is not seen before its first mark
+
+    @property
+    def title(self) -> str:
+        return f"{'Enter' if self.appears else 'Stand'} at {_spot(self.at)}"
 
 
-@lru_cache(maxsize=1024)
-def read_recipe(text: str) -> Recipe:
-    data = load_json(text)
-    try:
-        require_known_version(data["v"])
-        options = PoseOptions(
-            _one_of(data["facing"], "stage", "keep"),
-            _one_of(data["feet"], "planted", "raw"),
-            bool(data["root_motion"]),
-            bool(data["springs"]),
-        )
-        first, *others = map(_cue, data["cues"])
-        return Recipe((first, *others), options, _one_of(data["keys"], "every", "fewest"))
-    except (KeyError, TypeError, ValueError):
-        says = "the recipe that is stored with this bake is damaged"
-        fix = "delete its strip in the NLA editor, and bake the move again"
-        raise refuse("damaged", says, fix) from None
+@dataclass(frozen=True)
+class ExitRecipe(Recipe):
+    """The actor is not seen until its next mark. One that starts with this is only heard."""
+
+    kind, has_keys = "exit", False
 
 
-def require_known_version(version: int) -> None:
-    if version > FORMAT_VERSION:
-        says = f"this was saved by a newer C4C (format {version}; this one reads {FORMAT_VERSION})"
-        raise refuse("newer-version", says, "update the add-on to change it")
+@dataclass(frozen=True)
+class MoodRecipe(Recipe):
+    kind, has_keys = "mood", False
+
+    look: str = "normal"
+
+    @property
+    def title(self) -> str:
+        return f"Look {self.look}"
 
 
-def _cue(data: dict[str, Any]) -> Cue:
-    return Cue(
-        _move_in(str(data["move"])),
-        seconds=None if data["seconds"] is None else _amount(data["seconds"]),
-        speed=_amount(data["speed"]),
-        mirror=bool(data["mirror"]),
-        parts=None if data["parts"] is None else tuple(map(str, data["parts"])),
-        add=bool(data["add"]),
-        fade=_amount(data["fade"]),
-    )
+@dataclass(frozen=True)
+class GazeRecipe(Recipe):
+    kind, has_keys = "gaze", False
+
+    target: str = ""  # another actor's key, or CAMERA; with none, the actor looks ahead
+
+    @property
+    def title(self) -> str:
+        return f"Watch {self.target.lstrip('@').title()}" if self.target else "Look ahead"
 
 
-def _amount(value: Any) -> float:
-    if not 0 <= float(value) < math.inf:
-        raise ValueError(value)
-    return float(value)
+@dataclass(frozen=True)
+class LineRecipe(Recipe):
+    """Spoken words. They move the mouth and the hands, and staging captions and plays them."""
+
+    kind = "line"
+
+    text: str = ""
+    seconds: float | None = None  # by default as long as the words or the recording take
+    unseen: bool = False  # a voice from outside the picture
+    recording: str = ""  # a file
+    recorded: float = 0.0  # its length
+    levels: str = ""  # its loudness, kept here so that a re-bake needs no file
+
+    @property
+    def title(self) -> str:
+        return f"“{self.text[:28]}{'…' * (len(self.text) > 28)}”"
+
+    @property
+    def speech(self) -> Speech:
+        if self.levels:
+            return speech_from_levels(self.levels, self.recorded)
+        return speech_from_text(self.text, self.seconds)
 
 
-def _one_of(value: Any, *choices: str) -> Any:
-    return choices[choices.index(value)]
+@dataclass(frozen=True)
+class RestRecipe(Recipe):
+    """A gap between an actor's entries, in which it breathes. The timeline adds these itself."""
+
+    kind = "rest"
+
+    frames: int = 1
 
 
-# A slider re-bakes many times a second, and most of the moves that it touches have not changed.
-_text_of = lru_cache(maxsize=1024)(to_text)
-_move_in = lru_cache(maxsize=1024)(read_move)
+@dataclass(frozen=True)
+class PathRecipe(Recipe):
+    """An actor's whole way across the stage, on the object. The timeline adds this itself."""
+
+    kind = "path"
+
+
+@dataclass(frozen=True)
+class KeysRecipe(Recipe):
+    """Keys that came with no recipe. They can be placed and exported, and are never re-baked."""
+
+    kind = "keys"
+
+    name: str = "Keys"
+
+    @property
+    def title(self) -> str:
+        return self.name
+
+
+def _spot(point: Point) -> str:
+    return ", ".join(f"{round(each, 1) + 0:g}" for each in point)

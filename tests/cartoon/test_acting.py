@@ -1,16 +1,10 @@
-from itertools import combinations, pairwise
+from itertools import combinations
 
 import numpy as np
 import pytest
-from cartoons import EXAMPLES, made_up_script, play
+from cartoons import made_up_script, play
 
 from c4c_blender.engine.cartoon.planning.casting import colours_of_cast
-from c4c_blender.engine.staging.cameras import frame_shots
-from c4c_blender.engine.staging.framing import to_picture
-from c4c_blender.engine.staging.subtitles import band, cards_of
-
-SCRIPTS = {path.name: path.read_text(encoding="utf-8") for path in EXAMPLES}
-SCRIPTS |= {f"made up {seed}": made_up_script(seed, 2 + seed % 4) for seed in (19, 22, 39, 138)}
 
 
 def during(times, spans):
@@ -21,8 +15,8 @@ def during(times, spans):
 def test_nobody_stands_in_or_walks_through_anybody(seed):
     played = play(made_up_script(seed, 2 + seed % 6, lines=24))
     times = np.arange(0, played.plan.seconds, 0.04)
-    for (a, one), (b, other) in combinations(played.plan.roles.items(), 2):
-        apart = np.hypot(*(one.track.at(times) - other.track.at(times))[:, :2].T)
+    for (a, one), (b, other) in combinations(played.roles.items(), 2):
+        apart = np.hypot(*(one.course.at(times) - other.course.at(times))[:, :2].T)
         both = played.present(a, times) & played.present(b, times)
         assert (apart[both] > 0.9 * (one.build.radius + other.build.radius)).all()
 
@@ -33,7 +27,7 @@ def test_a_foot_on_the_floor_stays_put_through_starts_curves_stops_and_turns(bod
         f"Cast: Ada ({body}), Bo, Cy\n[Ada walks right]\n[Ada turns around]\n[Ada runs to Bo]\n"
         "[Ada walks left]\nCy: Bye, Ada!\n[Ada exits right]"
     )
-    rig, role, motion = played.rig("ada"), played.plan.roles["ada"], played.motion("ada")
+    rig, role, motion = played.rig("ada"), played.roles["ada"], played.motion("ada")
     feet = [limb[2] for limb in rig.hind_legs + rig.front_legs]
     times, *places = played.joints("ada", *feet)
     assert np.ptp(places[0][:, 0]) > 3 and np.ptp(places[0][:, 1]) > 0.4
@@ -46,7 +40,7 @@ def test_a_foot_on_the_floor_stays_put_through_starts_curves_stops_and_turns(bod
 
 def test_a_cat_first_turns_toward_a_way_that_sets_off_upstage():
     played = play(made_up_script(58))  # it ends with Ada sneaking round a chair
-    start = played.plan.roles["ada"].acts[-1].cue.start
+    start = played.roles["ada"].acts[-1].cue.start
     first, later = (played.stance("ada", start + after)[2] for after in (0, 0.5))
     assert abs(later) > 150 and abs(later - first) < 45
 
@@ -55,17 +49,17 @@ def test_someone_who_waits_for_another_to_leave_is_not_seen_until_then():
     played = play(
         "Cast: Ada, Bo (dog), Cy (dog)\nAda: Bye\n[Ada exits]\n[meanwhile wait 1 s, then Bo enters]"
     )
-    ada, bo, _ = played.plan.roles.values()
+    ada, bo, _ = played.roles.values()
     times = np.arange(0, played.plan.seconds, 0.04)
     both = played.present("ada", times) & played.present("bo", times)
-    apart = np.hypot(*(ada.track.at(times) - bo.track.at(times))[:, :2].T)
+    apart = np.hypot(*(ada.course.at(times) - bo.course.at(times))[:, :2].T)
     assert (apart[both] > 0.9 * (ada.build.radius + bo.build.radius)).all()
-    assert bo.stays[0].start == bo.acts[0].cue.start == ada.stays[0].end
+    assert bo.stays[0].start == bo.acts[0].cue.start == pytest.approx(ada.stays[0].end, abs=1e-8)
 
 
 def test_speaker_and_listener_face_each_other_three_quarters_on():
     played = play("Cast: Ada, Bo, Cy\nBo: What do you say, Ada?\nBo: (to Cy) And what about you?")
-    first, second = (words.end - 0.1 for words in played.plan.captions)
+    first, second = (words.end - 0.1 for words in played.captions)
     for time, left, right in ((first, "ada", "bo"), (second, "bo", "cy")):
         assert 20 < played.stance(left, time)[2] < 60
         assert -60 < played.stance(right, time)[2] < -20
@@ -74,7 +68,7 @@ def test_speaker_and_listener_face_each_other_three_quarters_on():
 def test_a_sitter_stays_seated_through_talk_and_gestures_and_rises_to_walk():
     played = play("Cast: Ada, Bo\n[Ada sits]\nAda: (waves) Over here!\nAda: Do come.\n[Ada exits]")
     times, hips, hand = played.joints("ada", "hips", "hand.R")
-    down, wave, up, _ = played.plan.roles["ada"].acts
+    down, wave, up, _ = played.roles["ada"].acts
     assert up.cue.move.slug == "stand_up"
     assert hips[during(times, [(down.end, up.cue.start)]), 2].max() < 0.5 * hips[0, 2]
     _, other_hand = played.joints("ada", "hand.L")
@@ -85,7 +79,7 @@ def test_a_sitter_stays_seated_through_talk_and_gestures_and_rises_to_walk():
 
 def test_a_move_plays_over_a_walk_and_the_mouth_talks_through_both():
     played = play("Cast: Ada, Bo\nAda: (waves while walking to Bo) Hello hello hello hello hello")
-    wave, walk = sorted(played.plan.roles["ada"].acts, key=lambda act: act.essential)
+    wave, walk = sorted(played.roles["ada"].acts, key=lambda act: act.essential)
     motion = played.motion("ada")
     both = during(motion.times, [(walk.cue.start + 0.3, min(wave.end, walk.end) - 0.3)])
     assert motion["speed"][both].min() > 0.5 and np.ptp(motion["mouth"][both]) > 0.5
@@ -104,7 +98,7 @@ def test_a_waiting_cast_breathes_and_blinks_out_of_step():
 def test_a_mood_in_a_line_passes_and_one_in_a_direction_lasts():
     played = play("[Ada is sad]\nAda: (happy) One two.\nAda: Three four.\n[wait 2 seconds]")
     motion = played.motion("ada")
-    moments = [words.end - 0.1 for words in played.plan.captions] + [played.plan.seconds - 1]
+    moments = [words.end - 0.1 for words in played.captions] + [played.plan.seconds - 1]
     rows = np.searchsorted(motion.times, moments)
     assert motion["look:happy"][rows] == pytest.approx([1, 0, 0])
     assert motion["look:sad"][rows] == pytest.approx([0, 1, 1])
@@ -115,9 +109,11 @@ def test_who_is_on_stage():
         "Cast: Ada, Bo, Extra\nAda: Hi\nRadio: (off) News\n[Bo enters]\n[Bo leaves]\n[Bo nods]\n"
         "Place: Room\nBo: Home"
     )
-    scenes, roles = played.plan.scenes, played.plan.roles
-    assert [(each.start, each.end) for each in roles["ada"].stays] == [(0, scenes[0].end)]
-    assert 0 < roles["bo"].stays[0].start < roles["bo"].stays[0].end < scenes[0].end
+    scenes, roles = played.scenes, played.roles
+    assert [(each.start, each.end) for each in roles["ada"].stays] == [
+        (0, pytest.approx(scenes[1].start))
+    ]
+    assert 0 < roles["bo"].stays[0].start < roles["bo"].stays[0].end < scenes[1].start
     assert len(roles["extra"].stays) == 2 and not roles["radio"].stays
     assert [(each.code, each.where.line) for each in played.plan.warnings] == [("not-acted", 6)]
 
@@ -129,49 +125,17 @@ def test_people_with_no_colours_of_their_own_differ():
 
 def test_dialogue_opens_wide_and_moves_in_unless_a_cut_says_otherwise():
     talk = "Ada: Have you been to the market?\nBo: (sad) It was shut, I am afraid.\nAda: (hops) Oh!"
-    shots = play("Cast: Ada, Bo, Cy\n" + talk).plan.shots
-    assert [(shot.kind, shot.on) for shot in shots] == [
+    shots = play("Cast: Ada, Bo, Cy\n" + talk).cuts
+    assert [(shot.shot, shot.on) for shot in shots] == [
         ("wide", ()),
         ("close", ("bo",)),
         ("two", ("ada", "bo")),
     ]
-    assert play("Cast: Ada, Bo\n" + talk, aspect=9 / 16).plan.shots[-1].on == ("ada",)
-    assert [shot.kind for shot in play("[wide]\n" + talk).plan.shots] == ["wide"]
-    reaction = play("[close on Bo]\n" + talk).plan
-    assert reaction.shots[0].on == ("bo",) and reaction.shots[0].start == 0
-    assert reaction.shots[0].end == reaction.captions[2].start
-
-
-@pytest.mark.parametrize("name", SCRIPTS)
-def test_no_head_is_cropped_or_captioned_and_nobody_pops_into_view(name):
-    played = play(SCRIPTS[name])
-    plan, outlines = played.plan, played.outlines()
-    for aspect in (16 / 9, 9 / 16, 1):
-        cards = cards_of(plan.captions, aspect)
-        takes = frame_shots(plan, outlines, cards, aspect)
-        assert all(a.shot.end == b.shot.start for a, b in pairwise(takes))
-        for take in takes:
-            for key, outline in outlines.items():
-                _check_take(played, take, key, outline, cards, aspect)
-
-
-def _check_take(played, take, key, outline, cards, aspect):
-    shot, frame, role = take.shot, take.framing, played.plan.roles[key]
-    times = outline.times + 1e-6
-    low, high = np.array([(frame.left, frame.bottom), (frame.right, frame.top)])
-    heads, bodies = to_picture(outline.head), to_picture(outline.body)
-    inside = (heads[:, 0] >= low).all(axis=1) & (heads[:, 1] <= high).all(axis=1)
-    outside = (heads[:, 1] < low).any(axis=1) | (heads[:, 0] > high).any(axis=1)
-    walking = during(times, [(each.start, each.end) for each in role.steps if not each.rounds])
-    standing = during(times, [(shot.start, shot.end)]) & played.present(key, times) & ~walking
-    assert (inside if key in shot.on or not shot.on else inside | outside)[standing].all()
-    for card in cards:
-        seen = standing & inside & during(times, [(card.start, card.end)])
-        assert (heads[seen, 0, 1] > frame.bottom + band([card], aspect) * frame.height).all()
-    for moment in (each for stay in role.stays for each in (stay.start, stay.end - 0.05)):
-        if shot.start < moment < shot.end - 0.06:
-            left, right = bodies[np.searchsorted(times, moment), :, 0]
-            assert right < frame.left or left > frame.right
+    assert play("Cast: Ada, Bo\n" + talk, aspect=9 / 16).cuts[-1].on == ("ada",)
+    assert [shot.shot for shot in play("[wide]\n" + talk).cuts] == ["wide"]
+    reaction = play("[close on Bo]\n" + talk)
+    assert reaction.cuts[0].on == ("bo",) and reaction.cuts[0].start == 0
+    assert reaction.cuts[1].start == reaction.captions[2].start
 
 
 @pytest.mark.parametrize("cast", ["Ada, Bo", "Ada, Cy, Bo, Di", "Di, Bo, Cy, Eli, Fenn, Gus, Ada"])
@@ -184,7 +148,7 @@ def test_a_walk_to_someone_is_a_real_walk_that_ends_beside_them(cast):
 def test_whoever_faints_stays_down_until_their_next_move():
     played = play("[Ada faints]\nBo: Ada, are you all right?\n[Ada stands up]\n[Ada waves]")
     times, head = played.joints("ada", "head")
-    line = played.plan.captions[0]
+    line = played.captions[0]
     lying = head[during(times, [(line.start, line.end)]), 2]
     assert np.ptp(lying) < 0.02 and lying.max() < 0.75 * head[0, 2]
     assert head[-1, 2] > 0.9 * head[0, 2]

@@ -79,7 +79,7 @@ def test_blocks_take_the_time_that_they_say():
         {"op": "together", "branches": both},
         {"op": "caption", "text": "End", "seconds": 2},
     ]
-    plan = play(cartoon(*body)).plan
+    plan = play(cartoon(*body))
     first, second = plan.roles["ada"].acts
     assert first.cue.seconds == pytest.approx(1.25)
     assert (second.cue.start - first.end, second.cue.seconds) == pytest.approx((1.5, 4))
@@ -98,7 +98,7 @@ def test_place_stands_someone_somewhere_or_changes_the_backdrop():
     played = play(cartoon(*body, places={"out": "street", "home": {"template": "room"}}))
     assert played.stance("pup", 0)[0] == pytest.approx(-played.stance("ada", 0)[0])
     assert played.stance("pup", 0)[0] > 1 and played.stance("pup", 0)[1] == 0
-    assert [place for _, place in played.plan.places] == ["street", "room"]
+    assert [each.place for each in played.places] == ["street", "room"]
 
 
 @pytest.mark.parametrize(

@@ -24,11 +24,13 @@ Ada: Home.
 
 @pytest.fixture
 def build(blender, tmp_path):
-    from c4c_blender.api.cartoons import build_cartoon
+    from c4c_blender.api.cartoons import CartoonSettings, import_cartoon
 
     def run(text, **options):
         (tmp_path / "script.txt").write_text(text, encoding="utf-8")
-        built = build_cartoon(tmp_path / "script.txt", **{"size": SIZE, **options})
+        built = import_cartoon(
+            tmp_path / "script.txt", CartoonSettings(**{"size": SIZE, **options})
+        )
         for other in [scene for scene in blender.data.scenes if scene != built.scene]:
             blender.data.scenes.remove(other)
         return built
@@ -110,7 +112,7 @@ def test_captions_are_in_the_picture_unless_turned_off(build, blender, tmp_path)
 def test_the_scene_is_ordinary_keys_and_feet_hold_on_it(build, blender):
     scene = build(SCRIPT).scene
     rex, ada = scene.objects["Rex"], scene.objects["Ada"]
-    assert rex.animation_data.action.name == "Rex" and not rex.animation_data.drivers
+    assert rex.animation_data.nla_tracks and not rex.animation_data.drivers
     second = max(marker.frame for marker in scene.timeline_markers if marker.name == "Wide")
     for paw in tracks(scene, rex, ("foot.L", "hand.R"), range(30, 150)):
         assert_walks_without_sliding(paw, 1.2)

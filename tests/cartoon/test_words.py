@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from cartoons import tone
 
-from c4c_blender.engine.cartoon.planning.plan import Words
 from c4c_blender.engine.playback.voice import loudness
 from c4c_blender.engine.speech.timing import speech_from_samples, speech_from_text
 from c4c_blender.engine.staging import subtitles
 from c4c_blender.engine.staging.right_to_left import display_order
+from c4c_blender.engine.timeline.scene import Words
 
 
 @pytest.mark.parametrize(
@@ -43,7 +43,7 @@ def test_a_recording_gives_its_length_and_loudness_at_any_gain(gain):
 @pytest.mark.parametrize("aspect", [16 / 9, 9 / 16])
 @pytest.mark.parametrize("text", ["a few short words " * 12, "W" * 150, "今日は、晴れです。" * 12])
 def test_a_long_caption_becomes_cards_that_fit_and_lose_nothing(text, aspect):
-    cards = subtitles.cards_of([Words(1, 9, text.strip())], aspect)
+    cards = subtitles.cards_of([Words(1, 8, text.strip())], aspect)
     lines = [line for card in cards for line in card.text.split("\n")]
     assert "".join(lines).replace(" ", "") == text.replace(" ", "")
     assert max(map(subtitles.text_width, lines)) * subtitles.letter_size(aspect) < 0.9 * aspect
@@ -52,7 +52,7 @@ def test_a_long_caption_becomes_cards_that_fit_and_lose_nothing(text, aspect):
 
 
 def test_captions_at_the_same_time_stack():
-    words = [Words(0, 2, "one"), Words(1, 3, "two"), Words(2, 4, "three")]
+    words = [Words(0, 2, "one"), Words(1, 2, "two"), Words(2, 2, "three")]
     assert [card.row for card in subtitles.cards_of(words, 1)] == [0, 1, 0]
 
 

@@ -10,9 +10,9 @@ import pytest
 from evaluated import vertices
 from mathutils import Quaternion, Vector
 from mathutils.bvhtree import BVHTree
+from one_bake import bake
 from shots import cue, pixels
 
-from c4c_blender.api.baking import bake
 from c4c_blender.engine.cast.characters import character_names, load_character, model_of
 from c4c_blender.engine.cast.colours import INK, parse_colour, shade_of, to_linear
 from c4c_blender.engine.language.reading import read_move

@@ -108,7 +108,7 @@ def test_bad_options_name_the_fix(blender, tmp_path, monkeypatch, capsys, option
 
 def test_a_rig_looks_the_same_at_any_size_and_heading(blender, tmp_path):
     from c4c_blender.scene.cast.building import build_character
-    from c4c_blender.scene.measure import meshes_of
+    from c4c_blender.scene.rigs.skin import meshes_of
 
     pictures = []
     for index, (scale, turn, spot) in enumerate([(1, 0, 0), (0.01, 3.1416, 0.3), (100, 1, 500)]):

@@ -77,7 +77,7 @@ def test_the_monster_glides_and_bobs(gait):
 
 
 def assert_no_slide_in_blender(bpy, armature, gait):
-    from c4c_blender.api.baking import bake
+    from one_bake import bake
 
     bpy.context.scene.render.fps = fps = 60
     move = named(gait)

@@ -107,7 +107,8 @@ def test_a_gesture_on_top_leaves_the_legs_alone(body, base):
 
 @pytest.mark.parametrize("body", ["person", "dog"])
 def test_the_baked_skin_sits_stands_and_jumps_on_the_floor(blender, body):
-    from c4c_blender.api.baking import bake
+    from one_bake import bake
+
     from c4c_blender.scene.cast.building import build_character
 
     armature = build_character(body)

@@ -13,8 +13,8 @@ import evaluated
 import numpy as np
 import pytest
 from mathutils.kdtree import KDTree
+from one_bake import bake
 
-from c4c_blender.api.baking import bake
 from c4c_blender.api.export import GameClip
 from c4c_blender.engine.body.pose import PoseOptions
 from c4c_blender.engine.language.library import find_move

@@ -9,7 +9,7 @@ from contextlib import nullcontext
 import numpy as np
 import pytest
 from PIL import Image, PngImagePlugin
-from shots import blenders_frames, cue, frames_in, share_wrong, staged
+from shots import add_place, blenders_frames, cue, frames_in, share_wrong, staged
 
 from c4c_blender.api.rendering import render_shot, render_steps
 from c4c_blender.engine.problems import InputError
@@ -18,9 +18,9 @@ from c4c_blender.output import second_blender
 from c4c_blender.output.render import second_tracer, second_tracer_script, tracing
 from c4c_blender.scene import compat
 from c4c_blender.scene.materials import flat_material
-from c4c_blender.scene.stage.camera import add_camera, cut_to
-from c4c_blender.scene.stage.place import build_place, show_during
+from c4c_blender.scene.stage.camera import add_camera
 from c4c_blender.scene.stage.render_settings import set_up_render
+from c4c_blender.scene.stage.visibility import show_during
 
 TOLERANCE = 0.001
 
@@ -48,7 +48,7 @@ def scene(blender):
     set_up_render(scene, (320, 180))
     framing = frame_bounds([(-2, 0, 0), (2, 0, 1.8)], 16 / 9)
     add_camera(scene, framing)
-    build_place(scene, "meadow", [framing])
+    add_place(scene, "meadow", [framing])
     blender.ops.mesh.primitive_cube_add(size=0.5, location=(0, 0, 0.5))
     blender.context.object.data.materials.append(flat_material("Red", "#c02020"))
     key(blender.context.object, "location", (-1, 0, 0.5), (1, 0, 0.5))
@@ -144,6 +144,10 @@ def pan(bpy, scene):
 
 def zoom(bpy, scene):
     key(scene.camera.data, "ortho_scale", 5, 3, first=2)
+
+
+def cut_to(scene, camera, frame):
+    scene.timeline_markers.new(camera.name, frame=frame).camera = camera
 
 
 def cut(bpy, scene):

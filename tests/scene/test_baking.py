@@ -5,9 +5,9 @@ from fractions import Fraction
 import numpy as np
 import pytest
 from evaluated import go_to, joints, travel, vertices
+from one_bake import bake
 from playing import move_of, named, samples_at
 
-from c4c_blender.api.baking import bake
 from c4c_blender.engine.language.library import library
 from c4c_blender.engine.playback.mix import Cue
 from c4c_blender.engine.problems import InputError

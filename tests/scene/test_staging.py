@@ -4,18 +4,18 @@ import numpy as np
 import pytest
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
-from shots import cue, pixels, share_wrong, staged
+from shots import add_place, cue, pixels, share_wrong, staged
 
-from c4c_blender.api.baking import bake
+import c4c_blender
 from c4c_blender.api.rendering import render_shot
-from c4c_blender.api.shots import stage_shot
+from c4c_blender.api.staging import ShotSettings, set_up_shot
 from c4c_blender.engine.cast.characters import character_names
 from c4c_blender.engine.staging.framing import frame_bounds
 from c4c_blender.engine.staging.places import place_names
 from c4c_blender.scene.cast.building import build_character
-from c4c_blender.scene.measure import evaluate_at, local_points, meshes_of, skin_points, transformed
+from c4c_blender.scene.measure import evaluate_at, local_points, skin_points, transformed
+from c4c_blender.scene.rigs.skin import meshes_of
 from c4c_blender.scene.stage.camera import add_camera
-from c4c_blender.scene.stage.place import build_place
 from c4c_blender.scene.stage.render_settings import make_transparent, set_up_render
 from c4c_blender.scene.stage.shadow import add_shadow
 
@@ -62,7 +62,7 @@ def test_a_place_fills_every_picture(blender, tmp_path, place):
         (48, 48): [(6.5, 1.5, 1.1), (7.2, 1.5, 1.8)],
     }
     framings = [frame_bounds(bounds, size[0] / size[1]) for size, bounds in shots.items()]
-    build_place(scene, place, framings)
+    add_place(scene, place, framings)
     for size, framing in zip(shots, framings, strict=True):
         set_up_render(scene, size)
         make_transparent(scene)
@@ -150,7 +150,8 @@ def test_materials_that_need_light_get_lamps(blender, tmp_path):
         for hull in [each for each in mesh.modifiers if each.type == "SOLIDIFY"]:
             mesh.modifiers.remove(hull)
         mesh.data.materials.clear()
-    stage_shot(scene, [(armature, bake(armature, [cue("groove")]))], (), "transparent", (48, 48))
+    c4c_blender.bake(armature, "groove")
+    set_up_shot(scene, ShotSettings("transparent", (48, 48)))
     picture = still(scene, tmp_path / "a.png")
     assert 150 < picture[picture[..., 3] == 255, :3].mean() < 250
 

@@ -27,7 +27,6 @@ from c4c_blender.engine.body.pose import PoseOptions
 from c4c_blender.engine.playback.mix import Cue
 from c4c_blender.scene.compat import fcurves, set_action
 from c4c_blender.scene.fingerprints import is_hand_edited
-from c4c_blender.timeline.stored import is_waiting
 from c4c_blender.ui import state
 from c4c_blender.ui.moves import settings
 
@@ -247,7 +246,7 @@ def test_a_change_waits_for_an_answer_when_keys_were_edited(ops, keep_copy):
     widgets().speed = 2
     ops.rebake()
     assert has_edit(armature.animation_data.action)
-    assert is_waiting(state.selected(bpy.context))
+    assert state.selected(bpy.context).waiting
     ops.rebake_edited(keep_copy=keep_copy)
     assert_plays(armature, [cue("groove", 1, speed=2)], last=20)
     kept = {action.name: has_edit(action) for action in bpy.data.actions}

@@ -48,7 +48,7 @@ def view_at(scene: Scene, shortcuts: Shortcuts, frame: int) -> FrameView | None:
         tuple(obj for obj in objects if not obj.evaluated_get(depsgraph).hide_render)
         for objects in (shortcuts.movers, shortcuts.still)
     )
-    measured = {each.object.original for each in depsgraph.object_instances}
+    measured = {each.object.original for each in depsgraph.object_instances if each.object}
     if scene.camera is None or not measured.issuperset(movers):
         return None
     whole = whole_picture(scene)

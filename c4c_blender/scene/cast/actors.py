@@ -1,70 +1,91 @@
-"""Puts a cartoon's cast in a scene, and keys each one's part on its armature."""
+"""Puts one of a cartoon's cast in a scene, in a collection of its own."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
+from bpy.types import Collection, Object, Scene
 from mathutils import Matrix
 
-from ...engine.body.clip import Curve
-from ...engine.body.reduce import reduce_keys
-from ...engine.body.rig import Rig
 from ...engine.cartoon.model import Member
 from ...engine.cartoon.planning.casting import height_of
-from ...engine.cartoon.planning.plan import Build
-from ...engine.problems import Problem
-from ...engine.timeline.performance import Performance, build_of
-from ..actions import assign, write_action
-from ..measure import meshes_of, rendered_objects
+from ...engine.timeline.path import at_origin
+from ..actions import assign
+from ..measure import rendered_objects
 from ..rigs.files import add_rig_file
-from ..rigs.reading import read_rig
-from ..stage.shot import body_to_world
+from ..rigs.reading import bone_map_of, read_rig, store_bone_map
+from ..rigs.skin import body_to_world, meshes_of
+from ..stage.upkeep import remove_objects
+from ..stage.visibility import shadow_owner
+from ..typed import animation_for, custom_properties
 from . import toon
 from .building import build_character
+from .record import character_of
+
+_HOME = "c4c_home"
 
 
-@dataclass(frozen=True, eq=False)
-class Player:
-    armature: Any
-    rig: Rig
-    build: Build
-    seen: tuple[Any, ...]  # the objects to hide while it is off stage
-    warnings: tuple[Problem, ...]
-
-
-def add_player(scene: Any, member: Member, colours: dict[str, str]) -> Player:
-    """The character at the origin, facing -Y, in a collection of its own name."""
+def add_actor(scene: Scene, member: Member, colours: Mapping[str, str]) -> Object:
+    """The character at the origin, facing -Y, at its height on the stage."""
     collection = bpy.data.collections.new(member.name)
+    custom_properties(collection)[_HOME] = True
     scene.collection.children.link(collection)
     if member.rig is None:
-        armature: Any = build_character(member.template, colours, collection)
-        for child in armature.children:
-            child.name = child.data.name = f"{member.name} {child.name.split()[-1].split('.')[0]}"
+        armature = build_character(member.template, colours, collection)
     else:
         armature = _add_own_rig(scene, member.rig, member.armature, collection)
-    armature.name = member.name
-    rig, warnings = read_rig(armature)
-    to_world = body_to_world(armature, rig)
-    own = rig.height * float(np.linalg.norm(to_world[:3, 2]))
-    scale = height_of(member, own, rig.legs) / rig.height
+        # Matching looks at the way that it faces, which is about to change.
+        store_bone_map(armature, bone_map_of(armature))
+    rig, _ = read_rig(armature)
+    own = rig.height * float(np.linalg.norm(body_to_world(armature, rig)[:3, 2]))
     armature.rotation_mode = "XYZ"
-    armature.matrix_world = Matrix.Scale(scale, 4) @ Matrix(rig.to_armature.tolist()).inverted()
+    scale = height_of(member, own, rig.legs) / rig.height
+    armature.matrix_world = Matrix(at_origin(rig, scale).tolist())
     scene.view_layers[0].update()
     if member.rig is not None:
         toon.restyle(armature)
-    seen = tuple(mesh for mesh in meshes_of(armature) if not mesh.hide_render)
-    return Player(armature, rig, build_of(rig, scale), seen, tuple(warnings))
+    return armature
 
 
-def _add_own_rig(scene: Any, file: Path, name: str | None, collection: Any) -> Any:
+def name_actor(armature: Object, name: str) -> None:
+    home = _home_of(armature)
+    for child in armature.children if character_of(armature) else ():
+        if child.data is not None and child.find_armature() == armature:
+            child.name = child.data.name = f"{name} {child.name.split()[-1].split('.')[0]}"
+    for each in filter(None, (armature, home)):
+        each.name = name
+
+
+def hide_actor(armature: Object) -> None:
+    """For one that is no longer in the cast, but holds some of the user's work."""
+    name_actor(armature, f"{armature.name} (replaced)")
+    if home := _home_of(armature):
+        home.hide_render = home.hide_viewport = True
+    armature.hide_render = True
+
+
+def remove_actor(armature: Object) -> None:
+    home = _home_of(armature)
+    shadows = (each for each in bpy.data.objects if shadow_owner(each) == armature)
+    remove_objects([armature, *armature.children_recursive, *shadows])
+    if home and not (home.children or home.objects):
+        bpy.data.collections.remove(home)
+
+
+def _home_of(armature: Object) -> Collection | None:
+    """Its collection, unless the user has moved it to one of theirs."""
+    return next(
+        (each for each in armature.users_collection if _HOME in custom_properties(each)), None
+    )
+
+
+def _add_own_rig(scene: Scene, file: Path, name: str | None, collection: Collection) -> Object:
     """Keeps the character and its helpers, all carried by an armature that has no parent."""
     objects, collections = set(scene.objects), set(scene.collection.children_recursive)
-    armature: Any = add_rig_file(file, name)
+    armature = add_rig_file(file, name)
     scene.view_layers[0].update()
     added = [obj for obj in scene.objects if obj not in objects]
     shown = set(meshes_of(armature)) & set(rendered_objects(scene))
@@ -72,7 +93,9 @@ def _add_own_rig(scene: Any, file: Path, name: str | None, collection: Any) -> A
     kept = [obj for obj in added if obj in shown or obj in helpers]
     worlds = {obj: obj.matrix_world.copy() for obj in kept}
     carried = set(armature.children_recursive)
-    armature.animation_data_create().use_nla = False
+    for track in animation_for(armature).nla_tracks:
+        track.mute = True
+    assign(armature, None)
     armature.parent, armature.matrix_world = None, worlds[armature]
     for obj in kept:
         if obj != armature and obj not in carried and obj.parent not in kept:
@@ -86,21 +109,3 @@ def _add_own_rig(scene: Any, file: Path, name: str | None, collection: Any) -> A
     bpy.data.batch_remove(set(scene.collection.children_recursive) - collections)
     scene.view_layers[0].update()
     return armature
-
-
-def key_part(player: Player, performance: Performance, fps: Fraction, fewest: bool) -> None:
-    """One action holds the bones, and the object's own way across the stage."""
-    armature = player.armature
-    x, y, heading = performance.stances.T
-    turn = np.radians(heading)
-    home, angles = np.array(armature.location), np.array(armature.rotation_euler)
-    floor = x + 1j * y + np.exp(1j * turn) * complex(*home[:2])
-    location = np.stack([floor.real, floor.imag, np.full(len(x), home[2])], axis=1)
-    curves = (
-        Curve("object", "", "location", location),
-        Curve("object", "", "rotation_euler", angles + turn[:, None] * (0, 0, 1)),
-    )
-    clip = replace(performance.clip, curves=curves + performance.clip.curves)
-    if fewest:
-        clip = reduce_keys(clip, player.rig)
-    assign(armature, write_action(armature, clip, armature.name, fps))

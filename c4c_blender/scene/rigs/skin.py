@@ -12,6 +12,7 @@ from bpy.types import ArmatureModifier, Mesh, MirrorModifier, Object
 
 from ...engine.arrays import Floats, Ints
 from ...engine.body.links import outermost
+from ...engine.body.rig import Rig
 from ..typed import bones_of, mesh_data
 
 _LEAST_WEIGHT = 0.05
@@ -155,3 +156,7 @@ def _with_mirrored(mesh: Object, groups: Mapping[str, Floats]) -> Mapping[str, F
                 both[other] = np.concatenate([both.get(other, points[:0]), points * signs])
             groups = both
     return groups
+
+
+def body_to_world(armature: Object, rig: Rig) -> Floats:
+    return np.asarray(world_matrix(armature) @ rig.to_armature)

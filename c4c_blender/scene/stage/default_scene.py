@@ -3,22 +3,24 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+
+from bpy.types import Object, Scene
 
 from ...engine.problems import Problem, warning
+from ..typed import mesh_data
 
 _CAMERA_PLACE = (7.3589, -6.9258, 4.9583)
 
 
-def is_default_camera(camera: Any) -> bool:
-    return math.dist(camera.location, _CAMERA_PLACE) < 1e-3 and camera.animation_data is None
+def is_default_camera(camera: Object) -> bool:
+    return math.dist(camera.location[:], _CAMERA_PLACE) < 1e-3 and camera.animation_data is None
 
 
-def hide_default_cube(scene: Any) -> list[Problem]:
+def hide_default_cube(scene: Scene) -> list[Problem]:
     cube = scene.objects.get("Cube")
     if cube is None or cube.type != "MESH" or cube.hide_render or cube.modifiers:
         return []
-    corners = cube.data.vertices
+    corners = mesh_data(cube).vertices
     unedited = len(corners) == 8 and all(abs(x) == 1 for corner in corners for x in corner.co)
     if not (unedited and cube.matrix_world.is_identity and cube.animation_data is None):
         return []

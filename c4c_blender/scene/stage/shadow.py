@@ -2,21 +2,34 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Literal, TypeVar
 
 import bpy
 import numpy as np
+from bpy.types import Material, Object, Scene
 
 from ...engine.body.rig import Rig
 from ...engine.staging.contours import oval
 from ...engine.staging.framing import AHEAD
-from ..materials import flat_material
+from ..materials import flat_material, see_through
 from ..measure import transformed
+from ..typed import bones_of, custom_properties
+from .visibility import SHADOW
 
-_MARK = "c4c_shadow"
 _TINT, _OPACITY = "#0a1030", 0.36
 _SUNK = 0.03  # of the body's height: under any foot that dips into the floor
 _SMALLEST = 0.5  # of its size, once the body is a whole height up
+_Kind = TypeVar(
+    "_Kind",
+    bpy.types.CopyLocationConstraint,
+    bpy.types.LockedTrackConstraint,
+    bpy.types.TransformConstraint,
+)
+_KINDS: dict[type, Literal["COPY_LOCATION", "LOCKED_TRACK", "TRANSFORM"]] = {
+    bpy.types.CopyLocationConstraint: "COPY_LOCATION",
+    bpy.types.LockedTrackConstraint: "LOCKED_TRACK",
+    bpy.types.TransformConstraint: "TRANSFORM",
+}
 _FOLLOWED = {
     0: ("hips", "head"),
     2: ("hips", "head", "shin.L", "shin.R"),
@@ -24,35 +37,36 @@ _FOLLOWED = {
 }
 
 
-def add_shadow(scene: Any, armature: Any, rig: Rig, floor: float = 0.0) -> bpy.types.Object:
+def add_shadow(scene: Scene, armature: Object, rig: Rig, floor: float = 0.0) -> Object:
     """The shadow of a character that stands on the world height `floor`."""
     parts = rig.bone_map.parts
     followed = [part for part in _FOLLOWED[rig.legs] if parts.get(part)]
     bones = [parts[part][0] for part in followed] or [""]
-    scale = float(np.mean(np.abs(armature.matrix_world.to_scale())))
+    scale = float(np.mean(np.abs(armature.matrix_world.to_scale()[:])))
     height, (across, along, ahead) = rig.height * scale, _footprint(rig, followed)
-    mesh: Any = bpy.data.meshes.new(f"{armature.name} shadow")
+    mesh = bpy.data.meshes.new(f"{armature.name} shadow")
     rim = (oval(0, 0, 1, 1) * (across, along) + (0, ahead)) * scale
     mesh.from_pydata([(x, y, 0.0) for x, y in rim], [], [range(len(rim))])
     mesh.materials.append(_material())
-    shadow: Any = bpy.data.objects.new(mesh.name, mesh)
+    shadow = bpy.data.objects.new(mesh.name, mesh)
     # No two lie in one plane, where they would flicker.
-    sunk = height * (_SUNK + 0.0002 * (sum(_MARK in obj for obj in scene.objects) % 16))
-    shadow[_MARK] = True
+    sunk = height * (
+        _SUNK + 0.0002 * (sum(SHADOW in custom_properties(obj) for obj in scene.objects) % 16)
+    )
+    custom_properties(shadow)[SHADOW] = True
     shadow.location.z = floor - sunk
     (armature.users_collection or [scene.collection])[0].objects.link(shadow)
     for count, bone in enumerate(bones, start=1):
-        follow = _constraint(shadow, "COPY_LOCATION", armature, bone)
+        follow = _constraint(shadow, bpy.types.CopyLocationConstraint, armature, bone)
         follow.use_z, follow.influence = False, 1 / count  # a running mean
     if along != across and parts.get("head"):
-        turn = _constraint(shadow, "LOCKED_TRACK", armature, parts["head"][-1])
+        turn = _constraint(shadow, bpy.types.LockedTrackConstraint, armature, parts["head"][-1])
         turn.track_axis, turn.lock_axis = "TRACK_Y", "LOCK_Z"
     # Lowered along the line of sight, it still appears to be at the character's feet.
-    slide = _constraint(shadow, "TRANSFORM", armature, "")
+    slide = _constraint(shadow, bpy.types.TransformConstraint, armature, "")
     slide.to_min_y = slide.to_max_y = sunk * AHEAD[1] / -AHEAD[2]
     _shrink_with_height(shadow, armature, rig, bones[0], floor, height)
-    added: bpy.types.Object = shadow
-    return added
+    return shadow
 
 
 def _footprint(rig: Rig, followed: list[str]) -> tuple[float, float, float]:
@@ -69,38 +83,31 @@ def _footprint(rig: Rig, followed: list[str]) -> tuple[float, float, float]:
 
 
 def _shrink_with_height(
-    shadow: Any, armature: Any, rig: Rig, bone: str, floor: float, height: float
+    shadow: Object, armature: Object, rig: Rig, bone: str, floor: float, height: float
 ) -> None:
-    rest = np.array(armature.data.bones[bone].head_local) if bone else np.zeros(3)
+    rest = np.array(bones_of(armature)[bone].head_local) if bone else np.zeros(3)
     rest = rest + rig.rise * rig.to_armature[:3, 2] * bool(bone)
     standing = max(float(transformed(rest, armature.matrix_world)[2]), floor)
-    shrink = _constraint(shadow, "TRANSFORM", armature, bone)
+    shrink = _constraint(shadow, bpy.types.TransformConstraint, armature, bone)
     shrink.map_to, shrink.mix_mode_scale = "SCALE", "MULTIPLY"
     shrink.map_to_x_from = shrink.map_to_y_from = "Z"
     shrink.from_min_z, shrink.from_max_z = standing, standing + height
     shrink.to_max_x_scale = shrink.to_max_y_scale = _SMALLEST
 
 
-def _constraint(shadow: Any, kind: str, armature: Any, bone: str) -> Any:
-    constraint = shadow.constraints.new(kind)
+def _constraint(shadow: Object, kind: type[_Kind], armature: Object, bone: str) -> _Kind:
+    constraint = shadow.constraints.new(_KINDS[kind])
+    assert isinstance(constraint, kind)
     constraint.target, constraint.subtarget = armature, bone
     return constraint
 
 
-def _material() -> Any:
-    found: Any
+def _material() -> Material:
     for found in bpy.data.materials:
-        if _MARK in found and found.library is None:
+        if SHADOW in custom_properties(found) and found.library is None:
             return found
-    material: Any = flat_material("C4C shadow", _TINT)
-    tree = material.node_tree
-    nodes = {node.type: node for node in tree.nodes}
-    blend = tree.nodes.new("ShaderNodeMixShader")
-    blend.inputs[0].default_value = _OPACITY
-    tree.links.new(tree.nodes.new("ShaderNodeBsdfTransparent").outputs[0], blend.inputs[1])
-    tree.links.new(nodes["EMISSION"].outputs[0], blend.inputs[2])
-    tree.links.new(blend.outputs[0], nodes["OUTPUT_MATERIAL"].inputs[0])
-    material.surface_render_method = "BLENDED"
+    material = flat_material("C4C shadow", _TINT)
+    see_through(material, _OPACITY)
     material.diffuse_color[3] = _OPACITY
-    material[_MARK] = True
+    custom_properties(material)[SHADOW] = True
     return material

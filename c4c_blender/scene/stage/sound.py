@@ -4,21 +4,32 @@ from __future__ import annotations
 
 import importlib
 import math
-import wave
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Any, cast
 
 import bpy
 import numpy as np
+from bpy.types import Scene, Sound
 
 from ...engine import limits
 from ...engine.arrays import Floats
-from ...engine.cartoon.planning.plan import Playing
 from ...engine.problems import InputError, refuse
+from ...engine.speech.recordings import read_wav
+from ...engine.timeline.arrangement import digest
+from ...engine.timeline.scene import Playing
 from .. import compat
 from ..timing import scene_rate
+from ..typed import custom_properties
+from .upkeep import FINGERPRINT, SOURCE, is_made, key_on, stamp
 
+if TYPE_CHECKING:
+    from bpy.types import SoundSequence as SoundStrip  # its name before Blender 4.4
+
+_FADES = "c4c_fades"  # on a strip whose volume is keyed
 _FADE_OUT = 0.6  # seconds, at the end of music
 _CHANNELS = 128  # all that the sequencer has
 _SHORTEST_MUSIC = 0.5
@@ -34,7 +45,7 @@ def read_samples(path: Path) -> tuple[Floats, float] | None:
         if path.stat().st_size > limits.MAX_SOUND_BYTES:
             says = f"{path.name} is larger than {limits.MAX_SOUND_BYTES // 10**6} MB"
             raise refuse("sound-too-large", says, "shorten or compress it")
-        found = _decoded(path) if has_sound() else _read_wav(path)
+        found = _decoded(path) if has_sound() else read_wav(path)
     except OSError as error:
         raise _unreadable(path) from error
     if found is not None and not len(found[0]):
@@ -58,58 +69,92 @@ def _decoded(path: Path) -> tuple[Floats, float]:
     return np.reshape(samples, (-1, int(channels))), float(rate)
 
 
-def _read_wav(path: Path) -> tuple[Floats, float] | None:
-    try:
-        with wave.open(str(path)) as file:
-            width, channels, rate = file.getsampwidth(), file.getnchannels(), file.getframerate()
-            data = file.readframes(file.getnframes())
-    except (wave.Error, EOFError):
-        return None
-    # The top two bytes of each sample are plenty for its loudness.
-    raw = np.frombuffer(data, np.uint8, len(data) - len(data) % (width * channels))
-    rows = raw.reshape(-1, channels, width)
-    if width == 1:
-        return (rows[..., 0] - 128.0) / 128, rate
-    return (rows[..., -2:].copy().view("<i2")[..., 0] / 32768, rate) if rate else None
-
-
-def add_sounds(scene: Any, sounds: Sequence[Playing], seconds: dict[Path, float]) -> None:
-    """`seconds` is the length of each file. Music repeats to its end, and fades out there."""
-    strips = compat.strips_of(scene.sequence_editor_create())
-    fps = float(scene_rate(scene))
-    packed: dict[Path, Any] = {}
-    free_from: list[int] = []  # for each channel
+def lay_sounds(scene: Scene, sounds: Sequence[Playing]) -> list[str]:
+    """A strip for each, or a row of them for music. Lists those that stay as the user put them."""
+    if not has_sound() or not (sounds or scene.sequence_editor):
+        return []
+    strips, fps = compat.strips_of(scene.sequence_editor_create()), float(scene_rate(scene))
+    found: dict[str, list[SoundStrip]] = defaultdict(list)
+    for strip in filter(is_made, strips):
+        found[key_on(strip)].append(strip)
+    packed = {key.rpartition(" ")[0]: each[0].sound for key, each in found.items()}
+    edited = {key: each[0] for key, each in found.items() if key and any(map(_is_edited, each))}
+    wanted, counts = {}, Counter[str]()
     for playing in sorted(sounds, key=lambda each: each.start):
-        first, length = 1 + round(playing.start * fps), math.ceil(seconds[playing.file] * fps)
-        stop = first + length if playing.end is None else 1 + math.ceil(playing.end * fps)
-        every = max(int(seconds[playing.file] * fps), math.ceil(_SHORTEST_MUSIC * fps))
-        channel = next((i for i, free in enumerate(free_from) if free <= first), len(free_from))
-        if channel >= _CHANNELS:
-            says = f"more than {_CHANNELS} sounds play at {playing.start:.1f} s"
-            raise refuse("too-many-sounds", says, "put waits between them")
-        free_from[channel : channel + 1] = [stop + length if playing.end else stop]
-        for start in [first] if playing.end is None else range(first, stop, every):
-            strip = strips.new_sound(playing.file.stem, str(playing.file), channel + 1, start)
-            _share_sound(strip, playing.file, packed)
-            strip.volume = playing.volume
-            if playing.end is not None:
-                compat.set_strip_length(strip, min(every, stop - start))
-                _fade_out(strip, stop, _FADE_OUT * fps, start + every)
-    scene.sync_mode = "AUDIO_SYNC"
+        counts[playing.file] += 1
+        wanted[f"{playing.file} {counts[playing.file]}"] = playing
+    sources = {key: digest(each, fps, _version_of(each.file)) for key, each in wanted.items()}
+    for key in found.keys() - edited.keys():
+        if not key or custom_properties(found[key][0])[SOURCE] != sources.get(key):
+            for strip in found.pop(key):
+                strips.remove(strip)
+    loaded: dict[str, Sound] = {}
+    for key in (key for key in wanted if key not in found):
+        with _on_disk(Path(wanted[key].file), packed.get(wanted[key].file)) as file:
+            for strip in _add_strips(scene, wanted[key], file, loaded):
+                stamp(strip, key, sources[key], _fingerprint(strip))
+    bpy.data.batch_remove([each for each in set(packed.values()) if each and not each.users])
+    if loaded:
+        scene.sync_mode = "AUDIO_SYNC"
+    return [f"your changes to the sound `{strip.name}`" for strip in edited.values()]
 
 
-def _share_sound(strip: Any, file: Path, packed: dict[Path, Any]) -> None:
-    own = strip.sound
-    if file not in packed:
-        own.pack()
-        packed[file] = own
-    elif own != packed[file]:
-        strip.sound = packed[file]
-        bpy.data.sounds.remove(own)
+def _version_of(file: str) -> object:
+    return Path(file).stat().st_mtime_ns if Path(file).is_file() else None
 
 
-def _fade_out(strip: Any, stop: int, frames: float, strip_end: int) -> None:
+@contextmanager
+def _on_disk(file: Path, packed: Sound | None) -> Iterator[Path]:
+    """A strip is made from a file, so one that is gone is unpacked for the moment."""
+    if file.is_file() or packed is None or packed.packed_file is None:
+        yield file
+        return
+    with TemporaryDirectory(prefix="c4c-") as folder:
+        (copy := Path(folder) / file.name).write_bytes(cast(bytes, packed.packed_file.data))
+        yield copy
+
+
+def _add_strips(
+    scene: Scene, playing: Playing, file: Path, loaded: dict[str, Sound]
+) -> Iterator[SoundStrip]:
+    """Music repeats to its end, and fades out there."""
+    strips, fps = compat.strips_of(scene.sequence_editor_create()), float(scene_rate(scene))
+    samples, rate = read_samples(file) or ((), 1.0)
+    frames, first = len(samples) / rate * fps, 1 + round(playing.start * fps)
+    stop = first if playing.end is None else 1 + math.ceil(playing.end * fps)
+    every = max(int(frames), math.ceil(_SHORTEST_MUSIC * fps))
+    spans = ((each.channel, *compat.frames_of(each)) for each in strips)
+    taken = {channel for channel, start, end in spans if start <= stop + frames and end > first}
+    channel = min(set(range(1, _CHANNELS + 1)) - taken, default=0)
+    if not channel:
+        says = f"more than {_CHANNELS} sounds play at {playing.start:.1f} s"
+        raise refuse("too-many-sounds", says, "put waits between them")
+    for start in [first] if playing.end is None else range(first, stop, every):
+        strip = strips.new_sound(file.stem, str(file), channel, start)
+        if loaded.setdefault(playing.file, own := strip.sound) == own:
+            own.pack()
+        else:
+            strip.sound = loaded[playing.file]
+            bpy.data.sounds.remove(own)
+        strip.volume = playing.volume
+        if playing.end is not None:
+            compat.set_strip_length(strip, min(every, stop - start))
+            _fade_out(strip, stop, _FADE_OUT * fps, start + every)
+        yield strip
+
+
+def _fade_out(strip: SoundStrip, stop: int, frames: float, strip_end: int) -> None:
     if strip_end > stop - frames:
+        custom_properties(strip)[_FADES] = True
         for frame, volume in ((stop - frames, strip.volume), (stop - 1, 0.0)):
             strip.volume = volume
             strip.keyframe_insert("volume", frame=frame)
+
+
+def _fingerprint(strip: SoundStrip) -> str:
+    volume = None if _FADES in custom_properties(strip) else round(strip.volume, 4)
+    return digest(compat.frames_of(strip)[0], strip.mute, volume)
+
+
+def _is_edited(strip: SoundStrip) -> bool:
+    return bool(custom_properties(strip)[FINGERPRINT] != _fingerprint(strip))

@@ -10,7 +10,7 @@ from bpy.props import BoolProperty, FloatProperty, StringProperty
 from bpy.types import Event, Object, Text
 from mathutils import Euler
 
-from ...engine.problems import InputError, Problem, refuse, warning
+from ...engine.problems import InputError, Problem, refuse
 from .. import state
 from ..base import ADJUSTABLE, CharacterOperator, Operator, cannot_bake
 from ..character.adding import add_character, remove_character, step_clear
@@ -25,8 +25,6 @@ if TYPE_CHECKING:
     from ...engine.playback.mix import Cue
     from ...timeline.keying import Outcome
 
-# These describe the body and its seat, so a script may pass them along with any move.
-_SHARED_SETTINGS = {"h", "leg", "on"}
 _FROM_THE_FRONT = (1.4, 0.0, 0.25)  # moves are drawn for a camera that looks along +Y
 
 
@@ -51,15 +49,8 @@ class C4C_OT_bake_move(CharacterOperator):
     mirror: argument(BoolProperty, "Mirror", "Swap left and right")  # type: ignore[valid-type]
 
     def run(self, context: Context) -> list[Problem]:
-        move = core.find_any_move(self.move, move_folders())
-        warnings = list(move.warnings)
-        settings = core.parse_settings(self.settings)
-        for name in sorted(settings.keys() & _SHARED_SETTINGS - move.program.values.keys()):
-            del settings[name]
-            says = f"`{move.name}` has no setting `{name}`, so it was baked without it"
-            warnings.append(warning("unused-setting", says, "leave it out"))
-        if settings:
-            move = core.with_settings(move, settings)
+        found = core.find_any_move(self.move, move_folders())
+        move, warnings = core.with_any_settings(found, self.settings)
         seconds, speed = as_typed(self.seconds) or None, as_typed(self.speed)
         cue = core.Cue(move, seconds=seconds, speed=speed, mirror=self.mirror)
         return warnings + bake_here(context, cue).warnings
@@ -167,7 +158,7 @@ def bake_here(context: Context, cue: Cue, frame: int | None = None) -> Outcome:
     start = context.scene.frame_current if frame is None else frame
 
     def add(armature: Object) -> Outcome:
-        return core.add_move(armature, core.Recipe((cue,), core.options_for(armature)), start)
+        return core.edits.add(armature, core.MoveRecipe((cue,)), start)
 
     return state.run(context, add)
 

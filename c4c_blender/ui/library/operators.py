@@ -22,8 +22,8 @@ from .baking import bake_here, on_a_character
 if TYPE_CHECKING:
     from ...engine.language.program import Move
     from ...engine.playback.mix import Cue
-    from ...engine.timeline.segments import Entry
     from ...timeline.keying import Outcome
+    from ...timeline.stored import KeyedEntry
 
 
 _PLACES = (
@@ -73,7 +73,7 @@ class C4C_OT_play_move(Operator):
         return outcome.warnings
 
 
-def _swap(context: Context, old: Entry, cue: Cue) -> Outcome:
+def _swap(context: Context, old: KeyedEntry, cue: Cue) -> Outcome:
     if old.recipe.is_layer:
         cue = replace(cue, parts=old.recipe.cues[0].parts)
     recipe = replace(old.recipe, cues=(cue,))
@@ -98,7 +98,7 @@ class C4C_OT_add_move(CharacterOperator):
         )
         frame = None
         if self.place == "AFTER":
-            ends = (core.edits.end_of(each) for each in state.timeline_of(context) if each.is_base)
+            ends = (each.end for each in state.timeline_of(context) if each.is_base)
             frame = max(ends, default=context.scene.frame_start)
         return bake_here(context, cue, frame).warnings
 

@@ -18,14 +18,14 @@ from ..typed import Context
 if TYPE_CHECKING:
     from bpy.stub_internal.rna_enums import IconItems
 
-    from ...engine.timeline.segments import Entry
+    from ...timeline.stored import KeyedEntry
 
 
 DIRECTIONS = (("UP", "Up", "Earlier"), ("DOWN", "Down", "Later"))
 STEPS = {"UP": -1, "DOWN": 1}
 
 # A list asks for its rows one by one, and the panel has just read them all.
-_listed: list[Entry] = []
+_listed: list[KeyedEntry] = []
 
 
 class C4C_PT_moves(Panel):
@@ -45,7 +45,7 @@ class C4C_PT_moves(Panel):
         if context.mode.startswith("EDIT"):
             hint(layout, context, "Leave Edit mode to see and adjust moves.")
         problems_box(layout, context, state.notices[:2])
-        for entry in filter(core.is_waiting, entries):
+        for entry in (each for each in entries if each.waiting):
             _draw_question(layout.box(), context, entry, entries.index(entry))
 
 
@@ -57,7 +57,7 @@ def _why_empty(armature: Object | None) -> str:
     return f"{armature.name} has no moves yet."
 
 
-def _draw_list(layout: UILayout, context: Context, entries: list[Entry]) -> None:
+def _draw_list(layout: UILayout, context: Context, entries: list[KeyedEntry]) -> None:
     browser, widgets = context.window_manager.c4c, context.scene.c4c
     fit_rows(browser, "rows", len(entries))
     row = layout.row()
@@ -72,7 +72,7 @@ def _draw_list(layout: UILayout, context: Context, entries: list[Entry]) -> None
     side.prop(widgets, "looping", text="", icon="PREVIEW_RANGE")
 
 
-def _draw_question(box: UILayout, context: Context, entry: Entry, row: int) -> None:
+def _draw_question(box: UILayout, context: Context, entry: KeyedEntry, row: int) -> None:
     text = f"You edited the keys of {entry.recipe.title} by hand, so its changes are waiting."
     paragraph(box, context, text, icon="QUESTION", inset=1)
     column = box.column(align=True)
@@ -91,16 +91,16 @@ class C4C_UL_moves(List):
         text = row.split(factor=0.66, align=True)
         text.active = not entry.muted
         kind: IconItems = "RENDERLAYERS" if entry.recipe.is_layer else "NONE"
-        kind = "ERROR" if core.is_waiting(entry) else kind
+        kind = "ERROR" if entry.waiting else kind
         text.label(text=entry.recipe.title, icon=kind, translate=False)
         frames = text.row()
         frames.alignment = "RIGHT"
-        frames.label(text=f"{entry.start}–{core.edits.end_of(entry)}", translate=False)
+        frames.label(text=f"{entry.start}–{entry.end}", translate=False)
         box: IconItems = "CHECKBOX_DEHLT" if entry.muted else "CHECKBOX_HLT"
         row.operator("c4c.mute_move", text="", icon=box, emboss=False).row = index
 
 
-def _entry_at(context: Context, row: int) -> Entry:
+def _entry_at(context: Context, row: int) -> KeyedEntry:
     entries = state.timeline_of(context)
     if row >= len(entries):
         raise refuse("no-move", f"the list has no row {row}", "count its rows from 0")

@@ -15,7 +15,7 @@ from ..drawing import CLOSED, Panel, hint
 from ..lazy import core, outputs
 from ..props import Definition, Items, absolute, argument, file_path, kept_alive, rna
 from ..typed import Context, Result
-from .rendering import draw_render
+from .rendering import draw_render, shot_settings
 
 _ENGINES = (
     ("cycles", "Cycles", "Renders on any machine, with no graphics card"),
@@ -84,13 +84,12 @@ class C4C_OT_set_up_shot(Operator):
         return "" if outputs.performers_in(context.scene) else "Bake a move onto a character first"
 
     def run(self, context: Context) -> list[Problem]:
-        scene, shot = context.scene, context.scene.c4c_shot
-        outputs.stage_timelines(
-            scene, shot.place, (shot.size[0], shot.size[1]), shot.engine, shot.restyle
-        )
-        scene.frame_start, scene.frame_end = outputs.frames_played(scene)
+        scene = context.scene
+        warnings = outputs.set_up_shot(scene, shot_settings(scene))
+        if not outputs.timeline_of(scene).seconds:
+            scene.frame_start, scene.frame_end = outputs.frames_played(scene)
         look_through_camera(context)
-        return outputs.hide_default_cube(scene)
+        return warnings + outputs.hide_default_cube(scene)
 
 
 def look_through_camera(context: Context) -> None:
@@ -133,8 +132,9 @@ def open_cartoon(
 ) -> tuple[Problem, ...]:
     if not path:
         raise refuse("no-file", "no file was chosen", "give the path of a cartoon")
-    rate = core.scene_rate(context.scene)
-    built = outputs.build_cartoon(absolute(path), rate, (size[0], size[1]), captions, place or None)
+    rate, into = core.scene_rate(context.scene), outputs.scene_made_from(absolute(path))
+    settings = outputs.CartoonSettings(rate, (size[0], size[1]), captions, place)
+    built = outputs.import_cartoon(absolute(path), settings, into)
     # A script that has just opened a file has no window in its context.
     for window in [context.window] if context.window else context.window_manager.windows[:1]:
         window.scene = built.scene

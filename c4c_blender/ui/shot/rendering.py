@@ -9,7 +9,7 @@ import bpy
 from bpy.props import EnumProperty, IntProperty
 from bpy.types import Event, Timer, UILayout
 
-from ...engine.problems import InputError, Problem, refuse, warning
+from ...engine.problems import InputError, Problem, refuse
 from .. import state
 from ..base import CANCELLED, FINISHED, RUNNING, FileWriter
 from ..lazy import outputs
@@ -18,6 +18,7 @@ from ..typed import Context, Result, Scene
 
 if TYPE_CHECKING:
     from ...api.rendering import Steps
+    from ...api.staging import ShotSettings
     from ...output.render.frames import Progress
 
 
@@ -27,7 +28,6 @@ _FORMATS = (
     (".png", "Contact Sheet (.png)", "A grid of frames, in one picture"),
     (".gif", "GIF (.gif)", "Needs Pillow, which comes with the c4c command but not with Blender"),
 )
-_FACTORY_RANGE = (1, 250)
 
 
 @dataclass
@@ -82,7 +82,7 @@ class C4C_OT_render_shot(FileWriter):
     def why_not(cls, context: Context) -> str:
         if _running.steps is not None:
             return "A render is running; press Esc to stop it"
-        if _has_camera(context.scene) or outputs.performers_in(context.scene):
+        if outputs.has_camera(context.scene) or outputs.performers_in(context.scene):
             return ""
         return "Bake a move, import a cartoon or add a camera first"
 
@@ -95,7 +95,7 @@ class C4C_OT_render_shot(FileWriter):
     def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
         self._asked = True
         self.first, self.last = context.scene.frame_start, context.scene.frame_end
-        if not _has_camera(context.scene):
+        if not outputs.has_camera(context.scene):
             self.first = self.last = 0
         return super().invoke(context, event)
 
@@ -106,7 +106,7 @@ class C4C_OT_render_shot(FileWriter):
         if self._asked and self.format == "/":
             path = path.rstrip("/\\") + "/"
         outputs.render_target(path)
-        notes = [] if _has_camera(scene) else _stage(scene)
+        notes = outputs.stage_if_needed(scene, shot_settings(scene))
         frames = (self.first or scene.frame_start, self.last or scene.frame_end)
         if not self._asked:
             return notes + outputs.render_shot(scene, path, frames)
@@ -162,24 +162,6 @@ def _show_status(context: Context, words: str | None) -> None:
     state.redraw()
 
 
-def _has_camera(scene: Scene) -> bool:
-    """The start-up file's camera, where nobody has moved it, does not frame a character."""
-    chosen = scene.camera and not (
-        outputs.is_default_camera(scene.camera) and outputs.performers_in(scene)
-    )
-    return bool(chosen or any(marker.camera for marker in scene.timeline_markers))
-
-
-def _stage(scene: Scene) -> list[Problem]:
-    """At the size that the scene has, and over its frames if they were ever set."""
-    render, shot = scene.render, scene.c4c_shot
-    share = render.resolution_percentage / 100
-    size = (int(render.resolution_x * share), int(render.resolution_y * share))
-    outputs.stage_timelines(scene, shot.place, size, shot.engine, shot.restyle)
-    if (scene.frame_start, scene.frame_end) == _FACTORY_RANGE:
-        scene.frame_start, scene.frame_end = outputs.frames_played(scene)
-    says = "the scene had no shot, so one was set up"
-    return [
-        warning("staged", says, "change it in the Shot panel"),
-        *outputs.hide_default_cube(scene),
-    ]
+def shot_settings(scene: Scene) -> ShotSettings:
+    shot = scene.c4c_shot
+    return outputs.ShotSettings(shot.place, (shot.size[0], shot.size[1]), shot.engine, shot.restyle)

@@ -1,75 +1,69 @@
-"""One character through one scene: turns each of its blocks into acts, and says when they end."""
+"""One character through one scene: turns its blocks into entries, and says when they end."""
 
 from __future__ import annotations
 
-import math
+from collections.abc import Callable
 from dataclasses import replace
 
-from ...language.library import library_move
-from ...language.program import Move
+import numpy as np
+
 from ...language.tweaks import with_settings
 from ...limits import MAX_CARTOON_BLOCKS, MAX_CARTOON_SECONDS
 from ...playback.mix import Cue, seconds_of
 from ...playback.schedule import measure
-from ...problems import NOWHERE, Where, refuse
+from ...playback.traits import traits_of
+from ...problems import Where, refuse
 from ...staging.seats import seat_of
+from ...timeline.cues import upper_body
+from ...timeline.recipes import (
+    GazeRecipe,
+    MarkRecipe,
+    MoodRecipe,
+    MoveRecipe,
+    Point,
+    WalkRecipe,
+)
+from ...timeline.role import on_same_seat
 from ..model import CAMERA, Does, Enter, Exit, FaceToward, Go, Mood, Put, Spot
 from .blocking import Blocking
-from .plan import Act, Point, Sitting
 
-_NEEDS_FEET = (
-    "hop",
-    "jump",
-    "spin",
-    "fall",
-    "land",
-    "knock_out",
-    "kick",
-    "take_off",
-)  # a sitter gets up for these
 _SIDES = {"left": -1, "right": 1}
 _HELD_POSE = 1.0  # seconds, for a move that takes no time
-_SEAT_BEHIND = 0.55  # leg lengths
 _LONGEST_PACE = 3.0
 _GLANCE = 0.5
-_POINTING_AIM = 35.0
+_POINTING_AIM = 0.7  # of the move's own
 _IN_THE_WINGS = 0.4
 
 
 class Actor:
-    def __init__(self, key: str, blocking: Blocking, scene: int) -> None:
+    def __init__(
+        self, key: str, blocking: Blocking, rose: Callable[[str, Cue, float], None]
+    ) -> None:
+        """`rose` is told whenever the actor stands up unasked, and when that ends."""
         self.key = key
         self.role = blocking.roles[key]
         self.mood = "normal"
         self.speaks_until = 0.0
         self._blocking = blocking
-        self._scene = scene
+        self._rose = rose
         self._planted_until = 0.0  # a walk or a change of posture is under way until then
         self._busy_until = 0.0
-        self._lying = False  # its last act ended on the floor
-
-    @property
-    def here(self) -> bool:
-        return bool(self.role.stays) and self.role.stays[-1].end == math.inf
-
-    @property
-    def seated(self) -> bool:
-        return bool(self.role.sittings) and self.role.sittings[-1].end == math.inf
+        self._whole_until = 0.0  # a move has the whole body until then
+        self._lying: tuple[float, Cue] | None = None  # the move that left it on the floor
 
     def idle_at(self, time: float) -> bool:
         return max(self._busy_until, self.speaks_until) <= time
 
     def close(self, time: float) -> None:
-        self._unseat(time)
         self._get_up(time)
         self.show(time, "normal")
         self.watch(time, None)
 
     def show(self, time: float, look: str) -> None:
-        self.role.looks.append((time, look))
+        self.role.add(time, MoodRecipe(look=look))
 
     def watch(self, time: float, target: str | None) -> None:
-        self.role.watches.append((time, target))
+        self.role.add(time, GazeRecipe(target=target or ""))
 
     def feel(self, block: Mood, time: float) -> float:
         self.show(time, block.look)
@@ -80,15 +74,19 @@ class Actor:
     def attend(self, time: float, other: str) -> float:
         """Looks at someone, and turns the body too where it faces away and is free to."""
         self.watch(time, other)
-        if self.seated or self._lying or max(self._busy_until, self.role.track.end) > time + 0.01:
+        if (
+            self.role.seated
+            or self._lying
+            or max(self._busy_until, self.role.course.end) > time + 0.01
+        ):
             return time
         heading = self._heading_for(other)
-        if abs(heading - self.role.track.heading) < 18:
+        if abs(heading - self.role.course.heading) < 18:
             return time
         return self._blocking.turn(self.key, time, heading)
 
     def face(self, block: FaceToward, time: float) -> float:
-        now = self.role.track.heading
+        now = self.role.course.heading
         target = block.toward if block.toward in (CAMERA, *self._blocking.here) else None
         heading = -now if abs(now) > 20 else self._blocking.heading_toward(self.key, -now)
         if block.side:
@@ -96,14 +94,13 @@ class Actor:
         elif target and target != self.key:
             heading = self._heading_for(target) * (-1 if block.away else 1)
         self.watch(time, None if block.away else target)
-        if self.seated or self._lying:
+        if self.role.seated or self._lying:
             return time + _GLANCE
         turned = self._blocking.turn(self.key, max(time, self._busy_until), heading)
         return max(turned, time + _GLANCE)
 
     def put(self, block: Put, time: float) -> float:
-        time = max(time, self.role.track.end)
-        self._unseat(time)
+        time = max(time, self.role.course.end)
         self._get_up(time)
         self._blocking.put(self.key, time, self._blocking.point_for(self.key, block.at))
         return time
@@ -125,16 +122,20 @@ class Actor:
         if not block.side and block.to.x is not None:
             side = -1 if block.to.x < 0.5 else 1
         point = blocking.point_for(self.key, block.to, side)
-        time = max(time, self.role.stays[-1].end + _IN_THE_WINGS if self.role.steps else time)
-        wing = blocking.wing(self.key, side, time)
-        blocking.put(self.key, time, wing, in_view=False)
-        self.role.track.jump(time, wing, -side * 90.0)
+        time = max(
+            time, self.role.stays[-1].end + _IN_THE_WINGS if self.role.course.steps else time
+        )
+        marked, added = len(self.role.added), self.role.added
+        blocking.put(self.key, time, blocking.wing(self.key, side, time), from_side=side)
         heading = blocking.resting_heading(self.key, point)
-        walked = len(self.role.acts)
         end = self._walk(time, point, Cue(block.gait, speed=block.speed), heading, block.where)
-        # Whoever has to wait for the way to clear does so unseen.
-        sets_off = max([time, *(act.cue.start for act in self.role.acts[walked:])])
-        self.role.stays[-1] = replace(self.role.stays[-1], start=sets_off)
+        # Whoever has to turn, or to wait for the way to clear, does so unseen.
+        if isinstance(walk := added[-1][1], WalkRecipe):
+            sets_off = self.role.acts[-1].cue.start
+            ((x, y, heading),) = self.role.course.at(np.array([sets_off])).tolist()
+            gazes = (each for each in added[marked:] if isinstance(each[1], GazeRecipe))
+            mark = MarkRecipe(at=(x, y), heading=heading, appears=True)
+            added[marked:] = [*gazes, (sets_off, mark), (sets_off, walk)]
         return end
 
     def exit(self, block: Exit, time: float) -> float:
@@ -146,30 +147,37 @@ class Actor:
 
     def do(self, block: Does, time: float) -> float:
         cue = Cue(block.move, speed=block.speed, mirror=block.mirror)
-        slug, time = block.move.slug, self._get_up(time)
+        traits, time = traits_of(block.move, self.role.build.legs), self._get_up(time)
         if block.toward in (CAMERA, *self._blocking.here) and block.toward != self.key:
             time = self.attend(time, str(block.toward))
-            if block.move == library_move("point") and block.toward != CAMERA:
+            if traits.aims and block.toward != CAMERA:
                 # The body is only three-quarters turned, so the arm makes up the rest.
-                cue = replace(cue, move=with_settings(block.move, {"aim": _POINTING_AIM}))
-        if slug in ("sit_down", "sit"):
-            seated = self._sit(time, cue, block.where)
-            held = block.seconds or (seconds_of(cue) if slug == "sit" else 0.0)
-            return max(seated, time + held)
-        if slug == "stand_up":
-            return self._stand(time, cue, block.where)
-        if self._blocking.pace_of(self.key, block.move):
+                aim = _POINTING_AIM * block.move.program.values["aim"]
+                cue = replace(cue, move=with_settings(block.move, {"aim": aim}))
+        if traits.sits_down:
+            return max(self._sit(time, cue), time + (block.seconds or 0.0))
+        if traits.seated:
+            until = time + (block.seconds or seconds_of(cue))
+            time = self._sit(time, replace(cue, move=on_same_seat("sitting down", cue.move)))
+            return self._play(time, replace(cue, seconds=until - time)) if until > time else time
+        if traits.stands_up:
+            return self._stand(time, cue)
+        if traits.travels:
             return self._pace(block, time, cue)
-        if slug in _NEEDS_FEET:
+        if traits.needs_feet:
             time = max(self._stand(time), self._planted_until)
-        steps = self.role.steps
-        if steps and steps[-1].rounds:  # a turn on the spot is over first
-            time = max(time, steps[-1].end)
-        if slug in ("look_around", "think", "spin"):
+        steps = self.role.course.steps
+        if steps and steps[-1].rounds and self._planted_until <= time:
+            time = max(time, steps[-1].end)  # a turn on the spot is over first
+        if traits.looks_about:
             self.watch(time, None)
         for each in self._passes(block, cue):
-            time = self._act(replace(each, start=time), False, block.where)
-        self._lying = slug == "knock_out"
+            if time < self._whole_until - 1e-6 and not traits.on_the_spot:
+                each = replace(each, parts=upper_body(self.role.build.legs))
+            self._lying = (time, each) if traits.lies_down else None
+            time = self._play(time, each)
+            if not (traits.on_the_spot or each.parts):
+                self._whole_until = time
         return time
 
     def _passes(self, block: Does, cue: Cue) -> list[Cue]:
@@ -182,7 +190,7 @@ class Actor:
         if not natural or measure(block.move.program, legs).loops:
             return [replace(cue, seconds=(block.seconds or natural or _HELD_POSE) * block.times)]
         if block.seconds is None:
-            return [replace(cue, seconds=natural)] * block.times
+            return [cue] * block.times
         count = min(max(round(block.seconds / natural), 1), MAX_CARTOON_BLOCKS // block.times)
         seconds = block.seconds / count
         speed = min(max(cue.speed * natural / seconds, 0.5), 2.0 * cue.speed)
@@ -193,18 +201,22 @@ class Actor:
         until = time + (block.seconds or seconds_of(cue, self.role.build.legs)) * block.times
         speed = (self._blocking.pace_of(self.key, block.move) or 0.0) * block.speed
         while until - time > 0.3:
-            start = self.role.track.mark
+            start = self.role.course.mark
             far = min(speed * max(until - time - 0.6, 0.5), _LONGEST_PACE)
             point = self._blocking.point_for(self.key, Spot(), stride=far)
             heading = self._blocking.heading_toward(self.key, point[0] - start[0])
             time = self._walk(time, point, cue, heading, block.where)
-            if block.seconds is None or start == self.role.track.mark or time > MAX_CARTOON_SECONDS:
+            if (
+                block.seconds is None
+                or start == self.role.course.mark
+                or time > MAX_CARTOON_SECONDS
+            ):
                 break
         return max(time, until)
 
     def _heading_for(self, target: str) -> float:
         if target == CAMERA:
-            return 0.4 * self.role.track.heading if self.role.build.legs == 4 else 0.0
+            return 0.4 * self.role.course.heading if self.role.build.legs == 4 else 0.0
         offset = self._blocking.x(target) - self._blocking.x(self.key)
         return self._blocking.heading_toward(self.key, offset)
 
@@ -215,52 +227,43 @@ class Actor:
         self._busy_until = max(self._busy_until, self._planted_until)
         return self._planted_until
 
-    def _act(self, cue: Cue, essential: bool, where: Where) -> float:
-        if essential:
-            start = max(cue.start, self._planted_until, self.role.track.end)
-            cue = replace(cue, start=start, seconds=seconds_of(cue, self.role.build.legs))
-        act = Act(cue, essential, where)
-        self.role.acts.append(act)
-        self._busy_until = max(self._busy_until, act.end)
-        self._planted_until = act.end if essential else self._planted_until
-        return act.end
-
-    def _sit(self, time: float, cue: Cue, where: Where) -> float:
-        if self.seated:
-            return time
-        down = cue.move if cue.move.slug == "sit_down" else _on_same_seat("sit_down", cue.move)
-        pose = cue.move if cue.move.slug == "sit" else _on_same_seat("sit", cue.move)
-        end = self._act(replace(cue, move=down, start=time), True, where)
-        (x, y), turn = self.role.track.mark, math.radians(self.role.track.heading)
-        behind = _SEAT_BEHIND * self.role.build.leg_length
-        seat = (x - behind * math.sin(turn), y + behind * math.cos(turn))
-        self.role.sittings.append(Sitting(end, math.inf, pose, self._scene, seat))
-        if seat_of(pose):
-            self._blocking.seats.append(seat)
+    def _play(self, time: float, cue: Cue) -> float:
+        end = self.role.add(time, MoveRecipe((cue,)))
+        self._busy_until = max(self._busy_until, end)
         return end
 
-    def _stand(self, time: float, cue: Cue | None = None, where: Where = NOWHERE) -> float:
-        if not self.seated:
+    def _change_posture(self, time: float, cue: Cue) -> float:
+        self._planted_until = self._play(max(time, self._planted_until, self.role.course.end), cue)
+        return self._planted_until
+
+    def _sit(self, time: float, cue: Cue) -> float:
+        if self.role.seated:
             return time
-        time = max(time, self._planted_until)
-        rise = _on_same_seat("stand_up", self.role.sittings[-1].pose)
-        self._unseat(time)
-        return self._act(Cue(rise, time, speed=cue.speed if cue else 1.0), True, where)
+        end = self._change_posture(time, cue)
+        if seat_of(cue.move):
+            self._blocking.seats.append(self.role.sittings[-1].seat)
+        return end
+
+    def _stand(self, time: float, asked: Cue | None = None) -> float:
+        """It rises from the seat that it is on, whichever one the move was written for."""
+        if not self.role.seated:
+            return time
+        pose = self.role.sittings[-1].pose
+        cue = asked or Cue(on_same_seat("standing up", pose))
+        if "on" in cue.move.program.values:
+            seat = {"on": pose.program.values.get("on", 0.0)}
+            cue = replace(cue, move=with_settings(cue.move, seat))
+        end = self._change_posture(time, cue)
+        if asked is None:
+            self._rose(self.key, cue, end)
+        return end
 
     def _get_up(self, time: float) -> float:
         """Whoever was knocked down lies there until there is something else to do."""
-        if not self._lying:
+        if self._lying is None:
             return time
-        self._lying, act = False, self.role.acts[-1]
-        time = max(time, act.end)
-        self.role.acts[-1] = replace(act, cue=replace(act.cue, seconds=time - act.cue.start))
+        (start, cue), self._lying = self._lying, None
+        time = max(time, start + seconds_of(cue, self.role.build.legs))
+        index = self.role.added.index((start, MoveRecipe((cue,))))
+        self.role.added[index] = (start, MoveRecipe((replace(cue, seconds=time - start),)))
         return time + _GLANCE
-
-    def _unseat(self, time: float) -> None:
-        if self.seated:
-            self.role.sittings[-1] = replace(self.role.sittings[-1], end=time)
-
-
-def _on_same_seat(slug: str, other: Move) -> Move:
-    on = other.program.values.get("on", 0.0)
-    return with_settings(library_move(slug), {"on": on}) if on else library_move(slug)

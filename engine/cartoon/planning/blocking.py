@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 
-from ...arrays import Floats
-from ...language.curves import smoothstep
 from ...language.program import Move
 from ...playback.mix import Cue
-from ...problems import Where, refuse
-from ...timeline.gaits import measure_gait, pace
+from ...problems import Where
+from ...timeline.course import SMALLEST_TURN, Way, way_along
+from ...timeline.gaits import measure_gait
+from ...timeline.recipes import ExitRecipe, MarkRecipe, Point, TurnRecipe, WalkRecipe
+from ...timeline.role import Role
 from ..model import GROUND, Spot
-from .floor import Disc, along_route, free_spot, length_of, route
-from .plan import Act, Point, Role, Stay, Steps
+from .floor import Disc, free_spot, route
 from .presence import Visit, side_by_side_for
 
 # Facing someone is cheated toward the camera, so that both eyes show.
@@ -32,7 +32,6 @@ _DEPTH = (-0.6, 1.5, 4.0)  # nearest, furthest, and metres for the whole height 
 _NARROWEST_STAGE = 5.5
 _FURTHEST = 7.0
 _SHORTEST_WALK = 0.25
-_EASY_LEG = 0.55  # metres: a leg this long crosses the stage briskly at the gait's own pace
 _SETTLE = 0.2
 _SEAT_RADIUS = 0.35
 
@@ -57,13 +56,13 @@ class Blocking:
         self._width = _NARROWEST_STAGE
         self._edges: list[float] = []
         self._tallest = 0.0
+        self._marks: dict[str, MarkRecipe] = {}  # each one's latest
         self._anchored = False  # the cartoon has named a spot on the stage
 
     @property
     def here(self) -> list[str]:
         """Who is on stage, and not on the way out."""
-        roles = self.roles.items()
-        return [key for key, role in roles if role.stays and role.stays[-1].end == math.inf]
+        return [key for key, role in self.roles.items() if role.here]
 
     def hindsight(self) -> Foresight:
         edges = self._edges or [0.0]
@@ -74,7 +73,7 @@ class Blocking:
         return Foresight(left, right, self._tallest or 1.8, tuple(self.seats), middle)
 
     def x(self, who: str) -> float:
-        return self.roles[who].track.mark[0]
+        return self.roles[who].course.mark[0]
 
     def open(
         self, time: float, cast: list[str], marks: Mapping[str, Spot], visits: list[Visit]
@@ -93,30 +92,29 @@ class Blocking:
         first = self._foresight.middle - sum(gaps) / 2
         for key, x in zip(row, first + np.cumsum([0.0, *gaps]), strict=False):
             self.put(key, time, free_spot((float(x), 0.0), self._taken(key), 0.0))
-        for key in cast:
-            track = self.roles[key].track
-            track.jump(time, track.mark, self.resting_heading(key, track.mark))
+        for key in cast:  # again, now that each can see the others
+            self.roles[key].added.remove((time, self._marks[key]))
+            self.put(key, time, self.roles[key].course.mark)
 
     def close(self, time: float) -> None:
         for key in self.here:
             self.leave(key, time)
 
-    def put(self, who: str, time: float, point: Point, in_view: bool = True) -> None:
-        role = self.roles[who]
-        if who not in self.here:
-            role.stays.append(Stay(time, math.inf))
-        role.track.jump(time, point, self.resting_heading(who, point))
-        if in_view:
+    def put(self, who: str, time: float, point: Point, from_side: int = 0) -> None:
+        """With `from_side`, the point is in the wings, and the actor faces the stage."""
+        heading = -from_side * 90.0 or self.resting_heading(who, point)
+        self._marks[who] = MarkRecipe(at=point, heading=heading, appears=True)
+        self.roles[who].add(time, self._marks[who])
+        if not from_side:
             self._note(who, point)
 
     def leave(self, who: str, time: float) -> None:
-        stays = self.roles[who].stays
-        stays[-1] = replace(stays[-1], end=time)
+        self.roles[who].add(time, ExitRecipe())
 
     def point_for(self, who: str, spot: Spot, side: int = 0, stride: float = WALKING_ROOM) -> Point:
         """Where a spot is. `side` is the way that the character comes from, if from off stage."""
         others = [key for key in self.here if key != who]
-        x, y = self.roles[who].track.mark if who in self.here else (side * 99.0, 0.0)
+        x, y = self.roles[who].course.mark if who in self.here else (side * 99.0, 0.0)
         middle = float(np.mean([self.x(key) for key in others])) if others else 0.0
         wanted = (x, y)
         if spot.x is not None or spot.y != GROUND:
@@ -125,7 +123,7 @@ class Blocking:
             across = float(np.clip(x, -1, 1)) if spot.x is None else (spot.x - 0.5) * self._width
             wanted = (across, float(np.clip((GROUND - spot.y) * _DEPTH[2], *_DEPTH[:2])))
         elif spot.beside is not None and spot.beside in others:
-            there = self.roles[spot.beside].track.mark
+            there = self.roles[spot.beside].course.mark
             way = 1 if x > there[0] else -1
             wanted = (x + way * WALKING_ROOM, y) if spot.away else self._by(who, spot.beside, way)
             x = x if spot.away else there[0]
@@ -141,7 +139,7 @@ class Blocking:
 
     def _by(self, who: str, other: str, way: int) -> Point:
         """On this side of someone, or on their far side where only that is free."""
-        x, y = self.roles[other].track.mark
+        x, y = self.roles[other].course.mark
         sides = [(x + side * self._spacing(who, other), y) for side in (way, -way)]
         free = (
             each for each in sides if math.dist(each, free_spot(each, self._taken(who), x)) < 0.1
@@ -155,7 +153,7 @@ class Blocking:
         half = max((seen.right - seen.left) / 1.6, across / 2)
         x = (seen.left + seen.right) / 2 + side * (half + self.roles[who].build.radius + 0.2)
         for other in self._on_stage(time, but=who):
-            there = float(self.roles[other].track.at(np.array([time]))[0, 0])
+            there = float(self.roles[other].course.at(np.array([time]))[0, 0])
             x = side * max(side * x, side * there + self._spacing(who, other))
         return x, 0.0
 
@@ -179,106 +177,74 @@ class Blocking:
         return heading * (0.4 if offsets and self.roles[who].build.legs != 4 else 0.7)
 
     def turn(self, who: str, time: float, heading: float) -> float:
-        """Turns on the spot in small steps, and gives the time at which that is done."""
+        """Gives the time at which the turn is done."""
         role = self.roles[who]
-        time, turn = max(time, role.track.end), heading - role.track.heading
-        if abs(turn) < 8:
+        time = max(time, role.course.end)
+        if abs(heading - role.course.heading) < SMALLEST_TURN:
             return time
-        rounds = math.ceil(abs(turn) / (45 if role.build.legs == 4 else 100))
-        end = time + 0.2 + 0.24 * rounds
-        shares = np.linspace(0, 1, 13)
-        points = np.tile(role.track.mark, (len(shares), 1))
-        headings = role.track.heading + turn * smoothstep(shares)
-        role.track.extend(time + shares * (end - time), points, headings)
-        role.steps.append(Steps(time, end, turn, rounds))
-        return end
+        return role.add(time, TurnRecipe(heading=heading))
 
     def walk(
         self, who: str, time: float, to: Point, cue: Cue, heading: float | None, where: Where
     ) -> float:
         """Plays the gait `cue` to a point. With no `heading` to end in, that is off stage."""
-        role = self.roles[who]
-        time = max(time, role.track.end)
-        if math.dist(role.track.mark, to) < _SHORTEST_WALK:
+        role, course = self.roles[who], self.roles[who].course
+        time = max(time, course.end)
+        if math.dist(course.mark, to) < _SHORTEST_WALK:
             return time if heading is None else self.turn(who, time, heading)
         if heading is not None:
             self._note(who, to)
-        # Turning while setting off looks natural up to a point; the rest is done on the spot.
-        most = 45 if role.build.legs == 4 else 95
-        cue = replace(cue, speed=cue.speed * self._cadence(who))
-        times, points, headings = self._clear_way(who, time, to, cue, where)
-        way = float(headings[0])  # not always toward `to`: the way may first go round something
-        if abs(role.track.heading - way) > most:
-            time = self.turn(who, time, way + math.copysign(0.6 * most, role.track.heading - way))
-            times, points, headings = self._clear_way(who, time, to, cue, where)
-        last = headings[-1] if heading is None else heading
-        if abs(last - headings[-1]) > most:
-            last = headings[-1] + math.copysign(0.6 * most, last - headings[-1])
-        blend = min(0.5, (times[-1] - times[0]) / 2)
-        headings += (role.track.heading - headings) * (1 - smoothstep((times - times[0]) / blend))
-        headings += (last - headings) * (1 - smoothstep((times[-1] - times) / blend))
-        role.track.extend(times, points, headings)
-        start, end = float(times[0]), float(times[-1])
-        role.acts.append(Act(replace(cue, start=start, seconds=end - start), True, where))
-        role.steps.append(Steps(start, end))
-        return end if heading is None else self.turn(who, end, heading) + _SETTLE
+        start, way = self._clear_way(who, time, to, cue, where)
+        for _ in range(2):  # by the end of a turn, the clear way may be another
+            if (turned := self.turn(who, time, course.heading_to_set_off(way))) > time:
+                time = turned
+                start, way = self._clear_way(who, time, to, cue, where)
+        via = tuple((x, y) for x, y in way.corners[1:-1].tolist())
+        end = role.add(start, WalkRecipe((cue,), to=to, via=via, heading=heading))
+        return end if heading is None else end + _SETTLE
 
     def pace_of(self, who: str, gait: Move) -> float | None:
         """Metres a second, or None for a move that does not travel."""
         build = self.roles[who].build
         measured = measure_gait(gait, build.legs)
-        return measured.speed * build.leg_length * self._cadence(who) if measured else None
-
-    def _cadence(self, who: str) -> float:
-        """Short legs take quicker steps, so that nobody keeps the scene waiting."""
-        return float(np.clip((_EASY_LEG / self.roles[who].build.leg_length) ** 0.65, 1.0, 1.8))
+        return measured.speed * build.leg_length * build.cadence if measured else None
 
     def _clear_way(
         self, who: str, time: float, to: Point, cue: Cue, where: Where
-    ) -> tuple[Floats, Floats, Floats]:
+    ) -> tuple[float, Way]:
         """Goes round those who stand, and round or after those who are walking too."""
-        others = self._on_stage(time, but=who)
-        walkers = [key for key in others if self.roles[key].track.end > time]
-        radius = self.roles[who].build.radius
+        role, others = self.roles[who], self._on_stage(time, but=who)
+        walkers = [key for key in others if self.roles[key].course.end > time]
         sitters = [each for key in others for each in self.roles[key].sittings[-1:]]
         behind = [*self._foresight.seats, *(each.seat for each in sitters if each.end > time)]
-        seats = [Disc(seat, radius + _SEAT_RADIUS) for seat in behind]
+        seats = [Disc(seat, role.build.radius + _SEAT_RADIUS) for seat in behind]
         standing = seats + [self._disc(who, key) for key in others if key not in walkers]
-        done = max((self.roles[key].track.end for key in walkers), default=time)
-        for start in (each for each in time + np.array([0, 0.4, 0.8, 1.4, 2.2]) if each < done):
+
+        def way_round(discs: list[Disc]) -> Way:
+            return way_along(route(role.course.mark, to, discs), cue, role.build, where)
+
+        done = max((self.roles[key].course.end for key in walkers), default=time)
+        for start in (time + wait for wait in (0, 0.4, 0.8, 1.4, 2.2) if time + wait < done):
             discs = list(standing)
             for _ in range(3):
-                way = self._way(who, float(start), to, discs, cue, where)
-                if (bump := self._bump(who, way[0], way[1], walkers)) is None:
-                    return way
+                way = way_round(discs)
+                if (bump := self._bump(who, start, way, walkers)) is None:
+                    return start, way
                 discs.append(bump)
-        arrived = [self._disc(who, key) for key in walkers if key in self.here]
-        return self._way(who, done, to, standing + arrived, cue, where)
+        return done, way_round(standing + [self._disc(who, k) for k in walkers if k in self.here])
 
-    def _way(
-        self, who: str, time: float, to: Point, discs: list[Disc], cue: Cue, where: Where
-    ) -> tuple[Floats, Floats, Floats]:
-        role = self.roles[who]
-        gait = measure_gait(cue.move, role.build.legs)
-        if gait is None:
-            fix = "use walk, run, sneak or a looping move that sets `speed`"
-            raise refuse("not-a-gait", f"{cue.move.name} does not travel", fix, where)
-        corners = route(role.track.mark, to, discs)
-        length = length_of(corners)
-        times, shares = pace(gait, length / role.build.leg_length, cue.speed)
-        return time + times, *along_route(corners, shares * length)
-
-    def _bump(self, who: str, times: Floats, points: Floats, walkers: Sequence[str]) -> Disc | None:
+    def _bump(self, who: str, start: float, way: Way, walkers: Sequence[str]) -> Disc | None:
         """Where this way comes too close to another walker, also after it has ended."""
+        times = start + way.times
         for key in walkers:
             other = self.roles[key]
-            until = min(max(other.track.end, times[-1]), other.stays[-1].end)
-            moments = np.linspace(times[0], max(until, times[0]), 120)
-            theirs = other.track.at(moments)[:, :2]
-            ours = np.stack([np.interp(moments, times, axis) for axis in points.T], axis=1)
+            until = min(max(other.course.end, times[-1]), other.stays[-1].end)
+            moments = np.linspace(start, max(until, start), 120)
+            theirs = other.course.at(moments)[:, :2]
+            ours = np.stack([np.interp(moments, times, axis) for axis in way.points.T], axis=1)
             apart = np.hypot(*(theirs - ours).T)
             room = self._disc(who, key).radius
-            if until > times[0] and apart.min() < min(room - _PASSING_ROOM, 0.98 * apart[0]):
+            if until > start and apart.min() < min(room - _PASSING_ROOM, 0.98 * apart[0]):
                 x, y = theirs[apart.argmin()]
                 return Disc((float(x), float(y)), 1.1 * room)
         return None
@@ -292,11 +258,11 @@ class Blocking:
 
     def _disc(self, who: str, other: str) -> Disc:
         radius = self._spacing(who, other) - _ELBOW_ROOM + _PASSING_ROOM
-        return Disc(self.roles[other].track.mark, radius)
+        return Disc(self.roles[other].course.mark, radius)
 
     def _taken(self, who: str) -> list[Disc]:
         others = [key for key in self.here if key != who]
-        discs = [Disc(self.roles[key].track.mark, self._spacing(who, key)) for key in others]
+        discs = [Disc(self.roles[key].course.mark, self._spacing(who, key)) for key in others]
         radius = self.roles[who].build.radius + _SEAT_RADIUS
         return discs + [Disc(seat, radius) for seat in self.seats]
 

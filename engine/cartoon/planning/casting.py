@@ -8,13 +8,17 @@ from pathlib import Path
 
 from ...cast.characters import load_character, rig_of
 from ...cast.palettes import palette_for
+from ...limits import MAX_SOUND_BYTES
 from ...playback.check import check_move
 from ...problems import InputError, Problem, Where
-from ...timeline.performance import build_of
+from ...speech.recordings import read_wav
+from ...speech.timing import speech_from_samples
+from ...timeline.course import Build
+from ...timeline.path import build_of
 from .. import model
 from ..model import Cartoon, Member
 from ..reading.files import read_cartoon_file
-from .plan import Build
+from .plan import Plan
 from .planner import plan_cartoon
 
 _USUAL_HEIGHTS = (0.6, 2.6)  # metres; a rig outside these was not made to this scale
@@ -47,6 +51,26 @@ def stand_in(member: Member) -> Build:
     return build_of(rig, (member.height or rig.height) / rig.height)
 
 
+def plan_with_stand_ins(cartoon: Cartoon) -> Plan:
+    """The plan as far as it can be known with no Blender, which opens rigs and most sounds."""
+    lines = (each for _, each in model.sounds_of(cartoon) if isinstance(each, model.Say))
+    files = {each.recording: each.where for each in lines if each.recording}
+    heard = {
+        file: found
+        for file in files
+        if file.stat().st_size <= MAX_SOUND_BYTES and (found := read_wav(file))
+    }
+    recordings = {
+        file: speech_from_samples(*found) for file, found in heard.items() if len(found[0])
+    }
+    plan = plan_cartoon(cartoon, {k: stand_in(m) for k, m in cartoon.cast.items()}, recordings)
+    for file in files.keys() - recordings.keys():
+        plan.guesses.append((files[file], f"the line with {file.name} is timed from its text here"))
+    for member in (each for each in cartoon.cast.values() if each.rig):
+        plan.guesses.append((member.where, f"{member.name} is timed as a {member.template} here"))
+    return plan
+
+
 def check_cartoon_file(path: str | Path) -> list[Problem]:
     """Every error and warning. Rigs and sounds must exist, and are not opened."""
     try:
@@ -56,11 +80,15 @@ def check_cartoon_file(path: str | Path) -> list[Problem]:
     problems = [*cartoon.warnings, *move_problems(cartoon)]
     if all(each.severity == "warning" for each in problems):
         try:
-            builds = {key: stand_in(member) for key, member in cartoon.cast.items()}
-            problems += plan_cartoon(cartoon, builds, {}).warnings
+            problems += plan_with_stand_ins(cartoon).warnings
         except InputError as error:
             problems += error.problems
     return problems
+
+
+def require_playable_moves(cartoon: Cartoon) -> None:
+    if errors := [each for each in move_problems(cartoon) if each.severity == "error"]:
+        raise InputError(errors)
 
 
 def move_problems(cartoon: Cartoon) -> list[Problem]:

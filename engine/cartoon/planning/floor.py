@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from .plan import Point
+from ...timeline.recipes import Point
 
 _RING = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 
@@ -87,15 +87,3 @@ def _distance(corners: Floats, point: Point) -> float:
 
 def length_of(corners: Floats) -> float:
     return float(np.hypot(*np.diff(corners, axis=0).T).sum())
-
-
-def along_route(corners: Floats, distances: Floats) -> tuple[Floats, Floats]:
-    """The point and the heading at each distance from the start."""
-    marks = np.append(0.0, np.cumsum(np.hypot(*np.diff(corners, axis=0).T)))
-
-    def points(at: Floats) -> Floats:
-        return np.stack([np.interp(at, marks, corners[:, axis]) for axis in (0, 1)], axis=1)
-
-    ahead = points(distances + 0.15) - points(distances - 0.15)
-    headings = np.degrees(np.unwrap(np.arctan2(ahead[:, 0], -ahead[:, 1])))
-    return points(distances), headings

@@ -10,15 +10,23 @@ from itertools import count
 from pathlib import Path
 
 from ...limits import MAX_CARTOON_BLOCKS, MAX_CARTOON_SECONDS
+from ...playback.mix import Cue, seconds_of
+from ...playback.traits import traits_of
 from ...problems import InputError, Where, refuse, warning
-from ...speech.timing import Speech, reading_seconds, speech_from_text
+from ...speech.timing import Speech, levels_text, reading_seconds
+from ...timeline.course import Build
+from ...timeline.recipes import LineRecipe
+from ...timeline.role import Role
+from ...timeline.scene import PlaceChange, Playing, SceneStart, Words
 from .. import model
 from ..model import CAMERA, EVERYONE, Acted, Cartoon, SceneBlock, SceneBody, Spot
 from .actors import Actor
 from .blocking import WIDEST, Blocking, Foresight
-from .plan import Build, Plan, Playing, Role, SceneSpan, Words
+from .events import event_of
+from .finishing import finished
+from .plan import Plan
 from .presence import next_speakers, opening_casts, visits_in
-from .shots import HEAD_MOVES, SHORTEST_SHOT, Beat, choose_shots
+from .shots import SHORTEST_SHOT, Beat, choose_shots
 
 _TWO_SHOT = 1.65  # metres apart, for each unit of the picture's aspect
 _LEAD_IN, _TAIL, _TITLE = 0.4, 0.6, 1.6
@@ -51,6 +59,8 @@ def plan_cartoon(
         if foresight == before:
             break
     plan.warnings = [replace(each, source=cartoon.source) for each in dict.fromkeys(plan.warnings)]
+    plan.recipes = {key: finished(role) for key, role in plan.roles.items()}
+    plan.events.sort(key=lambda event: event.start)
     return plan
 
 
@@ -76,8 +86,9 @@ class _SceneRun:
         self.cartoon, self.index, self.plan = cartoon, index, plan
         self.scene = cartoon.scenes[index]
         self.blocking, self.recordings = blocking, recordings
-        self.actors = {key: Actor(key, blocking, index) for key in cartoon.cast}
+        self.actors = {key: Actor(key, blocking, self._rose) for key in cartoon.cast}
         self.beats: list[Beat] = []
+        self._where = self.scene.where  # of the block that is playing
         self.speakers: list[str] = []  # the latest last
         self._queue: list[tuple[float, int, _Thread]] = []
         self._order = count()
@@ -85,34 +96,36 @@ class _SceneRun:
 
     def play(self, cast: list[str]) -> None:
         plan, start = self.plan, self.plan.seconds
-        plan.places.append((start, self.scene.place))
         body = self._open(start, cast)
         first = start + _LEAD_IN
         if self.cartoon.title and not self.index:
-            plan.title = Words(start, start + _TITLE + _LEAD_IN, self.cartoon.title)
+            plan.staging.append(Words(start, _TITLE + _LEAD_IN, self.cartoon.title, is_title=True))
             first = start + _TITLE
         end = plan.seconds = self._run(body, first) + _TAIL
         for actor in self.actors.values():
             actor.close(end)
         self.blocking.close(end)
         seen = self.blocking.hindsight()
-        plan.scenes.append(SceneSpan(start, end, self.scene.name, seen.left, seen.right))
-        plan.shots += choose_shots(self.beats, start, end, self.index)
+        plan.staging.append(SceneStart(start, self.scene.name, seen.left, seen.right))
+        plan.staging += choose_shots(self.beats, start)
         self._music(start, end)
 
     def _open(self, time: float, cast: list[str]) -> SceneBody:
         """Sets the stage, with the blocks that say how it starts, and gives the other blocks."""
         body = list(self.scene.body)
         marks: dict[str, Spot] = {}
+        backdrop = model.Backdrop(self.scene.place, where=self.scene.where)
         while body and isinstance(body[0], model.Put | model.Backdrop | model.Mood):
             block = body.pop(0)
             if isinstance(block, model.Backdrop):
-                self.plan.places[-1] = (time, block.place)
+                backdrop = block
             elif isinstance(block, model.Put) and block.who != EVERYONE:
                 marks[block.who] = block.at
+                self.plan.events.append(event_of(block, time, time))
             elif isinstance(block, model.Mood):
                 for key in self.actors if block.who == EVERYONE else (block.who,):
-                    self.actors[key].feel(block, time)
+                    self._act(replace(block, who=key), time)
+        self._stage(backdrop, time)
         visits = visits_in(self.scene.body)
         self.blocking.open(time, cast, {k: v for k, v in marks.items() if k in cast}, visits)
         return tuple(body)
@@ -120,12 +133,17 @@ class _SceneRun:
     def _music(self, start: float, end: float) -> None:
         if (music := self.scene.music) is None:
             return
-        sounds = self.plan.sounds
-        for index in reversed(range(len(sounds))):
-            if sounds[index] == Playing(music.file, sounds[index].start, music.volume, start):
-                sounds[index] = replace(sounds[index], end=end)
+        self.plan.events.append(event_of(music, start, end))
+        staging, file = self.plan.staging, str(music.file)
+        for index, each in enumerate(staging):
+            if each == Playing(each.start, file, music.volume, start):
+                staging[index] = Playing(each.start, file, music.volume, end)
                 return
-        sounds.append(Playing(music.file, start, music.volume, end))
+        staging.append(Playing(start, file, music.volume, end))
+
+    def _rose(self, who: str, cue: Cue, end: float) -> None:
+        block = model.Does(who, cue.move, where=self._where)
+        self.plan.events.append(event_of(block, end - seconds_of(cue), end))
 
     def _run(self, body: SceneBody, time: float) -> float:
         self._resume(_Thread(list(reversed(body))), time)
@@ -153,7 +171,7 @@ class _SceneRun:
 
     def _step(self, branch: _Thread, block: SceneBlock, time: float) -> None:
         parts: list[tuple[float, SceneBody]] = []
-        end = time
+        end, self._where = time, block.where
         if isinstance(block, model.SceneRepeat):
             branch.blocks += reversed(block.body * block.times)
         elif isinstance(block, model.SceneTogether):
@@ -162,12 +180,13 @@ class _SceneRun:
             parts = [(time, (_for(key, block),)) for key in self._everyone(block)]
         elif isinstance(block, model.Say):
             start, end = self._say(block, time)
+            self.plan.events.append(event_of(block, start, end))
             parts = [(start + share * (end - start), body) for share, body in block.during]
             end += _BETWEEN_LINES
         elif isinstance(block, Acted):
             end = self._act(block, time)
             shown_alone = branch.parent is None and not _acts_next(block.who, branch)
-            if isinstance(block, model.Mood) and shown_alone and self.actors[block.who].here:
+            if isinstance(block, model.Mood) and shown_alone and self.actors[block.who].role.here:
                 end += _REACTION
         else:
             end = self._stage(block, time)
@@ -195,19 +214,20 @@ class _SceneRun:
         return sorted(here, key=self.blocking.x, reverse=not leftward)
 
     def _stage(self, block: SceneBlock, time: float) -> float:
+        end, staging = time, self.plan.staging
         if isinstance(block, model.SceneWait):
-            return time + block.seconds
-        if isinstance(block, model.Caption):
-            end = time + (block.seconds or reading_seconds(block.text))
-            self.plan.captions.append(Words(time, end, block.text))
-            return end
-        if isinstance(block, model.Sound):
-            self.plan.sounds.append(Playing(block.file, time, block.volume))
+            end += block.seconds
+        elif isinstance(block, model.Caption):
+            end += block.seconds or reading_seconds(block.text)
+            staging.append(Words(time, end - time, block.text))
+        elif isinstance(block, model.Sound):
+            staging.append(Playing(time, str(block.file), block.volume))
         elif isinstance(block, model.Backdrop):
-            self.plan.places.append((time, block.place))
+            staging.append(PlaceChange(time, block.place))
         elif isinstance(block, model.Cut):
             self._cut(block, time)
-        return time
+        self.plan.events.append(event_of(block, time, end))
+        return end
 
     def _cut(self, block: model.Cut, time: float) -> None:
         here = self.blocking.here
@@ -228,15 +248,17 @@ class _SceneRun:
     def _act(self, block: Acted, time: float) -> float:
         actor, name = self.actors[block.who], self.cartoon.cast[block.who].name
         if isinstance(block, model.Mood):
+            self.plan.events.append(event_of(block, time, time))
             return actor.feel(block, time)
-        if isinstance(block, model.Go | model.Enter) and not actor.here:
+        if isinstance(block, model.Go | model.Enter) and not actor.role.here:
             side = block.side if isinstance(block, model.Enter) else None
-            entrance = model.Enter(block.who, block.gait, side, block.to, block.speed)
-            end = actor.enter(replace(entrance, where=block.where), time)
+            gait, where = block.gait, block.where
+            block = model.Enter(block.who, gait, side, block.to, block.speed, where=where)
+            end = actor.enter(block, time)
         elif isinstance(block, model.Put):
             end = actor.put(block, time)
-        elif not actor.here or isinstance(block, model.Enter):
-            state, step = ("on", "an exit") if actor.here else ("off", "an entrance")
+        elif not actor.role.here or isinstance(block, model.Enter):
+            state, step = ("on", "an exit") if actor.role.here else ("off", "an entrance")
             says = f"{name} is {state} stage here, so this is not acted"
             self._warn("not-acted", says, f"put {step} before it", block.where)
             return time
@@ -249,15 +271,16 @@ class _SceneRun:
         else:
             assert isinstance(block, model.Does)
             end = actor.do(block, time)
+        self.plan.events.append(event_of(block, time, end))
         self._draw_attention(block, time, end)
         return end
 
     def _draw_attention(self, block: Acted, start: float, end: float) -> None:
         stays_put = isinstance(block, model.FaceToward) or (
-            isinstance(block, model.Does) and not self.blocking.pace_of(block.who, block.move)
+            isinstance(block, model.Does) and not traits_of(block.move).travels
         )
         who = self._framed(block.who, self._partner(block.who))
-        small = not isinstance(block, model.Does) or block.move.slug in HEAD_MOVES
+        small = not isinstance(block, model.Does) or traits_of(block.move).small
         self.beats.append(Beat(start, end, "move" if stays_put else "walk", who, small=small))
         if not isinstance(block, model.FaceToward):
             for key in self.blocking.here:
@@ -267,16 +290,14 @@ class _SceneRun:
     def _say(self, block: model.Say, time: float) -> tuple[float, float]:
         actor = self.actors[block.who]
         start = max(time, actor.speaks_until)
-        recorded = self.recordings.get(block.recording) if block.recording else None
-        speech = recorded or speech_from_text(block.text, block.seconds)
-        end = actor.speaks_until = start + max(speech.seconds, block.seconds or 0.0)
-        if block.text:
-            self.plan.captions.append(Words(start, end, block.text))
-        if recorded and block.recording:
-            self.plan.sounds.append(Playing(block.recording, start))
-        if not actor.here or block.unseen:
+        line = LineRecipe(text=block.text, seconds=block.seconds)
+        line = replace(line, unseen=block.unseen or not actor.role.here)
+        if block.recording and (heard := self.recordings.get(block.recording)):
+            file, levels = str(block.recording), levels_text(heard)
+            line = replace(line, recording=file, recorded=heard.seconds, levels=levels)
+        end = actor.speaks_until = actor.role.add(start, line)
+        if line.unseen:
             return start, end
-        actor.role.lines.append((start, speech))
         actor.show(start, actor.mood)
         listener = self._listener(block)
         if listener:

@@ -90,7 +90,7 @@ class DirectionReader:
                 return None
         if not kinds and not (names and (announced or words[0].lower() in ("cut", "camera"))):
             return None
-        shot: model.ShotKind = kinds[0] if kinds else "close" if len(names) == 1 else "two"
+        shot: model.CutKind = kinds[0] if kinds else "close" if len(names) == 1 else "two"
         return model.Cut(shot, tuple(names), where=where)
 
     def _is_only_a_name(self, words: list[str]) -> bool:

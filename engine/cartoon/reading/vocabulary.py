@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..model import ShotKind, Side
+from ..model import CutKind, Side
 
 
 def _table(**phrases: str) -> dict[str, str]:
@@ -34,7 +34,7 @@ LOOK_WORDS = _table(
     "fall asleep",
     normal="normal, calm, calmly, neutral, relax, serious, seriously, deadpan, calm down",
 )
-SHOTS: dict[str, ShotKind] = {
+SHOTS: dict[str, CutKind] = {
     **dict.fromkeys(("wide", "long", "full", "master", "establishing", "zoom out"), "wide"),
     **dict.fromkeys(("two", "2", "twoshot", "medium", "mid"), "two"),
     **dict.fromkeys(("close", "closeup", "cu", "zoom in"), "close"),

@@ -1,77 +1,77 @@
-"""What each entry of a timeline has to bake, so that its strip joins its neighbours."""
+"""A timeline of moves alone: each holds its last pose until the next one fades in."""
 
 from __future__ import annotations
 
-import hashlib
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from typing import Any
 
+from ..body.clip import Clip
+from ..body.rig import Rig
 from ..playback.clock import require_playable
-from ..playback.mix import Cue, seconds_of
-from .recipes import Recipe, cue_data
-
-
-@dataclass(frozen=True, eq=False)
-class Entry:
-    """A clip in its place on a character's timeline."""
-
-    recipe: Recipe
-    start: int  # a frame
-    muted: bool = False
-    action: Any = None  # until it is baked
-
-    @property
-    def is_base(self) -> bool:
-        return not (self.muted or self.recipe.is_layer)
+from ..playback.mix import Cue, perform, seconds_of
+from .arrangement import Arrangement, digest
+from .entries import Entry
+from .recipe_text import cue_data
+from .recipes import MoveRecipe
 
 
 @dataclass(frozen=True)
 class Segment:
-    """The arguments of one bake. Times are in seconds from its lead-in's start."""
+    """What to play for one clip. Times are in seconds from its lead-in's start."""
 
     cues: tuple[Cue, ...]
     seconds: float
     keep: tuple[float, float] | None = None
 
-    def signature(self, recipe: Recipe, fps: Fraction) -> str:
-        """The same for two bakes only if they write the same keys, wherever they start."""
-        cues = [(round(cue.start, 9), cue_data(cue)) for cue in self.cues]
-        facts = (cues, round(self.seconds, 9), self.keep, recipe.options, recipe.keys, fps)
-        return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
+class PlainArrangement(Arrangement):
+    """The entries are in order of their starts. Only the moves among them have clips."""
 
-class Planner:
-    """Lays out entries that are in order of their starts."""
-
-    def __init__(self, entries: Sequence[Entry], fps: Fraction, legs: int) -> None:
-        self._fps, self._legs = float(fps), legs
+    def __init__(self, entries: Sequence[Entry], rig: Rig, fps: Fraction) -> None:
+        super().__init__(rig)
+        self._rate, self._fps, self._legs = fps, float(fps), rig.legs
+        self._moves = {e: e.recipe for e in entries if isinstance(e.recipe, MoveRecipe)}
         self._bases = [entry for entry in entries if entry.is_base]
-        self._layers = [entry for entry in entries if not (entry.muted or entry.is_base)]
+        self._layers = [entry for entry in self._moves if not (entry.muted or entry.is_base)]
         self._next = dict(zip(self._bases, self._bases[1:], strict=False))
-        self._seconds = {entry: entry.recipe.seconds(legs) for entry in entries}
+        self._seconds = {entry: moves.seconds(rig.legs) for entry, moves in self._moves.items()}
         for seconds in self._seconds.values():
             require_playable(seconds, fps)
 
     def frames(self, entry: Entry) -> int:
-        """How long the entry is when nothing cuts it short."""
-        return max(math.ceil(self._seconds[entry] * self._fps - 1e-6), 1)
+        return max(math.ceil(self._seconds.get(entry, 0) * self._fps - 1e-6), 1)
 
-    def segment(self, entry: Entry) -> Segment:
-        if entry.muted:
-            return Segment(tuple(entry.recipe.placed(self._legs)), self._seconds[entry])
-        return self._layer(entry) if entry.recipe.is_layer else self._base(entry)
+    def signature(self, entry: Entry) -> str:
+        """Files keep these, so a change here makes every edited move in them ask for a re-bake."""
+        part, recipe = self._segment(entry), entry.recipe
+        cues = [(round(cue.start, 9), cue_data(cue)) for cue in part.cues]
+        seconds = round(part.seconds, 9)
+        return digest(cues, seconds, part.keep, recipe.options, recipe.keys, self._rate)
 
     def whole(self, origin: int) -> Segment:
-        """All that plays, from this frame on, as one bake."""
+        """All that plays, from this frame on."""
         playing = [*self._bases, *self._layers]
         ends = (
             (entry.start - origin) / self._fps + min(self._seconds[entry], self._room(entry))
             for entry in playing
         )
-        return Segment(self._cues(playing, origin), max(ends))
+        return Segment(self._cues(playing, origin), max(ends, default=0.0))
+
+    def _play(self, entries: Sequence[Entry]) -> dict[Entry, Clip]:
+        clips = {}
+        for entry in entries:
+            part = self._segment(entry)
+            motion = perform(part.cues, self._rate, self._legs, part.seconds)
+            clip = self._posed(motion, entry.recipe.options)
+            clips[entry] = clip.between(*part.keep) if part.keep else clip
+        return clips
+
+    def _segment(self, entry: Entry) -> Segment:
+        if entry.muted:
+            return Segment(tuple(self._moves[entry].placed(self._legs)), self._seconds[entry])
+        return self._layer(entry) if entry.recipe.is_layer else self._base(entry)
 
     def _base(self, entry: Entry) -> Segment:
         origin = self._origin(entry, entry.start)
@@ -90,7 +90,7 @@ class Planner:
             return [replace(cue, start=end)]
         # Any move that fades in begins from the same pose, so this bake need not depend on which.
         stand_in = Cue(entry.recipe.cues[0].move, start=end)
-        return [stand_in] if entry.recipe.loops(self._legs) else []
+        return [stand_in] if self._moves[entry].loops(self._legs) else []
 
     def _layer(self, entry: Entry) -> Segment:
         """A layer's strip holds the whole mix, so the feet stay planted under it."""
@@ -132,7 +132,7 @@ class Planner:
         cues = []
         for entry in entries:
             room = self._room(entry)
-            for cue in entry.recipe.placed(self._legs):
+            for cue in self._moves[entry].placed(self._legs):
                 if cue.start >= room:
                     continue
                 if cue.parts is not None and seconds_of(cue, self._legs) > room:

@@ -1,0 +1,113 @@
+"""A cartoon's cast in its scene: who stays, who is new, and what is the user's on each of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from bpy.types import Object, Scene
+
+from ..engine.body.rig import Rig
+from ..engine.cartoon.model import Cartoon, Member
+from ..engine.cartoon.planning.casting import colours_of_cast
+from ..engine.cast.characters import load_character
+from ..engine.problems import InputError, Problem
+from ..engine.timeline.recipes import KeysRecipe
+from ..scene.cast.actors import add_actor, hide_actor, name_actor, remove_actor
+from ..scene.cast.building import recolour
+from ..scene.cast.record import character_of
+from ..scene.fingerprints import is_hand_edited
+from ..scene.rigs.reading import read_rig
+from ..scene.typed import custom_properties
+from ..timeline.actors import KEY, armatures_by_key
+from ..timeline.cartoon import CastRecord
+from ..timeline.keying import apply
+from ..timeline.migration import old_cast
+from ..timeline.stored import entries_of
+from ..timeline.strips import is_our_track
+
+
+@dataclass(frozen=True, eq=False)
+class Casting:
+    """One of the cast, and the armature that plays it."""
+
+    armature: Object
+    rig: Rig
+    record: CastRecord
+    before: CastRecord | None  # as it was last built
+    replaces: Object | None  # the armature that played it until now, if that is another
+    warnings: list[Problem]
+
+
+def cast_in(scene: Scene, cartoon: Cartoon, last: Mapping[str, CastRecord]) -> dict[str, Casting]:
+    """Adds those that the scene lacks, and changes nothing that is there."""
+    present = {key: obj for key, obj in armatures_by_key(scene).items() if key in last}
+    older = {obj.name.partition(".")[0]: obj for obj in old_cast(scene)}
+    colours, cast = colours_of_cast(cartoon), {}
+    for key, member in cartoon.cast.items():
+        body = f"{member.rig.name}#{member.armature or ''}" if member.rig else member.template
+        record = CastRecord(key, member.name, body, member.height, (*colours.get(key, {}).items(),))
+        before, there = last.get(key), present.get(key) or older.get(member.name)
+        if before is not None:
+            same = (before.body, before.height) == (body, member.height)
+        else:
+            same = there is not None and (bool(member.rig) or character_of(there) == body)
+        armature = there if there and same else _added(scene, cartoon, member, colours.get(key, {}))
+        rig, warnings = read_rig(armature)
+        replaces = None if armature == there else there
+        cast[key] = Casting(armature, rig, record, before, replaces, warnings)
+    return cast
+
+
+def settle_cast(
+    scene: Scene, cast: Mapping[str, Casting], last: Mapping[str, CastRecord]
+) -> list[str]:
+    """Retires those who have left, then names and colours the others. Lists those it only hid."""
+    gone = [obj for key, obj in armatures_by_key(scene).items() if key in last.keys() - cast.keys()]
+    playing, kept = {each.armature for each in cast.values()}, []
+    for armature in {*gone, *old_cast(scene), *(e.replaces for e in cast.values())} - playing:
+        if armature is not None and any(users_work_on(armature)):
+            custom_properties(armature).pop(KEY, None)
+            hide_actor(armature)
+            kept.append(f"`{armature.name}`, hidden, because it holds work of yours")
+        elif armature is not None:
+            apply(armature, [], partners=lambda _: None)
+            remove_actor(armature)
+    for key, each in cast.items():
+        is_new = custom_properties(each.armature).get(KEY) != key
+        custom_properties(each.armature)[KEY] = key
+        if is_new or (each.before and each.before.name != each.record.name):
+            name_actor(each.armature, each.record.name)
+        if each.before and not is_new and character_of(each.armature):
+            usual = load_character(each.record.body).colours
+            was, now = ({**usual, **dict(record.colours)} for record in (each.before, each.record))
+            if changed := dict(now.items() - was.items()):
+                recolour(each.armature, changed)
+    return kept
+
+
+def users_work_on(armature: Object) -> Iterator[str]:
+    """Keys, tracks and objects, in words for the user."""
+    for entry in entries_of(armature):
+        if isinstance(entry.recipe, KeysRecipe):
+            yield f"the earlier performance `{entry.action.name}`"
+        elif entry.recipe.has_keys and is_hand_edited(entry.action):
+            yield f"your edited keys in `{entry.action.name}`, on frame {entry.start}"
+    if data := armature.animation_data:
+        tracks = (each for each in data.nla_tracks if not (is_our_track(each) or each.mute))
+        yield from (f"your track `{track.name}`" for track in tracks)
+        if data.action and not any(entry.action == data.action for entry in entries_of(armature)):
+            yield f"your action `{data.action.name}`"
+    if character_of(armature):
+        carried = (each for each in armature.children if each.find_armature() != armature)
+        yield from (f"your object `{each.name}`" for each in carried)
+
+
+def _added(scene: Scene, cartoon: Cartoon, member: Member, colours: Mapping[str, str]) -> Object:
+    try:
+        return add_actor(scene, member, colours)
+    except InputError as error:
+        raise InputError(
+            replace(e, says=f"{member.name}'s rig: {e.says}", where=member.where, source="")
+            for e in error.problems
+        ).within(cartoon.source) from error

@@ -1,0 +1,86 @@
+"""An armature as an actor: its key, its size, its role, and the partners that it watches."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import numpy as np
+from bpy.types import Object, Scene
+
+from ..engine.body.rig import Rig
+from ..engine.problems import InputError
+from ..engine.timeline.acted import ActedArrangement
+from ..engine.timeline.course import Build
+from ..engine.timeline.entries import Entry
+from ..engine.timeline.expression import Partners
+from ..engine.timeline.path import Mount, build_of
+from ..engine.timeline.recipes import MarkRecipe
+from ..engine.timeline.role import Role, role_of
+from ..scene.rigs.skin import body_to_world, world_matrix
+from ..scene.timing import scene_of, scene_rate
+from ..scene.typed import custom_properties
+from .recent_rig import recent_rig
+from .stored import entries_of
+
+KEY = "c4c_actor"
+
+
+def key_of(armature: Object) -> str:
+    """What gazes, cuts and scripts call it, whatever its object is renamed to."""
+    return str(custom_properties(armature).get(KEY) or armature.name.casefold())
+
+
+def armatures_by_key(scene: Scene) -> dict[str, Object]:
+    """A duplicate of an actor has its key too, and goes by its own name."""
+    found: dict[str, Object] = {}
+    for obj in sorted((o for o in scene.objects if o.type == "ARMATURE"), key=lambda o: o.name):
+        found[obj.name.casefold() if key_of(obj) in found else key_of(obj)] = obj
+    return found
+
+
+def scale_of(armature: Object, rig: Rig) -> float:
+    return float(f"{np.linalg.norm(body_to_world(armature, rig)[:3, 2]):.6g}")
+
+
+def build_for(armature: Object, rig: Rig) -> Build:
+    return build_of(rig, scale_of(armature, rig))
+
+
+def role_for(armature: Object, entries: Iterable[Entry], rig: Rig) -> Role:
+    return role_of(entries, build_for(armature, rig), scene_rate(scene_of(armature)))
+
+
+def mark_here(armature: Object, rig: Rig) -> MarkRecipe:
+    """Where the object stands now."""
+    to_world = body_to_world(armature, rig)
+    x, y, z = to_world[:3, 3].round(6).tolist()
+    heading = round(float(np.degrees(np.arctan2(to_world[1, 0], to_world[0, 0]))), 4)
+    return MarkRecipe(at=(x, y), heading=heading, floor=z)
+
+
+def arrangement_for(
+    armature: Object, entries: Sequence[Entry], rig: Rig, partners: Partners | None
+) -> ActedArrangement:
+    scene, parent = scene_of(armature), np.eye(4)
+    if armature.parent is not None:
+        parent = world_matrix(armature) @ np.linalg.pinv(np.array(armature.matrix_basis))
+    mount = Mount(scale_of(armature, rig), armature.rotation_mode, np.linalg.pinv(parent))
+    role, partners = role_for(armature, entries, rig), partners or _partners_in(scene)
+    return ActedArrangement(role, key_of(armature), partners, rig, mount, scene_rate(scene))
+
+
+def _partners_in(scene: Scene) -> Partners:
+    @cache
+    def role(key: str) -> Role | None:
+        if (other := armatures_by_key(scene).get(key)) is None:
+            return None
+        try:
+            entries, rig = entries_of(other), recent_rig(other)
+        except InputError:  # that is for its own panel to report
+            return None
+        if not any(isinstance(entry.recipe, MarkRecipe) for entry in entries):
+            return role_for(other, [Entry(mark_here(other, rig), 1)], rig)
+        return role_for(other, entries, rig)
+
+    return role

@@ -1,0 +1,62 @@
+"""What a scene remembers of the cartoon that it was built from: the script, and the last plan."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from functools import lru_cache, partial
+
+from bpy.types import Scene, Text
+
+from ..engine.cartoon.planning.merging import Planned
+from ..engine.files.records import read_record, read_stored, record_data
+from ..engine.problems import Problem
+from ..engine.timeline.recipes import Keys
+from ..scene.typed import custom_properties
+
+_RECORD, _SCRIPT = "c4c_cartoon", "c4c_script"
+VERSION = 1
+
+
+@dataclass(frozen=True)
+class CastRecord:
+    key: str
+    name: str
+    body: str  # a template, or a rig's file and armature
+    height: float | None
+    colours: tuple[tuple[str, str], ...]
+    planned: tuple[Planned, ...] = ()
+
+
+@dataclass(frozen=True)
+class CartoonRecord:
+    source: str = ""  # the script's file; those that it names are found beside it
+    imported: str = ""  # a digest of the text as it was last read from there
+    built: str = ""  # and as it was last built
+    place: str = ""  # stands in for every place that it names
+    keys: Keys = "every"
+    last_frame: int = 0
+    cast: tuple[CastRecord, ...] = ()
+    warnings: tuple[Problem, ...] = ()
+    kept: tuple[str, ...] = ()  # by the last update
+
+
+def record_of(scene: Scene) -> CartoonRecord | None:
+    text = custom_properties(scene).get(_RECORD)
+    return None if text is None else _read(str(text))
+
+
+def script_of(scene: Scene) -> Text | None:
+    text = custom_properties(scene).get(_SCRIPT)
+    return text if isinstance(text, Text) else None
+
+
+def store_cartoon(scene: Scene, record: CartoonRecord, script: Text) -> None:
+    custom_properties(scene)[_RECORD] = json.dumps({"v": VERSION, **record_data(record)})
+    custom_properties(scene)[_SCRIPT] = script
+
+
+@lru_cache(maxsize=8)
+def _read(text: str) -> CartoonRecord:
+    fix = f"delete the scene's custom property `{_RECORD}`, and import the script again"
+    return read_stored(text, VERSION, "cartoon", fix, partial(read_record, CartoonRecord))

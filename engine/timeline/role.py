@@ -1,0 +1,182 @@
+"""What an actor's entries add up to: where it is, what it does, and how it looks and sounds."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+import numpy as np
+
+from ..arrays import Bools, Floats
+from ..language.library import usual_move
+from ..language.program import Move
+from ..language.tweaks import with_settings
+from ..playback.mix import Cue, seconds_of
+from ..playback.traits import traits_of
+from ..speech.timing import Speech
+from . import recipes
+from .course import INSTANT, Build, Course, way_along
+from .entries import Entry
+from .recipes import Point, Recipe
+
+SHORTEST_WALK = 0.02
+_SEAT_BEHIND = 0.55  # leg lengths
+
+
+@dataclass(frozen=True)
+class Act:
+    cue: Cue  # its `seconds` is always set
+    essential: bool = False  # a walk, or sitting down or up: other moves only layer over it
+
+    @property
+    def end(self) -> float:
+        return self.cue.start + (self.cue.seconds or 0.0)
+
+
+@dataclass(frozen=True)
+class Stay:
+    """A time on stage."""
+
+    start: float
+    end: float
+
+
+@dataclass(frozen=True)
+class Sitting:
+    """From the moment that an actor is seated until it starts to rise."""
+
+    start: float
+    end: float
+    pose: Move
+    seat: Point
+
+
+class Role:
+    """Recipes are added in order of time. The cartoon planner and a re-bake both fill one."""
+
+    def __init__(self, build: Build, on_stage: bool = False) -> None:
+        self.build = build
+        self.course = Course(build)
+        self.stays = [Stay(-math.inf, math.inf)] if on_stage else []
+        self.acts: list[Act] = []
+        self.sittings: list[Sitting] = []
+        self.lines: list[tuple[float, Speech]] = []
+        self.looks: list[tuple[float, str]] = []
+        self.watches: list[tuple[float, str]] = []
+        self.added: list[tuple[float, Recipe]] = []
+        self.ends: dict[Entry, float] = {}  # of the entries that it was made from
+
+    @property
+    def here(self) -> bool:
+        return bool(self.stays) and self.stays[-1].end == math.inf
+
+    @property
+    def seated(self) -> bool:
+        return bool(self.sittings) and self.sittings[-1].end == math.inf
+
+    def is_acting(self, times: Floats) -> Bools:
+        starts, ends = np.sort([[a.cue.start for a in self.acts], [a.end for a in self.acts]])
+        return np.asarray(np.searchsorted(starts, times) > np.searchsorted(ends, times))
+
+    def add(self, time: float, recipe: Recipe) -> float:
+        """Gives the time at which it ends."""
+        self.added.append((time, recipe))
+        match recipe:
+            case recipes.MoveRecipe():
+                cues = recipe.placed(self.build.legs)
+                return max(self._act(replace(cue, start=time + cue.start)) for cue in cues)
+            case recipes.WalkRecipe():
+                return self._walk(time, recipe)
+            case recipes.TurnRecipe():
+                self._stop(time)
+                return self.course.turn(time, recipe.heading)
+            case recipes.MarkRecipe():
+                self._stop(time)
+                self._rise(time)
+                self.stays += [] if self.here else [Stay(time, math.inf)]
+                self.course.jump(time, recipe.at, recipe.heading)
+            case recipes.ExitRecipe() if self.here:
+                self._rise(time)
+                self.stays[-1] = replace(self.stays[-1], end=time)
+            case recipes.MoodRecipe():
+                self.looks.append((time, recipe.look))
+            case recipes.GazeRecipe():
+                self.watches.append((time, recipe.target))
+            case recipes.LineRecipe():
+                speech = recipe.speech
+                self.lines += [] if recipe.unseen else [(time, speech)]
+                return time + max(speech.seconds, recipe.seconds or 0.0)
+        return time
+
+    def _act(self, cue: Cue) -> float:
+        cue = replace(cue, seconds=seconds_of(cue, self.build.legs))
+        traits, whole = traits_of(cue.move, self.build.legs), cue.parts is None
+        act = Act(cue, whole and (traits.sits_down or traits.stands_up or traits.seated))
+        self.acts.append(act)
+        if act.essential:
+            self._rise(cue.start)
+        if whole and traits.sits_down:
+            self._sit(act.end, on_same_seat("sitting", cue.move))
+        elif whole and traits.seated:
+            self._sit(cue.start, cue.move)
+        return act.end
+
+    def _sit(self, time: float, pose: Move) -> None:
+        (x, y), turn = self.course.mark, math.radians(self.course.heading)
+        behind = _SEAT_BEHIND * self.build.leg_length
+        seat = (x - behind * math.sin(turn), y + behind * math.cos(turn))
+        self.sittings.append(Sitting(time, math.inf, pose, seat))
+
+    def _rise(self, time: float) -> None:
+        if self.seated:
+            last = self.sittings[-1]
+            self.sittings[-1] = replace(last, end=max(time, last.start))
+
+    def _walk(self, time: float, walk: recipes.WalkRecipe) -> float:
+        self._stop(time)
+        self._rise(time)
+        course, gait = self.course, walk.cues[0]
+        if walk.via or math.dist(course.mark, walk.to) >= SHORTEST_WALK:
+            way = way_along(np.array([course.mark, *walk.via, walk.to]), gait, self.build)
+            steps = course.walk(
+                course.turn(time, course.heading_to_set_off(way)), way, walk.heading
+            )
+            speed, time = gait.speed * self.build.cadence, steps.end
+            cue = replace(gait, start=steps.start, seconds=time - steps.start, speed=speed)
+            self.acts.append(Act(cue, essential=True))
+        return time if walk.heading is None else course.turn(time, walk.heading)
+
+    def _stop(self, time: float) -> None:
+        """Cuts short a walk that is still under way."""
+        until = self.course.end
+        if until > time + INSTANT:
+            walks = {each.start for each in self.course.steps if each.end > time}
+            self.course.stop_at(time)
+            for index, act in enumerate(self.acts):
+                if act.essential and act.cue.start in walks:
+                    seconds = max(time - act.cue.start, 0.0)
+                    self.acts[index] = replace(act, cue=replace(act.cue, seconds=seconds))
+
+
+def role_of(entries: Iterable[Entry], build: Build, fps: Fraction) -> Role:
+    def order(entry: Entry) -> tuple[float, int]:
+        """At one instant an actor leaves the last scene, and then takes its mark in the next."""
+        first = {recipes.ExitRecipe.kind: 0, recipes.MarkRecipe.kind: 1}
+        return round(entry.time(fps), 6), first.get(entry.recipe.kind, 2)
+
+    playing = sorted((e for e in entries if not (e.muted or e.is_automatic)), key=order)
+    marks = [e.recipe for e in playing if isinstance(e.recipe, recipes.MarkRecipe)]
+    unseen = marks[0].appears if marks else any(order(e)[1] == 0 for e in playing[:1])
+    role = Role(build, on_stage=not unseen)
+    for mark in marks[:1]:  # a walk that was dragged before it still starts there
+        role.course.jump(playing[0].time(fps), mark.at, mark.heading)
+    role.ends = {entry: role.add(entry.time(fps), entry.recipe) for entry in playing}
+    return role
+
+
+def on_same_seat(purpose: str, other: Move) -> Move:
+    on = other.program.values.get("on", 0.0)
+    move = usual_move(purpose)
+    return with_settings(move, {"on": on}) if on else move
