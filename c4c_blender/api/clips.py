@@ -57,8 +57,8 @@ def clips_of(
             clips.insert(0, _whole(armature, rig, playing, options, trials))
         changed = (e for e in edited if options and e.recipe.cues and e.recipe.options != options)
         warnings = [] if is_acted(entries) else list(map(_not_changed, changed))
-        if playing and (over := users_actions_over(armature, playing[0].start, _end(playing))):
-            warnings += map(_plays_over, over)
+        over = users_actions_over(armature, playing[0].start, _end(playing)) if playing else []
+        warnings += (_plays_over(a) for a in over if not any(e.action == a for e in entries))
         on_a_path = any(isinstance(entry.recipe, PathRecipe) for entry in entries)
         at = Matrix(at_origin(rig, scale_of(armature, rig)).tolist()) if on_a_path else None
         yield ClipSet(rig, clips, at, warnings)

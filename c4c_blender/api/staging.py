@@ -36,8 +36,10 @@ from ..scene.stage.shadow import add_shadow
 from ..scene.stage.upkeep import Upkeep, is_made
 from ..scene.stage.visibility import frames_on_stage, show_during
 from ..scene.timing import scene_rate
+from ..timeline import edits
 from ..timeline.migration import adopt_old_stage
 from ..timeline.scene import store_timeline, timeline_of
+from ..timeline.stored import is_ours
 from .performers import Performer, cast_of, frames_played, performers_in
 from .words import cards_in, stage_words
 
@@ -74,6 +76,9 @@ def set_up_shot(scene: Scene, settings: ShotSettings) -> list[Problem]:
         raise refuse("old-cartoon", says, "import the script again, which updates this scene")
     warnings = list(find_place(settings.place).warnings)
     check_size(settings.size)
+    for each in cast.values():  # an old shadow is all that marks such keys as ours
+        if not all(is_ours(entry.action) for entry in each.entries):
+            edits.select(each.armature, None)
     adopt_old_stage(scene, with_seats=False)
     scene.render.film_transparent &= not is_staged(scene)
     set_up_render(scene, settings.size, settings.engine)

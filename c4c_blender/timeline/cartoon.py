@@ -23,8 +23,8 @@ class CastRecord:
     key: str
     name: str
     body: str  # a template, or a rig's file and armature
-    height: float | None
-    colours: tuple[tuple[str, str], ...]
+    height: float | None = None
+    colours: tuple[tuple[str, str], ...] = ()
     planned: tuple[Planned, ...] = ()
 
 

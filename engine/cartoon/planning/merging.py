@@ -17,7 +17,15 @@ from ...body.pose import PoseOptions
 from ...timeline.arrangement import digest
 from ...timeline.entries import Entry
 from ...timeline.recipe_text import recipe_text
-from ...timeline.recipes import LineRecipe, MarkRecipe, Recipe, RestRecipe, TurnRecipe, WalkRecipe
+from ...timeline.recipes import (
+    KeysRecipe,
+    LineRecipe,
+    MarkRecipe,
+    Recipe,
+    RestRecipe,
+    TurnRecipe,
+    WalkRecipe,
+)
 from .plan import Plan
 
 
@@ -50,7 +58,11 @@ def merge(
     there = {entry.origin: entry for entry in present if entry.origin}
     origins = map(str, count(1 + max((int(each.origin) for each in last), default=0)))
     entries: list[Entry] = [e for e in present if not (e.origin or e.is_automatic)]
-    kept = [f"your entry {e.recipe.title}, on frame {e.start}" for e in entries]
+    kept = [
+        f"your entry {e.recipe.title}, on frame {e.start}"
+        for e in entries
+        if e.recipe.kind != KeysRecipe.kind
+    ]
     shifts = []
     for index, (new, entry) in enumerate(zip(planned, fresh, strict=True)):
         old = matches.get(index)

@@ -1,0 +1,345 @@
+"""An update re-times what is ours, and keeps and lists what is the user's."""
+
+import shutil
+from pathlib import Path
+
+import bpy
+import numpy as np
+import pytest
+from cartoons import tone, write_wav
+from scenes import build, captions, entry, motion, shift_root, shown, strip_of
+
+import c4c_blender
+from c4c_blender.api.cartoons import update_cartoon
+from c4c_blender.engine.problems import InputError
+from c4c_blender.scene.cast.record import colours_of
+from c4c_blender.scene.compat import fcurves, frames_of, set_action, strips_of
+from c4c_blender.scene.stage.captions import srt_of
+from c4c_blender.timeline import edits
+from c4c_blender.timeline.cartoon import record_of, script_of
+from c4c_blender.timeline.stored import entries_of
+
+pytestmark = pytest.mark.usefixtures("blender")
+
+FIXTURES = Path(__file__).parents[1] / "fixtures" / "timelines"
+SCRIPT = """Place: Room
+Cast: Ann, Rex (dog)
+Ann: Hello there.
+[wait 2 seconds]
+[Ann bows]
+Rex: (happy) What a day it has been, Ann.
+[Rex walks left]
+[Ann sits on a chair]
+[wait 2 seconds]
+"""
+LATER = SCRIPT.replace("Hello there.", "Hello there.\n[wait 3 seconds]")  # by 72 frames
+
+
+def picture_of(scene):
+    """All that a render depends on, at some frames."""
+    found = []
+    for frame in range(1, scene.frame_end + 1, 11):
+        names = sorted(shown(scene, frame))
+        places = [
+            np.array(scene.objects[name].matrix_world) for name in (*names, scene.camera.name)
+        ]
+        found.append((names, np.round(places, 3).tolist(), scene.camera.data.ortho_scale))
+    cast = sorted((obj for obj in scene.objects if obj.type == "ARMATURE"), key=lambda o: o.name)
+    return found, np.array([motion(each, None) for each in cast]), srt_of(scene)
+
+
+def inventory():
+    kinds = (
+        "objects",
+        "meshes",
+        "materials",
+        "images",
+        "actions",
+        "texts",
+        "collections",
+        "cameras",
+    )
+    return {kind: len(getattr(bpy.data, kind)) for kind in kinds}
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        LATER,
+        SCRIPT.replace("What a day", "What a very long and tiring day"),
+        SCRIPT.replace("[Ann bows]\n", "").replace("Room", "Beach"),
+        SCRIPT.replace("Rex (dog)", "Rex (cat), Bo (kid)") + "[Bo enters]\nBo: Me too!",
+        SCRIPT.replace(", Rex (dog)", "").replace("Rex:", "Ann:").replace("[Rex walks left]", ""),
+        SCRIPT.replace("Cast: Ann", "Cast: Ann (red hair, 150 cm)")
+        + "Place: Street\nAnn: Outside.",
+    ],
+)
+def test_an_update_gives_what_a_fresh_build_gives(tmp_path, changed):
+    build(tmp_path, SCRIPT)
+    updated = build(tmp_path, changed)
+    (places, joints, srt), counts = picture_of(updated.scene), inventory()
+    assert len(bpy.data.scenes) == 2 and not updated.kept
+    bpy.ops.wm.read_homefile(use_empty=True)
+    fresh = picture_of(build(tmp_path, changed).scene)
+    assert (places, srt, counts) == (fresh[0], fresh[2], inventory())
+    assert np.abs(joints - fresh[1]).max() < 2e-5
+
+
+def test_an_update_of_the_same_script_touches_nothing(tmp_path):
+    scene = build(tmp_path, SCRIPT).scene
+    before = {each.session_uid for each in bpy.data.user_map()}
+    assert update_cartoon(scene).kept == ()
+    assert {each.session_uid for each in bpy.data.user_map()} == before
+
+
+@pytest.mark.every_version
+def test_an_update_keeps_and_lists_the_users_work(tmp_path):
+    scene = build(tmp_path, SCRIPT).scene
+    ann, rex = scene.objects["Ann"], scene.objects["Rex"]
+    bow = entry(ann, "Bow")
+    shift_root(bow.action, 0.3)
+    edited = motion(ann, range(bow.start + 1, bow.end))
+    for name, data in (
+        ("Lamp post", bpy.data.meshes.new("m")),
+        ("Crane", bpy.data.cameras.new("c")),
+    ):
+        scene.collection.objects.link(bpy.data.objects.new(name, data))
+    scene.timeline_markers.new("Mine", frame=30).camera = scene.objects["Crane"]
+    wide = scene.objects["Wide"]
+    wide.location.x += 1
+    moved = wide.location.copy()
+    rex.pose.bones["tail"].keyframe_insert("scale", frame=5)
+    wag, rex.animation_data.action = rex.animation_data.action, None
+    track = rex.animation_data.nla_tracks.new()
+    track.name = "Wag"
+    set_action(track.strips.new("Wag", 5, wag), wag)
+    c4c_blender.bake(rex, "flinch", frame=3)
+
+    kept = "\n".join(build(tmp_path, LATER).kept)
+    assert entry(ann, "Bow").action == bow.action and entry(ann, "Bow").start == bow.start + 72
+    assert motion(ann, range(bow.start + 73, bow.end + 72)) == pytest.approx(edited, abs=1e-5)
+    assert wide.location == moved and scene.timeline_markers["Mine"].camera.name == "Crane"
+    assert rex.animation_data.nla_tracks[-1] == track and track.strips[0].frame_start == 5
+    assert entry(rex, "Flinch").start == 3
+    for name in ("`bow`", "`Lamp post`", "camera `Crane`", "`Mine`", "`Wide`", "`Wag`", "Flinch"):
+        assert name in kept
+    assert record_of(scene).kept == tuple(kept.split("\n"))
+    scene.frame_set(31)
+    assert scene.camera.name == "Crane" and captions(scene, 31) == {"Hello there."}
+
+
+def test_the_users_changes_to_the_scripts_entries_ride_along(tmp_path):
+    scene = build(tmp_path, SCRIPT).scene
+    ann, rex = scene.objects["Ann"], scene.objects["Rex"]
+    bow, sit, walk = entry(ann, "Bow"), entry(ann, "Sit"), entry(rex, "Walk")
+    edits.change(ann, bow.action, recipe=bow.recipe.with_cue(0, speed=2))
+    strip_of(ann, sit.action).frame_start_ui = sit.start + 5
+    edits.remove(rex, walk.action)
+    for script in (LATER, LATER + "Ann: Bye."):
+        kept = "\n".join(build(tmp_path, script).kept)
+        assert (entry(ann, "Bow").start, entry(ann, "Bow").recipe.cues[0].speed) == (
+            bow.start + 72,
+            2,
+        )
+        assert entry(ann, "Sit").start == sit.start + 77
+        assert not [each for each in entries_of(rex) if each.recipe.kind == "walk"]
+        assert all(words in kept for words in ("change to Bow", "change to Sit down", "deleted"))
+
+
+def test_edited_keys_follow_the_right_one_of_several_like_moves(tmp_path):
+    ann = build(tmp_path, "Ann: One.\n[Ann hops]\nAnn: Two.\n[Ann hops]").scene.objects["Ann"]
+    first = entry(ann, "Hop").action
+    shift_root(first, 0.3)
+    build(tmp_path, "Ann: Zero.\n[Ann hops]\nAnn: One.\n[Ann hops]\nAnn: Two.\n[Ann hops]")
+    assert [e.action == first for e in entries_of(ann) if e.recipe.slug == "hop"] == [
+        False,
+        True,
+        False,
+    ]
+
+
+def test_edited_keys_in_a_rest_or_a_reworded_line_go_on_playing(tmp_path):
+    scene = build(tmp_path, SCRIPT).scene
+    rex, ann = scene.objects["Rex"], scene.objects["Ann"]
+    line = entry(rex, "“What")
+    rest = [each for each in entries_of(ann) if each.recipe.kind == "rest"][-1]
+    shift_root(line.action, 0.3)
+    shift_root(rest.action, 0.3)
+    heights = [
+        motion(*each)[0, 0, 2] for each in ((rex, [line.start + 9]), (ann, [rest.start + 9]))
+    ]
+    build(tmp_path, LATER.replace("day", "way"))
+    after = (rex, [line.start + 81]), (ann, [rest.start + 81])
+    assert [motion(*each)[0, 0, 2] for each in after] == pytest.approx(heights, abs=1e-5)
+    assert captions(scene, line.start + 81) == {"What a way it has been, Ann."}
+
+
+def test_edited_keys_whose_line_is_cut_are_kept_as_an_action(tmp_path):
+    ann = build(tmp_path, SCRIPT).scene.objects["Ann"]
+    shift_root(entry(ann, "Bow").action, 0.3)
+    kept = build(tmp_path, SCRIPT.replace("[Ann bows]", "")).kept
+    assert bpy.data.actions["bow (edited)"].use_fake_user and "bow (edited)" in "".join(kept)
+
+
+def test_an_actor_that_leaves_the_cast_stays_hidden_if_it_holds_the_users_work(tmp_path):
+    scene = build(tmp_path, SCRIPT).scene
+    hat = bpy.data.objects.new("Hat", bpy.data.meshes.new("Hat"))
+    scene.collection.objects.link(hat)
+    hat.parent = scene.objects["Rex"]
+    kept = build(tmp_path, SCRIPT.replace("dog", "cat")).kept
+    assert hat.parent.name == "Rex (replaced)" and hat.parent.users_collection[0].hide_render
+    assert "Rex (replaced)" in "".join(kept) and entry(scene.objects["Rex"], "Walk")
+
+
+def test_a_colour_of_the_users_stays_while_the_scripts_changes(tmp_path):
+    from c4c_blender.scene.cast.building import recolour
+
+    ann = build(tmp_path, SCRIPT).scene.objects["Ann"]
+    recolour(ann, {"clothes": "#123456"})
+    build(tmp_path, SCRIPT.replace("Cast: Ann", "Cast: Ann (hair #abcdef)"))
+    assert (colours_of(ann)["clothes"], colours_of(ann)["hair"]) == ("#123456", "#abcdef")
+
+
+def test_a_cut_that_was_dragged_or_deleted_stays_so(tmp_path):
+    scene = build(tmp_path, SCRIPT).scene
+    _, second, third = sorted(scene.timeline_markers, key=lambda marker: marker.frame)[:3]
+    second.frame, name, count = 20, second.name, len(scene.timeline_markers)
+    scene.timeline_markers.remove(third)
+    for _ in range(2):
+        kept = "\n".join(build(tmp_path, LATER).kept)
+        assert len(scene.timeline_markers) == count - 1 and "deleted" in kept
+        assert [each.name for each in scene.timeline_markers if each.frame == 20] == [name]
+
+
+def test_the_text_in_the_file_updates_the_scene_and_a_fault_changes_nothing(tmp_path):
+    scene = build(tmp_path, SCRIPT).scene
+    script, end = script_of(scene), scene.frame_end
+    (tmp_path / "script.txt").unlink()
+    script.from_string(SCRIPT + "Cast: Bo\n[wait 99 minutes]")
+    before = set(bpy.data.user_map())
+    with pytest.raises(InputError, match=r"script\.txt:11:"):
+        update_cartoon(scene)
+    assert set(bpy.data.user_map()) == before and scene.frame_end == end
+    script.from_string(LATER + "[Ann juggles]")
+    update_cartoon(scene)
+    assert scene.frame_end == end + 72 and record_of(scene).warnings[0].where.line == 11
+    assert "script.txt (edited)" in "".join(build(tmp_path, SCRIPT).kept)
+    assert "juggles" in bpy.data.texts["script.txt (edited)"].as_string()
+
+
+def test_sounds_are_retimed_unless_the_user_moved_them(tmp_path):
+    if not bpy.app.build_options.audaspace:
+        pytest.skip("this build of Blender has no sound")
+    for name in ("line", "bang", "tune"):
+        write_wav(tmp_path / f"{name}.wav", tone(1, [(0, 1)]))
+    script = "Music: tune.wav\n[wait {} seconds]\nAnn: (line.wav) Hm.\nSound: bang.wav\n[wait 1 s]"
+    scene = build(tmp_path, script.format(1)).scene
+    strips = strips_of(scene.sequence_editor)
+    strips["bang"].frame_start = 5
+    assert "bang" in "".join(build(tmp_path, script.format(3)).kept)
+    assert [frames_of(strips[name])[0] for name in ("bang", "line")] == [5, 83]
+    music = [each for each in strips if each.name.startswith("tune")]
+    assert max(frames_of(each)[1] for each in music) == scene.frame_end + 1
+    assert len(bpy.data.sounds) == 3 and len(fcurves(scene.animation_data.action)) <= 2
+
+    (tmp_path / "line.wav").unlink()
+    ann = scene.objects["Ann"]
+    edits.change(ann, entry(ann, "“Hm").action, start=10)
+    from c4c_blender.api.words import stage_words
+
+    stage_words(scene)
+    assert frames_of(strips["line"])[0] == 11 and strips["line"].sound.packed_file
+
+
+@pytest.mark.every_version
+def test_the_command_updates_a_file_and_keeps_the_old_one(c4c, tmp_path):
+    (tmp_path / "s.txt").write_text(SCRIPT)
+    c4c(
+        "bake",
+        "s.txt",
+        "-o",
+        "s.blend",
+        "--update",
+        "--fps",
+        "12",
+        "--size",
+        "90x160",
+        cwd=tmp_path,
+    )
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "s.blend"))
+    bpy.context.scene.collection.objects.link(bpy.data.objects.new("Mine", None))
+    end = bpy.context.scene.frame_end
+    bpy.ops.wm.save_mainfile()
+    saved = (tmp_path / "s.blend").read_bytes()
+    (tmp_path / "s.txt").write_text(LATER)
+    done = c4c("bake", "s.txt", "-o", "s.blend", "--update", cwd=tmp_path)
+    assert done.stderr == "kept your object `Mine`\n"
+    assert (tmp_path / "s.blend1").read_bytes() == saved
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "s.blend"))
+    scene = bpy.context.scene
+    assert (scene.frame_end, scene.render.fps, scene.render.resolution_x) == (end + 36, 12, 90)
+    assert script_of(scene).as_string() == LATER and "Mine" in scene.objects
+
+
+def test_a_file_with_no_cartoon_is_not_updated(c4c, tmp_path):
+    (tmp_path / "s.txt").write_text(SCRIPT)
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "mine.blend"))
+    (tmp_path / "text.blend").write_text("mine")
+    for name, says in (("mine.blend", "no cartoon"), ("text.blend", "cannot read")):
+        before = (tmp_path / name).read_bytes()
+        assert says in c4c("bake", "s.txt", "-o", name, "--update", status=2, cwd=tmp_path).stderr
+        assert (tmp_path / name).read_bytes() == before
+
+
+@pytest.mark.every_version
+def test_a_cartoon_of_the_first_release_is_updated_in_place(c4c, tmp_path):
+    for name in ("v1-cartoon.blend", "v1-cartoon.txt"):
+        shutil.copy(FIXTURES / name, tmp_path)
+    c4c(
+        "bake",
+        "v1-cartoon.txt",
+        "-o",
+        "fresh.blend",
+        "--fps",
+        "8",
+        "--size",
+        "160x90",
+        cwd=tmp_path,
+    )
+    done = c4c("bake", "v1-cartoon.txt", "-o", "v1-cartoon.blend", "--update", cwd=tmp_path)
+    assert done.stderr.splitlines() == [
+        f"kept {name}: the earlier performance `{name}`" for name in ("Ada", "Rex")
+    ]
+    pictures = []
+    for name in ("v1-cartoon.blend", "fresh.blend"):
+        bpy.ops.wm.open_mainfile(filepath=str(tmp_path / name))
+        pictures.append((picture_of(bpy.context.scene), sorted(bpy.data.collections.keys())))
+    (updated, collections), (fresh, fresh_collections) = pictures
+    assert (updated[0], updated[2], collections) == (fresh[0], fresh[2], fresh_collections)
+    assert np.abs(updated[1] - fresh[1]).max() < 1e-4
+
+
+@pytest.mark.every_version
+@pytest.mark.parametrize(("name", "actor"), [("v1-cartoon", "Ada"), ("v1-render", "Person")])
+def test_a_performance_of_the_first_release_is_exported_and_added_to(tmp_path, name, actor):
+    from output.exporting import gltf_tree
+
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / f"{name}.blend"))
+    armature = bpy.data.objects[actor]
+    before, keys = motion(armature, None), armature.animation_data.action.name
+    c4c_blender.export(armature, tmp_path / "a.glb")
+    assert [clip["name"] for clip in gltf_tree(tmp_path / "a.glb")["animations"]] == [keys]
+    c4c_blender.bake(armature, "hop", frame=2, seconds=0.5)
+    changed = np.abs(motion(armature, None) - before).max(axis=(1, 2)) > 1e-5
+    assert changed[2:5].all() and not changed[0] and not changed[6:].any()
+
+
+@pytest.mark.parametrize("name", ["v1-shot", "v1-render"])
+def test_a_shot_of_the_first_release_is_set_up_again_with_nothing_twice(name):
+    from c4c_blender.api.staging import ShotSettings, set_up_shot
+
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / f"{name}.blend"))
+    scene = bpy.context.scene
+    before = sorted(scene.objects.keys()), sorted(bpy.data.collections.keys())
+    set_up_shot(scene, ShotSettings(size=(160, 90)))
+    assert (sorted(scene.objects.keys()), sorted(bpy.data.collections.keys())) == before
