@@ -1,5 +1,7 @@
 """Using the add-on as its sidebar does, and seeing what comes of it."""
 
+import wave
+
 import bpy
 import numpy as np
 from evaluated import joints
@@ -8,9 +10,9 @@ from playing import named
 
 from c4c_blender.engine.playback.mix import Cue
 from c4c_blender.scene.cast.building import build_character
-from c4c_blender.scene.compat import fcurves
+from c4c_blender.scene.compat import fcurves, frames_of, strips_of
 from c4c_blender.ui import deferred, state
-from c4c_blender.ui.moves import settings
+from c4c_blender.ui.moves import following, settings
 
 WIGGLE = """\
 name: "Zoë's \\"wiggle\\""
@@ -48,6 +50,36 @@ def settle():
     """Does what Blender's timers would."""
     while deferred.work():
         pass
+
+
+def let_go():
+    """Does what Blender would once a strip has been dropped in the NLA editor."""
+    bpy.context.view_layer.update()
+    assert bpy.app.timers.is_registered(following.follow)
+    following.follow()
+    following.cancel()
+
+
+def rows():
+    return [each.recipe.title for each in state.rows_of(bpy.context)]
+
+
+def captions_on(frame):
+    bpy.context.scene.frame_set(frame)
+    shown = (obj for obj in bpy.context.scene.objects if not obj.hide_render)
+    return [obj["text"] for obj in shown if "text" in obj]
+
+
+def write_tone(path, seconds=0.5):
+    with wave.open(str(path), "wb") as file:
+        file.setparams((1, 2, 8000, 0, "NONE", ""))
+        file.writeframes((9000 * np.sin(np.arange(8000 * seconds) / 3)).astype("<i2").tobytes())
+    return str(path)
+
+
+def sounds():
+    editor = bpy.context.scene.sequence_editor
+    return [(each.name, frames_of(each)[0]) for each in strips_of(editor)] if editor else []
 
 
 def set_widget(name_of, value):

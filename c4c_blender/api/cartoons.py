@@ -70,10 +70,7 @@ def import_cartoon(
     data, file = read_limited(Path(path)), Path(path).absolute()
     cartoon = read_cartoon(data, os.fspath(path), Path(path).parent)
     with removing_new_data(only_on_error=True) as keep:
-        scene = into or bpy.data.scenes.new(cartoon.title or file.stem)
-        if into is None:
-            set_rate(scene, settings.fps or Fraction(24))
-            set_up_render(scene, settings.size or DEFAULT_SIZE, settings.engine or "cycles")
+        scene = into or _new_scene(cartoon.title or file.stem, settings)
         record, script = record_of(scene) or CartoonRecord(), script_of(scene)
         with _resized(scene, settings), working_in(scene):
             planned = _plan(scene, cartoon, record, settings)
@@ -92,13 +89,21 @@ def import_cartoon(
             return _build(scene, planned, script, record, settings, kept)
 
 
+def start_cartoon(script: Text, settings: CartoonSettings) -> BuiltCartoon:
+    """Builds a text block, which has no file, in a new scene."""
+    with removing_new_data(only_on_error=True):
+        scene = _new_scene("Cartoon", settings)
+        store_cartoon(scene, CartoonRecord(), script)
+        return update_cartoon(scene)
+
+
 def update_cartoon(scene: Scene) -> BuiltCartoon:
     """From the script that is kept in the file."""
     record, script = record_of(scene), script_of(scene)
     if record is None or script is None:
         raise refuse("no-script", "this scene holds no script", "import the cartoon's file")
     folder = Path(record.source).parent
-    folder = folder if folder.is_dir() else Path(bpy.data.filepath).parent
+    folder = folder if record.source and folder.is_dir() else Path(bpy.data.filepath).parent
     cartoon = read_cartoon(script.as_string(), script.name, folder)
     with working_in(scene):
         with removing_new_data(only_on_error=True):
@@ -129,6 +134,13 @@ class _Planned:
     cast: dict[str, Casting]
     plan: Plan
     warnings: tuple[Problem, ...]
+
+
+def _new_scene(name: str, settings: CartoonSettings) -> Scene:
+    scene = bpy.data.scenes.new(name)
+    set_rate(scene, settings.fps or Fraction(24))
+    set_up_render(scene, settings.size or DEFAULT_SIZE, settings.engine or "cycles")
+    return scene
 
 
 @contextmanager

@@ -175,7 +175,8 @@ def _to_act(armature: Object, entries: Sequence[Entry], recipe: Recipe, start: i
         store_bone_map(armature, bone_map_of(armature))
     mark = replace(mark_here(armature, recent_rig(armature)), options=recipe.options)
     first = min(start, scene_of(armature).frame_start, *(entry.start for entry in playing))
-    return [] if first == start and mark.kind == recipe.kind else [Entry(mark, first)]
+    is_first = isinstance(recipe, recipes.MarkRecipe) and (first == start or recipe.appears)
+    return [] if is_first else [Entry(mark, first)]
 
 
 def _rippled(

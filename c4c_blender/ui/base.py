@@ -46,7 +46,11 @@ class Operator(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: Context) -> bool:  # type: ignore[override]
-        if reason := cls.why_not(context):
+        try:
+            reason = cls.why_not(context)
+        except InputError as error:
+            reason = str(error)
+        if reason:
             cls.poll_message_set(reason)
         return not reason
 
@@ -55,6 +59,7 @@ class Operator(bpy.types.Operator):
         editing = self.leaves_edit_mode and context.mode.startswith("EDIT")
         if editing:
             bpy.ops.object.mode_set(mode="OBJECT")
+        state.forget_drawn()
         try:
             with one_job():
                 self.tell(self.run(context) or ())
@@ -107,10 +112,13 @@ def cannot_bake(armature: Object | None) -> str:
 def needs_move(context: Context) -> str:
     if reason := needs_character(context):
         return reason
-    try:
-        return "" if core.entries_of(state.required_armature(context)) else "Bake a move first"
-    except InputError as error:
-        return str(error)
+    # Reading again raises the reason that a damaged timeline has no entries.
+    entries = state.timeline_of(context) or core.entries_of(state.required_armature(context))
+    return "" if entries else "Bake a move first"
+
+
+def needs_cue(context: Context) -> str:
+    return needs_move(context) or ("" if state.cue_of(context) else "Select a move or a walk")
 
 
 class CharacterOperator(Operator):
@@ -120,11 +128,19 @@ class CharacterOperator(Operator):
 
 
 class MoveOperator(Operator):
-    """Works on the selected move of the active character."""
+    """Works on the selected entry of the active character."""
 
     @classmethod
     def why_not(cls, context: Context) -> str:
         return needs_move(context)
+
+
+class CueOperator(Operator):
+    """Works on the move that the selected entry plays."""
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        return needs_cue(context)
 
 
 class FileWriter(MoveOperator):

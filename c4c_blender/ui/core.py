@@ -10,7 +10,7 @@ from ..engine.cast.colours import parse_colour, to_hex
 from ..engine.cast.palettes import palette_for
 from ..engine.language import editing, slots
 from ..engine.language.formula import Formula
-from ..engine.language.library import library, library_problems
+from ..engine.language.library import library, library_problems, usual_move
 from ..engine.language.packs import pack_text
 from ..engine.language.reading import read_move, read_move_file, revised
 from ..engine.language.spelling import number_text, slug_of, words_of
@@ -21,7 +21,11 @@ from ..engine.playback.blend import GROUPS, USUAL_LAYER
 from ..engine.playback.mix import Cue, seconds_of
 from ..engine.playback.schedule import measure
 from ..engine.playback.table import csv_lines
+from ..engine.playback.traits import traits_of
 from ..engine.staging.places import place_names
+from ..engine.timeline import recipes
+from ..engine.timeline.arrangement import digest
+from ..engine.timeline.entries import is_acted
 from ..engine.timeline.recipes import MoveRecipe
 from ..output.files import replacing
 from ..scene.cast.building import build_character, recolour
@@ -30,6 +34,9 @@ from ..scene.rigs import reading as rigs
 from ..scene.timing import scene_rate
 from ..scene.typed import bones_of, mesh_data
 from ..timeline import edits
+from ..timeline.actors import armatures_by_key, mark_here
+from ..timeline.cartoon import record_of, script_of
 from ..timeline.keying import Outcome, was_rearranged
+from ..timeline.recent_rig import recent_rig
 from ..timeline.stored import entries_of
 from ..timeline.tracks import release_moved_action

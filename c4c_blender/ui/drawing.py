@@ -10,7 +10,7 @@ import blf
 import bpy
 from bpy.types import UILayout
 
-from ..engine.problems import Problem
+from ..engine.problems import InputError, Problem
 from . import deferred, lazy
 from .typed import Browser, Context
 
@@ -35,11 +35,14 @@ class Panel(bpy.types.Panel):
     needs = "core"  # the module of `lazy` that it draws from
 
     def draw(self, context: Context) -> None:  # type: ignore[override]
-        if lazy.is_loaded(self.needs):
-            self.draw_contents(self.layout, context)
-        else:
+        if not lazy.is_loaded(self.needs):
             deferred.ask(self.needs, partial(lazy.load, self.needs))
             hint(self.layout, context, "Loading…")
+            return
+        try:
+            self.draw_contents(self.layout, context)
+        except InputError as error:  # what the file stores is damaged, or is from a newer release
+            problems_box(self.layout, context, error.problems)
 
     def draw_contents(self, layout: UILayout, context: Context) -> None:
         raise NotImplementedError

@@ -1,14 +1,33 @@
 """All that the interface uses for shots, cartoons and exports. It is reached through `lazy`."""
 
-from ..api.cartoons import CartoonSettings, import_cartoon, scene_made_from, update_cartoon
+from ..api.cartoons import (
+    CartoonSettings,
+    import_cartoon,
+    scene_made_from,
+    start_cartoon,
+    update_cartoon,
+)
 from ..api.export import export_timeline
 from ..api.performers import frames_played, performers_in
 from ..api.rendering import render_shot, render_steps
 from ..api.sprites import export_sprites
-from ..api.staging import ShotSettings, has_camera, is_staged, set_up_shot, stage_if_needed
+from ..api.staging import (
+    ShotSettings,
+    has_camera,
+    is_staged,
+    kept_warnings,
+    set_up_shot,
+    stage,
+    stage_if_needed,
+)
+from ..api.words import stage_words
 from ..engine.cartoon.reading.files import is_cartoon_file
+from ..engine.speech.timing import levels_text, reading_seconds, speech_from_samples
+from ..engine.timeline.entries import frames_between, time_of
+from ..engine.timeline.scene import CameraCut, Playing, Words
 from ..output.render.frames import Progress
 from ..output.targets import render_target
 from ..scene.stage.default_scene import hide_default_cube
-from ..timeline.scene import timeline_of
+from ..scene.stage.sound import read_samples
+from ..timeline.scene import store_timeline, timeline_of
 from . import core  # what draws from this module needs that one too

@@ -7,6 +7,8 @@ from typing import Any
 
 import bpy
 
+from ..engine.limits import MAX_PICTURE_SIDE, MIN_PICTURE_SIDE
+
 rna: Any = bpy.props  # its stubs say that nothing is returned
 Definition = object  # of a property, as Blender takes it in an annotation
 Kind = Callable[..., Definition]  # such as FloatProperty
@@ -39,6 +41,18 @@ def file_path(description: str) -> Definition:
 
 def file_filter(pattern: str) -> Definition:
     return rna.StringProperty(default=pattern, options={"HIDDEN"})
+
+
+def picture_size(**options: Any) -> Definition:
+    return rna.IntVectorProperty(
+        name="Size",
+        description="The picture's width and height, in pixels",
+        size=2,
+        default=(1280, 720),
+        min=MIN_PICTURE_SIDE,
+        max=MAX_PICTURE_SIDE,
+        **options,
+    )
 
 
 def absolute(path: str) -> str:

@@ -9,10 +9,13 @@ from bpy.app.handlers import persistent
 from bpy.types import Depsgraph
 
 from . import deferred, state, widgets
+from .cartoon.panel import draw_script_footer
 from .drawing import Menu
 from .lazy import core
 from .library import catalog
 from .library.browser import C4C_Browser
+from .moves import following
+from .moves.acting import C4C_Entry
 from .moves.files import draw_text_footer
 from .props import rna
 from .shot import rendering
@@ -22,9 +25,10 @@ from .typed import Context, Scene, custom
 # Panels appear in this order.
 _MODULES = (
     *("preferences", "widgets", "character.adding", "library.baking", "library.dropping"),
-    *("library.operators", "blocks.operators", "library.browser", "moves.panel", "moves.settings"),
-    *("blocks.panel", "moves.files", "character.colours", "character.rig", "shot.rendering"),
-    *("shot.panel", "export"),
+    *("library.operators", "blocks.operators", "library.browser", "moves.panel", "moves.acting"),
+    *("moves.adding", "moves.settings", "blocks.panel", "moves.files", "character.colours"),
+    *("character.rig", "cartoon.operators", "cartoon.panel", "shot.rendering", "shot.panel"),
+    *("shot.timeline", "export"),
 )
 CLASSES = [
     each
@@ -34,6 +38,7 @@ CLASSES = [
 ]
 _GROUPS = (
     (bpy.types.Scene, "c4c", widgets.C4C_Scene),
+    (bpy.types.Scene, "c4c_entry", C4C_Entry),
     (bpy.types.Scene, "c4c_shot", C4C_Shot),
     (bpy.types.WindowManager, "c4c", C4C_Browser),
 )
@@ -53,29 +58,52 @@ def _export_menu(menu: Menu, _context: Context) -> None:
     menu.layout.operator("c4c.export_sprites", text="C4C Sprite Sheet (.png)")
 
 
+def _text_footer(footer: bpy.types.Header, context: Context) -> None:
+    """The header has no room for these in half a window."""
+    if footer.layout and context.edit_text:
+        draw_text_footer(footer.layout, context)
+        draw_script_footer(footer.layout, context)
+
+
 _MENUS = {
     "VIEW3D_MT_add": _add_menu,
     "TOPBAR_MT_file_import": _import_menu,
     "TOPBAR_MT_file_export": _export_menu,
-    "TEXT_HT_footer": draw_text_footer,
+    "TEXT_HT_footer": _text_footer,
 }
 
 
 @persistent  # type: ignore[untyped-decorator]
 def _after_update(_scene: Scene, depsgraph: Depsgraph) -> None:
+    state.forget_drawn()
     for obj in [update.id.original for update in depsgraph.updates if update.id]:
-        if isinstance(obj, bpy.types.Object) and custom(state.action_of(obj), "c4c_recipe"):
-            core.release_moved_action(obj)
+        if isinstance(obj, bpy.types.Object) and obj.type == "ARMATURE":
+            if custom(state.action_of(obj), "c4c_recipe"):
+                core.release_moved_action(obj)
+            following.watch(obj)
+
+
+@persistent  # type: ignore[untyped-decorator]
+def _after_undo(*_arguments: object) -> None:
+    state.forget_drawn()
+    following.pass_over()
 
 
 @persistent  # type: ignore[untyped-decorator]
 def _before_load(*_arguments: object) -> None:
     rendering.stop()
     deferred.cancel()
+    following.cancel()
+    state.forget_drawn()
     state.notices.clear()
 
 
-_HANDLERS = {"depsgraph_update_post": _after_update, "load_pre": _before_load}
+_HANDLERS = {
+    "depsgraph_update_post": _after_update,
+    "undo_post": _after_undo,
+    "redo_post": _after_undo,
+    "load_pre": _before_load,
+}
 
 
 def add_to_blender() -> None:

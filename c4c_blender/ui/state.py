@@ -1,15 +1,17 @@
-"""What the user is working on: the active character, its selected move and that move's block."""
+"""What the user is working on: the active character, its selected entry and that move's block."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+import bpy
 from bpy.types import Action, Area, Object
 
 from ..engine.problems import InputError, Problem, refuse
-from .lazy import core
-from .typed import Context, current_context
+from .lazy import core, outputs
+from .typed import Context, Scene, current_context
 
 if TYPE_CHECKING:
     from ..engine.language.program import Move
@@ -20,11 +22,16 @@ if TYPE_CHECKING:
 
 # What the last edit of a widget had to say. A widget cannot report as an operator does.
 notices: list[Problem] = []
+# Blender asks each widget for its value several times a redraw, and an actor has many entries.
+_drawn: dict[int, list[KeyedEntry]] = {}
 
 
 def armature_of(context: Context) -> Object | None:
-    """The active armature, or the one that moves the active mesh; otherwise None."""
-    obj = context.view_layer.objects.active
+    return armature_for(context.view_layer.objects.active)
+
+
+def armature_for(obj: Object | None) -> Object | None:
+    """An armature itself, or the one that moves a mesh; otherwise None."""
     if obj is None or obj.type == "ARMATURE":
         return obj
     parent = obj.parent if obj.parent and obj.parent.type == "ARMATURE" else None
@@ -46,17 +53,33 @@ def timeline_of(context: Context) -> list[KeyedEntry]:
     """The active character's entries; none where they cannot be read."""
     armature = armature_of(context)
     try:
-        return core.entries_of(armature) if armature else []
+        return (_drawn.get(armature.session_uid) or core.entries_of(armature)) if armature else []
     except InputError:
         return []
 
 
-def selected(context: Context, entries: list[KeyedEntry] | None = None) -> KeyedEntry | None:
-    entries = timeline_of(context) if entries is None else entries
+def read_to_draw(armature: Object) -> list[KeyedEntry]:
+    """The widgets then share these entries, until anything changes."""
+    forget_drawn()
+    return _drawn.setdefault(armature.session_uid, core.entries_of(armature))
+
+
+def forget_drawn() -> None:
+    _drawn.clear()
+
+
+def rows_of(context: Context) -> list[KeyedEntry]:
+    """The entries that the Moves list shows."""
+    own = [each for each in timeline_of(context) if not each.is_automatic or each.waiting]
+    return own if context.scene.c4c.gazes else [e for e in own if e.recipe.kind != "gaze"] or own
+
+
+def selected(context: Context) -> KeyedEntry | None:
+    entries = rows_of(context)
     if not entries:
         return None
-    name, active = context.scene.c4c.chosen, action_of(required_armature(context))
-    return max(entries, key=lambda entry: (entry.action.name == name, entry.action == active))
+    wanted = bpy.data.actions.get(context.scene.c4c.chosen), action_of(required_armature(context))
+    return next((e for action in wanted for e in entries if e.action == action), entries[0])
 
 
 def required(context: Context) -> KeyedEntry:
@@ -76,19 +99,26 @@ def cue_of(context: Context) -> Cue | None:
 
 
 def required_cue(context: Context) -> Cue:
-    entry = required(context)
-    return entry.recipe.cues[cue_number(context, entry)]
+    cue = cue_of(context)
+    if cue is None:
+        raise refuse("no-move", "the selected entry plays no move", "select a move or a walk")
+    return cue
 
 
 def change_cue(context: Context, **changes: Any) -> Outcome:
+    required_cue(context)
     entry = required(context)
     return change_entry(
         context, recipe=entry.recipe.with_cue(cue_number(context, entry), **changes)
     )
 
 
-def change_move(context: Context, edit: Callable[[Move], Move]) -> Outcome:
-    return change_cue(context, move=edit(required_cue(context).move))
+def change_move(context: Context, change: Callable[[Move], Move]) -> Outcome:
+    return change_cue(context, move=change(required_cue(context).move))
+
+
+def change_recipe(context: Context, **changes: Any) -> Outcome:
+    return change_entry(context, recipe=replace(required(context).recipe, **changes))
 
 
 def change_entry(context: Context, **changes: Any) -> Outcome:
@@ -99,7 +129,7 @@ def change_entry(context: Context, **changes: Any) -> Outcome:
 def run(context: Context, change: Callable[[Object], Outcome]) -> Outcome:
     """Makes a change to the active character's timeline, and selects what it was about."""
     scene, looped = context.scene, is_looping(context)
-    outcome = change(required_armature(context))
+    outcome = edit(scene, required_armature(context), change)
     notices.clear()
     if outcome.focus is not None and outcome.focus.name != scene.c4c.chosen:
         scene.c4c.chosen, scene.c4c.chosen_cue, scene.c4c.block = outcome.focus.name, 0, 0
@@ -109,10 +139,29 @@ def run(context: Context, change: Callable[[Object], Outcome]) -> Outcome:
     return outcome
 
 
-def from_widget(edit: Callable[[Context], Outcome | None]) -> None:
+def edit(scene: Scene, armature: Object, change: Callable[[Object], Outcome]) -> Outcome:
+    """In a staged scene, captions and voices follow the character's lines."""
+    forget_drawn()
+    staged = None if core.was_rearranged(armature) else _lines_of(armature)
+    outcome = change(armature)
+    if _lines_of(armature) != staged and outputs.is_staged(scene):
+        try:
+            outputs.stage_words(scene)
+        except InputError as error:  # the change itself was made, and can be undone
+            outcome.warnings += error.problems
+    return outcome
+
+
+def _lines_of(armature: Object) -> list[object]:
+    entries = core.entries_of(armature)
+    return [(e.recipe, e.start) for e in entries if e.recipe.kind == "line" and not e.muted]
+
+
+def from_widget(write: Callable[[Context], Outcome | None]) -> None:
     """Runs a widget's edit. A refusal changes nothing, and the panel shows its words."""
+    forget_drawn()
     try:
-        outcome = edit(current_context())
+        outcome = write(current_context())
     except InputError as error:
         notify(error.problems)
     else:

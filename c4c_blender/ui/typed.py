@@ -17,6 +17,8 @@ class Selection(Protocol):
     chosen: str
     chosen_cue: int
     block: int
+    row: int
+    gazes: bool
 
 
 class ShotSettings(Protocol):
@@ -24,6 +26,7 @@ class ShotSettings(Protocol):
     size: tuple[int, int]
     engine: Literal["cycles", "eevee"]
     restyle: bool
+    row: int
 
 
 class Browser(Protocol):
@@ -38,6 +41,7 @@ if TYPE_CHECKING:
 
     class Scene(bpy.types.Scene):
         c4c: Selection
+        c4c_entry: bpy.types.PropertyGroup
         c4c_shot: ShotSettings
 
     class WindowManager(bpy.types.WindowManager):

@@ -6,7 +6,7 @@ They are on the scene so that Blender makes one undo step of each edit.
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -57,18 +57,25 @@ def live(
 
 
 def choice(
-    name: str, text: str, items: Sequence[Item], read: Read[str], write: Write[str]
+    name: str,
+    text: str,
+    items: Sequence[Item] | Callable[[Context], Iterable[Item]],
+    read: Read[str],
+    write: Write[str],
 ) -> Definition:
     """An enum whose `read` and `write` deal in its items' identifiers."""
-    keys = [item[0] for item in items]
+
+    def offered(_self: object = None, _context: object = None) -> Sequence[Item]:
+        return kept_alive(items(current_context())) if callable(items) else items
 
     def number(context: Context) -> int | None:
+        keys = [item[0] for item in offered()]
         return keys.index(key) if (key := read(context)) in keys else None
 
     def put(context: Context, value: int) -> Outcome | None:
-        return write(context, keys[value])
+        return write(context, offered()[value][0])
 
-    return live(EnumProperty, name, text, number, put, items=items)
+    return live(EnumProperty, name, text, number, put, items=offered if callable(items) else items)
 
 
 def made_to_measure(key: object, make: Callable[[], Definition]) -> str:
@@ -136,13 +143,12 @@ def _option(field: str, name: str, text: str, off: object = False, on: object = 
 
 
 def _row(context: Context) -> int | None:
-    entries = state.timeline_of(context)
-    entry = state.selected(context, entries)
-    return entries.index(entry) if entry else None
+    entry = state.selected(context)
+    return [each.action for each in state.rows_of(context)].index(entry.action) if entry else None
 
 
 def _select(context: Context, row: int) -> Outcome | None:
-    entries = state.timeline_of(context)
+    entries = state.rows_of(context)
     if not 0 <= row < len(entries):
         return None
     return state.run(context, lambda armature: core.edits.select(armature, entries[row].action))
@@ -160,8 +166,8 @@ def _choose_cue(context: Context, number: int) -> None:
 
 def _set_start(context: Context, start: int) -> Outcome:
     """Dragging the number past another move's start must not mute that move."""
-    moved = state.required(context)
-    for other in state.timeline_of(context):
+    moved, entries = state.required(context), state.timeline_of(context)
+    for other in () if core.is_acted(entries) else entries:
         if moved.is_base and other.is_base and other.start == start:
             says = f"{other.recipe.title} already starts on frame {start}"
             raise refuse("taken", says, "choose another frame, or mute that move")
@@ -169,8 +175,7 @@ def _set_start(context: Context, start: int) -> Outcome:
 
 
 def _set_keys(context: Context, fewest: bool) -> Outcome:
-    recipe = replace(state.required(context).recipe, keys="fewest" if fewest else "every")
-    return state.change_entry(context, recipe=recipe)
+    return state.change_recipe(context, keys="fewest" if fewest else "every")
 
 
 def _set_looping(context: Context, looping: bool) -> None:
@@ -187,6 +192,9 @@ class C4C_Scene(bpy.types.PropertyGroup):
         "block": rna.IntProperty(
             name="Block", description="The selected block", min=0, options=set()
         ),
+        "gazes": rna.BoolProperty(
+            name="Show Gazes", description="List whom the character watches", options=set()
+        ),
         "row": live(IntProperty, "Move", "The selected move", _row, _select),
         "cue": live(
             EnumProperty,
@@ -199,7 +207,7 @@ class C4C_Scene(bpy.types.PropertyGroup):
         "start": live(
             IntProperty,
             "Start Frame",
-            "The frame on which the move begins",
+            "The frame on which it begins",
             _of_entry(lambda entry: entry.start),
             _set_start,
         ),

@@ -9,7 +9,7 @@ from bpy.types import Event, OperatorProperties, UILayout
 
 from ...engine.problems import Problem, refuse
 from .. import state
-from ..base import RUNNING, MoveOperator, needs_move
+from ..base import RUNNING, CueOperator, needs_cue
 from ..drawing import Menu
 from ..lazy import core
 from ..moves.panel import DIRECTIONS, STEPS
@@ -51,7 +51,7 @@ class C4C_MT_add_block(Menu):
             layout.operator("c4c.add_block", text=label).kind = kind
 
 
-class C4C_OT_add_block(MoveOperator):
+class C4C_OT_add_block(CueOperator):
     bl_idname = "c4c.add_block"
     bl_label = "Add Block"
     bl_description = "Add a block under the selected row"
@@ -73,7 +73,7 @@ class C4C_OT_add_block(MoveOperator):
         return edit_program(context, add).warnings
 
 
-class C4C_OT_remove_block(MoveOperator):
+class C4C_OT_remove_block(CueOperator):
     bl_idname = "c4c.remove_block"
     bl_label = "Remove Block"
     bl_description = "Remove the selected row, with all that is indented under it"
@@ -82,7 +82,7 @@ class C4C_OT_remove_block(MoveOperator):
         return edit_program(context, core.editing.remove_row).warnings
 
 
-class C4C_OT_move_block(MoveOperator):
+class C4C_OT_move_block(CueOperator):
     bl_idname = "c4c.move_block"
     bl_label = "Move Block"
     bl_description = "Move the selected row up or down, into and out of the blocks that hold others"
@@ -96,12 +96,12 @@ class C4C_OT_move_block(MoveOperator):
         return edit_program(context, move).warnings
 
 
-class _ChannelOperator(MoveOperator):
+class _ChannelOperator(CueOperator):
     @classmethod
     def why_not(cls, context: Context) -> str:
-        block = None if needs_move(context) else block_of(context)
+        block = block_of(context)
         fits = block is not None and core.slots.channels_of(block)
-        return needs_move(context) or ("" if fits else "Select a set, a glide or a wave")
+        return needs_cue(context) or ("" if fits else "Select a set, a glide or a wave")
 
 
 class C4C_OT_add_channel(_ChannelOperator):
@@ -135,7 +135,7 @@ class C4C_OT_remove_channel(_ChannelOperator):
         ).warnings
 
 
-class C4C_OT_type_formula(MoveOperator):
+class C4C_OT_type_formula(CueOperator):
     bl_idname = "c4c.type_formula"
     bl_label = "Type a Formula"
     bl_description = "Put a formula in place of this number, such as h/10"
@@ -161,7 +161,7 @@ class C4C_OT_type_formula(MoveOperator):
         return found[0]
 
 
-class C4C_OT_tweak_move(MoveOperator):
+class C4C_OT_tweak_move(CueOperator):
     bl_idname = "c4c.tweak_move"
     bl_label = "Apply a Tweak"
     bl_description = 'Change the selected move with a "Try this" line from its page'

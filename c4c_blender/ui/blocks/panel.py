@@ -114,6 +114,10 @@ class C4C_PT_blocks(MovePanel):
     bl_label = "Blocks"
     bl_options = CLOSED
 
+    @classmethod
+    def poll(cls, context: Context) -> bool:  # type: ignore[override]
+        return super().poll(context) and state.cue_of(context) is not None
+
     def draw_contents(self, layout: UILayout, context: Context) -> None:
         program, browser = program_of(context), context.window_manager.c4c
         if program is None:

@@ -17,6 +17,7 @@ from ..character.adding import add_character, remove_character, step_clear
 from ..lazy import core, outputs
 from ..preferences import move_folders
 from ..props import absolute, argument, as_typed, file_path
+from ..text_editor import show_error
 from ..typed import Context, Result
 from . import catalog
 
@@ -144,14 +145,6 @@ def read_text(text: Text) -> Move:
     except InputError as error:
         show_error(text, error)
         raise
-
-
-def show_error(text: Text, error: InputError) -> None:
-    errors = (each.where for each in error.problems if each.severity == "error")
-    if where := next((where for where in errors if where.line), None):
-        line = min(where.line, len(text.lines)) - 1
-        text.cursor_set(line, character=min(max(where.column - 1, 0), len(text.lines[line].body)))
-        state.redraw()
 
 
 def bake_here(context: Context, cue: Cue, frame: int | None = None) -> Outcome:

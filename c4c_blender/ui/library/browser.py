@@ -96,6 +96,7 @@ class C4C_Browser(bpy.types.PropertyGroup):
         "page": rna.IntProperty(name="Page", default=1, min=1, update=_keep_to_pages),
         "page_size": rna.IntProperty(default=6, min=1),
         "rows": rna.CollectionProperty(type=bpy.types.PropertyGroup),
+        "cuts": rna.CollectionProperty(type=bpy.types.PropertyGroup),
         "lines": rna.CollectionProperty(type=bpy.types.PropertyGroup),
     }
 
@@ -230,7 +231,7 @@ def _draw_grid(
 
 
 def _draw_buttons(layout: UILayout, context: Context, card: catalog.MoveCard) -> None:
-    busy = bool(state.timeline_of(context))
+    busy = (old := state.selected(context)) is not None and old.recipe.kind == "move"
     column = layout.column(align=True)
     main = column.row(align=True)
     main.scale_y = 1.4

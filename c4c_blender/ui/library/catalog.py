@@ -41,6 +41,13 @@ class MoveCard:
         return IMPORTED if self.is_kept else core.words_of(self.move.category) or UNSORTED
 
     @cached_property
+    def travels(self) -> bool:
+        try:
+            return core.traits_of(self.move).travels
+        except InputError:  # playing it says why
+            return False
+
+    @cached_property
     def words(self) -> str:
         move = self.move
         return core.words_of(" ".join((move.name, move.slug, move.description, move.principle)))
@@ -88,6 +95,12 @@ def cards() -> tuple[MoveCard, ...]:
     ):
         _shelf.kept = [MoveCard(kept_key(move), move) for move in kept]
     return (*_shelf.kept, *_shelf.cards)
+
+
+def move_for(key: str) -> Move:
+    """A card's move, or one that is named as the command names it."""
+    card = next((card for card in cards() if card.key == key), None)
+    return card.move if card else core.find_any_move(key, move_folders())
 
 
 def problems() -> list[Problem]:

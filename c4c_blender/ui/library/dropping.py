@@ -8,9 +8,9 @@ import bpy
 
 from ...engine.problems import Problem
 from ..base import UNDOABLE, UNLISTED
+from ..cartoon.operators import open_cartoon
 from ..lazy import core, outputs
 from ..props import absolute, file_path
-from ..shot.panel import open_cartoon
 from ..typed import Context
 from .baking import Importer
 
@@ -26,7 +26,8 @@ class C4C_OT_drop_file(Importer):
     def run(self, context: Context) -> Iterable[Problem]:
         path = absolute(self.filepath)
         if outputs.is_cartoon_file(path):
-            return open_cartoon(context, path, context.scene.c4c_shot.size)
+            size = None if outputs.scene_made_from(path) else tuple(context.scene.c4c_shot.size)
+            return open_cartoon(self, context, path, size=size)
         return self.take_in(context, core.read_move_file(path))
 
 

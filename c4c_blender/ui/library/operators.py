@@ -13,14 +13,12 @@ from ...engine.problems import Problem
 from .. import state
 from ..base import UNLISTED, CharacterOperator, Operator, cannot_bake
 from ..lazy import core
-from ..preferences import move_folders
 from ..props import Definition, argument
 from ..typed import Context
 from . import catalog
 from .baking import bake_here, on_a_character
 
 if TYPE_CHECKING:
-    from ...engine.language.program import Move
     from ...engine.playback.mix import Cue
     from ...timeline.keying import Outcome
     from ...timeline.stored import KeyedEntry
@@ -33,11 +31,6 @@ _PLACES = (
 )
 
 
-def _move_for(key: str) -> Move:
-    card = next((card for card in catalog.cards() if card.key == key), None)
-    return card.move if card else core.find_any_move(key, move_folders())
-
-
 def _move_argument() -> Definition:
     return argument(StringProperty, "Move", "A move's name", default="groove", options={"HIDDEN"})
 
@@ -47,7 +40,7 @@ class C4C_OT_play_move(Operator):
     bl_label = "Play Move"
     bl_description = (
         "Bake this move in place of the character's selected one, and play it.\n"
-        "With no armature selected, a person is added"
+        "If that is not a move, it goes at the current frame. With no armature, a person is added"
     )
 
     move: _move_argument()  # type: ignore[valid-type]
@@ -57,14 +50,16 @@ class C4C_OT_play_move(Operator):
         return cannot_bake(state.armature_of(context))
 
     def run(self, context: Context) -> list[Problem]:
-        cue, scene = core.Cue(_move_for(self.move)), context.scene
+        cue, scene = core.Cue(catalog.move_for(self.move)), context.scene
         old = state.selected(context)
         if old is None:
             outcome = on_a_character(
                 context, lambda: bake_here(context, cue, scene.frame_start), in_sight=True
             )
-        else:
+        elif old.recipe.kind == "move":
             outcome = _swap(context, old, cue)
+        else:
+            outcome = bake_here(context, cue)
         if not scene.use_preview_range:
             state.loop_playback(context)
         scene.frame_set(state.required(context).start)
@@ -94,11 +89,12 @@ class C4C_OT_add_move(CharacterOperator):
 
     def run(self, context: Context) -> list[Problem]:
         cue = core.Cue(
-            _move_for(self.move), parts=core.USUAL_LAYER if self.place == "LAYER" else None
+            catalog.move_for(self.move), parts=core.USUAL_LAYER if self.place == "LAYER" else None
         )
         frame = None
         if self.place == "AFTER":
-            ends = (each.end for each in state.timeline_of(context) if each.is_base)
+            own = (e for e in state.timeline_of(context) if not (e.muted or e.is_automatic))
+            ends = (e.end if e.recipe.has_keys else e.start for e in own if not e.recipe.is_layer)
             frame = max(ends, default=context.scene.frame_start)
         return bake_here(context, cue, frame).warnings
 

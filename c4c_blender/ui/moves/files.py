@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import StringProperty
-from bpy.types import Area, Event, SpaceTextEditor, Text, UILayout
+from bpy.types import Event, UILayout
 
 from ...engine.problems import InputError, Problem
 from .. import state
-from ..base import FileWriter, MoveOperator, needs_move
+from ..base import CueOperator, FileWriter
 from ..drawing import Menu, Panel, hint
 from ..lazy import core
 from ..library import catalog
-from ..library.baking import read_text, show_error, text_named
+from ..library.baking import read_text, text_named
 from ..props import absolute, argument, file_filter, file_path
+from ..text_editor import show_error, show_text
 from ..typed import Context, Result, custom
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ class C4C_MT_move(Menu):
         layout.operator("c4c.save_samples", text="Save Samples (.csv)…")
 
 
-class C4C_OT_edit_text(MoveOperator):
+class C4C_OT_edit_text(CueOperator):
     bl_idname = "c4c.edit_text"
     bl_label = "Edit as Text"
     bl_description = "Open the selected move's listing in the Text Editor"
@@ -50,34 +51,10 @@ class C4C_OT_edit_text(MoveOperator):
         text.from_string(core.to_text(move))
         text[_OPENED] = text.as_string()
         text.cursor_set(0)
-        if not bpy.app.background:
-            _show(context, text)
+        show_text(context, text)
 
 
-def _show(context: Context, text: Text) -> None:
-    area = next((area for area in state.all_areas() if area.type == "TEXT_EDITOR"), None)
-    if area is None:
-        area = _split_off(context)
-        area.type = "TEXT_EDITOR"
-    space = area.spaces.active
-    assert isinstance(space, SpaceTextEditor)
-    space.text, space.top = text, 0
-    space.show_region_footer = True
-    space.show_word_wrap = space.show_line_numbers = space.show_line_highlight = True
-
-
-def _split_off(context: Context) -> Area:
-    """The left of the 3D view, so that the character stays in sight."""
-    before = state.all_areas()
-    split: Any = bpy.ops.screen.area_split  # the stubs lack `poll`
-    if context.area is not None and split.poll():
-        split(direction="VERTICAL", factor=0.45)
-    if state.all_areas() == before:
-        bpy.ops.wm.window_new()
-    return next(area for area in state.all_areas() if area not in before)
-
-
-class C4C_OT_apply_text(MoveOperator):
+class C4C_OT_apply_text(CueOperator):
     bl_idname = "c4c.apply_text"
     bl_label = "Apply to Move"
     bl_description = "Re-bake the character's selected move from this text"
@@ -109,19 +86,18 @@ class C4C_PT_text(Panel):
         layout.operator("c4c.import_text", text="Import as a New Move", icon="IMPORT")
 
 
-def draw_text_footer(footer: bpy.types.Header, context: Context) -> None:
-    """The header has no room for it in half a window."""
-    if footer.layout and custom(context.edit_text, _OPENED) is not None:
-        _apply_button(footer.layout, context)
+def draw_text_footer(layout: UILayout, context: Context) -> None:
+    if custom(context.edit_text, _OPENED) is not None:
+        _apply_button(layout, context)
 
 
 def _apply_button(layout: UILayout, context: Context) -> None:
-    cue = None if needs_move(context) else state.cue_of(context)
+    cue = state.cue_of(context)
     label = f"Apply to {cue.move.name}" if cue else "Apply to Move"
     layout.operator("c4c.apply_text", text=label, icon="CHECKMARK", translate=False)
 
 
-class C4C_OT_keep_move(MoveOperator):
+class C4C_OT_keep_move(CueOperator):
     bl_idname = "c4c.keep_move"
     bl_label = "Add to This File's Library"
     bl_description = "List the selected move, with its edits, among this file's imported moves"
@@ -139,7 +115,7 @@ class C4C_OT_keep_move(MoveOperator):
         catalog.pick(context, catalog.kept_key(move))
 
 
-class C4C_OT_save_pack(FileWriter):
+class C4C_OT_save_pack(CueOperator, FileWriter):
     bl_idname = "c4c.save_pack"
     bl_label = "Save as Pack"
     bl_description = (
@@ -169,7 +145,7 @@ def _renamed(move: Move, name: str) -> Move:
     return replace(move, name=name, slug=core.slug_of(name), id="", version="")
 
 
-class C4C_OT_save_samples(FileWriter):
+class C4C_OT_save_samples(CueOperator, FileWriter):
     bl_idname = "c4c.save_samples"
     bl_label = "Save Samples"
     bl_description = "Write each channel of the selected move on each frame, as CSV"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from bpy.props import BoolProperty, EnumProperty, IntProperty
 from bpy.types import Object, UILayout
 
-from ...engine.problems import InputError, Problem, refuse
+from ...engine.problems import Problem, refuse
 from .. import state
 from ..base import MoveOperator, needs_move
 from ..drawing import List, Panel, fit_rows, hint, paragraph, problems_box
@@ -23,6 +23,17 @@ if TYPE_CHECKING:
 
 DIRECTIONS = (("UP", "Up", "Earlier"), ("DOWN", "Down", "Later"))
 STEPS = {"UP": -1, "DOWN": 1}
+ICONS: dict[str, IconItems] = {
+    "move": "ARMATURE_DATA",
+    "walk": "TRACKING_FORWARDS",
+    "turn": "LOOP_FORWARDS",
+    "mark": "PINNED",
+    "exit": "GHOST_DISABLED",
+    "mood": "MONKEY",
+    "gaze": "HIDE_OFF",
+    "line": "SPEAKER",
+}
+_MOST_QUESTIONS = 3
 
 # A list asks for its rows one by one, and the panel has just read them all.
 _listed: list[KeyedEntry] = []
@@ -33,20 +44,19 @@ class C4C_PT_moves(Panel):
 
     def draw_contents(self, layout: UILayout, context: Context) -> None:
         armature = state.armature_of(context)
-        try:
-            entries = core.entries_of(armature) if armature else []
-        except InputError as error:
-            problems_box(layout, context, error.problems)
-            return
-        if not entries:
+        entries = state.read_to_draw(armature) if armature else []
+        rows = state.rows_of(context)
+        if rows:
+            _draw_list(layout, context, rows, core.is_acted(entries))
+        else:
             hint(layout, context, f"{_why_empty(armature)} Pick a move above and press Play.")
-            return
-        _draw_list(layout, context, entries)
+        if armature:
+            layout.menu("C4C_MT_add_entry", icon="ADD")
         if context.mode.startswith("EDIT"):
             hint(layout, context, "Leave Edit mode to see and adjust moves.")
         problems_box(layout, context, state.notices[:2])
-        for entry in (each for each in entries if each.waiting):
-            _draw_question(layout.box(), context, entry, entries.index(entry))
+        for row, entry in [each for each in enumerate(rows) if each[1].waiting][:_MOST_QUESTIONS]:
+            _draw_question(layout.box(), context, entry, row)
 
 
 def _why_empty(armature: Object | None) -> str:
@@ -57,17 +67,21 @@ def _why_empty(armature: Object | None) -> str:
     return f"{armature.name} has no moves yet."
 
 
-def _draw_list(layout: UILayout, context: Context, entries: list[KeyedEntry]) -> None:
+def _draw_list(layout: UILayout, context: Context, entries: list[KeyedEntry], acted: bool) -> None:
     browser, widgets = context.window_manager.c4c, context.scene.c4c
     fit_rows(browser, "rows", len(entries))
     row = layout.row()
     _listed[:] = entries
-    row.template_list("C4C_UL_moves", "", browser, "rows", widgets, "row", rows=3, maxrows=8)
+    height = min(max(len(entries), 3), 8)
+    row.template_list("C4C_UL_moves", "", browser, "rows", widgets, "row", rows=height)
     _listed.clear()
     side = row.column(align=True)
     side.operator("c4c.remove_move", text="", icon="REMOVE")
-    side.operator("c4c.reorder_move", text="", icon="TRIA_UP").direction = "UP"
-    side.operator("c4c.reorder_move", text="", icon="TRIA_DOWN").direction = "DOWN"
+    if acted:
+        side.prop(widgets, "gazes", text="", icon=ICONS["gaze"])
+    else:
+        side.operator("c4c.reorder_move", text="", icon="TRIA_UP").direction = "UP"
+        side.operator("c4c.reorder_move", text="", icon="TRIA_DOWN").direction = "DOWN"
     side.operator("c4c.rebake", text="", icon="FILE_REFRESH")
     side.prop(widgets, "looping", text="", icon="PREVIEW_RANGE")
 
@@ -88,20 +102,24 @@ class C4C_UL_moves(List):
     def draw_row(layout: UILayout, index: int) -> None:
         entry = _listed[index]
         row = layout.row(align=True)
-        text = row.split(factor=0.66, align=True)
+        text = row.row(align=True)
         text.active = not entry.muted
-        kind: IconItems = "RENDERLAYERS" if entry.recipe.is_layer else "NONE"
+        kind: IconItems = (
+            "RENDERLAYERS" if entry.recipe.is_layer else ICONS.get(entry.recipe.kind, "KEYFRAME")
+        )
         kind = "ERROR" if entry.waiting else kind
         text.label(text=entry.recipe.title, icon=kind, translate=False)
         frames = text.row()
         frames.alignment = "RIGHT"
-        frames.label(text=f"{entry.start}–{entry.end}", translate=False)
+        end = f"–{entry.end}" if entry.recipe.has_keys else ""
+        frames.label(text=f"{entry.start}{end}", translate=False)
         box: IconItems = "CHECKBOX_DEHLT" if entry.muted else "CHECKBOX_HLT"
-        row.operator("c4c.mute_move", text="", icon=box, emboss=False).row = index
+        if not entry.is_automatic:
+            row.operator("c4c.mute_move", text="", icon=box, emboss=False).row = index
 
 
 def _entry_at(context: Context, row: int) -> KeyedEntry:
-    entries = state.timeline_of(context)
+    entries = state.rows_of(context)
     if row >= len(entries):
         raise refuse("no-move", f"the list has no row {row}", "count its rows from 0")
     return entries[row] if row >= 0 else state.required(context)
@@ -114,11 +132,14 @@ def _row_argument() -> Definition:
 class C4C_OT_remove_move(MoveOperator):
     bl_idname = "c4c.remove_move"
     bl_label = "Remove Move"
-    bl_description = "Remove the selected move and its action. Keys that you edited are kept"
+    bl_description = "Remove the selected entry and its action. Keys that you edited are kept"
 
     def run(self, context: Context) -> list[Problem]:
-        action = state.required(context).action
-        return state.run(context, lambda armature: core.edits.remove(armature, action)).warnings
+        action, row = state.required(context).action, context.scene.c4c.row
+        outcome = state.run(context, lambda armature: core.edits.remove(armature, action))
+        if left := state.rows_of(context):  # the next in time may be one that the list hides
+            context.scene.c4c.chosen = left[min(row, len(left) - 1)].action.name
+        return outcome.warnings
 
 
 class C4C_OT_reorder_move(MoveOperator):
@@ -132,8 +153,8 @@ class C4C_OT_reorder_move(MoveOperator):
     def why_not(cls, context: Context) -> str:
         if reason := needs_move(context):
             return reason
-        if not state.required(context).is_base:
-            return "A layer or a muted move is placed by its start frame"
+        if not state.required(context).is_base or core.is_acted(state.timeline_of(context)):
+            return "A layer, a muted move or an actor's entry is placed by its start frame"
         if sum(entry.is_base for entry in state.timeline_of(context)) < 2:
             return "There is no other move to swap with"
         return ""
@@ -147,7 +168,7 @@ class C4C_OT_mute_move(MoveOperator):
     bl_idname = "c4c.mute_move"
     bl_label = "Play or Mute"
     bl_description = (
-        "Whether this move plays. Of those that start on one frame, only one does.\n"
+        "Whether this plays. Of plain moves that start on one frame, only one does.\n"
         "A muted move is still exported as a clip"
     )
 
@@ -164,7 +185,7 @@ class C4C_OT_rebake(MoveOperator):
     bl_idname = "c4c.rebake"
     bl_label = "Re-bake All"
     bl_description = (
-        "Bake this character's moves again, after a change of rig or frame rate, or after moving"
+        "Bake this character's moves again, after a change of rig or frame rate, or after muting"
         " their strips. Keys that you edited are left alone"
     )
 

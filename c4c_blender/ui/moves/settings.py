@@ -1,4 +1,4 @@
-"""The Settings panel: a widget for each of the selected move's settings, and how it is played."""
+"""The Settings panel: a widget for each of the selected entry's settings, and how it is played."""
 
 from __future__ import annotations
 
@@ -10,14 +10,16 @@ from bpy.props import EnumProperty, FloatProperty
 from bpy.types import UILayout
 
 from .. import lazy, state
-from ..drawing import Panel
+from ..drawing import Panel, hint
 from ..lazy import core
 from ..props import Definition, as_typed
 from ..typed import Context
 from ..widgets import choice, draw_made, live, made_to_measure
+from .acting import draw_entry
 
 if TYPE_CHECKING:
     from ...engine.language.program import Setting
+    from ...engine.playback.mix import Cue
     from ...timeline.keying import Outcome
 
 
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 _LABELS = {"h": "Height (px)", "leg": "Leg Share", "on": "Sit On"}
 _LAST = ("h", "leg")
 _LARGEST = 1e9
+_TIMING = {"move": ("length", "speed", "fade"), "walk": ("speed", "fade")}
 
 
 class MovePanel(Panel):
@@ -39,30 +42,46 @@ class C4C_PT_settings(MovePanel):
     bl_label = "Settings"
 
     def draw_contents(self, layout: UILayout, context: Context) -> None:
-        entry, cue, widgets = state.selected(context), state.cue_of(context), context.scene.c4c
-        if entry is None or cue is None:
+        entry, widgets = state.required(context), context.scene.c4c
+        recipe, form = entry.recipe, self.form()
+        if entry.is_automatic:
+            hint(layout, context, "This follows from the character's other entries.")
             return
-        form = self.form()
         form.enabled = not context.mode.startswith("EDIT")
-        if len(entry.recipe.cues) > 1:
+        if len(recipe.cues) > 1:
             form.prop(widgets, "cue")
-        for setting in sorted(cue.move.program.settings, key=lambda each: each.name in _LAST):
-            _draw_setting(form, context, setting)
-        if cue.move.program.settings:
-            form.separator()
-        if cue.parts is not None:
-            _draw_layer(form.box(), context)
+        draw_entry(form, context, recipe)
+        if cue := state.cue_of(context):
+            _draw_cue(form, context, cue)
         timing = form.column(align=True)
-        for name in ("start", "length", "speed", "fade"):
+        for name in ("start", *_TIMING.get(recipe.kind, ())):
             timing.prop(widgets, name)
-        toggles = form.column(align=True)
-        toggles.prop(widgets, "mirror")
-        toggles.prop(widgets, "fewest_keys")
+        if recipe.has_keys and recipe.kind != "keys":
+            _draw_options(form, context, recipe.kind)
+
+
+def _draw_cue(form: UILayout, context: Context, cue: Cue) -> None:
+    for setting in sorted(cue.move.program.settings, key=lambda each: each.name in _LAST):
+        _draw_setting(form, context, setting)
+    if cue.move.program.settings:
         form.separator()
+    if cue.parts is not None:
+        _draw_layer(form.box(), context)
+
+
+def _draw_options(form: UILayout, context: Context, kind: str) -> None:
+    widgets, toggles = context.scene.c4c, form.column(align=True)
+    if kind == "move":
+        toggles.prop(widgets, "mirror")
+    toggles.prop(widgets, "fewest_keys")
+    form.separator()
+    # A path alone turns and carries the body.
+    on_a_path = any(each.recipe.kind == "path" for each in state.timeline_of(context))
+    if not on_a_path:
         form.row().prop(widgets, "facing", expand=True)
-        whole = form.column(align=True, heading="All Moves")
-        for name in ("planted", "root_motion", "springs"):
-            whole.prop(widgets, name)
+    whole = form.column(align=True, heading="All Moves")
+    for name in ("planted", "springs") if on_a_path else ("planted", "root_motion", "springs"):
+        whole.prop(widgets, name)
 
 
 def _draw_setting(form: UILayout, context: Context, setting: Setting) -> None:

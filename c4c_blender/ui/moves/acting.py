@@ -1,0 +1,199 @@
+"""The widgets of an actor's entries: walks, turns, marks, moods, gazes and lines."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import bpy
+from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, StringProperty
+from bpy.types import UILayout
+
+from ...engine.language.channels import LOOKS
+from ...engine.problems import refuse
+from .. import state
+from ..lazy import core, outputs
+from ..library import catalog
+from ..props import Definition, Items, as_typed
+from ..sounds import read_sound
+from ..typed import Context
+from ..widgets import Read, Write, choice, live
+
+if TYPE_CHECKING:
+    from ...engine.timeline.recipes import LineRecipe, Recipe
+    from ...timeline.keying import Outcome
+
+MOODS = [(look, look.capitalize(), f"Look {look} from here on") for look in LOOKS]
+HEADING = "Degrees from facing the camera. 90 faces the right of the picture"
+_AHEAD = "@ahead"  # an enum's item needs a name
+_SHOWN = {
+    "walk": ("gait", "to", "turns"),
+    "turn": ("heading",),
+    "mark": ("at", "heading", "appears"),
+    "mood": ("look",),
+    "gaze": ("target",),
+    "line": ("recording", "unseen", "seconds"),
+}
+
+
+def draw_entry(form: UILayout, context: Context, recipe: Recipe) -> None:
+    widgets = context.scene.c4c_entry
+    if recipe.kind == "line":
+        form.prop(widgets, "text", text="")
+    for name in _SHOWN.get(recipe.kind, ()):
+        form.prop(widgets, name)
+    if isinstance(recipe, core.recipes.WalkRecipe) and recipe.heading is not None:
+        form.prop(widgets, "heading")
+
+
+def gaits() -> Items:
+    return [(card.key, card.move.name, "") for card in catalog.cards() if card.travels]
+
+
+def targets(context: Context) -> Items:
+    """Whom the active character can watch."""
+    cast, own = core.armatures_by_key(context.scene), state.armature_of(context)
+    others = [(key, obj.name, "") for key, obj in cast.items() if obj != own]
+    return [(_AHEAD, "Ahead", ""), (core.recipes.CAMERA, "Camera", ""), *others]
+
+
+def target_named(context: Context, name: str) -> str:
+    """What a gaze stores for one of the `targets`, by its key or its label."""
+    known = targets(context)
+    keys = {item[1].casefold(): item[0] for item in known} | {item[0]: item[0] for item in known}
+    if (key := keys.get(name.casefold())) is None:
+        fix = f"choose one of: {', '.join(item[1] for item in known)}"
+        raise refuse("no-target", f"there is no `{name}` to watch", fix)
+    return "" if key == _AHEAD else key
+
+
+def spoken(line: LineRecipe, text: str, recording: str) -> LineRecipe:
+    if not (text.strip() or recording):
+        raise refuse("empty", "the line has no words", "type some, or give it a recording")
+    if recording != line.recording:
+        line = replace(line, recording="", recorded=0.0, levels="")
+    if recording != line.recording:
+        file, heard = read_sound(recording)
+        levels = outputs.levels_text(heard)
+        line = replace(line, recording=file, recorded=heard.seconds, levels=levels)
+    return replace(line, text=text.strip())
+
+
+def _read(field: str) -> Read[Any]:
+    return lambda context: getattr((e := state.selected(context)) and e.recipe, field, None)
+
+
+def _write(field: str) -> Write[Any]:
+    def write(context: Context, value: object) -> Outcome | None:
+        if not hasattr(state.required(context).recipe, field):
+            return None
+        if isinstance(value, tuple):
+            value = tuple(map(as_typed, value))
+        # A way round others was planned for the old spot.
+        changes = {field: as_typed(value) if isinstance(value, float) else value}
+        return state.change_recipe(context, **changes, **({"via": ()} if field == "to" else {}))
+
+    return write
+
+
+def _spot(field: str, name: str) -> Definition:
+    options = {"size": 2, "subtype": "XYZ", "unit": "LENGTH", "default": (0.0, 0.0), "step": 10}
+    text = "A spot on the floor"
+    return live(FloatVectorProperty, name, text, _read(field), _write(field), **options)
+
+
+def _flag(field: str, name: str, text: str) -> Definition:
+    return live(BoolProperty, name, text, _read(field), _write(field))
+
+
+def _line(context: Context) -> LineRecipe | None:
+    entry = state.selected(context)
+    return entry.recipe if entry and isinstance(entry.recipe, core.recipes.LineRecipe) else None
+
+
+def _speech(field: str, name: str, text: str, **options: Any) -> Definition:
+    def write(context: Context, value: str) -> Outcome | None:
+        if (line := _line(context)) is None:
+            return None
+        said = {"text": line.text, "recording": line.recording, field: value}
+        return state.change_entry(context, recipe=spoken(line, **said))
+
+    return live(StringProperty, name, text, _read(field), write, **options)
+
+
+def _gait(context: Context) -> str | None:
+    cue = state.cue_of(context)
+    return next((item[0] for item in _gaits(context) if cue and item[1] == cue.move.name), None)
+
+
+def _gaits(context: Context) -> Items:
+    """With the selected walk's own, which may have left the library."""
+    cue, known = state.cue_of(context), gaits()
+    is_known = cue is None or any(item[1] == cue.move.name for item in known)
+    return known if is_known or cue is None else [*known, (cue.move.slug, cue.move.name, "")]
+
+
+def _targets(context: Context) -> Items:
+    """With the selected gaze's own, who may have left the scene."""
+    key, known = _read("target")(context), targets(context)
+    gone = key and all(item[0] != key for item in known)
+    return [*known, (key, f"{key} (missing)", "")] if key and gone else known
+
+
+class C4C_Entry(bpy.types.PropertyGroup):
+    __annotations__ = {
+        "gait": choice(
+            "Gait",
+            "Any move that travels",
+            _gaits,
+            _gait,
+            lambda context, key: state.change_cue(context, move=catalog.move_for(key)),
+        ),
+        "to": _spot("to", "To"),
+        "at": _spot("at", "At"),
+        "turns": live(
+            BoolProperty,
+            "Turn at the End",
+            "End in a heading of your own, in place of the way that it walked",
+            lambda context: _read("heading")(context) is not None,
+            lambda context, turns: _write("heading")(context, 0.0 if turns else None),
+        ),
+        "heading": live(
+            FloatProperty,
+            "Heading (°)",
+            HEADING,
+            _read("heading"),
+            _write("heading"),
+            min=-720,
+            max=720,
+            step=500,
+            precision=0,
+        ),
+        "appears": _flag("appears", "Enter Here", "If this is its first mark, it is unseen before"),
+        "look": choice("Mood", "The face's expression", MOODS, _read("look"), _write("look")),
+        "target": choice(
+            "Watch",
+            "Whom the head and the eyes follow",
+            _targets,
+            lambda context: _read("target")(context) or _AHEAD,
+            lambda context, key: _write("target")(context, target_named(context, key)),
+        ),
+        "text": _speech("text", "Words", "They move the mouth, and are the caption"),
+        "recording": _speech(
+            "recording", "Recording", "It moves the mouth, and is heard", subtype="FILE_PATH"
+        ),
+        "unseen": _flag("unseen", "Voice Only", "The mouth and the hands stay still"),
+        "seconds": live(
+            FloatProperty,
+            "Length (s)",
+            "In seconds. 0 goes back to the time that the words or the recording take",
+            lambda context: (
+                max(line.speech.seconds, line.seconds or 0) if (line := _line(context)) else None
+            ),
+            lambda context, seconds: _write("seconds")(context, seconds or None),
+            min=0,
+            max=600,
+            soft_max=20,
+            step=10,
+        ),
+    }
