@@ -9,6 +9,7 @@ from c4c_blender.engine.cast.characters import character_names, rig_of
 from c4c_blender.engine.language.library import OUR_PREFIX, library
 from c4c_blender.engine.language.tweaks import with_settings
 from c4c_blender.engine.playback.mix import Cue, chain, perform
+from c4c_blender.engine.playback.motion import REFERENCE_HEIGHT, REFERENCE_LEG
 
 BODIES = character_names()
 OURS = tuple(move for move in library() if move.id.startswith(OUR_PREFIX))
@@ -35,6 +36,15 @@ def extremes(move):
 def play(rig, *moves, fps=60, seconds=None, **options):
     motion = perform(chain([Cue(move, seconds=seconds) for move in moves]), fps, rig.legs)
     return motion, pose_body(motion, rig, PoseOptions(**options))
+
+
+def to_world(rig):
+    return rig.skeleton.to_world @ rig.to_armature
+
+
+def pixel(rig):
+    """The size of a pixel of a move that has the usual `h` and `leg`."""
+    return rig.leg_length / (REFERENCE_HEIGHT * REFERENCE_LEG)
 
 
 def feet(rig):

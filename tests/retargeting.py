@@ -6,6 +6,7 @@ from fractions import Fraction
 import numpy as np
 from evaluated import joints, travel
 from one_bake import Baked, bake
+from performances import to_world
 from playing import named, samples_at
 
 from c4c_blender.engine.body.pose import PoseOptions
@@ -39,7 +40,7 @@ class Played:
 
     def off_the_pose(self):
         """How far Blender's joints are from where the engine put them."""
-        matrix = self.baked.rig.to_world
+        matrix = to_world(self.baked.rig)
         return (
             max(
                 np.abs(
@@ -61,10 +62,10 @@ def play(bpy, armature, move, watched=None, step=1):
     frames = 1 + baked.clip.times[::step] * FPS
     watched = watched or {part: bones[0] for part, bones in baked.rig.bone_map.parts.items()}
     paths = joints(bpy, armature, frames, list(watched.values()))
-    size = np.linalg.norm(baked.rig.to_world[:3, 2])
+    size = np.linalg.norm(to_world(baked.rig)[:3, 2])
     at = {part: paths[name] for part, name in watched.items()}
     return Played(
-        baked, frames, at, baked.rig.height * size, -baked.rig.to_world[:3, 1] / size, step
+        baked, frames, at, baked.rig.height * size, -to_world(baked.rig)[:3, 1] / size, step
     )
 
 

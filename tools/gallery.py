@@ -154,7 +154,9 @@ def write_thumbnail(move: Move, path: Path) -> None:
             armature.rotation_euler.z = _TURN_TO_CAMERA
         set_up_render(scene, (THUMBNAIL_SIDE, THUMBNAIL_SIDE))
         make_transparent(scene)
-        box = pose.bounds()[np.abs(times - frame / fps).argmin()]
+        row = np.abs(times - frame / fps).argmin()
+        skin = np.concatenate([pose.skin(name)[row] for name in pose.rig.links])
+        box = np.array([skin.min(axis=0), skin.max(axis=0)])
         box = moved_bounds(box, np.array(armature.matrix_basis))
         scene.camera = add_camera(scene, frame_bounds(box, 1.0, margin=0.0))
         render_shot(scene, path, (1 + frame, 1 + frame))

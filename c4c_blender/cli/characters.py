@@ -67,7 +67,7 @@ def bodies_from(args: Namespace) -> list[tuple[str, dict[str, str]]]:
     bodies: list[tuple[str, dict[str, str]]] = []
     for character in characters:
         twins = sum(name == character.name for name, _ in bodies)
-        colours = dict(palette_for(character, twins)) if twins else {}
+        colours = dict(palette_for(character.name, twins)) if twins else {}
         colours |= {slot: chosen[slot] for slot in chosen if slot in character.colours}
         bodies.append((character.name, colours))
     return bodies

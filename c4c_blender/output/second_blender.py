@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import bpy
@@ -13,10 +14,11 @@ import bpy
 LOG_FILE = "log"
 
 
-def start(script: str, folder: Path) -> subprocess.Popen[bytes]:
+@contextmanager
+def running(script: str, folder: Path) -> Iterator[subprocess.Popen[bytes]]:
     """The script gets `folder` as its last argument, and its log is written there."""
     with (folder / LOG_FILE).open("wb") as log:
-        return subprocess.Popen(
+        process = subprocess.Popen(
             [*_command(script), str(folder)],
             stdin=subprocess.PIPE,
             stdout=log,
@@ -24,12 +26,12 @@ def start(script: str, folder: Path) -> subprocess.Popen[bytes]:
             env=_environment(folder),
             start_new_session=True,  # Ctrl-C is ours to handle
         )
-
-
-def stop(process: subprocess.Popen[bytes]) -> None:
-    process.kill()
-    process.wait()
-    if process.stdin is not None:
+    assert process.stdin is not None
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
         with suppress(OSError):  # what is still buffered has nowhere to go
             process.stdin.close()
 

@@ -15,9 +15,11 @@ LIGHT = (0.3, -0.75, 0.59)
 _SHADE_BELOW = 0.1
 _SHADE = "Shade"
 _OUTLINE_MARK = "c4c_outline"
+PAINT = "c4c_paint"  # on a material of our cast: how its colour is worked out
+RESTYLED_FROM = "c4c_original"  # on a cel copy: the material that an export writes
 
 
-def cel_material(name: str, colour: Colour | str, shade: Colour | str | None = None) -> Material:
+def cel_material(name: str, colour: Colour | str) -> Material:
     """A new material of two flat tones. A colour is sRGB from 0 to 1, a hex code or a name."""
     material, tree, output = _blank_material(name)
     lit = light_test(tree, _SHADE_BELOW)
@@ -29,7 +31,7 @@ def cel_material(name: str, colour: Colour | str, shade: Colour | str | None = N
         tone.label, tone.location.y = label, -130.0 * socket
         tree.links.new(tone.outputs[0], tones.inputs[socket])
     tree.links.new(tones.outputs[0], output.inputs[0])
-    set_colour(material, colour, shade)
+    set_colour(material, colour)
     return material
 
 
@@ -41,15 +43,12 @@ def flat_material(name: str, colour: Colour | str) -> Material:
     return material
 
 
-def set_colour(material: Material, colour: Colour | str, shade: Colour | str | None = None) -> None:
+def set_colour(material: Material, colour: Colour | str) -> None:
     """Changes a cel or flat material, and the colour that the solid view and exports use."""
-    lit = _as_colour(colour)
+    lit = parse_colour(colour) if isinstance(colour, str) else colour
     material.diffuse_color = _rgba(lit)
-    # By type and label, since node names are translated.
-    for node in tree_of(material).nodes:
-        if node.bl_idname == "ShaderNodeEmission":
-            tone = _as_colour(shade or shade_of(lit)) if node.label == _SHADE else lit
-            set_value(node.inputs[0], _rgba(tone))
+    for node in nodes_of(material, "EMISSION"):
+        set_value(node.inputs[0], _rgba(shade_of(lit) if node.label == _SHADE else lit))
 
 
 def add_outline(obj: Object, width: float) -> bpy.types.Modifier:
@@ -132,36 +131,37 @@ def _node(tree: NodeTree, kind: str, x: float, operation: str = "") -> Node:
     return node
 
 
-def _as_colour(colour: Colour | str) -> Colour:
-    return parse_colour(colour) if isinstance(colour, str) else colour
-
-
 def _rgba(colour: Colour) -> tuple[float, float, float, float]:
     return (*to_linear(colour), 1.0)
 
 
 def colour_from(material: Material, source: Node) -> None:
     """Has a node give a flat material its colour."""
-    tree_of(material).links.new(source.outputs[0], _of_type(material, "EMISSION").inputs[0])
+    tree_of(material).links.new(source.outputs[0], nodes_of(material, "EMISSION")[0].inputs[0])
 
 
 def see_through(material: Material, opacity: NodeSocket | float) -> None:
     """For a flat material."""
-    tree, output = tree_of(material), _of_type(material, "OUTPUT_MATERIAL")
-    clear, blend = (
-        _node(tree, "ShaderNodeBsdfTransparent", -100),
-        _node(tree, "ShaderNodeMixShader", 100),
-    )
+    tree, (output,) = tree_of(material), nodes_of(material, "OUTPUT_MATERIAL")
+    surface = nodes_of(material, "EMISSION")[0].outputs[0]
+    tree.links.new(with_opacity(tree, surface, opacity), output.inputs[0])
+    material.surface_render_method = "BLENDED"
+
+
+def with_opacity(tree: NodeTree, surface: NodeSocket, opacity: NodeSocket | float) -> NodeSocket:
+    clear = _node(tree, "ShaderNodeBsdfTransparent", -100)
+    blend = _node(tree, "ShaderNodeMixShader", 100)
     clear.location.y = blend.location.y = 150
     if isinstance(opacity, float):
         set_value(blend.inputs[0], opacity)
     else:
         tree.links.new(opacity, blend.inputs[0])
     tree.links.new(clear.outputs[0], blend.inputs[1])
-    tree.links.new(_of_type(material, "EMISSION").outputs[0], blend.inputs[2])
-    tree.links.new(blend.outputs[0], output.inputs[0])
-    material.surface_render_method = "BLENDED"
+    tree.links.new(surface, blend.inputs[2])
+    return blend.outputs[0]
 
 
-def _of_type(material: Material, kind: str) -> Node:
-    return next(node for node in tree_of(material).nodes if node.type == kind)
+def nodes_of(material: Material, kind: str) -> list[Node]:
+    """By type, since node names are translated."""
+    tree = material.node_tree
+    return [node for node in tree.nodes if node.type == kind] if tree else []

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
 from ..arrays import Floats
 from ..language.channels import LOOKS
+from ..playback.motion import Motion
 from .clip import Curve
 
 _GAZES = {
@@ -20,12 +20,6 @@ _GAZES = {
 }
 # What can drive a face. Each runs from 0 to 1; left and right are the character's own.
 SIGNALS = ("blink", "mouth", *_GAZES, *(f"look:{look}" for look in LOOKS[1:]))
-
-
-class Channels(Protocol):
-    """The part of a motion that a face reads: (N,) values, or (1,) where they never change."""
-
-    def __getitem__(self, key: str, /) -> Floats: ...
 
 
 @dataclass(frozen=True)
@@ -55,7 +49,7 @@ class Face:
     shapes: tuple[ShapeKey, ...] = ()
 
 
-def face_curves(face: Face, motion: Channels) -> list[Curve]:
+def face_curves(face: Face, motion: Motion) -> list[Curve]:
     """A curve for everything that the face can move, with one row where it stays still."""
     signals = {name: _signal(motion, name) for name in SIGNALS}
     looks = _look_weights(signals)
@@ -69,7 +63,7 @@ def face_curves(face: Face, motion: Channels) -> list[Curve]:
     return [*bones, *_shape_curves(face.shapes, signals)]
 
 
-def _signal(motion: Channels, name: str) -> Floats:
+def _signal(motion: Motion, name: str) -> Floats:
     key, sign = _GAZES.get(name, (name, 1.0))
     return _once_if_still(np.clip(sign * motion[key], 0.0, 1.0))
 

@@ -61,14 +61,6 @@ class Pose:
         heights = rotate(inverse(self.turn(name)), up) @ (link.skin - link.joint).T
         return np.asarray(self.joint(name)[:, 2] + heights.min(axis=1))
 
-    def bounds(self) -> Floats:
-        """The lowest and highest corners of the skin, as (times, 2, 3)."""
-        low, high = np.full((self.count, 3), np.inf), np.full((self.count, 3), -np.inf)
-        for name in self.rig.links:
-            skin = self.skin(name)
-            low, high = np.minimum(low, skin.min(axis=1)), np.maximum(high, skin.max(axis=1))
-        return np.stack([low, high], axis=1)
-
     def shift(self, offset: Floats) -> None:
         self.places = {name: place + offset for name, place in self.places.items()}
 

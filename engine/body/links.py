@@ -85,20 +85,20 @@ class LinkLayout:
     def _bare_ends(self, owners: Mapping[str, str]) -> Iterator[tuple[str, Floats]]:
         """With no mesh, the bones of toes, fingers and tails stand in for their skin."""
         bones = [bone for bone in self._bones.values() if bone.deforms]
-        tails = np.array([_tail_of(bone) for bone in bones])
+        tails = np.array([bone.tail for bone in bones])
         for bone, tail in zip(bones, tails, strict=True):
-            link, head = self.links[owners[bone.name]], bone.rest[:3, 3]
+            link, head = self.links[owners[bone.name]], bone.head
             if link.part.startswith(("forearm", "hand", "foot", *DANGLING)):
                 # An importer's tails can point anywhere, but then no bone starts on one.
                 in_chain = norm(tails - head).min() < 0.01 * bone.length
-                joint = self._bones[link.bones[0]].rest[:3, 3]
+                joint = self._bones[link.bones[0]].head
                 yield link.name, np.array([joint, head, tail if in_chain else head])
 
     def _place(self, points: Floats) -> Floats:
         return np.asarray(points @ self._to_body[:3, :3].T + self._to_body[:3, 3])
 
     def _head(self, bone: str) -> Floats:
-        return self._place(self._bones[bone].rest[:3, 3])
+        return self._place(self._bones[bone].head)
 
     def _last(self, part: str) -> str:
         return [link.name for link in self.links.values() if link.part == part][-1]
@@ -152,8 +152,4 @@ class LinkLayout:
         if len(bone.skin):
             skin = self._place(bone.skin)
             return np.asarray(link.joint + 0.85 * (skin.min(0) + skin.max(0) - 2 * link.joint))
-        return self._place(_tail_of(bone))
-
-
-def _tail_of(bone: Bone) -> Floats:
-    return np.asarray(bone.rest[:3, 3] + bone.rest[:3, 1] * bone.length)
+        return self._place(bone.tail)

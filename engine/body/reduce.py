@@ -43,7 +43,7 @@ def _chains(rig: Rig, moving: Counter[str]) -> tuple[dict[str, float], dict[str,
     sharers = {name: max(count, 1) for name, count in depth.items()}
     for bone in reversed(bones.values()):
         if bone.parent is not None:
-            span = float(norm(bone.rest[:3, 3] - bones[bone.parent].rest[:3, 3]))
+            span = float(norm(bone.head - bones[bone.parent].head))
             reaches[bone.parent] = max(reaches[bone.parent], span + reaches[bone.name])
             sharers[bone.parent] = max(sharers[bone.parent], sharers[bone.name])
     return reaches, sharers

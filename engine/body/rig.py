@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Floats
-from ..playback.motion import REFERENCE_HEIGHT, REFERENCE_LEG
+from ..playback.motion import REFERENCE_LEG
 from .face import Face
 from .links import ARMS, LEGS, Link, LinkLayout, hosts
 from .rotations import cross, dot, norm, rotate, unit
@@ -44,15 +44,6 @@ class Rig:
     @property
     def legs(self) -> Legs:
         return self.bone_map.legs
-
-    @property
-    def to_world(self) -> Floats:
-        return self.skeleton.to_world @ self.to_armature
-
-    @property
-    def joints(self) -> dict[str, Floats]:
-        """Each part's joint in the rig's own rest pose."""
-        return {name: link.joint for name, link in self.links.items() if name == link.part}
 
     @cached_property
     def standing(self) -> dict[str, Floats]:
@@ -90,11 +81,6 @@ class Rig:
         return self.legs == 2 and all(
             np.allclose(each, half, atol=0.01 * self.height) for each in spans
         )
-
-    @property
-    def pixel(self) -> float:
-        """The size of a pixel of a move that has the usual `h` and `leg`."""
-        return self.leg_length / (REFERENCE_HEIGHT * REFERENCE_LEG)
 
     @cached_property
     def can_squash(self) -> bool:
@@ -146,15 +132,14 @@ def build_rig(skeleton: Skeleton, bone_map: BoneMap, face: Face | None = None) -
 
 def _footing(skeleton: Skeleton, bone_map: BoneMap, axes: Floats) -> tuple[Floats, float]:
     """The point of the floor under the body, and the body's height above it."""
-    heads = {bone.name: axes @ bone.rest[:3, 3] for bone in skeleton.bones}
+    heads = {bone.name: axes @ bone.head for bone in skeleton.bones}
     points = np.concatenate([bone.skin for bone in skeleton.bones]) @ axes.T
     if len(points) == 0:
         mapped = {
             name for part, names in bone_map.parts.items() if part != "root" for name in names
         }
         bones = [bone for bone in skeleton.bones if {bone.name, bone.parent} & mapped]
-        tails = [bone.rest[:3, 3] + bone.rest[:3, 1] * bone.length for bone in bones]
-        points = np.array([*(heads[bone.name] for bone in bones), *(axes @ each for each in tails)])
+        points = np.array([axes @ end for bone in bones for end in (bone.head, bone.tail)])
     low, high = points.min(axis=0), points.max(axis=0)
     reach = (_ON_THE_FLOOR if bone_map.legs else _HIGHEST_HOVER) * (high[2] - low[2])
     floor = 0.0 if -_ON_THE_FLOOR * (high[2] - low[2]) <= low[2] <= reach else low[2]

@@ -30,6 +30,14 @@ class Bone:
     inherits_scale: bool = True  # in full, squash and all
     local_location: bool = True  # if not, its location is along the axes of its parent
 
+    @property
+    def head(self) -> Floats:
+        return self.rest[:3, 3]
+
+    @property
+    def tail(self) -> Floats:
+        return np.asarray(self.head + self.rest[:3, 1] * self.length)
+
 
 @dataclass(frozen=True, eq=False)
 class Skeleton:

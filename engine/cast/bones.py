@@ -64,11 +64,11 @@ def chain_weights(
     """
     weights = {chain[0].name: np.ones(len(points))}
     for before, bone in pairwise(chain):
-        joint = bone.rest[:3, 3]
+        joint = bone.head
         if along:
             past = along(points) - along(joint[None])
         else:
-            past = (points - joint) @ unit(joint - before.rest[:3, 3])
+            past = (points - joint) @ unit(joint - before.head)
         share = np.clip(0.5 + past / (2 * soft), 0.0, 1.0)
         weights[bone.name] = weights[before.name] * share * share * (3 - 2 * share)
         weights[before.name] = weights[before.name] - weights[bone.name]

@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import cache
 
 from ..body.rig import Rig, build_rig
-from ..body.skeleton import BoneMap, Skeleton
 from ..packs_folder import PACKS
 from ..problems import refuse
 from ..suggest import did_you_mean, quote
@@ -34,14 +33,6 @@ def load_character(name: str) -> Character:
 
 def model_of(name: str) -> Model:
     return _model(load_character(name))
-
-
-def skeleton_of(name: str) -> Skeleton:
-    return model_of(name).skeleton
-
-
-def bone_map_of(name: str) -> BoneMap:
-    return model_of(name).bone_map
 
 
 def rig_of(name: str) -> Rig:

@@ -12,6 +12,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..body.face import Control
+from ..body.rotations import X, Y, about, multiply
 from ..body.skeleton import Bone
 from .bones import rest_matrix
 from .design import Eyes
@@ -191,11 +192,11 @@ def _controls(eyes: Eyes, side: str, sign: float) -> Iterator[Control]:
     )
     for index, name in enumerate(_NAMES[:4]):
         yield Control(f"face.{name}{side}", turn, "blink", lids[:, :, index])
-    brows = [[_brow_turn(eyes, look, sign)] for look in EXPRESSIONS]
+    brows = [_brow_turn(eyes, look, sign) for look in EXPRESSIONS]
     yield Control(f"face.brow{side}", turn, "blink", np.array(brows))
     wide, tall = eyes.size * _GAZE_REACH / eyes.radius / 2
     gaze = np.array([[0.0, 0.0, 0.0, wide], [0.0, -tall, 0.0, 0.0]])
-    glances = np.array([[_raise(look.glance * step)] for look in EXPRESSIONS])
+    glances = np.array([_raise(look.glance * step) for look in EXPRESSIONS])
     yield Control(f"face.pupil{side}", turn, "blink", glances, gaze)
     scales = np.array([_pupil_scales(look.pupil, step) for look in EXPRESSIONS])
     yield Control(f"face.pupil{side}", "scale", "blink", scales)
@@ -204,13 +205,13 @@ def _controls(eyes: Eyes, side: str, sign: float) -> Iterator[Control]:
 def _lid_turns(lids: Lids, step: float, sign: float) -> list[Floats]:
     """For the eye's corners, its two lids and the middle of its white."""
     rises = lids.corners, lids.top - 1.0, lids.bottom + 1.0, (lids.top + lids.bottom) / 2
-    return [_product(_tilt(sign * lids.tilt), _raise(rise * step)) for rise in rises]
+    return [multiply(_tilt(sign * lids.tilt), _raise(rise * step))[0] for rise in rises]
 
 
 def _brow_turn(eyes: Eyes, look: Expression, sign: float) -> Floats:
     height = float(eyes.size[1] + eyes.brow_size[2]) / eyes.radius
     lifted = _raise(height + look.brow_lift * float(eyes.size[1]) / eyes.radius)
-    return _product(_product(lifted, _tilt(sign * look.brow_tilt)), _raise(-height))
+    return multiply(lifted, _tilt(sign * look.brow_tilt), _raise(-height))
 
 
 def _pupil_scales(size: float, step: float) -> Floats:
@@ -222,16 +223,8 @@ def _pupil_scales(size: float, step: float) -> Floats:
 
 
 def _raise(radians: float) -> Floats:
-    return np.array([np.cos(radians / 2), -np.sin(radians / 2), 0.0, 0.0])
+    return about(-X, np.array(radians))
 
 
 def _tilt(degrees: float) -> Floats:
-    half = np.radians(degrees) / 2
-    return np.array([np.cos(half), 0.0, -np.sin(half), 0.0])
-
-
-def _product(first: Floats, second: Floats) -> Floats:
-    w, x, y, z = first
-    matrix = np.array([[w, -x, -y, -z], [x, w, -z, y], [y, z, w, -x], [z, -y, x, w]])
-    product: Floats = matrix @ second
-    return product
+    return about(-Y, np.radians(degrees))

@@ -113,7 +113,7 @@ def _patched(mesh: Mesh, part: Part) -> Mesh:
 
 def _knuckle(part: Part, tube: Tube, bone: Bone) -> Piece:
     """A ball inside a limb's joint. Blended skin thins as it bends, and this keeps it round."""
-    nearest = tube.path[np.linalg.norm(tube.path[:, :3] - bone.rest[:3, 3], axis=1).argmin()]
+    nearest = tube.path[np.linalg.norm(tube.path[:, :3] - bone.head, axis=1).argmin()]
     size = 0.93 * nearest[3] * (1.0 - (1.0 - tube.flat) * np.abs(tube.thin))
     mesh = _patched(Blob((Ball(nearest[:3], size, np.eye(3)),), detail=0.75).mesh(part.paint), part)
     return Piece(mesh, {bone.name: np.ones(len(mesh.points))})

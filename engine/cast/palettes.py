@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-import zlib
 from collections.abc import Mapping
 
 from ..problems import InputError, Problem
 from ..suggest import did_you_mean, quote
 from .characters import load_character
 from .colours import parse_colour, to_hex
-from .design import Character
 
 # Any of these words names whichever of them a character has, so one choice suits a mixed cast.
 _SYNONYMS = (("skin", "fur", "feathers"), ("clothes", "shirt", "top", "collar", "scarf"))
@@ -40,16 +38,12 @@ def with_colours(current: Mapping[str, str], changes: Mapping[str, str] | None) 
     return colours
 
 
-def palette_for(character: Character | str, name_or_index: str | int) -> dict[str, str]:
-    """Colours that go together, always the same for the same name or number.
+def palette_for(character: str, number: int) -> dict[str, str]:
+    """Colours that go together, always the same for the same number.
 
-    Number 0 is the default. Numbers differ from each other until every palette has worn every
-    outfit, while two names can land on one palette: number the characters that share a shot.
+    Number 0 is the default. Numbers differ until every palette has worn every outfit.
     """
-    palettes = (load_character(character) if isinstance(character, str) else character).palettes
-    if isinstance(name_or_index, str):
-        name = name_or_index.strip().casefold()
-        name_or_index = zlib.crc32(name.encode("utf-8", "surrogatepass")) % len(palettes)
-    lap, index = divmod(name_or_index, len(palettes))
+    palettes = load_character(character).palettes
+    lap, index = divmod(number, len(palettes))
     outfit = palettes[(index + lap) % len(palettes)]
     return {**palettes[index], **{slot: outfit[slot] for slot in _WORN if slot in outfit}}

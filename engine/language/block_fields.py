@@ -4,21 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .program import (
-    Block,
-    Follow,
-    For,
-    Forever,
-    If,
-    Look,
-    Ramp,
-    Repeat,
-    Set,
-    Together,
-    View,
-    Wait,
-    Wave,
-)
+from . import program as blocks
+from .program import Block
 
 FORMAT_VERSION = 1
 
@@ -35,14 +22,17 @@ _BODY = Field("body", "body", "body")
 _SECONDS = Field("seconds", "seconds", "value")
 
 OPS: dict[str, tuple[type[Block], tuple[Field, ...]]] = {
-    "set": (Set, (_TO,)),
-    "ramp": (Ramp, (_TO, Field("over", "over", "value"), Field("ease", "ease", "ease", False))),
-    "wait": (Wait, (_SECONDS,)),
-    "together": (Together, (Field("branches", "branches", "branches"),)),
-    "forever": (Forever, (_BODY,)),
-    "repeat": (Repeat, (Field("times", "times", "value"), _BODY)),
+    "set": (blocks.Set, (_TO,)),
+    "ramp": (
+        blocks.Ramp,
+        (_TO, Field("over", "over", "value"), Field("ease", "ease", "ease", False)),
+    ),
+    "wait": (blocks.Wait, (_SECONDS,)),
+    "together": (blocks.Together, (Field("branches", "branches", "branches"),)),
+    "forever": (blocks.Forever, (_BODY,)),
+    "repeat": (blocks.Repeat, (Field("times", "times", "value"), _BODY)),
     "if": (
-        If,
+        blocks.If,
         (
             Field("condition", "condition", "value"),
             _BODY,
@@ -50,7 +40,7 @@ OPS: dict[str, tuple[type[Block], tuple[Field, ...]]] = {
         ),
     ),
     "wave": (
-        Wave,
+        blocks.Wave,
         (
             Field("shape", "shape", "wave"),
             Field("channels", "channels", "channels"),
@@ -59,10 +49,13 @@ OPS: dict[str, tuple[type[Block], tuple[Field, ...]]] = {
             Field("phase", "phase", "value", False),
         ),
     ),
-    "for": (For, (_SECONDS, _BODY)),
-    "follow": (Follow, (Field("channel", "channel", "channel"), Field("value", "value", "value"))),
-    "view": (View, (Field("view", "view", "view"),)),
-    "look": (Look, (Field("look", "look", "look"),)),
+    "for": (blocks.For, (_SECONDS, _BODY)),
+    "follow": (
+        blocks.Follow,
+        (Field("channel", "channel", "channel"), Field("value", "value", "value")),
+    ),
+    "view": (blocks.View, (Field("view", "view", "view"),)),
+    "look": (blocks.Look, (Field("look", "look", "look"),)),
 }
 # What someone who knows the listing would take an `op` to be called.
 LISTING_WORDS = {"glide": "ramp", "follows": "follow", "show": "view"}

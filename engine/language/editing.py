@@ -10,45 +10,28 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from ..problems import refuse
-from .program import (
-    Block,
-    Body,
-    Follow,
-    For,
-    Forever,
-    If,
-    Look,
-    Program,
-    Ramp,
-    Repeat,
-    Set,
-    Together,
-    View,
-    Wait,
-    Wave,
-    bodies_of,
-    with_bodies,
-)
+from . import program as blocks
+from .program import Block, Body, Program, bodies_of, with_bodies
 from .text.printing import to_listing
 
 Path = tuple[int, ...]
 Bodies = tuple[Body, ...]
 Edited = tuple[Program, Path]  # and the row to select
 
-_PAUSE = Wait(0.25)
+_PAUSE = blocks.Wait(0.25)
 NEW_BLOCKS: dict[str, Block] = {
-    "set": Set((("part:head", 10.0),)),
-    "ramp": Ramp((("part:head", 10.0),), 0.3),
+    "set": blocks.Set((("part:head", 10.0),)),
+    "ramp": blocks.Ramp((("part:head", 10.0),), 0.3),
     "wait": _PAUSE,
-    "wave": Wave("sin", ("part:head",), 1.0, 5.0),
-    "follow": Follow("dy", 0.0),
-    "view": View("side"),
-    "look": Look("happy"),
-    "together": Together(((_PAUSE,), (_PAUSE,))),
-    "repeat": Repeat(2.0, (_PAUSE,)),
-    "for": For(0.5, (_PAUSE,)),
-    "forever": Forever((_PAUSE,)),
-    "if": If(1.0, (_PAUSE,)),
+    "wave": blocks.Wave("sin", ("part:head",), 1.0, 5.0),
+    "follow": blocks.Follow("dy", 0.0),
+    "view": blocks.View("side"),
+    "look": blocks.Look("happy"),
+    "together": blocks.Together(((_PAUSE,), (_PAUSE,))),
+    "repeat": blocks.Repeat(2.0, (_PAUSE,)),
+    "for": blocks.For(0.5, (_PAUSE,)),
+    "forever": blocks.Forever((_PAUSE,)),
+    "if": blocks.If(1.0, (_PAUSE,)),
 }
 
 
@@ -101,7 +84,7 @@ def branching(program: Program, path: Path) -> Path | None:
     """The nearest block at or around a row that can take another branch, or an `else`."""
     for length in range(len(path) - len(path) % 2, 0, -2):
         block = block_at(program, path[:length])
-        if isinstance(block, Together) or (isinstance(block, If) and not block.otherwise):
+        if isinstance(block, blocks.Together) or _lacks_else(block):
             return path[:length]
     return None
 
@@ -120,7 +103,7 @@ def remove_row(program: Program, path: Path) -> Edited:
     """Removes a row and all that it holds."""
     if len(path) % 2 == 0:
         edited = _spliced(program, path, 1)
-    elif isinstance(owner := block_at(program, path[:-1]) if path[:-1] else None, If):
+    elif isinstance(owner := block_at(program, path[:-1]) if path[:-1] else None, blocks.If):
         edited = with_block(program, path[:-1], replace(owner, otherwise=()))
     elif len(_bodies_at(program, path[:-1])) > 1:
         edited = _changed(program, path[:-1], lambda all: all[: path[-1]] + all[path[-1] + 1 :])
@@ -165,14 +148,18 @@ def _next_place(program: Program, gap: Path, step: int) -> Path | None:
 def _swap_bodies(program: Program, path: Path, step: int) -> Edited | None:
     owner, one, other = path[:-1], path[-1], path[-1] + step
     bodies = list(_bodies_at(program, owner))
-    if not 0 <= other < len(bodies) or (owner and isinstance(block_at(program, owner), If)):
+    if not 0 <= other < len(bodies) or (owner and isinstance(block_at(program, owner), blocks.If)):
         return None
     bodies[one], bodies[other] = bodies[other], bodies[one]
     return _changed(program, owner, lambda _: tuple(bodies)), (*owner, other)
 
 
+def _lacks_else(block: Block | None) -> bool:
+    return isinstance(block, blocks.If) and not block.otherwise
+
+
 def _shown_bodies(block: Block) -> Bodies:
-    return (block.body,) if isinstance(block, If) and not block.otherwise else bodies_of(block)
+    return bodies_of(block)[:1] if _lacks_else(block) else bodies_of(block)
 
 
 def _paths(body: Body, at: Path) -> Iterator[Path]:
@@ -181,7 +168,7 @@ def _paths(body: Body, at: Path) -> Iterator[Path]:
     for index, block in enumerate(body):
         yield (*at, index)
         for number, inner in enumerate(_shown_bodies(block)):
-            if number or isinstance(block, Together):
+            if number or isinstance(block, blocks.Together):
                 yield (*at, index, number)
             yield from _paths(inner, (*at, index, number))
 

@@ -79,11 +79,9 @@ class _PackReader:
             fields = self._text_fields(level) | fields
             if level.name("scripts") or not level.name(*_WRAPPERS):
                 if kind not in ("behaviour", "behavior", "move"):
-                    says, fix = (
-                        f"this is a {quote(kind)}",
-                        "give a file whose `kind` is `behaviour`",
-                    )
-                    raise refuse("not-a-move", f"{says}, not a move", fix, level.where)
+                    says = f"this is a {quote(kind)}, not a move"
+                    fix = "give a file whose `kind` is `behaviour`"
+                    raise refuse("not-a-move", says, fix, level.where)
                 self._warn_unknown(level, "$schema", *_PROGRAM_KEYS)
                 return self._program(level), fields
             if level.name("params"):

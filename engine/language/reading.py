@@ -53,9 +53,9 @@ def read_move_file(path: str | Path) -> Move:
     return read_move(read_limited(path), str(path))
 
 
-def read_move_json(data: Any, source: str = "", path: str = "") -> Move:
+def read_move_json(data: Any, path: str = "") -> Move:
     """The move in JSON that is already parsed, found at `path` in a larger file."""
-    return _reading(lambda findings: parse_pack(data, findings, path), source).sound_move()
+    return _reading(lambda findings: parse_pack(data, findings, path), "").sound_move()
 
 
 def examine(data: bytes | str, source: str = "") -> Reading:

@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 from ..problems import NOWHERE, InputError, Problem, refuse, warning
 from ..suggest import DECIMAL_COMMA_FIX, did_you_mean, listed, quote
 from .block_fields import LISTING_WORDS, OP_OF, OPS, Field, fields_of
-from .curves import DEFAULT_EASE
+from .editing import block_at, rows_of, with_block
 from .formula import Formula
 from .library import library
-from .program import Block, Body, Move, Setting, bodies_of, walk, with_bodies
+from .program import Block, Move, Setting
 from .reading import revised
+from .slots import Slot, channels_of, content_of, slots_of, with_content
 from .spelling import NAME, fold, number_text, to_number, words_of
 from .text.cursor import Cursor
 from .text.printing import value_text
@@ -93,7 +94,7 @@ def tweak(move: Move, line: str) -> Move:
     if after and after[0] and (found := _PARAM.fullmatch(before)):
         return _tweak_setting(move, found[1], found[2], after[0])
     if after and after[0] and (found := _BLOCK.fullmatch(before)) and found[3]:
-        return _tweak_block(move, _slot(found[1], found[2]), found[3], after[0])
+        return _tweak_block(move, _address(found[1], found[2]), found[3], after[0])
     raise refuse("bad-tweak", f"cannot read the tweak {quote(line)}", _FORMS)
 
 
@@ -145,8 +146,8 @@ def _tweak_setting(move: Move, name: str, old: str, new: str) -> Move:
     return with_settings(move, {name: new})
 
 
-class _Slot(NamedTuple):
-    """One place for a value in a kind of block."""
+class _Address(NamedTuple):
+    """What a tweak names: one place for a value in a kind of block."""
 
     op: str
     field: Field
@@ -165,18 +166,12 @@ class _Slot(NamedTuple):
         cursor.finish("0.5")
         return value
 
-    def changed(self, block: Block, new: Any) -> Block:
-        if self.channel:
-            targets = getattr(block, self.field.attribute)
-            new = tuple((key, new if key == self.channel else old) for key, old in targets)
-        return replace(block, **{self.field.attribute: new})
-
 
 def _editable(fields: tuple[Field, ...]) -> list[Field]:
     return [field for field in fields if field.kind not in ("body", "branches", "channels")]
 
 
-def _slot(op: str, path: str) -> _Slot:
+def _address(op: str, path: str) -> _Address:
     op = LISTING_WORDS.get(op, op)
     if op not in OPS:
         fix = did_you_mean(op, (*OPS, "params"))
@@ -187,19 +182,17 @@ def _slot(op: str, path: str) -> _Slot:
         keys = ["to.CHANNEL" if each == "to" else each for each in fields]
         fix = did_you_mean(key, keys) if keys else "tweak a block inside it"
         raise refuse("bad-tweak", f"the tweak matches nothing: `{op}` has no {quote(path)}", fix)
-    return _Slot(op, fields[key], channel and channel_key(channel, NOWHERE))
+    return _Address(op, fields[key], channel and channel_key(channel, NOWHERE))
 
 
-def _contents(block: Block) -> Iterator[tuple[_Slot, Any]]:
-    op = OP_OF[type(block)]
-    for field in _editable(fields_of(block)):
-        content = getattr(block, field.attribute)
-        if field.kind == "targets":
-            yield from ((_Slot(op, field, key), value) for key, value in content)
-        elif content is not None:
-            yield _Slot(op, field), content
-        else:
-            yield _Slot(op, field), DEFAULT_EASE if field.kind == "ease" else 0.0
+def _contents(block: Block) -> Iterator[tuple[_Address, Slot, Any]]:
+    """What a tweak can change in a block: its name for each slot, and what the slot holds."""
+    fields = {field.attribute: field for field in _editable(fields_of(block))}
+    for slot in slots_of(block):
+        if slot.number is None or slot.kind == "value":
+            channel = "" if slot.number is None else channels_of(block)[slot.number]
+            address = _Address(OP_OF[type(block)], fields[slot.attribute], channel)
+            yield address, slot, content_of(block, slot)
 
 
 def _same(one: Any, other: Any) -> bool:
@@ -208,38 +201,29 @@ def _same(one: Any, other: Any) -> bool:
     return bool(first == second)
 
 
-def _tweak_block(move: Move, slot: _Slot, old_text: str, new_text: str) -> Move:
-    old, new = slot.read(old_text), slot.read(new_text)
-    scripts = move.program.scripts
-    for block in walk(scripts):
-        if any(each == slot and _same(content, old) for each, content in _contents(block)):
-            edited, _ = _swapped(scripts, block, slot.changed(block, new))
-            return revised(move, replace(move.program, scripts=edited))
+def _tweak_block(move: Move, address: _Address, old_text: str, new_text: str) -> Move:
+    old, new, program = address.read(old_text), address.read(new_text), move.program
+    held = []
+    for row in rows_of(program):
+        if block := block_at(program, row.path):
+            for each, slot, content in _contents(block):
+                if each == address and _same(content, old):
+                    edited = with_content(block, slot, new)
+                    return revised(move, with_block(program, row.path, edited))
+                held.append((each, content))
     says = f"the tweak matches nothing in {quote(move.name)}: no block has "
-    raise refuse("no-match", says + quote(f"{slot} {_shown(old)}"), _what_is_near(move, slot, old))
-
-
-def _swapped(bodies: tuple[Body, ...], old: Block, new: Block) -> tuple[tuple[Body, ...], bool]:
-    """The bodies with `new` in the first place that holds `old`, and whether there was one."""
-    for index, body in enumerate(bodies):
-        for at, block in enumerate(body):
-            inner, found = _swapped(bodies_of(block), old, new)
-            if block is old or found:
-                changed = new if block is old else with_bodies(block, inner)
-                edited = (*body[:at], changed, *body[at + 1 :])
-                return (*bodies[:index], edited, *bodies[index + 1 :]), True
-    return bodies, False
+    fix = _what_is_near(held, address, old)
+    raise refuse("no-match", says + quote(f"{address} {_shown(old)}"), fix)
 
 
 def _shown(content: Any) -> str:
     return content if isinstance(content, str) else value_text(content)
 
 
-def _what_is_near(move: Move, slot: _Slot, old: Any) -> str:
-    held = [pair for block in walk(move.program.scripts) for pair in _contents(block)]
-    near = [pair for pair in held if pair[0] == slot]
-    near += [pair for pair in held if slot.channel and pair[0].channel == slot.channel]
-    near += [pair for pair in held if pair[0].op == slot.op and _same(pair[1], old)]
-    near = near or [pair for pair in held if pair[0].op == slot.op] or held
+def _what_is_near(held: list[tuple[_Address, Any]], address: _Address, old: Any) -> str:
+    near = [pair for pair in held if pair[0] == address]
+    near += [pair for pair in held if address.channel and pair[0].channel == address.channel]
+    near += [pair for pair in held if pair[0].op == address.op and _same(pair[1], old)]
+    near = near or [pair for pair in held if pair[0].op == address.op] or held
     lines = list(dict.fromkeys(f"{each} {_shown(content)}" for each, content in near))
     return f"the nearest it has is {listed(lines[:_MOST_SHOWN])}" if lines else _FORMS

@@ -10,28 +10,12 @@ from itertools import pairwise
 
 from ..problems import NOWHERE, Where
 from ..suggest import did_you_mean, quote
+from . import program as blocks
 from .block_fields import fields_of
 from .curves import FUNCTIONS
 from .findings import Findings
 from .formula import FIXED_NAMES, LIVE_NAMES, Formula, Value, evaluate, names_in
-from .program import (
-    Block,
-    Body,
-    For,
-    Forever,
-    If,
-    Program,
-    Ramp,
-    Repeat,
-    Setting,
-    Together,
-    Wait,
-    Wave,
-    bodies_of,
-    stand_in,
-    walk,
-    with_bodies,
-)
+from .program import Block, Body, Program, Setting, bodies_of, stand_in, walk, with_bodies
 from .spelling import number_text
 from .text.formula_parsing import KEYWORDS, shifted
 from .text.printing import choices_text, range_text
@@ -57,7 +41,7 @@ def validate(program: Program, findings: Findings) -> Program:
     faulty = {id(b) for b in walk(program.scripts) if not _names_known(b, values, findings)}
     for legs in body_kinds_of(program):
         names = {**FIXED_NAMES, "legs": float(legs), **values}
-        timing = _Timing(names, f" on a body with {legs} legs" * (legs != 2), faulty, findings)
+        timing = _TimingCheck(names, f" on a body with {legs} legs" * (legs != 2), faulty, findings)
         for script in program.scripts:
             timing.body(script, runs=True)
     if not faulty:
@@ -144,7 +128,7 @@ def _place(name: str, formula: Formula) -> Where:
     return shifted(formula.where, found.start() if found else 0)
 
 
-class _Timing:
+class _TimingCheck:
     """Checks the values that are known in advance, and works out which blocks take time.
 
     In a body that these settings never run, only plain numbers are checked.
@@ -158,7 +142,7 @@ class _Timing:
     def body(self, body: Body, runs: bool) -> bool:
         """Whether the body takes time."""
         for loop, block in pairwise(body):
-            if isinstance(loop, Forever) and block.where != NOWHERE:
+            if isinstance(loop, blocks.Forever) and block.where != NOWHERE:
                 says = "this block never runs, as the `forever` before it never ends"
                 fix = "move it above the loop, or into a script of its own"
                 self._findings.warn("unreachable", says, fix, block.where)
@@ -171,25 +155,25 @@ class _Timing:
                 self.body(body, runs=False)
             return True
         match block:
-            case Ramp() | Wait():
+            case blocks.Ramp() | blocks.Wait():
                 return known.get("over", known.get("seconds", 1.0)) > 0
-            case For():
+            case blocks.For():
                 self.body(block.body, runs)
                 return known.get("seconds", 1.0) > 0
-            case Together():
+            case blocks.Together():
                 return max(self.body(branch, runs) for branch in block.branches)
-            case Repeat():
+            case blocks.Repeat():
                 times = round(known.get("times", 1.0))
                 once = self.body(block.body, runs and times > 0)
                 return once and times > 0
-            case If():
+            case blocks.If():
                 taken = bool(known.get("condition", 1.0))
                 first = self.body(block.body, runs and taken)
                 second = self.body(block.otherwise, runs and not taken)
                 if not runs:
                     return True
                 return first if taken else second
-            case Forever():
+            case blocks.Forever():
                 if self.body(block.body, runs):
                     return True
                 says, fix = "this `forever` takes no time", "put a `wait` or a `glide` in it"
@@ -226,7 +210,7 @@ def _fault(
         return "not-finite", says, "check for a division by 0 or the root of a negative number"
     if attribute not in _TIMING:
         return None
-    if isinstance(block, Wave) and number <= 0:
+    if isinstance(block, blocks.Wave) and number <= 0:
         says = f"the wave's period is {number:g} s"
         return "bad-period", says, "make `every` more than 0"
     if attribute in ("over", "seconds") and number < 0:

@@ -49,7 +49,6 @@ class Cue:
     add: bool = False  # a layer adds to the base in place of taking it over
     fade: float = 0.2
     voice: Voice | None = None
-    view: str | None = None  # until the move sets one; the body's own by default
     skip: float = 0.0  # seconds of the move's own time that have passed when it starts
 
 
@@ -142,7 +141,7 @@ class Player:
 
     def __init__(self, cue: Cue, legs: int, horizon: int) -> None:
         self.cue = cue
-        self.view = cue.view or starting_view(legs)
+        self.view = starting_view(legs)
         self.loops = _length(cue, legs).loops
         self.start = to_ticks(cue.start)
         self.stop = self.start + to_ticks(seconds_of(cue, legs))

@@ -1,4 +1,4 @@
-"""Timeline to Samples: the value of each channel at any set of moments."""
+"""Schedule to Samples: the value of each channel at any set of moments."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ..language.channels import CHANNELS
 from ..language.curves import WAVES
 from ..language.formula import evaluate
 from ..language.program import Program
+from ..language.slots import channels_of
 from ..limits import MAX_LAYER_SAMPLES
 from ..problems import refuse
 from .clock import TICKS
@@ -32,12 +33,7 @@ class Samples:
 
 def written_channels(program: Program) -> list[str]:
     """The key of each channel that any block writes, in the order of the listing."""
-    keys: list[str] = []
-    for block in blocks.walk(program.scripts):
-        if isinstance(block, blocks.Set | blocks.Ramp):
-            keys += (key for key, _ in block.to)
-        elif isinstance(block, blocks.Wave | blocks.Follow):
-            keys += _layer_channels(block)
+    keys = (key for block in blocks.walk(program.scripts) for key in _written_by(block))
     return list(dict.fromkeys(keys))
 
 
@@ -49,7 +45,7 @@ def sample(scheduled: Schedule, ticks: Ints) -> Samples:
     channels = {key: _base(track, held) for key, track in scheduled.tracks.items()}
     for layer, span in zip(scheduled.layers, spans, strict=True):
         added = _layer_sum(layer, span, held, scheduled.scope)
-        for key in _layer_channels(layer.block):
+        for key in _written_by(layer.block):
             channels[key] = channels.get(key, CHANNELS[key].rest) + added
     view, look = (
         channels.pop(key, np.full(len(ticks), UNSET)).astype(np.int64) for key in ("view", "look")
@@ -80,8 +76,8 @@ def _base(track: Writes, ticks: Ints) -> Floats:
     return np.asarray(targets + (track.origins[write] - targets) * (1 - share))
 
 
-def _layer_channels(block: blocks.Wave | blocks.Follow) -> tuple[str, ...]:
-    return block.channels if isinstance(block, blocks.Wave) else (block.channel,)
+def _written_by(block: blocks.Block) -> tuple[str, ...]:
+    return (block.channel,) if isinstance(block, blocks.Follow) else channels_of(block)
 
 
 def _span(layer: Addition, ticks: Ints) -> tuple[Ints, Ints]:

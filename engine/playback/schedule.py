@@ -19,7 +19,7 @@ from .scope import Scope
 from .timing import Timing
 from .voice import Voice
 
-UNSET = -1.0  # the view or look before the move sets one; later they index VIEWS and LOOKS
+UNSET = -1.0  # the view or look before the move sets one; then they index VIEWS and LOOKS
 _EASE_NAMES = tuple(EASES)
 
 

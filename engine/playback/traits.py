@@ -48,10 +48,6 @@ class Traits:
     small: bool  # it reads in a close-up
     aims: bool  # it has a setting `aim`
 
-    @property
-    def one_handed(self) -> bool:
-        return bool(self.hand)
-
 
 @lru_cache(maxsize=512)
 def traits_of(move: Move, legs: int = 2) -> Traits:

@@ -65,7 +65,7 @@ def is_hidden(cue: Cue, role: Role) -> bool:
     heading = role.course.at(np.array([cue.start + seconds_of(cue, legs) / 2]))[0, 2]
     if legs == 4:
         return bool(traits.on_the_spot and heading < 0)  # its head turns to its right
-    return bool(traits.one_handed and heading * (1 if traits.hand == "right" else -1) > 15)
+    return bool(traits.hand and heading * (1 if traits.hand == "right" else -1) > 15)
 
 
 class CueSheet:

@@ -154,7 +154,7 @@ def test_a_fade_out_of_a_sit_stays_out_of_the_floor(body):
     rig = rig_of(body)
     cues = chain([Cue(named("sit_down")), Cue(named("flinch")), Cue(named("groove"))])
     pose = pose_body(perform(cues, 60, rig.legs), rig, PoseOptions())
-    assert pose.bounds()[:, 0, 2].min() > -0.025 * rig.height
+    assert skin(pose)[..., 2].min() > -0.025
 
 
 def test_a_dog_sits_with_its_chest_up_and_its_front_paws_down():
@@ -181,12 +181,12 @@ def test_a_long_tail_is_laid_on_the_floor_with_no_flip(step):
     for number, (name, parent) in enumerate(zip(tail, ("hips", *tail), strict=False)):
         rest = np.eye(4)
         rest[:3, 3] = np.array([0, 0.1, 1.0]) + np.multiply(step, number)
-        skin = rest[:3, 3] + step + 0.03 * np.concatenate([np.eye(3), -np.eye(3)])
-        bones.append(Bone(name, parent, rest, 0.2, skin=skin))
+        flesh = rest[:3, 3] + step + 0.03 * np.concatenate([np.eye(3), -np.eye(3)])
+        bones.append(Bone(name, parent, rest, 0.2, skin=flesh))
     tailed = replace(rig.bone_map, parts={**rig.bone_map.parts, "tail": tail})
     pose = posed(named("sit_down"), build_rig(Skeleton(tuple(bones)), tailed))
     tip = pose.skin("tail#3")
-    assert pose.bounds()[:, 0, 2].min() > -0.01 * rig.height
+    assert skin(pose)[..., 2].min() > -0.01
     assert np.linalg.norm(np.diff(tip, axis=0), axis=2).max() < 0.1 * rig.height
 
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from performances import skin
 
 from c4c_blender.engine.body.pose import PoseOptions, pose_body
 from c4c_blender.engine.cast.characters import character_names, load_character, model_of, rig_of
@@ -78,7 +79,7 @@ def test_its_seat_meets_the_floor_when_it_sits(name):
     rig = rig_of(name)
     motion = perform([Cue(find_move("sit_down"))], Fraction(24), rig.legs)
     seated = pose_body(motion, rig, PoseOptions())
-    assert seated.bounds()[:, 0, 2].min() > -0.02 * rig.height
+    assert skin(seated)[..., 2].min() > -0.02
     seat = rig.links["hips" if rig.legs == 2 else "torso" if rig.legs else "head"]
     depth = seat.joint[2] - seat.skin[:, 2].min()
     assert seated.joint(seat.part)[-1, 2] - depth < 0.09 * rig.height

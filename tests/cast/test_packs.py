@@ -125,11 +125,6 @@ def test_palettes_are_easy_to_tell_apart(name):
     assert min(np.linalg.norm(a - b) for a, b in itertools.combinations(colours, 2)) > 0.2
 
 
-def test_a_name_always_gets_the_same_palette():
-    assert palette_for("person", "Mia") == palette_for(load_character("person"), " MIA ")
-    assert len({palette_for("person", name)["clothes"] for name in "ABCDEFGHIJ"}) > 4
-
-
 def test_a_record_keeps_the_face_exactly():
     face = model_of("cat").face
     read = from_text(to_text(Stored("cat", {"fur": "#ffffff"}, face)))

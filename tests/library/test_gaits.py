@@ -11,8 +11,10 @@ from performances import (
     extremes,
     feet,
     foot_slide,
+    pixel,
     play,
     slide,
+    to_world,
 )
 from playing import named
 
@@ -37,7 +39,7 @@ def test_a_foot_on_the_ground_does_not_slide(gait, body):
     for label, move in [("default", named(gait)), *extremes(named(gait))]:
         motion, pose = play(rig, move, fps=240, root_motion=True)
         assert motion["speed"] * rig.leg_length == pytest.approx(
-            move.program.values["speed"] * rig.pixel
+            move.program.values["speed"] * pixel(rig)
         )
         for foot in feet(rig):
             assert foot_slide(pose, foot) < MOST_SLIDE, (label, foot)
@@ -84,8 +86,8 @@ def assert_no_slide_in_blender(bpy, armature, gait):
     baked = bake(armature, [Cue(move)])
     rig, frames = baked.rig, np.arange(int(baked.clip.seconds * fps) + 1)
     names = [rig.bone_map.parts[foot][0] for foot in feet(rig)]
-    to_body = np.linalg.inv(rig.to_world)
-    carried = np.outer(frames / fps * move.program.values["speed"] * rig.pixel, [1, 0, 0])
+    to_body = np.linalg.inv(to_world(rig))
+    carried = np.outer(frames / fps * move.program.values["speed"] * pixel(rig), [1, 0, 0])
     for name, path in joints(bpy, armature, (1 + frames).tolist(), names).items():
         track = path @ to_body[:3, :3].T + carried
         down = track[:, 2] < track[:, 2].min() + 0.003 * rig.height

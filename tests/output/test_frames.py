@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 import time
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 
 import numpy as np
 import pytest
@@ -79,17 +79,20 @@ def test_a_second_tracer_traces_its_share_or_leaves_it(
 ):
     scene, _ = staged(cue("flinch"), size=(384, 216))
     render_shot(scene, f"{tmp_path}/alone/")
-    calls_alone, started, start = len(traced), [], second_blender.start
+    calls_alone, started, running = len(traced), [], second_blender.running
     traced.clear()
 
+    @contextmanager
     def start_and_wait(script, folder):
-        started.append(start(script, folder))
-        while started[0].poll() is None and not (folder / second_tracer_script.READY_FILE).exists():
-            time.sleep(0.05)
-        return started[0]
+        with running(script, folder) as process:
+            started.append(process)
+            ready = folder / second_tracer_script.READY_FILE
+            while process.poll() is None and not ready.exists():
+                time.sleep(0.05)
+            yield process
 
     monkeypatch.setattr(second_tracer, "_FEWEST_PIECES", 1)
-    monkeypatch.setattr(second_blender, "start", start_and_wait)
+    monkeypatch.setattr(second_blender, "running", start_and_wait)
     for progress in render_steps(scene, f"{tmp_path}/shared/"):
         if dies and progress.doing == "Rendering" and progress.done == 1:
             started[0].kill()

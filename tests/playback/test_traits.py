@@ -23,7 +23,7 @@ EXPECTED = {
     "lies_down": "knock_out",
     "needs_feet": "fall hop jump kick knock_out land run sneak spin take_off walk",
     "on_the_spot": "cry laugh look_around nod point shake_head shrug talk think wave_hello",
-    "one_handed": "pick_up point think wave_hello",
+    "hand": "pick_up point think wave_hello",
     "looks_about": "annoyed dizzy look_around sneak spin think",
     "small": "breathe cry laugh look_around nod shake_head shrug still talk think yawn",
     "aims": "point",

@@ -7,6 +7,7 @@ import pytest
 from body_plans import biped, legless, quadruped
 from evaluated import go_to, joints, vertices
 from made_rigs import LIMB_PARTS, build, make, plain_biped, seeded
+from performances import to_world
 from playing import move_of
 from retargeting import assert_sits_on_four_legs, assert_sits_on_two_legs, play
 
@@ -116,7 +117,7 @@ def test_a_shared_rig_is_matched_and_sits(blender, shared, name):
     if bone_map.legs == 4:
         assert_sits_on_four_legs(played)
     lowest = min(vertices(blender, armature, frame)[:, 2].min() for frame in played.frames)
-    assert lowest - played.baked.rig.to_world[2, 3] > -0.025 * played.height
+    assert lowest - to_world(played.baked.rig)[2, 3] > -0.025 * played.height
 
 
 def test_the_robot_faces_forward_even_as_blender_imports_it(blender, shared):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from itertools import count
 
 import bpy
 
@@ -32,9 +33,6 @@ def clip_names(clips: Sequence[GameClip]) -> list[str]:
     names: list[str] = []
     for clip in clips:
         ending = "_loop" if clip.loops else ""
-        name, number = clip.name + ending, 1
-        while name in names:
-            number += 1
-            name = f"{clip.name}_{number}{ending}"
-        names.append(name)
+        stems = (f"{clip.name}_{number}" if number > 1 else clip.name for number in count(1))
+        names.append(next(stem + ending for stem in stems if stem + ending not in names))
     return names

@@ -10,6 +10,7 @@ import numpy as np
 
 from ...engine.arrays import Bools, Floats
 from ...scene import compat
+from ...scene.bulk import read_all
 from .nla import playing_tracks, strips_in
 
 # A game blends between keys, so a snap is two keys this many seconds apart. Blender's importers
@@ -79,10 +80,8 @@ def _strip_marks(
 def _keys_and_snaps(action: bpy.types.Action) -> tuple[Floats, Floats]:
     keys, snaps = _NONE, _NONE
     for curve in compat.fcurves(action):
-        count = len(curve.keyframe_points)
-        points, kinds = np.empty((count, 2), np.float32), np.empty(count, np.int32)
-        curve.keyframe_points.foreach_get("co", points.ravel())
-        curve.keyframe_points.foreach_get("interpolation", kinds)
+        points = read_all(curve.keyframe_points, "co", 2)
+        kinds = read_all(curve.keyframe_points, "interpolation", kind=np.int32)
         keys = np.union1d(keys, points[:, 0])
         snaps = np.union1d(snaps, points[1:, 0][kinds[:-1] == _CONSTANT])
     return keys, snaps

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache, partial
 from typing import cast
 
 import bpy
-import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
 from ...engine.problems import Problem, warning
+from ...scene.bulk import read_all
 from ...scene.rigs.skin import is_deformed_by
 from ...scene.typed import armature_data, bones_of, mesh_data, shape_keys_of
 from .bones import carrier_of
-from .materials import GameMaterials
+from .materials import dress, game_material
 from .scratch import Scratch, acting_on
 from .tracks import Take, is_flat
 from .working_copy import WorkingCopy
@@ -54,10 +55,10 @@ def build_model(
     armature.matrix_basis = Matrix(place.tolist())
     moves = not all(is_flat(take.armature.matrices(), place) for take in takes)
     model = GameModel(scene, collection, armature, parents, scratch.final_names, moves)
-    materials = GameMaterials(scratch)
+    stand_in = cache(partial(game_material, scratch))
     for original in copy.meshes:
         mesh = _finished_mesh(copy, original, model, scratch)
-        materials.dress(mesh, original)
+        dress(mesh, original, stand_in)
         _bind(mesh, copy, original, armature)
         collection.objects.link(mesh)
         model.meshes[original.name] = mesh
@@ -120,9 +121,7 @@ def _shapes(copy: WorkingCopy, original: Object) -> list[tuple[str, Floats]]:
     for key in copy.shape_keys(original):
         key.value = 1.0
         vertices = mesh_data(copy.meshes[original].evaluated_get(copy.depsgraph())).vertices
-        points = np.empty((len(vertices), 3), np.float32)
-        vertices.foreach_get("co", points.ravel())
-        shapes.append((key.name, points))
+        shapes.append((key.name, read_all(vertices, "co", 3)))
         key.value = 0.0
     return shapes
 

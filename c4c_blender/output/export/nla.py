@@ -9,14 +9,13 @@ from itertools import zip_longest
 import bpy
 from bpy.types import Action, AnimData, NlaStrip, NlaTrack
 
+from ...engine.timeline.entries import LAST_FRAME
 from ...scene import compat
 from ...scene.actions import shape_actions
 from ...scene.rigs.skin import meshes_of
 from ...scene.typed import animation_of, shape_keys_of
 from ...timeline.stored import is_ours
 from ...timeline.strips import is_our_track
-
-_LAST_FRAME = 1_048_574
 
 
 class Stack:
@@ -50,7 +49,7 @@ class Stack:
             first = math.floor(start_frame) - 1  # so that the strip's edge is outside the clip
             strip = self._lone.strips.new("Clip", first, self._detached(action))
             compat.set_action(strip, strip.action)
-            strip.action_frame_end, strip.action_frame_start = _LAST_FRAME, first
+            strip.action_frame_end, strip.action_frame_start = LAST_FRAME, first
             self._lone.mute = False
 
     def _arrange(

@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ...engine.arrays import Floats
+from ...scene.bulk import read_all
 from ...scene.typed import bones_of, pose_bones_of
 from .clips import GameClip
 from .key_frames import key_frames
@@ -25,7 +26,6 @@ def record(
     rows = [names.index(each) for each in parents]
     world = np.empty((len(frames), 4, 4))
     poses = np.empty((len(frames), len(rows), 4, 4), np.float32)
-    buffer = np.empty((len(names), 4, 4), np.float32)
     keys = {mesh: found for mesh in copy.meshes if (found := copy.shape_keys(mesh))}
     values = {mesh: np.empty((len(frames), len(found))) for mesh, found in keys.items()}
 
@@ -35,8 +35,7 @@ def record(
         copy.go_to(frame)
         depsgraph = copy.depsgraph()
         posed = copy.armature.evaluated_get(depsgraph)
-        pose_bones_of(posed).foreach_get("matrix", buffer.ravel())
-        poses[index] = buffer[rows].transpose(0, 2, 1)
+        poses[index] = read_all(pose_bones_of(posed), "matrix", 4, 4)[rows].transpose(0, 2, 1)
         world[index] = posed.matrix_world
         for mesh in keys:
             values[mesh][index] = copy.shape_values(mesh, depsgraph)

@@ -22,27 +22,27 @@ class Scratch:
     def __init__(self) -> None:
         # A data-block cannot take a name that is in use, so the file is renamed afterwards.
         self.final_names: dict[str, str] = {}
-        self._blocks: list[bpy.types.ID] = []
+        self._owned: list[bpy.types.ID] = []
 
     def __enter__(self) -> Scratch:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for scene in [each for each in self._blocks if isinstance(each, bpy.types.Scene)]:
+        for scene in [each for each in self._owned if isinstance(each, bpy.types.Scene)]:
             scene.render.use_compositing = True
-            self._blocks += [e for e in compat.compositors_of(scene) if not e.is_embedded_data]
+            self._owned += [e for e in compat.compositors_of(scene) if not e.is_embedded_data]
             bpy.data.scenes.remove(scene)
-        bpy.data.batch_remove([each for each in self._blocks if type(each) is not bpy.types.Scene])
+        bpy.data.batch_remove([each for each in self._owned if type(each) is not bpy.types.Scene])
 
-    def own(self, block: Owned, final_name: str = "") -> Owned:
-        self._blocks.append(block)
+    def own(self, data: Owned, final_name: str = "") -> Owned:
+        self._owned.append(data)
         if final_name:
-            block.name = f"c4c-{secrets.token_hex(8)}"
-            self.final_names[block.name] = final_name
-        return block
+            data.name = f"c4c-{secrets.token_hex(8)}"
+            self.final_names[data.name] = final_name
+        return data
 
-    def copy(self, block: Owned, final_name: str = "") -> Owned:
-        copy = block.copy()
+    def copy(self, data: Owned, final_name: str = "") -> Owned:
+        copy = data.copy()
         if copy.override_library is not None:  # an override's copy is as locked as the override
             copy = copy.make_local(clear_liboverride=True)
         return self.own(copy, final_name)

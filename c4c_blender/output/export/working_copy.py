@@ -13,16 +13,17 @@ from mathutils import Matrix
 from ...engine.arrays import Floats
 from ...scene import compat
 from ...scene.actions import shape_actions
+from ...scene.bulk import read_all
 from ...scene.materials import is_outline
-from ...scene.rigs.drivers import BONE_PATH
+from ...scene.measure import evaluate_at
+from ...scene.rigs.drivers import bone_properties
+from ...scene.rigs.rest import AT_REST
 from ...scene.rigs.skin import meshes_of, world_matrix
 from ...scene.timing import current_scene
 from ...scene.typed import animation_of, armature_data, pose_bones_of, shape_keys_of
 from .clips import GameClip
 from .nla import Stack, actions_on, our_actions
 from .scratch import Scratch, animated_parts, point_at_copies
-
-_TRANSFORMS = ("location", "rotation_quaternion", "rotation_euler", "rotation_axis_angle", "scale")
 
 
 class WorkingCopy:
@@ -79,13 +80,9 @@ class WorkingCopy:
         """What these actions key is at rest in a clip of one action that does not key it."""
         bones = pose_bones_of(self.armature)
         for action in actions:
-            for path in {curve.data_path for curve in compat.fcurves(action)}:
-                on_bone = BONE_PATH.fullmatch(path)
-                bone = on_bone and bones.get(bpy.utils.unescape_identifier(on_bone[1]))
-                if on_bone and bone and on_bone[2] in _TRANSFORMS:
-                    rest = bone.bl_rna.properties[on_bone[2]].default_array
-                    now = getattr(bone, on_bone[2])
-                    self._posed.setdefault((bone, on_bone[2]), (now[:], rest[:]))
+            for name, prop in bone_properties(curve.data_path for curve in compat.fcurves(action)):
+                if (bone := bones.get(name)) and prop in AT_REST:
+                    self._posed.setdefault((bone, prop), (getattr(bone, prop)[:], AT_REST[prop]))
             for mesh, shapes in shape_actions(action):
                 keyed = {curve.data_path for curve in compat.fcurves(shapes)}
                 for key in self.shape_keys(mesh):
@@ -129,7 +126,7 @@ class WorkingCopy:
                 key.value = 0.0
 
     def go_to(self, frame: float) -> None:
-        self.scene.frame_set(int(frame // 1), subframe=frame % 1)
+        evaluate_at(self.scene, frame)
 
     def depsgraph(self) -> bpy.types.Depsgraph:
         # Not through the context or `ViewLayer.update`: those make the graph write what it
@@ -140,10 +137,7 @@ class WorkingCopy:
         return depsgraph
 
     def shape_values(self, mesh: Object, depsgraph: bpy.types.Depsgraph) -> Floats:
-        blocks = self._keys[mesh].evaluated_get(depsgraph).key_blocks
-        values = np.empty(len(blocks), np.float32)
-        blocks.foreach_get("value", values)
-        return values[1:]
+        return read_all(self._keys[mesh].evaluated_get(depsgraph).key_blocks, "value")[1:]
 
     def _part_of(self, bake: Action, owner: ID) -> Action | None:
         """The action with which a bake drives the copy's armature or one set of its shape keys."""

@@ -14,9 +14,9 @@ from typing import Any, cast
 import bpy
 import numpy as np
 from bpy.types import ID, Image, Mesh, Node, NodeSocket, NodeTree, Object, Scene, bpy_struct
-from numpy.typing import DTypeLike
 
 from ...scene import compat
+from ...scene.bulk import read_all
 from .shortcuts import Shortcuts
 from .views import FrameView, Sighting, key_of
 
@@ -145,24 +145,18 @@ def _names(kind: type, only: tuple[str, ...]) -> list[str]:
 
 
 def _mesh(mesh: Mesh) -> Iterator[object]:
-    yield _array(mesh.polygons, "loop_start", 1, np.int32)
+    yield key_of(read_all(mesh.polygons, "loop_start", kind=np.int32).tobytes())
     if mesh.has_custom_normals:
-        yield _array(mesh.corner_normals, "vector", 3, np.float32)
+        yield key_of(read_all(mesh.corner_normals, "vector", 3).tobytes())
     if not mesh.use_auto_texspace:
         yield mesh.texspace_location[:], mesh.texspace_size[:]
     yield mesh.attributes.default_color_name, [uv.name for uv in mesh.uv_layers if uv.active_render]
     for name, attribute in sorted(mesh.attributes.items()):
         if attribute.data_type in _ATTRIBUTES and (name in _TOPOLOGY or name[0] != "."):
             typed: Any = attribute  # only its subclasses have `data`
-            yield name, attribute.domain, _array(typed.data, *_ATTRIBUTES[attribute.data_type])
-
-
-def _array(
-    items: bpy.types.bpy_prop_collection[Any], name: str, width: int, kind: DTypeLike
-) -> str:
-    values = np.empty(len(items) * width, kind)
-    items.foreach_get(name, values)
-    return key_of(values.tobytes())
+            prop, width, kind = _ATTRIBUTES[attribute.data_type]
+            values = read_all(typed.data, prop, width, kind=kind)
+            yield name, attribute.domain, key_of(values.tobytes())
 
 
 def _image(image: Image) -> Iterator[object]:

@@ -37,10 +37,10 @@ def write_frames(
     scene: Scene, folder: Path, frames: Sequence[int], resume: bool = False
 ) -> Generator[Progress, None, list[Problem]]:
     """Draws only the pictures that the folder lacks. With `resume`, any complete PNG is kept."""
-    there = {file: png_digest(file) for file in _numbered(folder)}
+    there = {file: png_digest(file) for file in folder.glob("*.png") if file.stem.isdecimal()}
     with open_reel(scene) as reel, TemporaryDirectory(prefix="c4c-") as aside:
         digests = yield from reel.look_through(frames, digest=True)
-        sources = {digest: file for file, digest in there.items() if digest and _is_ours(file)}
+        sources = {key: file for file, key in there.items() if key and is_our_png(_start_of(file))}
         moved, missing = [], []
         for frame, digest in digests.items():
             found = there.get(_file_of(folder, frame))
@@ -74,14 +74,6 @@ def write_frames(
 
 def _file_of(folder: Path, frame: int) -> Path:
     return folder / f"{frame:04d}.png"
-
-
-def _numbered(folder: Path) -> list[Path]:
-    return [file for file in folder.glob("*.png") if file.stem.isdecimal()]
-
-
-def _is_ours(file: Path) -> bool:
-    return is_our_png(_start_of(file))
 
 
 def _start_of(file: Path) -> bytes:

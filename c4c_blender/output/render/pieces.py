@@ -32,7 +32,7 @@ class FramePiece:
 
 
 @dataclass(frozen=True)
-class _Patch:
+class _Region:
     box: Box
     states: tuple[bytes, ...]
 
@@ -46,14 +46,14 @@ def pieces_of(
     whole, camera = view.whole, view.to_clip.tobytes()
     setting = key_of(camera, *_names(view.still)).encode()
     call = _CALL_COST + _CALL_COST_PER_VERTEX * sum(each.vertices for each in view.movers)
-    patches = [_patch(each) for each in view.movers if each.box.area or not shortcuts.local]
+    patches = [_region(each) for each in view.movers if each.box.area or not shortcuts.local]
     groups = _grouped(patches, call, whole)
     traced = sum(traced_box(group.box, whole).area for group in groups)
     worth_it = whole.area >= _TINY and traced <= _WORTH_IT * whole.area
     if not (shortcuts.local and worth_it) or view.camera in shortcuts.moving_cameras:
         return (FramePiece(key_of(setting, b"whole", *(p.states[0] for p in patches))),)
     scenery = _names(obj for obj in view.still if not is_overlay(obj))
-    captions = [_patch(view.sight(obj)) for obj in view.still if is_overlay(obj)]
+    captions = [_region(view.sight(obj)) for obj in view.still if is_overlay(obj)]
     return (
         FramePiece(key_of(camera, b"backdrop", *scenery), without=shortcuts.in_front),
         *(
@@ -69,25 +69,25 @@ def _names(objects: Iterable[Object]) -> list[bytes]:
     return [obj.name_full.encode() for obj in objects]
 
 
-def _patch(sighting: Sighting) -> _Patch:
-    return _Patch(sighting.box, (sighting.obj.name_full.encode() + sighting.shape,))
+def _region(sighting: Sighting) -> _Region:
+    return _Region(sighting.box, (sighting.obj.name_full.encode() + sighting.shape,))
 
 
 def traced_box(box: Box, whole: Box) -> Box:
     return box.grown(_SMALL_CONTEXT if whole.area < _SMALL else _CONTEXT).within(whole)
 
 
-def _grouped(patches: Sequence[_Patch], call: int, whole: Box) -> list[_Patch]:
+def _grouped(patches: Sequence[_Region], call: int, whole: Box) -> list[_Region]:
     """Joins patches that overlap, and those whose gap takes less time to trace than a call."""
 
     def belong_together(one: Box, other: Box) -> bool:
         one, other = traced_box(one, whole), traced_box(other, whole)
         return one.within(other).area > 0 or one.joined(other).area < one.area + other.area + call
 
-    groups: list[_Patch] = []
+    groups: list[_Region] = []
     for patch in patches:
         while near := [group for group in groups if belong_together(group.box, patch.box)]:
             groups.remove(near[0])
-            patch = _Patch(near[0].box.joined(patch.box), near[0].states + patch.states)
+            patch = _Region(near[0].box.joined(patch.box), near[0].states + patch.states)
         groups.append(patch)
     return groups

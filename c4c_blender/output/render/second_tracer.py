@@ -71,8 +71,5 @@ def start_second_tracer(scene: Scene, scratch: Path) -> Iterator[SecondTracer]:
     bpy.data.libraries.write(
         str(folder / second_tracer_script.SCENE_FILE), {scene}, path_remap="ABSOLUTE"
     )
-    process = second_blender.start(second_tracer_script.__file__, folder)
-    try:
+    with second_blender.running(second_tracer_script.__file__, folder) as process:
         yield SecondTracer(process, folder)
-    finally:
-        second_blender.stop(process)

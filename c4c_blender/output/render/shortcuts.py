@@ -5,19 +5,17 @@ Everything here is an allow-list. Whatever it does not know means whole frames, 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain
 
 import bpy
 from bpy.types import (
     ID,
-    Action,
     Camera,
     Light,
     Material,
     Modifier,
-    NlaStrip,
     Node,
     NodeTree,
     Object,
@@ -28,6 +26,8 @@ from bpy.types import (
 
 from ...scene import compat
 from ...scene.measure import rendered_objects
+from ...scene.typed import animation_of
+from ..export.nla import strips_in
 from .tracing import uses_cycles
 
 _UNSEEN = {"EMPTY", "ARMATURE", "CAMERA", "SPEAKER", "LATTICE"}
@@ -134,18 +134,11 @@ def _moves(obj: Object) -> bool:
 
 def _animated_paths(owner: ID | None) -> Iterator[str]:
     """One at a time, since an actor has hundreds of strips and its first curve is answer enough."""
-    data = getattr(owner, "animation_data", None)
-    if data is not None:
+    if data := animation_of(owner):
         yield from (curve.data_path for curve in data.drivers)
-        strips = (strip for track in data.nla_tracks for strip in track.strips)
-        for action in filter(None, chain([data.action], _actions_in(strips))):
+        played = (strip.action for strip in strips_in(data.nla_tracks))
+        for action in filter(None, chain([data.action], played)):
             yield from (curve.data_path for curve in compat.fcurves(action))
-
-
-def _actions_in(strips: Iterable[NlaStrip]) -> Iterator[Action | None]:
-    for strip in strips:
-        yield strip.action
-        yield from _actions_in(strip.strips)
 
 
 def _plain_settings(scene: Scene) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Depsgraph, Object, Scene
 
 from ...engine.arrays import Floats
+from ...scene.bulk import read_all
 from ...scene.measure import evaluate_at, local_points, transformed
 from .shortcuts import Shortcuts
 from .tracing import Box, whole_picture
@@ -89,9 +90,7 @@ def _sight(obj: Object, depsgraph: Depsgraph, to_clip: Floats, whole: Box) -> Si
 
 def _curve_points(evaluated: Object) -> Floats:
     mesh = evaluated.to_mesh()
-    points = np.empty(3 * len(mesh.vertices) if mesh else 0, np.float32)
-    if mesh:
-        mesh.vertices.foreach_get("co", points)
+    points = read_all(mesh.vertices, "co", 3).ravel() if mesh else np.zeros(0)
     evaluated.to_mesh_clear()
     return points
 

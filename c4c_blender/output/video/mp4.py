@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import shutil
 import subprocess
-from collections.abc import Generator, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, cast
@@ -16,6 +16,7 @@ from bpy.types import Scene
 
 from ...engine.problems import Problem, warning
 from ...scene import compat
+from ...scene.new_data import removing_new_data
 from .. import second_blender
 from ..files import replacing
 from ..pictures import Picture, is_opaque, on_white, tiff_bytes
@@ -37,21 +38,19 @@ _FLATTENED = warning(
 def write_video(
     scene: Scene, path: Path, frames: range
 ) -> Generator[Progress, None, list[Problem]]:
-    with replacing(path) as partial, TemporaryDirectory(prefix="c4c-") as scratch:
-        video = _Video(scene, frames, Path(scratch))
-        try:
-            yield from each_picture(scene, frames, video.add)
-            shutil.move(video.finish(), partial)
-        finally:
-            video.stop()
+    with replacing(path) as partial, ExitStack() as stack:
+        video = _Video(scene, frames, stack)
+        yield from each_picture(scene, frames, video.add)
+        shutil.move(video.finish(), partial)
     return list(video.warnings)
 
 
 class _Video:
     """It starts with the first picture, because only that is sure to show the size."""
 
-    def __init__(self, scene: Scene, frames: range, folder: Path) -> None:
-        self._scene, self._frames, self._folder = scene, frames, folder
+    def __init__(self, scene: Scene, frames: range, stack: ExitStack) -> None:
+        self._scene, self._frames, self._stack = scene, frames, stack
+        self._folder = Path(stack.enter_context(TemporaryDirectory(prefix="c4c-")))
         self._process: subprocess.Popen[bytes] | None = None
         self.warnings: dict[Problem, None] = {}
 
@@ -74,10 +73,6 @@ class _Video:
             raise self._failure()
         return result
 
-    def stop(self) -> None:
-        if self._process is not None:
-            second_blender.stop(self._process)
-
     def _even(self, picture: Picture) -> Picture:
         height, width = picture.shape[:2]
         if not (height % 2 or width % 2):
@@ -87,7 +82,8 @@ class _Video:
         return np.pad(picture, ((height % 2, 0), (0, width % 2), (0, 0)), mode="edge")
 
     def _start(self, width: int, height: int) -> subprocess.Popen[bytes]:
-        with _spare_scene() as copy:
+        with removing_new_data():
+            copy = bpy.data.scenes.new("C4C encoder")
             _set_up_encoding(copy, self._scene, self._frames, self._folder)
             copy.render.resolution_x = width + width % 2
             copy.render.resolution_y = height + height % 2
@@ -96,28 +92,14 @@ class _Video:
             elif _has_sound(self._scene):
                 _add_sound(copy, _mix_down(self._scene, self._frames, self._folder))
             bpy.data.libraries.write(str(self._folder / encoder.SCENE_FILE), {copy})
-        self._process = second_blender.start(encoder.__file__, self._folder)
+        encoding = second_blender.running(encoder.__file__, self._folder)
+        self._process = self._stack.enter_context(encoding)
         return self._process
 
     def _failure(self) -> OSError:
-        log = (
-            (self._folder / second_blender.LOG_FILE)
-            .read_text(errors="replace")
-            .strip()
-            .splitlines()
-        )
-        return OSError(f"the video encoder stopped: {log[-1] if log else 'it gave no reason'}")
-
-
-@contextmanager
-def _spare_scene() -> Iterator[Scene]:
-    sounds = set(bpy.data.sounds)
-    scene = bpy.data.scenes.new("C4C encoder")
-    try:
-        yield scene
-    finally:
-        bpy.data.scenes.remove(scene)
-        bpy.data.batch_remove(set(bpy.data.sounds) - sounds)
+        log = (self._folder / second_blender.LOG_FILE).read_text(errors="replace").strip()
+        cause = log.splitlines()[-1] if log else "it gave no reason"
+        return OSError(f"the video encoder stopped: {cause}")
 
 
 def _set_up_encoding(copy: Scene, scene: Scene, frames: range, folder: Path) -> None:

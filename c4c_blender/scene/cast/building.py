@@ -20,13 +20,12 @@ from ...engine.cast.palettes import with_colours
 from ...engine.cast.stored import Stored
 from ...engine.problems import refuse
 from ...engine.suggest import quote
-from ..materials import add_outline, cel_material, flat_material, set_colour
+from ..materials import PAINT, add_outline, cel_material, flat_material, set_colour
 from ..rigs.reading import store_bone_map
 from ..timing import current_layer, current_scene
 from ..typed import armature_data, custom_properties, mesh_data
 from .record import record_of, store_record
 
-_PAINT = "c4c_paint"
 _WEIGHT_STEPS = 128
 
 
@@ -72,7 +71,7 @@ def recolour(armature: Object, colours: Mapping[str, str]) -> None:
         raise refuse("linked", says, "change it in that file, or make it local")
     chosen = with_colours(stored.colours, colours)
     for material in _own_materials(armature):
-        paint = Paint(**material[_PAINT].to_dict())
+        paint = Paint(**material[PAINT].to_dict())
         if paint.slot in chosen and chosen[paint.slot] != stored.colours[paint.slot]:
             set_colour(material, paint.colour(chosen))
     store_record(armature, replace(stored, colours=chosen))
@@ -132,7 +131,7 @@ def _set_mode(obj: Object, mode: Literal["OBJECT", "EDIT"]) -> None:
 
 def _material(name: str, paint: Paint, colours: Mapping[str, str]) -> Material:
     material = (flat_material if paint.flat else cel_material)(name, paint.colour(colours))
-    material[_PAINT] = asdict(paint)
+    material[PAINT] = asdict(paint)
     return material
 
 
@@ -145,7 +144,7 @@ def _own_materials(armature: Object) -> list[Material]:
     slots = [slot for child in meshes for slot in child.material_slots]
     owned = []
     materials = dict.fromkeys(slot.material for slot in slots if slot.material)
-    for material in [each for each in materials if _PAINT in custom_properties(each)]:
+    for material in [each for each in materials if PAINT in custom_properties(each)]:
         uses = [slot for slot in slots if slot.material == material]
         owned.append(material.copy() if material.users > len(uses) else material)
         for slot in uses:

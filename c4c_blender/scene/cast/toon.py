@@ -10,17 +10,7 @@ import numpy as np
 from bpy.types import Material, Node, NodeSocket, NodeTree, Object, Scene
 from mathutils import Vector
 
-from .. import compat
-from ..materials import (
-    LIGHT,
-    add_outline,
-    cel_material,
-    is_outline,
-    light_nothing,
-    light_test,
-    set_value,
-    tree_of,
-)
+from .. import compat, materials
 from ..rigs.skin import meshes_of
 from ..stage.render_settings import use_samples
 from ..typed import mesh_data
@@ -31,7 +21,7 @@ _SHADE = (0.62, 0.58, 0.74, 1.0)  # multiplies the colour, in linear light
 _SHADE_BELOW = 0.22
 _PLAIN = (0.6, 0.6, 0.66, 1.0)
 _LIT_SAMPLES = 16
-_SUNS = ((LIGHT, 2.2), ((-0.5, -0.85, 0.1), 1.2))  # the way to each, and its strength
+_SUNS = ((materials.LIGHT, 2.2), ((-0.5, -0.85, 0.1), 1.2))  # the way to each, and its strength
 _MARK = "c4c_toon"
 _SHADERS = ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "BSDF_TOON", "BSDF_GLOSSY", "EMISSION", "GROUP")
 
@@ -42,7 +32,7 @@ def restyle(armature: Object) -> None:
     A mesh that has an outline already, as our cast's do, marks the character as styled.
     """
     meshes = meshes_of(armature)
-    if any(is_outline(each) for mesh in meshes for each in mesh.modifiers):
+    if any(materials.is_outline(each) for mesh in meshes for each in mesh.modifiers):
         return
     size = _spread(meshes)
     copies: dict[Material | None, Material] = {}
@@ -61,7 +51,7 @@ def restyle(armature: Object) -> None:
             # Importers split a mesh at its seams, where a hull would crack.
             weld = cast(bpy.types.WeldModifier, obj.modifiers.new("Join seams", "WELD"))
             weld.merge_threshold = _WELD * size / scale
-            add_outline(obj, _OUTLINE * size / scale)
+            materials.add_outline(obj, _OUTLINE * size / scale)
 
 
 def light_if_needed(scene: Scene, armatures: Sequence[Object]) -> None:
@@ -79,10 +69,10 @@ def light_if_needed(scene: Scene, armatures: Sequence[Object]) -> None:
 
 
 def _needs_light(obj: Object) -> bool:
-    materials = [slot.material for slot in obj.material_slots]
-    if not materials or not all(map(compat.uses_nodes, materials)):
+    used = [slot.material for slot in obj.material_slots]
+    if not used or not all(map(compat.uses_nodes, used)):
         return True
-    kinds = {node.type for each in materials if each for node in tree_of(each).nodes}
+    kinds = {node.type for each in used if each for node in materials.tree_of(each).nodes}
     return any(kind.startswith(("BSDF", "GROUP")) for kind in kinds - {"BSDF_TRANSPARENT"})
 
 
@@ -101,7 +91,7 @@ def _cel_copy(original: Material | None) -> Material:
         material = _graft_onto(None)
         _shade(material, None, tuple(original.diffuse_color) if original else _PLAIN, None)
         return material
-    material["c4c_original"] = original  # what an export writes
+    material[materials.RESTYLED_FROM] = original
     colour: Any = _colour_input(shader)  # a colour socket, which has a value
     alpha = next((each for each in shader.inputs if each.identifier == "Alpha"), None)
     _shade(material, _source(colour), tuple(colour.default_value), _source(alpha))
@@ -135,11 +125,11 @@ def _source(socket: NodeSocket | None) -> NodeSocket | None:
 
 
 def _graft_onto(original: Material | None) -> Material:
-    material = original.copy() if original else cel_material("Plain", "grey")
+    material = original.copy() if original else materials.cel_material("Plain", "grey")
     material.name = f"{original.name if original else 'Plain'} toon"
     material.animation_data_clear()
-    tree_of(material).animation_data_clear()
-    light_nothing(material)
+    materials.tree_of(material).animation_data_clear()
+    materials.light_nothing(material)
     return material
 
 
@@ -149,35 +139,29 @@ def _shade(
     colour: tuple[float, ...],
     alpha: NodeSocket | None,
 ) -> None:
-    tree = tree_of(material)
-    lit = light_test(tree, _SHADE_BELOW)
+    tree = materials.tree_of(material)
+    lit = materials.light_test(tree, _SHADE_BELOW)
     shaded = tree.nodes.new("ShaderNodeMixRGB")
     cast("bpy.types.ShaderNodeMixRGB", shaded).blend_type = "MULTIPLY"
-    set_value(shaded.inputs[0], 1.0)
-    set_value(shaded.inputs[2], _SHADE)
+    materials.set_value(shaded.inputs[0], 1.0)
+    materials.set_value(shaded.inputs[2], _SHADE)
     tones = tree.nodes.new("ShaderNodeMixRGB")
     tree.links.new(lit, tones.inputs[0])
     tree.links.new(shaded.outputs[0], tones.inputs[1])
     for socket in (shaded.inputs[1], tones.inputs[2]):
-        set_value(socket, colour)
+        materials.set_value(socket, colour)
         if source is not None:
             tree.links.new(source, socket)
     emission = tree.nodes.new("ShaderNodeEmission")
     tree.links.new(tones.outputs[0], emission.inputs[0])
-    surface = emission.outputs[0] if alpha is None else _cut_out(tree, emission.outputs[0], alpha)
+    surface = emission.outputs[0]
+    if alpha is not None:
+        surface = materials.with_opacity(tree, surface, alpha)
     output = tree.nodes.new("ShaderNodeOutputMaterial")
     tree.links.new(surface, output.inputs[0])
     _keep_only_what_feeds(tree, output)
     cast(bpy.types.ShaderNodeOutputMaterial, output).is_active_output = True
     material[_MARK] = "solid" if alpha is None else "cut out"
-
-
-def _cut_out(tree: NodeTree, surface: NodeSocket, alpha: NodeSocket) -> NodeSocket:
-    mix = tree.nodes.new("ShaderNodeMixShader")
-    tree.links.new(alpha, mix.inputs[0])
-    tree.links.new(tree.nodes.new("ShaderNodeBsdfTransparent").outputs[0], mix.inputs[1])
-    tree.links.new(surface, mix.inputs[2])
-    return mix.outputs[0]
 
 
 def _keep_only_what_feeds(tree: NodeTree, output: Node) -> None:

@@ -16,7 +16,7 @@ from bpy.types import (
     Object,
 )
 
-from ...engine.problems import InputError, refuse
+from ...engine.problems import refuse
 from ...engine.suggest import quote
 from ..typed import pose_bones_of
 from .drivers import Switch, driven_value, drivers_of, switches_in
@@ -127,17 +127,17 @@ class Controls:
             if wiring.followed.get(link.bone) is link:
                 continue
             if link.bone in keyed:
-                blocks = True
+                overrides = True
             elif link.kind in _SOLVERS:
                 chain = set(self._solved(link))
-                blocks = not (chain.isdisjoint(keyed) and chain.isdisjoint(carriers))
+                overrides = not (chain.isdisjoint(keyed) and chain.isdisjoint(carriers))
             elif link.bone in carriers:
-                blocks = self._moves_carrier(link, wiring, keyed)
+                overrides = self._moves_carrier(link, wiring, keyed)
             else:  # a toe that copies a control, which now stays behind
                 pinned = link.kind in _COPIES and link.absolute and link.target is not None
                 loose = pinned and not link.drivers and not wiring.replaced(link.bone)
-                blocks = loose and on_body(link.bone) and not on_body(link.target)
-            if blocks:
+                overrides = loose and on_body(link.bone) and not on_body(link.target)
+            if overrides:
                 yield link
 
     def depended_on(self, wiring: Wiring, keyed: set[str]) -> set[str]:
@@ -157,10 +157,7 @@ class Controls:
         for trial in (dict(switches), *trials):
             if self.influence(link, trial) == 0:
                 return trial
-        raise self._cannot_key_off(link)
-
-    def _cannot_key_off(self, link: Tie) -> InputError:
-        return refuse(
+        raise refuse(
             "rig-constraint",
             f"the constraint {quote(link.constraint.name)} on bone {quote(link.bone)} would "
             "override the keys, and a driver keeps it from being keyed off",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import operator
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 import bpy
 from bpy.types import Driver, DriverVariable, FCurve, Object
@@ -15,7 +15,7 @@ from ..typed import custom_properties, pose_bones_of
 Switch = tuple[str, str]  # a bone and one of its custom properties
 
 _QUOTED = r'"((?:[^"\\]|\\.)*)"'
-BONE_PATH = re.compile(rf"pose\.bones\[{_QUOTED}\]\.?(.*)", re.DOTALL)
+_BONE_PATH = re.compile(rf"pose\.bones\[{_QUOTED}\]\.?(.*)", re.DOTALL)
 _CUSTOM = re.compile(rf"\[{_QUOTED}\]")
 
 _OPERATORS: dict[type, Callable[..., float]] = {
@@ -81,16 +81,20 @@ def is_switch(armature: Object, bone: str, name: str) -> bool:
     return owner is not None and isinstance(custom_properties(owner).get(name), int | float)
 
 
+def bone_properties(paths: Iterable[str]) -> list[tuple[str, str]]:
+    """The bone's name and the rest of the path, for each data path that leads to a bone."""
+    found = filter(None, map(_BONE_PATH.fullmatch, dict.fromkeys(paths)))
+    return [(bpy.utils.unescape_identifier(each[1]), each[2]) for each in found]
+
+
 def _switch(variable: DriverVariable, armature: Object) -> Switch | None:
     target = variable.targets[0]
-    if variable.type != "SINGLE_PROP" or target.id != armature:
-        return None
-    on_bone = BONE_PATH.fullmatch(target.data_path)
-    custom = on_bone and _CUSTOM.fullmatch(on_bone[2])
-    if not on_bone or not custom:
-        return None
-    bone, name = (bpy.utils.unescape_identifier(text) for text in (on_bone[1], custom[1]))
-    return (bone, name) if is_switch(armature, bone, name) else None
+    if variable.type == "SINGLE_PROP" and target.id == armature:
+        for bone, prop in bone_properties([target.data_path]):
+            if custom := _CUSTOM.fullmatch(prop):
+                name = bpy.utils.unescape_identifier(custom[1])
+                return (bone, name) if is_switch(armature, bone, name) else None
+    return None
 
 
 def _arithmetic(node: ast.expr, names: Mapping[str, float]) -> float:

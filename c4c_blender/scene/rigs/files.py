@@ -30,8 +30,7 @@ _Loader = Callable[[str], dict[Object, str]]
 def load_rig_file(path: str | Path, armature_name: str | None = None) -> Object:
     """Returns the armature, made active. A .blend is opened; other files join the open scene."""
     try:
-        file = _existing(Path(path))
-        armature = _chosen(_load(file, _LOADERS[file.suffix.lower()]), armature_name)
+        armature = _chosen(_load(Path(path), _LOADERS), armature_name)
     except InputError as error:
         raise error.within(str(path)) from None
     _bring_into_scene([armature, *armature.children_recursive])
@@ -47,8 +46,7 @@ def add_rig_file(path: str | Path, armature_name: str | None = None) -> Object:
     loaded: dict[Object, str] = {}
     character: list[Object] = []
     try:
-        file = _existing(Path(path))
-        loaded = _load(file, {**_LOADERS, ".blend": _append_blend}[file.suffix.lower()])
+        loaded = _load(Path(path), {**_LOADERS, ".blend": _append_blend})
         armature = _chosen(loaded, armature_name)
         character = _character(armature)
     except InputError as error:
@@ -67,16 +65,14 @@ def _all_data() -> set[ID]:
     return set(cast(Any, bpy.data).user_map())  # the stubs require its optional arguments
 
 
-def _existing(path: Path) -> Path:
-    if path.suffix.lower() not in _LOADERS:
-        raise refuse("rig-format", "cannot read a rig from this kind of file", _USE_A_FORMAT)
-    if not path.is_file():
+def _load(path: Path, loaders: Mapping[str, _Loader]) -> dict[Object, str]:
+    file, loader = path.absolute(), loaders.get(path.suffix.lower())
+    if loader is None:
+        fix = f"give a {listed(loaders)} file"
+        raise refuse("rig-format", "cannot read a rig from this kind of file", fix)
+    if not file.is_file():
         raise refuse("no-file", "no such file", "check the path")
-    note_input(path)
-    return path.absolute()
-
-
-def _load(file: Path, loader: _Loader) -> dict[Object, str]:
+    note_input(file)
     try:
         return loader(str(file))
     except (RuntimeError, OSError) as error:  # how Blender reports every failure
@@ -113,10 +109,10 @@ def _append_blend(path: str) -> dict[Object, str]:
 
 def _disarm(added: Iterable[ID]) -> None:
     """The open file may be trusted to run scripts, but what was appended to it is not."""
-    for block in added:
-        if isinstance(block, bpy.types.Text):
-            block.use_module = False
-        for owner in (block, getattr(block, "node_tree", None)):
+    for each in added:
+        if isinstance(each, bpy.types.Text):
+            each.use_module = False
+        for owner in (each, getattr(each, "node_tree", None)):
             data = getattr(owner, "animation_data", None)
             for curve in data.drivers if data else ():
                 if curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression:
@@ -188,7 +184,6 @@ _LOADERS: dict[str, _Loader] = {
     ".vrm": _import_gltf,
     ".fbx": _import_fbx,
 }
-_USE_A_FORMAT = f"give a {listed(_LOADERS)} file"
 
 
 def _chosen(objects: Mapping[Object, str], name: str | None) -> Object:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Iterator
 
-import bpy
 import numpy as np
 from bpy.types import Action, Object, PoseBone
 
@@ -15,9 +14,9 @@ from ...engine.problems import refuse
 from ...engine.suggest import quote
 from ..compat import fcurves
 from ..typed import pose_bones_of
-from .drivers import BONE_PATH
+from .drivers import bone_properties
 
-_AT_REST = {
+AT_REST = {
     "location": (0.0, 0.0, 0.0),
     "scale": (1.0, 1.0, 1.0),
     "rotation_quaternion": (1.0, 0.0, 0.0, 0.0),
@@ -32,7 +31,7 @@ _SUNK = 0.2  # of the height
 _cache: dict[int, tuple[tuple[int, str, str], frozenset[tuple[str, str]]]] = {}
 
 
-def transform_properties(bone: PoseBone) -> tuple[str, str, str]:
+def _transforms(bone: PoseBone) -> tuple[str, str, str]:
     return "location", _ROTATIONS.get(bone.rotation_mode, "rotation_euler"), "scale"
 
 
@@ -44,8 +43,8 @@ def resting_curves(armature: Object, needed: Collection[str]) -> Iterator[Curve]
     keyed = frozenset().union(*map(_keyed_by, _actions(armature)))
     for bone in pose_bones_of(armature):
         name = bone.name
-        for prop in transform_properties(bone):
-            rest = _AT_REST[prop]
+        for prop in _transforms(bone):
+            rest = AT_REST[prop]
             if (name, prop) in keyed or (name in needed and tuple(getattr(bone, prop)) != rest):
                 yield Curve("bone", name, prop, np.array([rest]))
 
@@ -79,10 +78,9 @@ def _locations(armature: Object, bone: PoseBone) -> Iterator[Floats]:
 
 def refuse_driven(armature: Object, keyed: Collection[str], driven_paths: Iterable[str]) -> None:
     """A driver wins over keys, and cannot be keyed off."""
-    for found in filter(None, map(BONE_PATH.fullmatch, driven_paths)):
-        name = bpy.utils.unescape_identifier(found[1])
-        if name in keyed and found[2] in transform_properties(pose_bones_of(armature)[name])[:2]:
-            says = f"a driver on the {found[2]} of bone {quote(name)} would override the keys"
+    for name, prop in bone_properties(driven_paths):
+        if name in keyed and prop in _transforms(pose_bones_of(armature)[name])[:2]:
+            says = f"a driver on the {prop} of bone {quote(name)} would override the keys"
             raise refuse("rig-driver", says, "mute the driver, or map the part to another bone")
 
 
@@ -103,9 +101,6 @@ def _keyed_by(action: Action) -> frozenset[tuple[str, str]]:
     if kept is None or kept[0] != summary:
         if len(_cache) >= _CACHED_ACTIONS:
             _cache.clear()
-        paths = map(BONE_PATH.fullmatch, {curve.data_path for curve in curves})
-        found = frozenset(
-            (bpy.utils.unescape_identifier(each[1]), each[2]) for each in paths if each
-        )
+        found = frozenset(bone_properties(curve.data_path for curve in curves))
         kept = _cache[action.session_uid] = summary, found
     return kept[1]

@@ -10,6 +10,7 @@ from bpy.types import Object
 
 from ...engine.arrays import Floats
 from ...engine.body.skeleton import Bone, Skeleton
+from ..bulk import read_all
 from ..typed import bones_of, pose_bones_of
 from .controls import Wiring
 from .skin import world_matrix
@@ -20,9 +21,7 @@ _NO_SKIN: Floats = np.zeros((0, 3))
 
 def skeleton_of(armature: Object, wiring: Wiring, skin: Mapping[str, Floats]) -> Skeleton:
     bones = bones_of(armature)
-    matrices = np.empty(len(bones) * 16, np.float32)
-    bones.foreach_get("matrix_local", matrices)
-    rests = matrices.reshape(-1, 4, 4).transpose(0, 2, 1).astype(float)
+    rests = read_all(bones, "matrix_local", 4, 4).transpose(0, 2, 1).astype(float)
     modes = {each.name: each.rotation_mode for each in pose_bones_of(armature)}
     has_controls = any(map(wiring.replaced, wiring.followed))
     read = {}

@@ -8,11 +8,12 @@ from collections.abc import Hashable, Mapping
 
 import bpy
 import numpy as np
-from bpy.types import ArmatureModifier, Mesh, MirrorModifier, Object
+from bpy.types import ArmatureModifier, FloatVectorAttribute, Mesh, MirrorModifier, Object
 
 from ...engine.arrays import Floats, Ints
 from ...engine.body.links import outermost
 from ...engine.body.rig import Rig
+from ..bulk import read_all
 from ..typed import bones_of, mesh_data
 
 _LEAST_WEIGHT = 0.05
@@ -36,7 +37,7 @@ def skin_points(armature: Object) -> dict[str, Floats]:
             )
             groups = _with_mirrored(mesh, _group_points(mesh_data(mesh), names))
         elif parent_bone:
-            groups = {parent_bone: outermost(_positions(mesh_data(mesh)))}
+            groups = {parent_bone: outermost(positions(mesh_data(mesh)))}
         else:
             continue
         for name, points in groups.items():
@@ -95,21 +96,16 @@ def _rest_place(thing: Object, armature: Object) -> tuple[Floats, str]:
     return tail @ local, bone.name
 
 
-def _positions(mesh: Mesh) -> Floats:
-    points = np.empty(len(mesh.vertices) * 3, np.float32)
+def positions(mesh: Mesh) -> Floats:
     stored = mesh.attributes.get("position")
-    if isinstance(stored, bpy.types.FloatVectorAttribute) and len(stored.data) == len(
-        mesh.vertices
-    ):
-        stored.data.foreach_get("vector", points)
-    else:  # a mesh in Edit mode shows no attributes
-        mesh.vertices.foreach_get("co", points)
-    return points.reshape(-1, 3)
+    if isinstance(stored, FloatVectorAttribute) and len(stored.data) == len(mesh.vertices):
+        return read_all(stored.data, "vector", 3)
+    return read_all(mesh.vertices, "co", 3)  # a mesh in Edit mode shows no attributes
 
 
 def _group_points(mesh: Mesh, names: tuple[str, ...]) -> dict[str, Floats]:
     """The points of each named vertex group. Weights are slow to read, so the result is kept."""
-    points = _positions(mesh)
+    points = positions(mesh)
     source = names, zlib.crc32(points.tobytes()), _weight_sample(mesh)
     kept = _cache.get(mesh.session_uid)
     if kept is None or kept[0] != source:

@@ -150,9 +150,8 @@ def _joints(skeleton: Skeleton, skinned: bool) -> list[Joint]:
             if above is not None and flesh:
                 above.skin, above.flesh = np.concatenate([above.skin, skin]), True
             continue
-        head = bone.rest[:3, 3]
-        tail = head + bone.rest[:3, 1] * bone.length
-        joint = owners[bone.name] = Joint(bone.name, head, tail, role_of(bone.name), skin, flesh)
+        joint = Joint(bone.name, bone.head, bone.tail, role_of(bone.name), skin, flesh)
+        owners[bone.name] = joint
         joint.move_under(above)
         joints.append(joint)
     return joints

@@ -9,7 +9,6 @@ from __future__ import annotations
 import itertools
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -95,70 +94,58 @@ def cheapest(chain: Chain, cost: Cost) -> tuple[float, Choice]:
     )
 
 
-@dataclass(frozen=True, eq=False)
-class ArmCost:
-    mirror: Mirror
-
-    def __call__(self, chain: Chain, choice: Choice) -> float:
-        shoulder, elbow, wrist = choice
-        length = chain.along[wrist] - chain.along[shoulder] + 1e-9
-        width = abs(float(self.mirror.side(chain.points[shoulder]))) / length
-        cost = 2 * _imbalance(chain, choice) + _skipping(chain, shoulder, elbow)
-        cost += _skipping(chain, elbow, wrist) + 6 * max(0.0, 0.18 - width)
-        # A collar bone starts by the spine and runs out to the shoulder.
-        cost += 6 * max(0.0, 0.25 - _width_ratio(chain, shoulder, self.mirror))
-        cost += 5 * max(0.0, chain.along[shoulder] / length - 0.45)
-        if chain.palm is None:
-            # The last bone may hold a sword, which makes it look long.
-            end = min(chain.length, chain.along[-2] + 0.3 * length)
-            rest = (end - chain.along[wrist]) / length
-            return cost + 3 * max(0.0, rest - 0.55) + _NO_END * (wrist == len(chain.stops))
-        short = max(0.0, chain.along[chain.palm] - chain.along[wrist]) / length
-        return (
-            cost
-            + 3 * short
-            + {0: -0.5, 1: _NO_END}.get(wrist - chain.palm, 0.0)
-            + (2.0 * (wrist > chain.palm + 1))
-        )
+def arm_cost(mirror: Mirror, chain: Chain, choice: Choice) -> float:
+    shoulder, elbow, wrist = choice
+    length = chain.along[wrist] - chain.along[shoulder] + 1e-9
+    width = abs(float(mirror.side(chain.points[shoulder]))) / length
+    cost = 2 * _imbalance(chain, choice) + _skipping(chain, shoulder, elbow)
+    cost += _skipping(chain, elbow, wrist) + 6 * max(0.0, 0.18 - width)
+    # A collar bone starts by the spine and runs out to the shoulder.
+    cost += 6 * max(0.0, 0.25 - _width_ratio(chain, shoulder, mirror))
+    cost += 5 * max(0.0, chain.along[shoulder] / length - 0.45)
+    if chain.palm is None:
+        # The last bone may hold a sword, which makes it look long.
+        end = min(chain.length, chain.along[-2] + 0.3 * length)
+        rest = (end - chain.along[wrist]) / length
+        return cost + 3 * max(0.0, rest - 0.55) + _NO_END * (wrist == len(chain.stops))
+    short = max(0.0, chain.along[chain.palm] - chain.along[wrist]) / length
+    return (
+        cost
+        + 3 * short
+        + {0: -0.5, 1: _NO_END}.get(wrist - chain.palm, 0.0)
+        + (2.0 * (wrist > chain.palm + 1))
+    )
 
 
-@dataclass(frozen=True, eq=False)
-class LegCost:
-    up: Floats
-
-    def __call__(self, chain: Chain, choice: Choice) -> float:
-        hip, knee, ankle = choice
-        heights = _heights(chain, self.up)
-        tall = max(heights[hip], 1e-9)
-        cost = 2 * _imbalance(chain, choice) + _skipping(chain, hip, knee)
-        cost += _skipping(chain, knee, ankle) + _NO_END * (ankle == len(chain.stops))
-        cost += 1.5 * (_slant(chain, heights, hip, knee) + _slant(chain, heights, knee, ankle))
-        cost += 4 * max(0.0, heights[ankle] / tall - 0.28) + chain.is_past_palm(ankle)
-        return cost + 4 * max(0.0, max(heights) / tall - 1.15)
+def leg_cost(up: Floats, chain: Chain, choice: Choice) -> float:
+    hip, knee, ankle = choice
+    heights = _heights(chain, up)
+    tall = max(heights[hip], 1e-9)
+    cost = 2 * _imbalance(chain, choice) + _skipping(chain, hip, knee)
+    cost += _skipping(chain, knee, ankle) + _NO_END * (ankle == len(chain.stops))
+    cost += 1.5 * (_slant(chain, heights, hip, knee) + _slant(chain, heights, knee, ankle))
+    cost += 4 * max(0.0, heights[ankle] / tall - 0.28) + chain.is_past_palm(ankle)
+    return cost + 4 * max(0.0, max(heights) / tall - 1.15)
 
 
-@dataclass(frozen=True, eq=False)
-class PawLegCost:
-    """A leg of four. It may have a bone more than ours, and its paw is the joint by the floor."""
+def paw_leg_cost(up: Floats, bend: Floats, mirror: Mirror, chain: Chain, choice: Choice) -> float:
+    """A leg of four. It may have a bone more than ours, and its paw is the joint by the floor.
 
-    up: Floats
-    bend: Floats  # the way that its knee or elbow points
-    mirror: Mirror
-
-    def __call__(self, chain: Chain, choice: Choice) -> float:
-        hip, knee, paw = choice
-        heights = _heights(chain, self.up)
-        tall = max(heights[hip], 1e-9)
-        cost = 0.5 * _imbalance(chain, choice) + _skipping(chain, hip, knee)
-        cost += 0.12 * (paw - knee - 1)
-        if paw == len(chain.stops):  # with no paw bone, the last one must stand on its end
-            cost += 0.6 + 2.5 * _slant(chain, heights, paw - 1, paw)
-        cost += 1.5 * _slant(chain, heights, hip, hip + 1) + 0.7 * (max(heights) / tall - 1)
-        cost += 6 * max(0.0, heights[paw] / tall - 0.17) + chain.is_past_palm(paw)
-        if paw + 1 < len(chain.stops):  # a joint with no bend at all only splits a bone
-            cost += 0.3 * bool(np.linalg.norm(bend_of(chain, (paw - 1, paw, paw + 1))) < 0.005)
-        cost += 0.8 * max(0.0, 1 - _width_ratio(chain, hip, self.mirror))
-        return cost + 0.6 * bool(bend_of(chain, choice) @ self.bend < -0.03)
+    `bend` is the way that its knee or elbow points.
+    """
+    hip, knee, paw = choice
+    heights = _heights(chain, up)
+    tall = max(heights[hip], 1e-9)
+    cost = 0.5 * _imbalance(chain, choice) + _skipping(chain, hip, knee)
+    cost += 0.12 * (paw - knee - 1)
+    if paw == len(chain.stops):  # with no paw bone, the last one must stand on its end
+        cost += 0.6 + 2.5 * _slant(chain, heights, paw - 1, paw)
+    cost += 1.5 * _slant(chain, heights, hip, hip + 1) + 0.7 * (max(heights) / tall - 1)
+    cost += 6 * max(0.0, heights[paw] / tall - 0.17) + chain.is_past_palm(paw)
+    if paw + 1 < len(chain.stops):  # a joint with no bend at all only splits a bone
+        cost += 0.3 * bool(np.linalg.norm(bend_of(chain, (paw - 1, paw, paw + 1))) < 0.005)
+    cost += 0.8 * max(0.0, 1 - _width_ratio(chain, hip, mirror))
+    return cost + 0.6 * bool(bend_of(chain, choice) @ bend < -0.03)
 
 
 def bend_of(chain: Chain, choice: Choice) -> Floats:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ...arrays import Floats
 from .anatomy import Anatomy, Joint, common_ancestor, distance, points_of
-from .limb_joints import ArmCost, Chain, Choice, Cost, LegCost, cheapest
+from .limb_joints import Chain, Choice, Cost, arm_cost, cheapest, leg_cost
 from .names import ARM_ROLES, LEG_ROLES, NOT_BODY_ROLES
 from .symmetry import Mirror, reach
 
@@ -51,9 +52,6 @@ class Limbs:
             each.role for each in self.chains[0].path if each.role not in ("", "digit", "twist")
         ]
         return sum(role in roles for role in named) / max(len(named), 1)
-
-    def refitted(self, cost: Cost) -> Limbs:
-        return fit(self.chains, cost)
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +106,7 @@ def find_arms(
     pairs: Sequence[Pair], mirror: Mirror, up: Floats, legs: Limbs | None
 ) -> Limbs | None:
     trials = [
-        fit(_chains(_main_path(pair[0]), pair[1], mirror), ArmCost(mirror))
+        fit(_chains(_main_path(pair[0]), pair[1], mirror), partial(arm_cost, mirror))
         for pair in pairs
         if (legs is None or pair != legs.pair) and reach(pair[0]) > 0.06
     ]
@@ -135,7 +133,7 @@ def _standing(pair: Pair, mirror: Mirror, up: Floats) -> Limbs:
         return float((points_of(path) @ up).min()) + 0.1 * loose - 0.004 * min(len(path), 6)
 
     leaf = min((joint for joint in pair[0].family() if not joint.children), key=depth)
-    return fit(_chains(leaf.path_from(pair[0].parent), pair[1], mirror), LegCost(up))
+    return fit(_chains(leaf.path_from(pair[0].parent), pair[1], mirror), partial(leg_cost, up))
 
 
 def _main_path(top: Joint) -> list[Joint]:

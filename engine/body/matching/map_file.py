@@ -34,9 +34,11 @@ def to_json(bone_map: BoneMap) -> str:
         "legs": _text(bone_map.legs),
         "forward": _text(bone_map.forward),
         "up": _text(bone_map.up),
-        "parts": _block("{}", [f"{_text(part)}: {_text(bones)}" for part, bones in parts.items()]),
-        "switches": _block("[]", switches),
-        "riders": _block("{}", [f"{_text(k)}: {_text(v)}" for k, v in bone_map.riders.items()]),
+        "parts": _bracketed(
+            "{}", [f"{_text(part)}: {_text(bones)}" for part, bones in parts.items()]
+        ),
+        "switches": _bracketed("[]", switches),
+        "riders": _bracketed("{}", [f"{_text(k)}: {_text(v)}" for k, v in bone_map.riders.items()]),
     }
     return "{\n" + ",\n".join(f'  "{name}": {text}' for name, text in fields.items()) + "\n}\n"
 
@@ -80,7 +82,7 @@ def _text(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _block(brackets: str, lines: list[str]) -> str:
+def _bracketed(brackets: str, lines: list[str]) -> str:
     inside = ",".join(f"\n    {line}" for line in lines)
     return brackets[0] + (inside and inside + "\n  ") + brackets[1]
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -11,8 +12,8 @@ from ..skeleton import BoneMap, Legs, Skeleton
 from .anatomy import Anatomy, Joint, read_anatomy
 from .facing import find_forward
 from .grafts import graft_loose_pieces
-from .limb_joints import PawLegCost
-from .limbs import Limbs, Pair, Stance, find_arms, find_stance
+from .limb_joints import paw_leg_cost
+from .limbs import Limbs, Pair, Stance, find_arms, find_stance, fit
 from .names import role_of
 from .symmetry import Mirror, find_mirror, mirrored_branches, unit
 from .trunk import Trunk
@@ -54,8 +55,8 @@ def _match(skeleton: Skeleton, skinned: bool) -> BoneMap:
     forward = find_forward(anatomy, centre, stance, arms, mirror)
     if len(stance.legs) == 2:
         back, front = sorted(stance.legs, key=lambda limbs: float(limbs.top @ forward))
-        legs = back.refitted(PawLegCost(stance.up, forward, mirror))
-        arms = front.refitted(PawLegCost(stance.up, -forward, mirror))
+        legs = fit(back.chains, partial(paw_leg_cost, stance.up, forward, mirror))
+        arms = fit(front.chains, partial(paw_leg_cost, stance.up, -forward, mirror))
 
     trunk = Trunk(anatomy, centre, legs, arms, forward, stance.up)
     parts = trunk.parts()

@@ -32,13 +32,13 @@ class Mirror:
 
 
 @dataclass(frozen=True, eq=False)
-class _Branch:
+class _Offshoot:
     joint: Joint
     points: Floats
     length: float
 
 
-_Twins = tuple[_Branch, _Branch]
+_Twins = tuple[_Offshoot, _Offshoot]
 
 
 def unit(vector: Floats) -> Floats:
@@ -87,7 +87,7 @@ def mirrored_branches(anatomy: Anatomy, mirror: Mirror) -> Iterator[tuple[Joint,
     while waiting:
         siblings = waiting.pop()
         free = set(siblings)
-        branches = [_branch(joint) for joint in siblings] if len(siblings) > 1 else []
+        branches = [_offshoot(joint) for joint in siblings] if len(siblings) > 1 else []
         sides = [(branch, _side_of(branch, mirror)) for branch in branches]
         trials = [
             (_unlikeness(one, other, mirror), one.joint, other.joint)
@@ -114,16 +114,16 @@ def _depth(joint: Joint) -> int:
     return sum(1 for _ in joint.ancestors())
 
 
-def _branch(joint: Joint) -> _Branch:
+def _offshoot(joint: Joint) -> _Offshoot:
     ends = [end for each in joint.family() for end in (each.head, each.tip)]
-    return _Branch(joint, np.array(ends), reach(joint))
+    return _Offshoot(joint, np.array(ends), reach(joint))
 
 
 def _twins(anatomy: Anatomy) -> list[_Twins]:
     """Branches of one joint that are about as long as each other, the likeliest limbs first."""
     twins = []
     for siblings in (anatomy.tops, *(joint.children for joint in anatomy.joints)):
-        branches = [_branch(joint) for joint in siblings] if len(siblings) > 1 else []
+        branches = [_offshoot(joint) for joint in siblings] if len(siblings) > 1 else []
         for one, other in itertools.combinations(branches, 2):
             unequal = abs(one.length - other.length) / max(one.length, other.length, 1e-9)
             if unequal < 0.3:
@@ -131,7 +131,7 @@ def _twins(anatomy: Anatomy) -> list[_Twins]:
     return [pair for _, pair in sorted(twins, key=lambda twin: -twin[0])[:_MOST_TRIALS]]
 
 
-def _starts(one: _Branch, other: _Branch) -> tuple[Floats, Floats]:
+def _starts(one: _Offshoot, other: _Offshoot) -> tuple[Floats, Floats]:
     """Where two branches begin, or their next joints if both begin at the spine."""
     at = int(distance(one.points[0], other.points[0]) < _MATCH)
     return one.points[at], other.points[at]
@@ -150,7 +150,7 @@ def _trial_mirrors(twins: list[_Twins], points: Floats, world: Floats) -> Iterat
                 yield Mirror(normal, float((first + second) @ normal / 2))
 
 
-def _side_of(branch: _Branch, mirror: Mirror) -> int:
+def _side_of(branch: _Offshoot, mirror: Mirror) -> int:
     sides = mirror.side(branch.points)
     most, least = float(sides.max()), float(sides.min())
     if max(most, -least) < _ON_PLANE:
@@ -158,7 +158,7 @@ def _side_of(branch: _Branch, mirror: Mirror) -> int:
     return 1 if most > -2 * least else -1 if -least > 2 * most else 0
 
 
-def _unlikeness(one: _Branch, other: _Branch, mirror: Mirror) -> float:
+def _unlikeness(one: _Offshoot, other: _Offshoot, mirror: Mirror) -> float:
     """Under 1 for two branches that can be a pair, even if they are posed differently."""
     longer = max(one.length, other.length, 1e-9)
     starts = distance(mirror.reflect(one.points[0]), other.points[0])

@@ -167,9 +167,9 @@ class Trunk:
             top_half = [at for at in forks if self.arms or 2 * at >= len(line) - 1]
             if top_half:
                 return max(top_half, key=lambda at: len(line[at].children))
-        later = range(len(line) // 2 if self.arms is None else 0, len(line))
+        candidates = range(len(line) // 2 if self.arms is None else 0, len(line))
         if self.anatomy.skinned:
-            sizes = {at: line[at].volume * (1 + 2 * (at in forks)) for at in later}
+            sizes = {at: line[at].volume * (1 + 2 * (at in forks)) for at in candidates}
             best = max(sizes, key=sizes.__getitem__)
             # A last bone that only marks the crown can take some of the head's skin.
             marker = best - 1 in sizes and best > 1 and not line[best].children
@@ -181,7 +181,7 @@ class Trunk:
         lengths = [
             distance(joint.head, joint.tip) * (1 - 0.02 * at) for at, joint in enumerate(line)
         ]
-        return max((at for at in later if at or len(line) == 1), key=lengths.__getitem__)
+        return max((at for at in candidates if at or len(line) == 1), key=lengths.__getitem__)
 
     def _above_hips(self, torso: list[Joint]) -> list[Joint]:
         """Leave out a bone that is really a second pelvis, or a second root."""

@@ -6,7 +6,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from ...cast.characters import load_character, rig_of
+from ...cast.characters import rig_of
 from ...cast.palettes import palette_for
 from ...limits import MAX_SOUND_BYTES
 from ...playback.check import check_move
@@ -30,7 +30,7 @@ def colours_of_cast(cartoon: Cartoon) -> dict[str, dict[str, str]]:
     colours = {}
     for key, member in cartoon.cast.items():
         if member.rig is None:
-            palette = palette_for(load_character(member.template), counts[member.template])
+            palette = palette_for(member.template, counts[member.template])
             colours[key] = {**palette, **dict(member.colours)}
             counts[member.template] += 1
     return colours

@@ -13,10 +13,10 @@ from ...cast.characters import character_names, load_character
 from ...cast.colours import parse_colour
 from ...cast.palettes import slot_named
 from ...files.inputs import note_input
-from ...files.typography import INVISIBLE
 from ...language.library import library_move
 from ...language.program import Move
 from ...language.reading import read_move_file
+from ...language.spelling import VISIBLE_ONLY
 from ...language.tweaks import with_settings
 from ...problems import InputError, Problem, Where, refuse, warning
 from ...staging.places import find_place, place_names
@@ -29,13 +29,12 @@ HEIGHTS = (0.2, 5.0)
 SOUND_SUFFIXES = (".wav", ".mp3", ".ogg", ".flac", ".m4a", ".oga", ".opus")
 RIG_SUFFIXES = (".blend", ".glb", ".gltf", ".vrm", ".fbx")
 MOVE_SUFFIXES = (".txt", ".json")
-_UNSEEN = dict.fromkeys(map(ord, INVISIBLE))
 
 
 def key_of(name: str) -> str:
     """A name as it is matched: in any letter case, spacing or Unicode form."""
     folded = unicodedata.normalize("NFKC", name).casefold().replace("’", "'")
-    return " ".join(folded.translate(_UNSEEN).split()).lstrip("@")
+    return " ".join(folded.translate(VISIBLE_ONLY).split()).lstrip("@")
 
 
 def quoted(value: object) -> str:

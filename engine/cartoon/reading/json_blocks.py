@@ -25,7 +25,7 @@ _MOVE = ("behaviour", "behavior", "move")
 _PLACE = ("place", "name", "id", "to", "at", "where")
 
 
-class BlockReader:
+class SceneBlockReader:
     def __init__(self, builder: CartoonBuilder, places: dict[str, str]) -> None:
         self.builder = builder
         self.places = places  # the cartoon's own names for places

@@ -18,7 +18,7 @@ from .builder import (
     quoted,
 )
 from .fields import CartoonFields
-from .json_blocks import BlockReader
+from .json_blocks import SceneBlockReader
 
 _ABOUT = ("id", "description", "version", "license", "author", "$schema")
 
@@ -35,7 +35,7 @@ def read_json_cartoon(data: object, builder: CartoonBuilder) -> Cartoon:
         for name, value, path in _entries(top, "cast"):
             with builder.noting():
                 _read_member(name, value, path, builder)
-        blocks = BlockReader(builder, _read_places(top, builder))
+        blocks = SceneBlockReader(builder, _read_places(top, builder))
         first_place = next(iter(blocks.places.values()), DEFAULT_PLACE)
         scene = Scene("", first_place, (), _music(top, blocks))
         for script in program.needed("scripts").children():
@@ -130,7 +130,7 @@ def _read_places(top: Fields, builder: CartoonBuilder) -> dict[str, str]:
     return places
 
 
-def _music(fields: Fields, blocks: BlockReader) -> Sound | None:
+def _music(fields: Fields, blocks: SceneBlockReader) -> Sound | None:
     value = fields.raw("music")
     if not value:
         return None
@@ -144,7 +144,7 @@ def _music(fields: Fields, blocks: BlockReader) -> Sound | None:
     return None
 
 
-def _read_scene(script: Fields, before: Scene, blocks: BlockReader) -> Scene:
+def _read_scene(script: Fields, before: Scene, blocks: SceneBlockReader) -> Scene:
     """The place and the music carry on from the scene before, unless this one names its own."""
     hat = script.child("hat")
     if (hat.text("on") or "scene") not in ("scene", "start"):

@@ -4,28 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from .. import program as blocks
 from ..channels import CHANNELS
 from ..formula import Formula, Value
-from ..program import (
-    Block,
-    Body,
-    Follow,
-    For,
-    Forever,
-    If,
-    Look,
-    Move,
-    Program,
-    Ramp,
-    Repeat,
-    Set,
-    Setting,
-    Targets,
-    Together,
-    View,
-    Wait,
-    Wave,
-)
+from ..program import Block, Body, Move, Program, Setting, Targets
 from ..spelling import number_text
 from .header import FIELDS, written_text
 from .listing import NOTHING
@@ -86,42 +68,42 @@ def _body(body: Body, margin: str) -> Iterator[str]:
         yield margin + NOTHING
     for block in body:
         yield margin + _line(block)
-        if isinstance(block, Together):
+        if isinstance(block, blocks.Together):
             for number, branch in enumerate(block.branches, 1):
                 yield f"{inner}— {number}:"
                 yield from _body(branch, inner + _INDENT)
-        elif isinstance(block, Forever | Repeat | If | For):
+        elif isinstance(block, blocks.Forever | blocks.Repeat | blocks.If | blocks.For):
             yield from _body(block.body, inner)
-        if isinstance(block, If) and block.otherwise:
+        if isinstance(block, blocks.If) and block.otherwise:
             yield f"{margin}else:"
             yield from _body(block.otherwise, inner)
 
 
 def _line(block: Block) -> str:
     match block:
-        case Set(to):
+        case blocks.Set(to):
             return f"set {_targets(to)}"
-        case Ramp(to, over, ease):
+        case blocks.Ramp(to, over, ease):
             return f"glide {_targets(to)} over {value_text(over)} s" + f" ({ease})" * bool(ease)
-        case Wait(seconds):
+        case blocks.Wait(seconds):
             return f"wait {value_text(seconds)} s"
-        case Together():
+        case blocks.Together():
             return "at the same time:"
-        case Forever():
+        case blocks.Forever():
             return "forever:"
-        case Repeat(times):
+        case blocks.Repeat(times):
             return f"repeat {value_text(times)}:"
-        case If(condition):
+        case blocks.If(condition):
             return f"if {value_text(condition)}:"
-        case Wave():
+        case blocks.Wave():
             return _wave(block)
-        case For(seconds):
+        case blocks.For(seconds):
             return f"for {value_text(seconds)} s:"
-        case Follow(channel, value):
+        case blocks.Follow(channel, value):
             return f"{CHANNELS[channel].name} follows {value_text(value)}"
-        case View(view):
+        case blocks.View(view):
             return f"show the {view} view"
-        case Look(look):
+        case blocks.Look(look):
             return f"look {look}"
 
 
@@ -129,7 +111,7 @@ def _targets(targets: Targets) -> str:
     return ", ".join(f"{CHANNELS[key].name} {value_text(value)}" for key, value in targets)
 
 
-def _wave(wave: Wave) -> str:
+def _wave(wave: blocks.Wave) -> str:
     channels = " + ".join(CHANNELS[key].name for key in wave.channels)
     line = f"{wave.shape} wave on {channels} · every {value_text(wave.every)} s"
     line += f" · amp {value_text(wave.amp)}"

@@ -3,28 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from ...problems import InputError, Where, refuse
 from ...suggest import nearest, quote
+from .. import program as blocks
 from ..channels import CHANNELS_BY_NAME
 from ..findings import Findings
 from ..formula import Value
-from ..program import (
-    Block,
-    Follow,
-    For,
-    Forever,
-    If,
-    Look,
-    Ramp,
-    Repeat,
-    Set,
-    Targets,
-    Together,
-    View,
-    Wait,
-    Wave,
-)
+from ..program import Block, Targets
 from ..spelling import NAME
 from ..vocabulary import channel_key, known_word
 from .cursor import Cursor
@@ -56,14 +43,16 @@ _SEPARATOR = r"[·,;|]|[-*.](?= )"
 
 def parse_statement(cursor: Cursor, findings: Findings) -> Block:
     """Raises where the line cannot be read on; other mistakes go to `findings`."""
-    for start, parse in _STARTS:
+    where = cursor.where
+    for name, (start, parse) in _STATEMENTS.items():
         if cursor.sees(start):
-            return parse(cursor, findings)
+            cursor.take(start)
+            return replace(parse(cursor, findings, EXAMPLES[name]), where=where)
     raise _unknown_block(cursor)
 
 
 def starts_like_block(cursor: Cursor) -> bool:
-    return any(cursor.sees(start) for start, _ in _STARTS)
+    return any(cursor.sees(start) for start, _ in _STATEMENTS.values())
 
 
 def _unknown_block(cursor: Cursor) -> InputError:
@@ -136,20 +125,16 @@ def _twice(findings: Findings, where: Where) -> None:
     findings.error("duplicate", "this channel is in the block twice", "keep one of them", where)
 
 
-def _set(cursor: Cursor, findings: Findings) -> Block:
-    where, example = cursor.where, EXAMPLES["set"]
-    cursor.take("set")
+def _set(cursor: Cursor, findings: Findings, example: str) -> Block:
     targets = _targets(cursor, findings, example)
     if cursor.sees(r"over\b"):
         raise refuse("bad-block", "`set` takes no time", "write `glide` instead", cursor.where)
     if not cursor.ended:
         raise cursor.expected("a comma or the end of the line", example)
-    return Set(targets, where=where)
+    return blocks.Set(targets)
 
 
-def _glide(cursor: Cursor, findings: Findings) -> Block:
-    where, example = cursor.where, EXAMPLES["glide"]
-    cursor.take("glide")
+def _glide(cursor: Cursor, findings: Findings, example: str) -> Block:
     targets = _targets(cursor, findings, example)
     cursor.expect(r"over\b", "a comma, or `over` and a time", example)
     seconds, ease = _seconds(cursor, findings, example), None
@@ -157,19 +142,16 @@ def _glide(cursor: Cursor, findings: Findings) -> Block:
         ease = _word("ease", cursor, findings, r"[^()]++", example)
         cursor.expect(r"\)", "`)`", example)
     cursor.finish(example)
-    return Ramp(targets, seconds, ease, where=where)
+    return blocks.Ramp(targets, seconds, ease)
 
 
-def _wait(cursor: Cursor, findings: Findings) -> Block:
-    where = cursor.where
-    cursor.take(r"wait(?: +for\b)?")
-    seconds = _seconds(cursor, findings, EXAMPLES["wait"])
-    cursor.finish(EXAMPLES["wait"])
-    return Wait(seconds, where=where)
+def _wait(cursor: Cursor, findings: Findings, example: str) -> Block:
+    seconds = _seconds(cursor, findings, example)
+    cursor.finish(example)
+    return blocks.Wait(seconds)
 
 
-def _wave(cursor: Cursor, findings: Findings) -> Block:
-    where, example = cursor.where, EXAMPLES["wave"]
+def _wave(cursor: Cursor, findings: Findings, example: str) -> Block:
     shape = _word("wave", cursor, findings, rf"(?!wave\b){NAME}", example)
     cursor.take("wave")
     cursor.expect(r"on\b", "`on`", example)
@@ -184,8 +166,7 @@ def _wave(cursor: Cursor, findings: Findings) -> Block:
         if not cursor.take(r"\+|and\b|,(?! *(?:every|amp|phase)\b)"):
             break
     parts = _wave_parts(cursor, findings, example)
-    every, amp, phase = parts["every"], parts["amp"], parts.get("phase")
-    return Wave(shape, tuple(channels), every, amp, phase, where=where)
+    return blocks.Wave(shape, tuple(channels), parts["every"], parts["amp"], parts.get("phase"))
 
 
 def _wave_parts(cursor: Cursor, findings: Findings, example: str) -> dict[str, Value]:
@@ -202,90 +183,76 @@ def _wave_parts(cursor: Cursor, findings: Findings, example: str) -> dict[str, V
     return parts
 
 
-def _follow(cursor: Cursor, findings: Findings) -> Block:
-    where, example = cursor.where, EXAMPLES["follows"]
+def _follow(cursor: Cursor, findings: Findings, example: str) -> Block:
     key = _channel(cursor, findings, example)
     cursor.take("follows?")
-    return Follow(key or "dx", cursor.last_value(example), where=where)
+    return blocks.Follow(key or "dx", cursor.last_value(example))
 
 
-def _view(cursor: Cursor, findings: Findings) -> Block:
-    where, example = cursor.where, EXAMPLES["show"]
-    cursor.take(r"show(?: +the\b)?")
+def _view(cursor: Cursor, findings: Findings, example: str) -> Block:
     view = _word("view", cursor, findings, r"\S++", example)
     cursor.take(r"view\b")
     cursor.finish(example)
-    return View(view, where=where)
+    return blocks.View(view)
 
 
-def _look(cursor: Cursor, findings: Findings) -> Block:
-    where = cursor.where
-    cursor.take("look")
-    return Look(_word("look", cursor, findings, ".+", EXAMPLES["look"]), where=where)
+def _look(cursor: Cursor, findings: Findings, example: str) -> Block:
+    return blocks.Look(_word("look", cursor, findings, ".+", example))
 
 
-def _open(cursor: Cursor, name: str) -> None:
+def _open(cursor: Cursor, example: str) -> None:
     """The end of a line that opens a body. Its colon is easy to forget and tells nothing."""
     if cursor.take(":") and not cursor.ended:
         fix = "put each block on a line of its own, indented under this one"
         raise refuse("bad-block", "there is more text after the colon", fix, cursor.where)
-    cursor.finish(EXAMPLES[name])
+    cursor.finish(example)
 
 
-def _together(cursor: Cursor, findings: Findings) -> Block:
-    where = cursor.where
-    cursor.take("at +the +same +time")
-    _open(cursor, "at the same time")
-    return Together((), where=where)
+def _together(cursor: Cursor, findings: Findings, example: str) -> Block:
+    _open(cursor, example)
+    return blocks.Together(())
 
 
-def _forever(cursor: Cursor, findings: Findings) -> Block:
-    where = cursor.where
-    cursor.take("(?:repeat +)?forever")
-    _open(cursor, "forever")
-    return Forever((), where=where)
+def _forever(cursor: Cursor, findings: Findings, example: str) -> Block:
+    _open(cursor, example)
+    return blocks.Forever(())
 
 
-def _repeat(cursor: Cursor, findings: Findings) -> Block:
-    where = cursor.where
-    cursor.take("repeat")
-    times = cursor.value(EXAMPLES["repeat"])
+def _repeat(cursor: Cursor, findings: Findings, example: str) -> Block:
+    times = cursor.value(example)
     cursor.take(r"times?\b")
-    _open(cursor, "repeat")
-    return Repeat(times, (), where=where)
+    _open(cursor, example)
+    return blocks.Repeat(times, ())
 
 
-def _for(cursor: Cursor, findings: Findings) -> Block:
-    where = cursor.where
-    cursor.take("for")
-    seconds = _seconds(cursor, findings, EXAMPLES["for"])
-    _open(cursor, "for")
-    return For(seconds, (), where=where)
+def _for(cursor: Cursor, findings: Findings, example: str) -> Block:
+    seconds = _seconds(cursor, findings, example)
+    _open(cursor, example)
+    return blocks.For(seconds, ())
 
 
-def _if(cursor: Cursor, findings: Findings) -> Block:
-    where = cursor.where
-    cursor.take("if")
+def _if(cursor: Cursor, findings: Findings, example: str) -> Block:
     line = cursor.text
     cursor.text = line.partition(":")[0].rstrip()
-    condition = cursor.last_value(EXAMPLES["if"])
+    condition = cursor.last_value(example)
     cursor.text = line
     cursor.take(" ")
-    _open(cursor, "if")
-    return If(condition, (), where=where)
+    _open(cursor, example)
+    return blocks.If(condition, ())
 
 
-_STARTS: tuple[tuple[str, Callable[[Cursor, Findings], Block]], ...] = (
-    (r"set\b", _set),
-    (r"glide\b", _glide),
-    (r"wait\b", _wait),
-    (r"at +the +same +time\b", _together),
-    (r"(?:repeat +)?forever\b", _forever),
-    (r"repeat\b", _repeat),
-    (r"for\b", _for),
-    (r"if\b", _if),
-    (r"show\b", _view),
-    (r"look\b", _look),
-    (rf"(?:{NAME} +)?wave +on\b|(?:abs)?sin +wave\b", _wave),
-    (rf"(?:{_CHANNEL}) +follows?\b", _follow),
-)
+# How each statement starts, and what reads the rest. The last two read their own first word.
+_STATEMENTS: dict[str, tuple[str, Callable[[Cursor, Findings, str], Block]]] = {
+    "set": (r"set\b", _set),
+    "glide": (r"glide\b", _glide),
+    "wait": (r"wait\b(?: +for\b)?", _wait),
+    "at the same time": (r"at +the +same +time\b", _together),
+    "forever": (r"(?:repeat +)?forever\b", _forever),
+    "repeat": (r"repeat\b", _repeat),
+    "for": (r"for\b", _for),
+    "if": (r"if\b", _if),
+    "show": (r"show\b(?: +the\b)?", _view),
+    "look": (r"look\b", _look),
+    "wave": (rf"(?=(?:{NAME} +)?wave +on\b|(?:abs)?sin +wave\b)", _wave),
+    "follows": (rf"(?=(?:{_CHANNEL}) +follows?\b)", _follow),
+}
