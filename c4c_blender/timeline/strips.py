@@ -178,6 +178,7 @@ def _add(data: AnimData, goal: Strip) -> _Placed:
     strip = track.strips.new(goal.action.name, int(goal.start), goal.action)
     compat.set_action(strip, goal.action)
     strip.use_sync_length = False
+    strip.select = False  # or dragging one would drag them all
     strip.action_frame_start, strip.action_frame_end = goal.span[0], _last_shown(goal)
     return track, strip
 

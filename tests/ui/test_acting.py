@@ -290,8 +290,11 @@ def test_the_path_follows_a_dragged_walk_of_a_character_that_is_not_active():
     armature = baked()
     at(11).add_walk(to=(1, 0))
     baked((1, "nod"))
-    strip_of(armature, "Walk")[1].frame_start_ui = 101
+    _, strip = strip_of(armature, "Walk")
+    strip.frame_start_ui, strip.select = 101, True
     let_go()
+    strips = (each for track in armature.animation_data.nla_tracks for each in track.strips)
+    assert [each.name for each in strips if each.select] == ["Walk to 1, 0"]
     assert (spot(armature, 100), spot(armature, 200)) == ((0, 0), (1, 0))
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from bpy.types import Text, UILayout
 
+from .. import deferred, state
 from ..drawing import Panel, hint, paragraph, problems_box
 from ..lazy import core
 from ..typed import Context, custom
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from ...timeline.cartoon import CartoonRecord
 
 _MOST_WARNINGS, _MOST_KEPT, _KEPT_UNFOLDED = 8, 40, 3
+_typed: list[str] = []  # the script, as the Text Editor last drew it
 
 
 class C4C_PT_cartoon(Panel):
@@ -40,8 +42,13 @@ class C4C_PT_cartoon(Panel):
 
 
 def draw_script_footer(layout: UILayout, context: Context) -> None:
-    if custom(context.scene, "c4c_script") == context.edit_text:
-        layout.operator("c4c.update_cartoon", icon="CHECKMARK")
+    script = context.edit_text
+    if script is None or custom(context.scene, "c4c_script") != script:
+        return
+    layout.operator("c4c.update_cartoon", icon="CHECKMARK")
+    if _typed != (now := [script.as_string()]):  # typing does not redraw the sidebar by itself
+        _typed[:] = now
+        deferred.ask("script", state.redraw)
 
 
 def _draw_script(layout: UILayout, context: Context, record: CartoonRecord, script: Text) -> None:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import bpy
-from bpy.types import Action, Object
+from bpy.types import Action, NlaStrip, Object
 
 from ...engine.problems import InputError
 from .. import state
@@ -78,10 +79,21 @@ def _rebake(context: Context, armature: Object) -> None:
         change = partial(core.edits.select, action=entry.action if entry else None)
     else:
         return
+    selected = {place for place, strip in _strips(armature) if strip.select}
     outcome = state.edit(context.scene, armature, change)
+    for place, strip in _strips(armature):
+        strip.select = place in selected
     state.notify(outcome.warnings)
     # Without a step of its own, an undo would put the strips back and leave the new keys.
     bpy.ops.ed.undo_push(message="Follow NLA Edit")
+
+
+def _strips(armature: Object) -> Iterator[tuple[object, NlaStrip]]:
+    """Each with what outlasts a bake, which lays strips anew and numbers a copy's action."""
+    for track in armature.animation_data.nla_tracks if armature.animation_data else ():
+        for strip in track.strips:
+            name = (strip.action or strip).name
+            yield (round(strip.frame_start), name.rstrip(".0123456789")), strip
 
 
 def _left_active(armature: Object) -> Action | None:

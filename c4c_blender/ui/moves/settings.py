@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 # The published moves' short names, and what describes the body that a move was drawn for.
-_LABELS = {"h": "Height (px)", "leg": "Leg Share", "on": "Sit On"}
+_LABELS = {"h": "Height (px)", "leg": "Leg Share", "on": "Sit On", "speed": "Pace"}
 _LAST = ("h", "leg")
 _LARGEST = 1e9
 _TIMING = {"move": ("length", "speed", "fade"), "walk": ("speed", "fade")}
