@@ -328,3 +328,12 @@ def test_a_drag_that_cannot_be_baked_is_told_in_the_panel():
     strip_of(armature, "sad")[1].frame_start_ui = 1_000_000
     let_go()
     assert state.notices[0].says in sidebar()
+
+
+def test_a_key_added_by_hand_is_not_taken_for_a_drag():
+    armature = baked((1, "groove"), (40, "flinch"))
+    action = armature.animation_data.action
+    armature.keyframe_insert('pose.bones["root"].location', index=0, frame=35)
+    before = contents()
+    let_go()
+    assert (armature.animation_data.action, contents()) == (action, before)

@@ -53,11 +53,11 @@ def draw_script_footer(layout: UILayout, context: Context) -> None:
 
 def _draw_script(layout: UILayout, context: Context, record: CartoonRecord, script: Text) -> None:
     layout.operator("c4c.edit_script", text=f"Edit “{script.name}”", icon="TEXT", translate=False)
-    if core.digest(script.as_string()) != record.built:
-        paragraph(layout, context, "Changed since the last update", icon="INFO")
     row = layout.row()
     row.scale_y = 1.4
     row.operator("c4c.update_cartoon", text="Update", icon="CHECKMARK")
+    if core.digest(script.as_string()) != record.built:
+        paragraph(layout, context, "Changed since the last update", icon="INFO")
 
 
 def _draw_warnings(layout: UILayout, context: Context, record: CartoonRecord, script: Text) -> None:

@@ -70,7 +70,9 @@ def _wait() -> None:
 
 def _rebake(context: Context, armature: Object) -> None:
     tweaking = armature.animation_data and armature.animation_data.use_tweak_mode
-    if tweaking or armature.mode == "EDIT":
+    # The strips in a meta strip would be taken for deleted.
+    grouped = any(strip.type == "META" for _, strip in _strips(armature))
+    if tweaking or grouped or armature.mode == "EDIT":
         return
     if deleted := _left_active(armature):
         change = partial(core.edits.remove, action=deleted)

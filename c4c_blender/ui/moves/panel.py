@@ -111,7 +111,7 @@ class C4C_UL_moves(List):
         text.label(text=entry.recipe.title, icon=kind, translate=False)
         frames = text.row()
         frames.alignment = "RIGHT"
-        end = f"–{entry.end}" if entry.recipe.has_keys else ""
+        end = f"–{entry.end}" if entry.recipe.kind == "move" else ""  # other titles need the room
         frames.label(text=f"{entry.start}{end}", translate=False)
         box: IconItems = "CHECKBOX_DEHLT" if entry.muted else "CHECKBOX_HLT"
         if not entry.is_automatic:
