@@ -37,6 +37,7 @@ from ..scene.stage.upkeep import Upkeep, is_made
 from ..scene.stage.visibility import frames_on_stage, show_during
 from ..scene.timing import scene_rate
 from ..timeline import edits
+from ..timeline.actors import build_for
 from ..timeline.migration import adopt_old_stage
 from ..timeline.scene import store_timeline, timeline_of
 from ..timeline.stored import is_ours
@@ -117,7 +118,10 @@ def stage(scene: Scene) -> list[str]:
     timeline, cast, fps = timeline_of(scene), cast_of(scene), scene_rate(scene)
     upkeep = Upkeep(scene, "seat", "shadow", "camera", "place")
     floor = min((_floor_under(each) for each in cast.values()), default=0.0)
-    boxes = [box for each in cast.values() for box in _furnish(upkeep, timeline, each, floor)]
+    boxes = []
+    for number, each in enumerate(cast.values()):
+        _shadow(upkeep, each, floor, number)
+        boxes += _seats(upkeep, timeline, each, floor)
     toon.light_if_needed(scene, [each.armature for each in cast.values()])
     first, last = frames_played(scene)
     span = min(time_of(first, fps), 0.0), max(time_of(last + 1, fps), timeline.seconds)
@@ -164,21 +168,19 @@ def _stand_apart(scene: Scene, cast: Mapping[str, Performer]) -> None:
     scene.view_layers[0].update()
 
 
-def _furnish(
+def _shadow(upkeep: Upkeep, performer: Performer, floor: float, number: int) -> None:
+    armature, rig = performer.armature, performer.rig
+    source = (build_for(armature, rig), floor, number)
+    make = partial(add_shadow, upkeep.scene, armature, rig, floor, number)
+    shadow = upkeep.have(f"shadow {armature.name}", source, lambda: [make()])
+    show_during(shadow, frames_on_stage(armature))
+
+
+def _seats(
     upkeep: Upkeep, timeline: SceneTimeline, performer: Performer, floor: float
 ) -> list[Floats]:
-    """Gives a character its shadow and its seats, and returns the seats' bounds."""
+    """Gives their bounds."""
     scene, armature, rig = upkeep.scene, performer.armature, performer.rig
-    size = (
-        armature.name,
-        round(rig.height, 4),
-        [round(each, 4) for each in armature.scale[:]],
-        floor,
-    )
-    shadow = upkeep.have(
-        f"shadow {armature.name}", size, lambda: [add_shadow(scene, armature, rig, floor)]
-    )
-    show_during(shadow, frames_on_stage(armature))
     boxes = []
     for number, (kind, at, shown) in enumerate(performer.seats_needed(timeline, scene_rate(scene))):
         seat = seat_under(scene, armature, rig, kind, at, floor)

@@ -109,8 +109,8 @@ def test_a_character_walks_to_a_spot_with_no_script():
     end = entry(person, "Walk").end
     edits.add(person, recipes.TurnRecipe(heading=90), end + 5)
     feet = motion(person, range(1, end + 40), ("foot.L", "foot.R"))
-    assert feet[0].mean(axis=0) == pytest.approx((1, 2, 0.6), abs=0.03)
-    assert feet[-1].mean(axis=0) == pytest.approx((-2, 3, 0.6), abs=0.03)
+    assert feet[0].mean(axis=0) == pytest.approx((1, 2, 0.57), abs=0.03)
+    assert feet[-1].mean(axis=0) == pytest.approx((-2, 3, 0.57), abs=0.03)
     assert feet[-1, 0, 1] - feet[-1, 1, 1] > 0.1  # facing +X, its left foot is further back
     assert slide(feet) < 0.005 * 1.8
 

@@ -37,8 +37,13 @@ _FOLLOWED = {
 }
 
 
-def add_shadow(scene: Scene, armature: Object, rig: Rig, floor: float = 0.0) -> Object:
-    """The shadow of a character that stands on the world height `floor`."""
+def add_shadow(
+    scene: Scene, armature: Object, rig: Rig, floor: float = 0.0, number: int = 0
+) -> Object:
+    """The shadow of a character that stands on the world height `floor`.
+
+    Each `number` lies in a plane of its own, as two in one would flicker.
+    """
     parts = rig.bone_map.parts
     followed = [part for part in _FOLLOWED[rig.legs] if parts.get(part)]
     bones = [parts[part][0] for part in followed] or [""]
@@ -49,10 +54,7 @@ def add_shadow(scene: Scene, armature: Object, rig: Rig, floor: float = 0.0) -> 
     mesh.from_pydata([(x, y, 0.0) for x, y in rim], [], [range(len(rim))])
     mesh.materials.append(_material())
     shadow = bpy.data.objects.new(mesh.name, mesh)
-    # No two lie in one plane, where they would flicker.
-    sunk = height * (
-        _SUNK + 0.0002 * (sum(SHADOW in custom_properties(obj) for obj in scene.objects) % 16)
-    )
+    sunk = height * (_SUNK + 0.0002 * (number % 16))
     custom_properties(shadow)[SHADOW] = True
     shadow.location.z = floor - sunk
     (armature.users_collection or [scene.collection])[0].objects.link(shadow)
