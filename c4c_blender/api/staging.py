@@ -28,7 +28,6 @@ from ..scene.rigs.skin import body_to_world
 from ..scene.stage.arranging import line_up
 from ..scene.stage.camera import MarkedCut, aim, lay_cuts, new_camera
 from ..scene.stage.default_scene import hide_default_cube, is_default_camera
-from ..scene.stage.outlines import outlines_of
 from ..scene.stage.place import area_seen, build_place
 from ..scene.stage.render_settings import DEFAULT_SIZE, aspect_of, check_size, set_up_render
 from ..scene.stage.seats import add_seat, seat_under
@@ -39,6 +38,7 @@ from ..scene.timing import scene_rate
 from ..timeline import edits
 from ..timeline.actors import build_for
 from ..timeline.migration import adopt_old_stage
+from ..timeline.outlines import outline_of
 from ..timeline.scene import store_timeline, timeline_of
 from ..timeline.stored import is_ours
 from .performers import Performer, cast_of, frames_played, performers_in
@@ -49,6 +49,7 @@ _GAP = 0.14  # between neighbours, as a share of the tallest one's height
 _PLACE_ACTOR, _PLACE_DEPTH, _PLACE_VIEW = 2.2, 4.5, 2.75
 _SMALLEST_PLACE = 0.8  # in a cartoon; any smaller, and its scenery would stand among the cast
 _LOOKS_A_SECOND, _MOST_LOOKS = 8, 1500  # at a cartoon's cast, and in any other shot
+_FEWER_AT_REST = 4
 _FACTORY_RANGE = (1, 250)
 
 
@@ -196,12 +197,15 @@ def _outlines(
 ) -> dict[str, Outline]:
     (first, last), fps = frames_played(scene), scene_rate(scene)
     step = round(fps / _LOOKS_A_SECOND) if timeline.seconds else (last - first) // _MOST_LOOKS
-    frames = np.unique(np.append(np.arange(first, last, max(step, 1)), last))
-    found = outlines_of(scene, {each.armature: each.rig for each in cast.values()}, frames)
-    outlines = {key: found[each.armature] for key, each in cast.items() if each.armature in found}
-    for key, outline in outlines.items():
-        if role := cast[key].role:
-            outlines[key] = replace(outline, acting=role.is_acting(outline.times))
+    frames, outlines = np.unique(np.append(np.arange(first, last, max(step, 1)), last)), {}
+    for key, each in cast.items():
+        looks = np.ones(len(frames), bool)
+        if each.role and step > 1:  # an actor that only breathes needs fewer
+            looks = each.role.is_busy((frames - 1) / float(fps))
+            looks[::_FEWER_AT_REST] = looks[-1] = True
+        if outline := outline_of(scene, each.armature, each.rig, frames[looks]):
+            acting = each.role.is_acting(outline.times) if each.role else outline.acting
+            outlines[key] = replace(outline, acting=acting)
     return outlines
 
 

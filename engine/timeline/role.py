@@ -22,6 +22,7 @@ from .entries import Entry
 from .recipes import Point, Recipe
 
 SHORTEST_WALK = 0.02
+_NEARLY = 0.3  # seconds
 _SEAT_BEHIND = 0.55  # leg lengths
 
 
@@ -66,6 +67,7 @@ class Role:
         self.looks: list[tuple[float, str]] = []
         self.watches: list[tuple[float, str]] = []
         self.added: list[tuple[float, Recipe]] = []
+        self._busy: list[tuple[float, float]] = []
         self.ends: dict[Entry, float] = {}  # of the entries that it was made from
 
     @property
@@ -77,12 +79,21 @@ class Role:
         return bool(self.sittings) and self.sittings[-1].end == math.inf
 
     def is_acting(self, times: Floats) -> Bools:
-        starts, ends = np.sort([[a.cue.start for a in self.acts], [a.end for a in self.acts]])
-        return np.asarray(np.searchsorted(starts, times) > np.searchsorted(ends, times))
+        return _within(times, [(act.cue.start, act.end) for act in self.acts])
+
+    def is_busy(self, times: Floats) -> Bools:
+        """Whether an entry is under way, or about to be, or just over."""
+        return _within(times, [(at - _NEARLY, end + _NEARLY) for at, end in self._busy])
 
     def add(self, time: float, recipe: Recipe) -> float:
         """Gives the time at which it ends."""
         self.added.append((time, recipe))
+        end = self._begin(time, recipe)
+        if not isinstance(recipe, recipes.GazeRecipe):
+            self._busy.append((time, end))
+        return end
+
+    def _begin(self, time: float, recipe: Recipe) -> float:
         match recipe:
             case recipes.MoveRecipe():
                 cues = recipe.placed(self.build.legs)
@@ -174,6 +185,11 @@ def role_of(entries: Iterable[Entry], build: Build, fps: Fraction) -> Role:
         role.course.jump(playing[0].time(fps), mark.at, mark.heading)
     role.ends = {entry: role.add(entry.time(fps), entry.recipe) for entry in playing}
     return role
+
+
+def _within(times: Floats, spans: list[tuple[float, float]]) -> Bools:
+    starts, ends = np.sort(np.reshape(spans, (-1, 2)).T)
+    return np.asarray(np.searchsorted(starts, times) > np.searchsorted(ends, times))
 
 
 def on_same_seat(purpose: str, other: Move) -> Move:

@@ -10,8 +10,8 @@ from c4c_blender.api.staging import stage
 from c4c_blender.api.words import cards_in
 from c4c_blender.engine.staging.framing import to_picture
 from c4c_blender.engine.staging.subtitles import band
-from c4c_blender.scene.stage.outlines import outlines_of
 from c4c_blender.scene.timing import working_in
+from c4c_blender.timeline.outlines import outline_of
 
 SCRIPTS = {path.name: path.read_text(encoding="utf-8") for path in EXAMPLES}
 SCRIPTS |= {f"made up {seed}": made_up_script(seed, 2 + seed % 4) for seed in (19, 22, 39, 138)}
@@ -27,7 +27,7 @@ def test_no_head_is_cropped_or_captioned_and_nobody_pops_into_view(blender, tmp_
     scene = import_cartoon(tmp_path / "s.txt", CartoonSettings(captions=False)).scene
     with working_in(scene):
         cast, frames = cast_of(scene), np.arange(1, scene.frame_end + 1)
-        outlines = outlines_of(scene, {e.armature: e.rig for e in cast.values()}, frames)
+        outlines = {e: outline_of(scene, e.armature, e.rig, frames) for e in cast.values()}
         for size in ((160, 90), (90, 160), (90, 90)):
             scene.render.resolution_x, scene.render.resolution_y = size
             stage(scene)
@@ -35,8 +35,8 @@ def test_no_head_is_cropped_or_captioned_and_nobody_pops_into_view(blender, tmp_
             ends = [*(marker.frame for marker in cuts[1:]), scene.frame_end + 1]
             assert cuts[0].frame == 1
             for cut, end in zip(cuts, ends, strict=True):
-                for each in (each for each in cast.values() if each.armature in outlines):
-                    check_shot(cut, end, each, outlines[each.armature], cards_in(scene, cast), size)
+                for each in (each for each in cast.values() if outlines[each]):
+                    check_shot(cut, end, each, outlines[each], cards_in(scene, cast), size)
 
 
 def check_shot(cut, end, performer, outline, cards, size):
