@@ -80,6 +80,14 @@ def shape_actions(action: bpy.types.Action) -> list[tuple[bpy.types.Object, bpy.
     return [(mesh, shapes) for mesh, shapes in pairs if mesh and shapes and shape_keys_of(mesh)]
 
 
+def blank_like(action: bpy.types.Action, name: str) -> bpy.types.Action:
+    """A new action with the same curves, which is far quicker to fill than an empty one."""
+    copy = action.copy()
+    copy.id_properties_clear()
+    copy.name, copy.use_fake_user = name, False
+    return copy
+
+
 def copy_action(action: bpy.types.Action) -> bpy.types.Action:
     copy = action.copy()
     for entry in _entries(copy):
@@ -118,19 +126,22 @@ def _activate(owner: bpy.types.ID, action: bpy.types.Action | None) -> None:
 
 def _fill(action: bpy.types.Action, owner: bpy.types.ID, curves: list[Curve], keys: _Keys) -> None:
     holder = compat.curve_holder(action, owner)
-    holder.fcurves.clear()
+    # Curves that are there are used again: making one costs more than keying it, and has Blender
+    # go over all of the scene's animation afterwards.
+    spare = {(each.data_path, each.array_index): each for each in holder.fcurves}
     groups = {group.name: group for group in holder.groups}
     points = np.empty((len(keys.frames), 2), np.float32)
     points[:, 0] = keys.frames
     for curve in curves:
-        label = "Object Transforms" if curve.owner == "object" else curve.name
-        if label not in groups:
-            groups[label] = holder.groups.new(label)
         path, still = _data_path(curve), _FLOAT32_STEP * np.abs(curve.values).max()
+        moves = np.ptp(curve.values, axis=0) > still
         for index, values in enumerate(curve.values.T):
-            fcurve = holder.fcurves.new(path, index=index)
-            fcurve.group = groups[label]
-            if len(values) == 1 or np.ptp(values) <= still:
+            if (fcurve := spare.pop((path, index), None)) is None:
+                label = "Object Transforms" if curve.owner == "object" else curve.name
+                groups[label] = groups.get(label) or holder.groups.new(label)
+                fcurve = holder.fcurves.new(path, index=index)
+                fcurve.group = groups[label]
+            if not moves[index]:
                 _write_still(fcurve, keys.frames[0], values[0])
             elif curve.spline is not None:
                 _write_spline(fcurve, keys, values, curve.spline, index)
@@ -138,8 +149,11 @@ def _fill(action: bpy.types.Action, owner: bpy.types.ID, curves: list[Curve], ke
                 points[:, 1] = values
                 _write_points(fcurve, points, keys.interpolations)
                 fcurve.update()
+    for fcurve in spare.values():
+        holder.fcurves.remove(fcurve)
     for unused in [group for group in holder.groups if not group.channels]:
         holder.groups.remove(unused)
+    action.update_tag()
 
 
 def _data_path(curve: Curve) -> str:
@@ -154,12 +168,18 @@ def _data_path(curve: Curve) -> str:
 
 
 def _write_still(fcurve: bpy.types.FCurve, frame: float, value: float) -> None:
-    fcurve.keyframe_points.insert(frame, value).interpolation = "LINEAR"
+    keys, point = fcurve.keyframe_points, np.array([frame, value], np.float32)
+    if len(keys) != 1:
+        keys.clear()
+        keys.insert(frame, value).interpolation = "LINEAR"
+    elif keys[0].co[:] != tuple(point):
+        keys[0].co_ui = (frame, value)
 
 
 def _write_points(
     fcurve: bpy.types.FCurve, points: Floats, interpolations: np.typing.NDArray[np.int32]
 ) -> None:
+    fcurve.keyframe_points.clear()
     fcurve.keyframe_points.add(len(points))
     fcurve.keyframe_points.foreach_set("co", points.ravel())
     fcurve.keyframe_points.foreach_set("interpolation", interpolations)

@@ -22,7 +22,7 @@ from ..engine.timeline.expression import Partners
 from ..engine.timeline.plain import PlainArrangement
 from ..engine.timeline.recipe_text import recipe_text
 from ..engine.timeline.recipes import GazeRecipe, KeysRecipe, MoveRecipe, PathRecipe, RestRecipe
-from ..scene.actions import copy_action, remove_action, write_action
+from ..scene.actions import blank_like, copy_action, remove_action, write_action
 from ..scene.fingerprints import is_hand_edited, remember_keys
 from ..scene.rigs.reading import read_rig
 from ..scene.stage.visibility import show_character
@@ -76,10 +76,12 @@ def apply(
 
     outcome = Outcome(warnings=list(warnings) if clips else [])
     number = max((entry.number for entry in entries if entry.number < math.inf), default=0)
-    placed = []
+    placed, model = [], None
     for job in jobs:
         number += job.entry.number == math.inf
-        placed.append(job.run(armature, clips.get(job.entry), number, outcome))
+        placed.append(job.run(armature, clips.get(job.entry), number, outcome, model))
+        if job.entry in clips and not isinstance(job.entry.recipe, PathRecipe):
+            model = model or placed[-1].action
         if job.entry is focus:
             outcome.focus = placed[-1].action
     if armature.override_library is not None:  # or its tracks would be gone after a reload
@@ -207,10 +209,17 @@ class _Job:
         self.renames = self.action is None or (changed and not isinstance(entry.recipe, MoveRecipe))
 
     def run(
-        self, armature: Object, clip: Clip | None, number: float, outcome: Outcome
+        self,
+        armature: Object,
+        clip: Clip | None,
+        number: float,
+        outcome: Outcome,
+        model: Action | None,
     ) -> KeyedEntry:
         entry, action = self.entry, self.action
         if self.bakes or action is None:
+            if clip and action is None and model and not isinstance(entry.recipe, PathRecipe):
+                action = blank_like(model, entry.recipe.slug)
             clip = clip or Clip(np.array([0.0, _SIGNPOST]), np.zeros(2, bool), ())
             action = write_action(armature, clip, entry.recipe.slug, self._fps, entry.start, action)
             remember_keys(action, clip)

@@ -51,12 +51,10 @@ def show(
     data.use_tweak_mode = False
     free = take_over or data.action is None or is_ours(data.action)
     strips = _strips(entries, users_spans(armature, is_ours), baked)
-    if free:
-        _activate(armature, None, "HOLD")
     lay_out(armature, list(strips.values()), before)
-    chosen = next((entry for entry in entries if entry.action == focus), None)
-    if chosen and free and (reach := _reach(chosen, strips)):
-        _activate(armature, chosen.action, reach)
+    if free:
+        reach = next((_reach(entry, strips) for entry in entries if entry.action == focus), None)
+        _activate(armature, focus if reach else None, reach or "HOLD")
     playing, warnings = sum(not entry.muted for entry in entries), []
     if playing > (data.action is not None):
         data.use_nla = True
@@ -135,7 +133,8 @@ def _reach(entry: KeyedEntry, strips: dict[KeyedEntry, Strip]) -> Hold | None:
 
 def _activate(armature: Object, action: Action | None, extrapolation: Hold) -> None:
     leaving = animation_for(armature).action
-    assign(armature, action)
+    if leaving != action or (action and shape_owners(action)):
+        assign(armature, action)
     keys = [keys for each in (leaving, action) if each for keys, _ in shape_owners(each)]
     for data in map(animation_for, (armature, *keys)):
         data.action_extrapolation = extrapolation
