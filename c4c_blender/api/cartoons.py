@@ -31,6 +31,7 @@ from ..engine.timeline.role import role_of
 from ..engine.timeline.scene import PlaceChange
 from ..scene.new_data import removing_new_data
 from ..scene.stage import sound
+from ..scene.stage.camera import users_markers
 from ..scene.stage.render_settings import DEFAULT_SIZE, aspect_of, check_size, set_up_render
 from ..scene.stage.upkeep import is_made
 from ..scene.timing import last_frame, scene_rate, set_rate, working_in
@@ -130,7 +131,7 @@ def cartoon_scenes() -> list[Scene]:
 
 
 @dataclass(frozen=True)
-class _Planned:
+class _Prepared:
     cast: dict[str, Casting]
     plan: Plan
     warnings: tuple[Problem, ...]
@@ -161,7 +162,7 @@ def _resized(scene: Scene, settings: CartoonSettings) -> Iterator[None]:
 
 def _plan(
     scene: Scene, cartoon: Cartoon, record: CartoonRecord, settings: CartoonSettings
-) -> _Planned:
+) -> _Prepared:
     """All that can be refused. It only adds to the file: the characters that are new."""
     require_playable_moves(cartoon)
     warnings = list(find_place(settings.place).warnings) if settings.place else []
@@ -173,12 +174,12 @@ def _plan(
     for each in cast.values():
         entries_of(each.replaces or each.armature)  # a damaged timeline is refused here
         warnings += each.warnings
-    return _Planned(cast, plan, (*cartoon.warnings, *plan.warnings, *unheard, *warnings))
+    return _Prepared(cast, plan, (*cartoon.warnings, *plan.warnings, *unheard, *warnings))
 
 
 def _build(
     scene: Scene,
-    planned: _Planned,
+    planned: _Prepared,
     script: Text,
     record: CartoonRecord,
     settings: CartoonSettings,
@@ -212,7 +213,7 @@ def _build(
 
 
 def _key_cast(
-    scene: Scene, planned: _Planned, record: CartoonRecord, keys: Keys | None
+    scene: Scene, planned: _Prepared, record: CartoonRecord, keys: Keys | None
 ) -> tuple[tuple[CastRecord, ...], list[str]]:
     fps, timelines, records, kept = scene_rate(scene), {}, [], list[str]()
     for key, each in planned.cast.items():
@@ -261,9 +262,8 @@ def _users_objects(scene: Scene, cast: Mapping[str, Casting]) -> Iterator[str]:
     for obj in scene.objects:
         if not (is_made(obj) or obj in actors or (obj.parent and obj.parent.type == "ARMATURE")):
             yield f"your {'camera' if obj.type == 'CAMERA' else 'object'} `{obj.name}`"
-    for marker in scene.timeline_markers:
-        if not is_made(marker):
-            yield f"your marker `{marker.name}`, on frame {marker.frame}"
+    for marker in users_markers(scene):
+        yield f"your marker `{marker.name}`, on frame {marker.frame}"
 
 
 def _read_sounds(cartoon: Cartoon) -> tuple[dict[Path, Speech], list[Problem]]:

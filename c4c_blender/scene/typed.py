@@ -7,7 +7,7 @@ from typing import Any, cast
 
 import bpy
 
-HasProperties = bpy.types.bpy_struct  # a data-block, a bone, a marker or a sequencer strip
+HasProperties = bpy.types.bpy_struct  # a data-block, a bone or a sequencer strip
 
 
 def armature_data(armature: bpy.types.Object) -> bpy.types.Armature:

@@ -21,7 +21,7 @@ class Selection(Protocol):
     gazes: bool
 
 
-class ShotSettings(Protocol):
+class ShotProperties(Protocol):
     place: str
     size: tuple[int, int]
     engine: Literal["cycles", "eevee"]
@@ -42,7 +42,7 @@ if TYPE_CHECKING:
     class Scene(bpy.types.Scene):
         c4c: Selection
         c4c_entry: bpy.types.PropertyGroup
-        c4c_shot: ShotSettings
+        c4c_shot: ShotProperties
 
     class WindowManager(bpy.types.WindowManager):
         c4c: Browser

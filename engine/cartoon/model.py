@@ -161,7 +161,7 @@ SceneBody = tuple[SceneBlock, ...]
 
 
 @dataclass(frozen=True)
-class Scene(Located):
+class CartoonScene(Located):
     name: str
     place: str
     body: SceneBody
@@ -172,7 +172,7 @@ class Scene(Located):
 class Cartoon:
     title: str
     cast: Mapping[str, Member]
-    scenes: tuple[Scene, ...]
+    scenes: tuple[CartoonScene, ...]
     source: str = field(default="", compare=False)
     warnings: tuple[Problem, ...] = field(default=(), compare=False)
 

@@ -65,21 +65,21 @@ def frame_shots(
     aspect: float,
 ) -> list[FramedShot]:
     """The shots from the first time of `span` to the last. Each scene opens wide unless cut."""
-    operator, shots = _Operator(outlines, cards, aspect), list[FramedShot]()
+    framer, shots = _Framer(outlines, cards, aspect), list[FramedShot]()
     scenes = timeline.all(SceneStart) or [SceneStart(span[0])]
     edges = [min(span[0], scenes[0].start), *(scene.start for scene in scenes[1:]), span[1]]
     for number, (scene, (start, end)) in enumerate(zip(scenes, pairwise(edges), strict=True)):
-        master = operator.master(scene, start, end)
+        master = framer.master(scene, start, end)
         inside = [cut for cut in timeline.all(CameraCut) if start <= cut.start < end]
         cuts = list({cut.start: cut for cut in (CameraCut(start), *inside)}.values())
         for cut, stop in zip(cuts, [*(each.start for each in cuts[1:]), end], strict=True):
-            shot = operator.framed(FramedShot(cut, stop, master, number), master)
+            shot = framer.framed(FramedShot(cut, stop, master, number), master)
             if shots and _jolts(shots[-1], shot):
                 before = shots.pop().cut
                 wide = "wide" in (before.shot, cut.shot)
                 on = () if wide else tuple(dict.fromkeys(before.on + cut.on))
                 kind = before.shot if on == before.on else "wide" if wide else "two"
-                shot = operator.framed(replace(shot, cut=replace(before, shot=kind, on=on)), master)
+                shot = framer.framed(replace(shot, cut=replace(before, shot=kind, on=on)), master)
             shots.append(shot)
     return shots
 
@@ -98,7 +98,7 @@ def _shifted(framing: Framing, right: float, up: float = 0.0) -> Framing:
     return replace(framing, centre=(x + right, y, z + float(up / UP[2])))
 
 
-class _Operator:
+class _Framer:
     def __init__(
         self, outlines: Mapping[str, Outline], cards: Sequence[Card], aspect: float
     ) -> None:

@@ -6,18 +6,30 @@ import json
 import math
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from operator import eq
+from typing import NamedTuple
 
 import bpy
 from bpy.types import Object, Scene, TimelineMarker
 
 from ...engine.staging.framing import AHEAD, TILT, Framing
 from ..typed import custom_properties
-from .upkeep import FINGERPRINT, key_on, stamp
+from .upkeep import key_on
 
 # In picture heights. The floor is seen at a shallow angle, so the bottom of the picture meets it
 # far in front of the actors, and the camera must stand further off than that.
 _DISTANCE = 8.0
-_CUTS = "c4c_cuts"  # on the scene: the keys of the markers that were laid
+_CUTS = "c4c_cuts"  # on the scene: each marker that was laid, as it was last seen
+
+
+class _State(NamedTuple):
+    name: str
+    frame: float
+    camera: str  # its key
+    changed: bool  # by the user
+
+
+_DELETED = _State("", 0.5, "?", True)  # like no marker
 
 
 @dataclass(frozen=True)
@@ -56,24 +68,31 @@ def lay_cuts(scene: Scene, cuts: Mapping[str, MarkedCut], new: Collection[Object
 
     One that they deleted comes back only with a `new` camera.
     """
-    markers, kept = scene.timeline_markers, list[str]()
-    before = set(json.loads(custom_properties(scene).get(_CUTS, "[]")))
-    found = {key_on(marker): marker for marker in reversed(markers[:]) if key_on(marker)}
-    for key, marker in found.items():
-        if custom_properties(marker)[FINGERPRINT] != _fingerprint(marker):
-            kept.append(f"your change to the cut `{marker.name}`, on frame {marker.frame}")
+    laid, kept = _laid(scene), list[str]()
+    for key, marker in _found(scene).items():
+        if laid[key] == _state(marker, changed=False):
+            del laid[key]
+            scene.timeline_markers.remove(marker)
         else:
-            before.discard(key)
-            markers.remove(marker)
+            laid[key] = _state(marker, changed=True)
+            kept.append(f"your change to the cut `{marker.name}`, on frame {marker.frame}")
+    present = _found(scene, laid)
+    laid = {key: state for key, state in laid.items() if key in present or key in cuts}
     for key, cut in cuts.items():
-        if key not in before or (key not in found and cut.camera in new):
-            marker = markers.new(cut.name, frame=cut.frame)
+        if key not in laid or (key not in present and cut.camera in new):
+            marker = scene.timeline_markers.new(cut.name, frame=cut.frame)
             marker.camera = cut.camera
-            stamp(marker, key, "", _fingerprint(marker))
-        elif key not in found:
+            laid[key] = _state(marker, changed=False)
+        elif key not in present:
+            laid[key] = _DELETED
             kept.append(f"the cut `{cut.name}` on frame {cut.frame} deleted")
-    custom_properties(scene)[_CUTS] = json.dumps(list(cuts))
+    custom_properties(scene)[_CUTS] = json.dumps(laid)
     return kept
+
+
+def users_markers(scene: Scene) -> list[TimelineMarker]:
+    ours = _found(scene).values()
+    return [marker for marker in scene.timeline_markers if marker not in ours]
 
 
 def cameras_between(
@@ -90,5 +109,25 @@ def cameras_between(
     return shown
 
 
-def _fingerprint(marker: TimelineMarker) -> str:
-    return f"{marker.frame} {key_on(marker.camera) if marker.camera else None}"
+def _state(marker: TimelineMarker, changed: bool) -> _State:
+    return _State(
+        marker.name, marker.frame, key_on(marker.camera) if marker.camera else "", changed
+    )
+
+
+def _laid(scene: Scene) -> dict[str, _State]:
+    stored = json.loads(custom_properties(scene).get(_CUTS, "{}"))
+    return {key: _State(*state) for key, state in stored.items()}
+
+
+def _found(scene: Scene, laid: Mapping[str, _State] | None = None) -> dict[str, TimelineMarker]:
+    """A marker holds no properties, so it is known by two of its name, frame and camera."""
+    free = {marker: _state(marker, False) for marker in scene.timeline_markers}
+    found: dict[str, TimelineMarker] = {}
+    for needed in (3, 2):
+        for key, state in (_laid(scene) if laid is None else laid).items():
+            alike = (m for m, now in free.items() if sum(map(eq, now[:3], state[:3])) == needed)
+            if key not in found and (marker := next(alike, None)) is not None:
+                found[key] = marker
+                del free[marker]
+    return found

@@ -24,7 +24,7 @@ from ...engine.timeline.scene import Playing
 from .. import compat
 from ..timing import scene_rate
 from ..typed import custom_properties
-from .upkeep import FINGERPRINT, SOURCE, is_made, key_on, stamp
+from .upkeep import FINGERPRINT, SOURCE, is_made, key_on, note_made
 
 if TYPE_CHECKING:
     from bpy.types import SoundSequence as SoundStrip  # its name before Blender 4.4
@@ -92,7 +92,7 @@ def lay_sounds(scene: Scene, sounds: Sequence[Playing]) -> list[str]:
     for key in (key for key in wanted if key not in found):
         with _on_disk(Path(wanted[key].file), packed.get(wanted[key].file)) as file:
             for strip in _add_strips(scene, wanted[key], file, loaded):
-                stamp(strip, key, sources[key], _fingerprint(strip))
+                note_made(strip, key, sources[key], _fingerprint(strip))
     bpy.data.batch_remove([each for each in set(packed.values()) if each and not each.users])
     if loaded:
         scene.sync_mode = "AUDIO_SYNC"

@@ -35,7 +35,7 @@ def adopt(thing: HasProperties) -> None:
     custom_properties(thing)[_UNKEYED] = True
 
 
-def stamp(thing: HasProperties, key: str, source: str, fingerprint: str) -> None:
+def note_made(thing: HasProperties, key: str, source: str, fingerprint: str) -> None:
     for name, value in ((KEY, key), (SOURCE, source), (FINGERPRINT, fingerprint)):
         custom_properties(thing)[name] = value
 
@@ -78,7 +78,7 @@ class Upkeep:
         for obj in found:
             if place is not None:
                 place(obj)
-            stamp(obj, key, source, _fingerprint(obj))
+            note_made(obj, key, source, _fingerprint(obj))
         return found
 
     def collection(self, name: str) -> Collection:

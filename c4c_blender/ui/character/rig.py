@@ -242,5 +242,5 @@ class C4C_OT_save_bone_map(FileWriter):
 
     def run(self, context: Context) -> None:
         text = core.to_json(core.rigs.bone_map_of(state.required_armature(context)))
-        with core.replacing(absolute(self.filepath)) as draft:
-            draft.write_text(text, encoding="utf-8")
+        with core.replacing(absolute(self.filepath)) as unfinished:
+            unfinished.write_text(text, encoding="utf-8")

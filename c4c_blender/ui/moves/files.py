@@ -135,8 +135,8 @@ class C4C_OT_save_pack(CueOperator, FileWriter):
         stem = bpy.path.display_name_from_filepath(path.encode(errors="replace").decode())
         if core.slug_of(stem) != move.slug:
             move = _renamed(move, stem.replace("_", " ").strip().capitalize() or move.name)
-        with core.replacing(path) as draft:
-            draft.write_text(core.pack_text(move), encoding="utf-8")
+        with core.replacing(path) as unfinished:
+            unfinished.write_text(core.pack_text(move), encoding="utf-8")
         catalog.load()
 
 
@@ -161,7 +161,7 @@ class C4C_OT_save_samples(CueOperator, FileWriter):
         legs = core.rigs.read_rig(state.required_armature(context))[0].legs
         lines = core.csv_lines(state.required_cue(context), core.scene_rate(context.scene), legs)
         with (
-            core.replacing(absolute(self.filepath)) as draft,
-            draft.open("w", encoding="utf-8") as file,
+            core.replacing(absolute(self.filepath)) as unfinished,
+            unfinished.open("w", encoding="utf-8") as file,
         ):
             file.writelines(lines)

@@ -21,7 +21,7 @@ from ...language.tweaks import with_settings
 from ...problems import InputError, Problem, Where, refuse, warning
 from ...staging.places import find_place, place_names
 from ...suggest import nearest, quote
-from ..model import Cartoon, Member, Scene, count_played
+from ..model import Cartoon, CartoonScene, Member, count_played
 from .vocabulary import TEMPLATE_WORDS
 
 DEFAULT_PLACE = "meadow"
@@ -182,7 +182,7 @@ class CartoonBuilder:
             self._moves[name] = move
         return self._moves[name]
 
-    def finish(self, title: str, scenes: list[Scene]) -> Cartoon:
+    def finish(self, title: str, scenes: list[CartoonScene]) -> Cartoon:
         """The cartoon, or an error that holds every problem."""
         played = 0
         for scene in scenes:
@@ -215,7 +215,7 @@ def _first_few(problems: list[Problem]) -> list[Problem]:
     return [*problems[:end], replace(problems[end], code="too-many-errors", says=says, fix=fix)]
 
 
-def _start_of(scenes: list[Scene]) -> Where:
+def _start_of(scenes: list[CartoonScene]) -> Where:
     return scenes[0].where if scenes else Where(1, 1)
 
 

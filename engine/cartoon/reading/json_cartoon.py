@@ -7,7 +7,7 @@ from dataclasses import replace
 from ...cast.characters import character_names, load_character
 from ...files.fields import Fields
 from ...problems import Where
-from ..model import MUSIC_VOLUME, VERSION, Backdrop, Cartoon, Member, Scene, Sound, walk
+from ..model import MUSIC_VOLUME, VERSION, Backdrop, Cartoon, CartoonScene, Member, Sound, walk
 from .builder import (
     DEFAULT_PLACE,
     HEIGHTS,
@@ -37,7 +37,7 @@ def read_json_cartoon(data: object, builder: CartoonBuilder) -> Cartoon:
                 _read_member(name, value, path, builder)
         blocks = SceneBlockReader(builder, _read_places(top, builder))
         first_place = next(iter(blocks.places.values()), DEFAULT_PLACE)
-        scene = Scene("", first_place, (), _music(top, blocks))
+        scene = CartoonScene("", first_place, (), _music(top, blocks))
         for script in program.needed("scripts").children():
             with builder.noting():
                 scene = _read_scene(script, scene, blocks)
@@ -144,7 +144,7 @@ def _music(fields: Fields, blocks: SceneBlockReader) -> Sound | None:
     return None
 
 
-def _read_scene(script: Fields, before: Scene, blocks: SceneBlockReader) -> Scene:
+def _read_scene(script: Fields, before: CartoonScene, blocks: SceneBlockReader) -> CartoonScene:
     """The place and the music carry on from the scene before, unless this one names its own."""
     hat = script.child("hat")
     if (hat.text("on") or "scene") not in ("scene", "start"):
@@ -161,4 +161,4 @@ def _read_scene(script: Fields, before: Scene, blocks: SceneBlockReader) -> Scen
     body = blocks.body(script.needed("body").children())
     for fields in (hat, script):
         blocks.builder.problems += fields.unknown()
-    return Scene(name, place, body, music, where=script.where)
+    return CartoonScene(name, place, body, music, where=script.where)

@@ -75,8 +75,8 @@ class _ScriptReader:
         self.builder = builder
         self.directions = DirectionReader(builder)
         self.title = ""
-        self.scenes: list[model.Scene] = []
-        self.scene = model.Scene("", DEFAULT_PLACE, (), where=Where(1, 1))
+        self.scenes: list[model.CartoonScene] = []
+        self.scene = model.CartoonScene("", DEFAULT_PLACE, (), where=Where(1, 1))
         self.steps: list[SceneBody] = []
         self.speaker: tuple[str, int] | None = None  # who spoke last, and on which line
         self.awaiting_words = False
