@@ -14,6 +14,7 @@ from shots import frames_in
 
 import c4c_blender
 from c4c_blender.scene.cast.building import build_character
+from c4c_blender.scene.compat import fcurves
 
 
 def test_sample_gives_the_commands_columns(c4c):
@@ -110,9 +111,13 @@ def test_the_camera_and_the_sprites_follow_keys_that_were_edited(blender, tmp_pa
     scene, person = blender.context.scene, build_character("person")
     action = c4c_blender.bake(person, "flinch")
     export_sprites(person, tmp_path / "before.png", (32, 32))
-    shift_root(action, 5)
+    for curve in fcurves(action):
+        if curve.data_path.startswith('pose.bones["arm.L"].rotation') and curve.array_index == 1:
+            for key in curve.keyframe_points:
+                key.co.y += 1
     export_sprites(person, tmp_path / "after.png", (32, 32))
     assert (tmp_path / "before.png").read_bytes() != (tmp_path / "after.png").read_bytes()
+    shift_root(action, 5)
     set_up_shot(scene, ShotSettings("transparent", (64, 64)))
     scene.frame_end = 1
     c4c_blender.render(scene, f"{tmp_path}/frames/")

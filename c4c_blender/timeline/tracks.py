@@ -51,9 +51,11 @@ def show(
     data.use_tweak_mode = False
     free = take_over or data.action is None or is_ours(data.action)
     strips = _strips(entries, users_spans(armature, is_ours), baked)
+    reach = next((_reach(entry, strips) for entry in entries if entry.action == focus), None)
+    if is_ours(data.action) and data.action != focus:
+        _activate(armature, None, "HOLD")  # while it has a strip, or it would get a fake user
     lay_out(armature, list(strips.values()), before)
     if free:
-        reach = next((_reach(entry, strips) for entry in entries if entry.action == focus), None)
         _activate(armature, focus if reach else None, reach or "HOLD")
     playing, warnings = sum(not entry.muted for entry in entries), []
     if playing > (data.action is not None):

@@ -16,7 +16,7 @@ from ..arrays import Floats, Ints
 from ..language.curves import smoothstep
 from ..language.program import Move
 from ..limits import MAX_FRAMES, MAX_SECONDS
-from ..problems import NOWHERE, InputError, refuse
+from ..problems import InputError, refuse
 from .blend import fade_in, layered_units, unit_of
 from .clock import NEVER, TICKS, frame_rate, require_playable, to_ticks
 from .grid import Grid, key_grid
@@ -61,13 +61,12 @@ def seconds_of(cue: Cue, legs: int = 2) -> float:
 
 def require_short_enough(cue: Cue, fps: Fraction, legs: int = 2) -> None:
     seconds = seconds_of(cue, legs)
-    where = NOWHERE
     if cue.seconds is None and (seconds > MAX_SECONDS or seconds * fps > MAX_FRAMES):
         program = cue.move.program
         top = [block for script in program.scripts for block in script]
-        where = max(top, key=Timing(program, legs).of_block).where
-    with _blamed_on(cue.move):
-        require_playable(seconds, fps, where)
+        with _blamed_on(cue.move):
+            require_playable(seconds, fps, max(top, key=Timing(program, legs).of_block).where)
+    require_playable(seconds, fps)
 
 
 def chain(cues: Iterable[Cue], legs: int = 2) -> list[Cue]:

@@ -89,6 +89,7 @@ class _SceneRun:
         self.actors = {key: Actor(key, blocking, self._rose) for key in cartoon.cast}
         self.beats: list[Beat] = []
         self._where = self.scene.where  # of the block that is playing
+        self._acted = 0  # how many entries its actor had before those of that block
         self.speakers: list[str] = []  # the latest last
         self._queue: list[tuple[float, int, _Thread]] = []
         self._order = count()
@@ -144,6 +145,7 @@ class _SceneRun:
     def _rose(self, who: str, cue: Cue, end: float) -> None:
         block = model.Does(who, cue.move, where=self._where)
         self.plan.events.append(event_of(block, end - seconds_of(cue), end))
+        self._acted = len(self.plan.roles[who].added)
 
     def _run(self, body: SceneBody, time: float) -> float:
         self._resume(_Thread(list(reversed(body))), time)
@@ -250,6 +252,7 @@ class _SceneRun:
         if isinstance(block, model.Mood):
             self.plan.events.append(event_of(block, time, time))
             return actor.feel(block, time)
+        self._acted = len(actor.role.added)
         if isinstance(block, model.Go | model.Enter) and not actor.role.here:
             side = block.side if isinstance(block, model.Enter) else None
             gait, where = block.gait, block.where
@@ -271,7 +274,8 @@ class _SceneRun:
         else:
             assert isinstance(block, model.Does)
             end = actor.do(block, time)
-        self.plan.events.append(event_of(block, time, end))
+        moving = (at for at, recipe in actor.role.added[self._acted :] if recipe.cues)
+        self.plan.events.append(event_of(block, next(moving, time), end))
         self._draw_attention(block, time, end)
         return end
 
