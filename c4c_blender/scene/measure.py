@@ -43,6 +43,7 @@ def rendered_objects(scene: Scene) -> list[Object]:
             for child in layer.children:
                 yield from walk(child)
 
+    scene.view_layers[0].update()  # or Blender 5 lists a new collection as None
     return sorted(set(walk(scene.view_layers[0].layer_collection)), key=lambda obj: obj.name_full)
 
 

@@ -320,6 +320,20 @@ def test_a_cartoon_of_the_first_release_is_updated_in_place(c4c, tmp_path):
 
 
 @pytest.mark.every_version
+def test_a_stored_cartoon_has_its_entries_and_updates_from_its_own_script():
+    bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "v2-cartoon.blend"))
+    scene = bpy.context.scene
+    kinds = {each.recipe.kind for each in entries_of(bpy.data.objects["Rex"])}
+    assert kinds >= {"mark", "gaze", "walk", "line", "exit"}
+    assert script_of(scene).as_string() == (FIXTURES / "v1-cartoon.txt").read_text()
+    before, things = picture_of(scene), inventory()
+    assert update_cartoon(scene).kept == ()
+    after = picture_of(scene)
+    assert (after[0], after[2], inventory()) == (before[0], before[2], things)
+    assert np.abs(after[1] - before[1]).max() < 1e-4
+
+
+@pytest.mark.every_version
 @pytest.mark.parametrize(("name", "actor"), [("v1-cartoon", "Ada"), ("v1-render", "Person")])
 def test_a_performance_of_the_first_release_is_exported_and_added_to(tmp_path, name, actor):
     from output.exporting import gltf_tree
