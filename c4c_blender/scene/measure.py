@@ -5,13 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-import bpy
 import numpy as np
 from bpy.types import Depsgraph, LayerCollection, Object, Scene
 from mathutils import Matrix
 
 from ..engine.arrays import Floats
-from .rigs.skin import meshes_of
+from .rigs.skin import meshes_of, positions
 from .typed import mesh_data
 
 
@@ -43,17 +42,13 @@ def rendered_objects(scene: Scene) -> list[Object]:
             for child in layer.children:
                 yield from walk(child)
 
-    scene.view_layers[0].update()  # or Blender 5 lists a new collection as None
+    _ = scene.view_layers[0].active_layer_collection  # or Blender 5 lists a new collection as None
     return sorted(set(walk(scene.view_layers[0].layer_collection)), key=lambda obj: obj.name_full)
 
 
 def local_points(evaluated: Object) -> Floats:
     """The vertices of an evaluated mesh object, in its own space."""
-    positions = mesh_data(evaluated).attributes.get("position")
-    points = np.empty(3 * len(mesh_data(evaluated).vertices), dtype=np.float32)
-    if isinstance(positions, bpy.types.FloatVectorAttribute):
-        positions.data.foreach_get("vector", points)
-    return points.reshape(-1, 3)
+    return positions(mesh_data(evaluated))
 
 
 def transformed(points: Floats, matrix: Matrix | Floats) -> Floats:

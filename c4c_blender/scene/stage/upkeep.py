@@ -135,7 +135,7 @@ def _fingerprint(obj: Object) -> str:
     actions = (data.action for each in (obj, obj.data) if (data := animation_of(each)))
     curves = (curve for action in actions if action for curve in compat.fcurves(action))
     facts: list[object] = [
-        (np.array(obj.matrix_basis).round(4) + 0.0).tolist(),
+        (np.array(obj.matrix_basis, float).round(4) + 0.0).tolist(),  # float32 in Blender 5
         (len(obj.modifiers), len(obj.constraints), sum(not is_made(c) for c in obj.children)),
         sum(not curve.data_path.startswith("hide_") for curve in curves),
     ]
