@@ -73,6 +73,7 @@ def import_cartoon(
     with removing_new_data(only_on_error=True) as keep:
         scene = into or _new_scene(cartoon.title or file.stem, settings)
         record, script = record_of(scene) or CartoonRecord(), script_of(scene)
+        rate = scene_rate(scene)
         with _resized(scene, settings), working_in(scene):
             planned = _plan(scene, cartoon, record, settings)
         if into is not None:
@@ -87,7 +88,12 @@ def import_cartoon(
         script.cursor_set(0)
         record = replace(record, source=str(file), imported=digest(script.as_string()))
         with working_in(scene):
-            return _build(scene, planned, script, record, settings, kept)
+            built = _build(scene, planned, script, record, settings, kept)
+    if not built.kept or rate == scene_rate(scene):
+        return built
+    says = f"any keys and markers of yours are still timed for {float(rate):g} frames a second"
+    fix = "scale them in Blender, or update again at that rate"
+    return replace(built, warnings=(*built.warnings, warning("rate-changed", says, fix)))
 
 
 def start_cartoon(script: Text, settings: CartoonSettings) -> BuiltCartoon:
@@ -240,12 +246,9 @@ def _key_cast(
     }
     for key, each in planned.cast.items():
         outcome = apply(each.armature, timelines[key], rig=each.rig, partners=roles.get)
-        notes = (problem.says for problem in outcome.warnings if problem.code == "kept")
-        work = (
-            users_work_on(each.armature)
-            if len(outcome.baked) < len(entries_of(each.armature)) or each.before
-            else ()
-        )
+        notes = [problem.says for problem in outcome.warnings if problem.code == "kept"]
+        is_new = each.before is None and len(outcome.baked) == len(entries_of(each.armature))
+        work = () if is_new else users_work_on(each.armature)
         kept += (f"{each.record.name}: {note}" for note in (*work, *notes))
     adopt_old_stage(scene, with_seats=True)
     return tuple(records), kept
@@ -256,9 +259,7 @@ def _keys(entry: Entry, asked: Keys | None, record: CartoonRecord) -> Keys:
 
 
 def _users_objects(scene: Scene, cast: Mapping[str, Casting]) -> Iterator[str]:
-    homes = {home for each in cast.values() for home in each.armature.users_collection}
-    actors = {obj for home in homes - {scene.collection} for obj in home.objects}
-    actors |= {obj for e in cast.values() for obj in (e.armature, *e.armature.children_recursive)}
+    actors = {obj for e in cast.values() for obj in (e.armature, *e.armature.children_recursive)}
     for obj in scene.objects:
         if not (is_made(obj) or obj in actors or (obj.parent and obj.parent.type == "ARMATURE")):
             yield f"your {'camera' if obj.type == 'CAMERA' else 'object'} `{obj.name}`"

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from bpy.types import Object, Scene
 
@@ -11,15 +13,15 @@ from ..engine.body.rig import Rig
 from ..engine.cartoon.model import Cartoon, Member
 from ..engine.cartoon.planning.casting import colours_of_cast
 from ..engine.cast.characters import load_character
-from ..engine.problems import InputError, Problem
-from ..engine.timeline.recipes import KeysRecipe
-from ..scene.cast.actors import add_actor, hide_actor, name_actor, remove_actor
+from ..engine.problems import InputError, Problem, warning
+from ..engine.timeline.recipes import KeysRecipe, PathRecipe
+from ..scene.cast.actors import add_actor, edited_meshes, hide_actor, name_actor, remove_actor
 from ..scene.cast.building import recolour
 from ..scene.cast.record import character_of
 from ..scene.fingerprints import is_hand_edited
 from ..scene.rigs.reading import read_rig
 from ..scene.typed import custom_properties
-from ..timeline.actors import KEY, armatures_by_key
+from ..timeline.actors import KEY, armatures_by_key, mount_like
 from ..timeline.cartoon import CastRecord
 from ..timeline.keying import apply
 from ..timeline.migration import old_cast
@@ -55,6 +57,11 @@ def cast_in(scene: Scene, cartoon: Cartoon, last: Mapping[str, CastRecord]) -> d
         armature = there if there and same else _added(scene, cartoon, member, colours.get(key, {}))
         rig, warnings = read_rig(armature)
         replaces = None if armature == there else there
+        if member.rig:
+            now = zlib.crc32(member.rig.read_bytes())
+            read = before.rig_checksum if before and armature == there else now
+            record = replace(record, rig_checksum=read)
+            warnings = [*warnings, _rig_changed(armature, member.rig)] if read != now else warnings
         cast[key] = Casting(armature, rig, record, before, replaces, warnings)
     return cast
 
@@ -64,6 +71,9 @@ def settle_cast(
 ) -> list[str]:
     """Retires those who have left, then names and colours the others. Lists those it only hid."""
     gone = [obj for key, obj in armatures_by_key(scene).items() if key in last.keys() - cast.keys()]
+    for each in cast.values():
+        if each.replaces:
+            mount_like(each.armature, each.replaces)
     playing, kept = {each.armature for each in cast.values()}, []
     for armature in {*gone, *old_cast(scene), *(e.replaces for e in cast.values())} - playing:
         if armature is not None and any(users_work_on(armature)):
@@ -91,6 +101,8 @@ def users_work_on(armature: Object) -> Iterator[str]:
     for entry in entries_of(armature):
         if isinstance(entry.recipe, KeysRecipe):
             yield f"the earlier performance `{entry.action.name}`"
+        elif isinstance(entry.recipe, PathRecipe) and entry.waiting:
+            yield f"your keys in `{entry.action.name}`, which no longer fit the walks; re-bake it"
         elif entry.recipe.has_keys and is_hand_edited(entry.action):
             yield f"your edited keys in `{entry.action.name}`, on frame {entry.start}"
     if data := armature.animation_data:
@@ -98,9 +110,15 @@ def users_work_on(armature: Object) -> Iterator[str]:
         yield from (f"your track `{track.name}`" for track in tracks)
         if data.action and not any(entry.action == data.action for entry in entries_of(armature)):
             yield f"your action `{data.action.name}`"
+    yield from (f"your changes to `{mesh.name}`" for mesh in edited_meshes(armature))
     if character_of(armature):
         carried = (each for each in armature.children if each.find_armature() != armature)
         yield from (f"your object `{each.name}`" for each in carried)
+
+
+def _rig_changed(armature: Object, file: Path) -> Problem:
+    says = f"{file.name} has changed, and `{armature.name}` is as it was first read"
+    return warning("rig-changed", says, "delete it with its children, and update again")
 
 
 def _added(scene: Scene, cartoon: Cartoon, member: Member, colours: Mapping[str, str]) -> Object:

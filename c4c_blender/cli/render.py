@@ -62,7 +62,7 @@ def run(args: Namespace) -> int:
     clips = [] if saved or cartoon else clips_from(args, chained=not args.sprites)
     if saved:
         note_input(args.moves[0])
-    _check(args)  # now that the inputs are known
+    _check(args, saved)  # now that the inputs are known
     with _stopping_cleanly(), quiet(), closing(ProgressBar()) as bar:
         from ..api.rendering import render_shot
         from ..api.sprites import DEFAULT_SIZE, export_sprites
@@ -84,9 +84,9 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _check(args: Namespace) -> None:
+def _check(args: Namespace, saved: bool) -> None:
     """Whatever can be refused before Blender is loaded."""
-    several = len(bodies_from(args)) > 1
+    several = not saved and len(bodies_from(args)) > 1
     if args.place:
         find_place(args.place)
     target = render_target(args.output, args.sprites)

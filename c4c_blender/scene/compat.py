@@ -148,6 +148,10 @@ def centre_text(strip: bpy.types.Sequence, height: float) -> None:
     cast(Any, strip).location = (0.5, height)
 
 
+def move_strip(strip: bpy.types.Sequence, frame: int) -> None:
+    setattr(strip, "content_start" if hasattr(strip, "content_start") else "frame_start", frame)
+
+
 def frames_of(strip: bpy.types.Sequence) -> tuple[int, int]:
     """A sequencer strip's first frame, and the one after its last."""
     if hasattr(strip, "left_handle"):

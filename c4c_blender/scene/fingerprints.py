@@ -40,6 +40,10 @@ def remember_keys(action: bpy.types.Action, clip: Clip) -> None:
     custom_properties(action)[_FINGERPRINT] = _digest(prints)
 
 
+def mark_as_edited(action: bpy.types.Action) -> None:
+    custom_properties(action)[_FINGERPRINT] = ""
+
+
 def is_hand_edited(action: bpy.types.Action) -> bool:
     prints = [(*_label(curve), *_read(curve)) for curve in _curves(action)]
     return bool(custom_properties(action).get(_FINGERPRINT) != _digest(prints))

@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 from bpy.types import Object, Scene
 
+from ..engine.arrays import Floats
 from ..engine.body.rig import Rig
 from ..engine.problems import InputError
 from ..engine.timeline.acted import ActedArrangement
@@ -24,6 +25,7 @@ from .recent_rig import recent_rig
 from .stored import entries_of
 
 KEY = "c4c_actor"
+_MOUNT = "c4c_mount"
 
 
 def key_of(armature: Object) -> str:
@@ -62,12 +64,33 @@ def mark_here(armature: Object, rig: Rig) -> MarkRecipe:
 def arrangement_for(
     armature: Object, entries: Sequence[Entry], rig: Rig, partners: Partners | None
 ) -> ActedArrangement:
-    scene, parent = scene_of(armature), np.eye(4)
-    if armature.parent is not None:
-        parent = world_matrix(armature) @ np.linalg.pinv(np.array(armature.matrix_basis))
-    mount = Mount(scale_of(armature, rig), armature.rotation_mode, np.linalg.pinv(parent))
+    scene = scene_of(armature)
+    mount = Mount(scale_of(armature, rig), armature.rotation_mode, _from_world(armature))
     role, partners = role_for(armature, entries, rig), partners or _partners_in(scene)
     return ActedArrangement(role, key_of(armature), partners, rig, mount, scene_rate(scene))
+
+
+def remember_mount(armature: Object, has_path: bool) -> None:
+    """A path stays in the space of its first bake, so a parent that moves later carries it."""
+    if not has_path:
+        custom_properties(armature).pop(_MOUNT, None)
+    elif _MOUNT not in custom_properties(armature):
+        custom_properties(armature)[_MOUNT] = _from_world(armature).ravel().tolist()
+
+
+def mount_like(armature: Object, other: Object) -> None:
+    """Gives it the parent and the offsets that carry `other`."""
+    for name in ("parent", "parent_type", "parent_bone", "matrix_parent_inverse", "delta_location"):
+        setattr(armature, name, getattr(other, name))
+    custom_properties(armature)[_MOUNT] = _from_world(other).ravel().tolist()
+
+
+def _from_world(armature: Object) -> Floats:
+    if (stored := custom_properties(armature).get(_MOUNT)) is not None:
+        return np.reshape(stored[:], (4, 4))
+    if armature.parent is None:
+        return np.eye(4)
+    return np.asarray(np.array(armature.matrix_basis) @ np.linalg.pinv(world_matrix(armature)))
 
 
 def _partners_in(scene: Scene) -> Partners:

@@ -26,6 +26,7 @@ class CastRecord:
     height: float | None = None
     colours: tuple[tuple[str, str], ...] = ()
     planned: tuple[Planned, ...] = ()
+    rig_checksum: int = 0  # of its rig's file, when that was read
 
 
 @dataclass(frozen=True)

@@ -23,15 +23,17 @@ from ..engine.timeline.plain import PlainArrangement
 from ..engine.timeline.recipe_text import recipe_text
 from ..engine.timeline.recipes import GazeRecipe, KeysRecipe, MoveRecipe, PathRecipe, RestRecipe
 from ..scene.actions import blank_like, copy_action, remove_action, write_action
-from ..scene.fingerprints import is_hand_edited, remember_keys
+from ..scene.fingerprints import is_hand_edited, mark_as_edited, remember_keys
 from ..scene.rigs.reading import read_rig
 from ..scene.stage.visibility import show_character
 from ..scene.timing import scene_of, scene_rate
 from ..scene.typed import custom_properties
 from . import stored, tracks
-from .actors import armatures_by_key, arrangement_for, key_of
+from .actors import armatures_by_key, arrangement_for, key_of, remember_mount
+from .path_edits import path_edits, remember_path
 from .recent_rig import recent_rig
 from .stored import KeyedEntry, actions_of_others, entries_of, let_go
+from .strips import name_strips
 
 _LAYOUT = "c4c_layout"  # on the armature: where its strips were when it was last keyed
 _SIGNPOST = 0.125  # seconds: the length of a strip that has no keys
@@ -79,7 +81,9 @@ def apply(
     placed, model = [], None
     for job in jobs:
         number += job.entry.number == math.inf
-        placed.append(job.run(armature, clips.get(job.entry), number, outcome, model))
+        if (clip := clips.get(job.entry)) and job.edits:
+            clip = job.edits.over(clip, job.entry.start, fps, entries)
+        placed.append(job.run(armature, clip, number, outcome, model))
         if job.entry in clips and not isinstance(job.entry.recipe, PathRecipe):
             model = model or placed[-1].action
         if job.entry is focus:
@@ -96,6 +100,10 @@ def apply(
     for job, entry in zip(jobs, placed, strict=True):
         if job.renames and entry.recipe.slug not in bpy.data.actions:  # it may be free only now
             entry.action.name = entry.recipe.slug
+        if job.entry in clips and isinstance(entry.recipe, PathRecipe):
+            remember_path(entry.action, clips[job.entry], fps, placed)
+    name_strips(armature, {e.action for job, e in zip(jobs, placed, strict=True) if job.renames})
+    remember_mount(armature, any(isinstance(entry.recipe, PathRecipe) for entry in placed))
     show_character(armature, acted.frames_on_stage() if acted else None)
     custom_properties(armature)[_LAYOUT] = _layout(placed)
     if partners is None and any(isinstance(entry.recipe, PathRecipe) for entry in clips):
@@ -202,6 +210,8 @@ class _Job:
         self._is_copy = isinstance(entry, KeyedEntry) and entry.duplicate
         wanted = old is None or (not frozen and (again or self._stale or moved or self._is_copy))
         edited = wanted and old is not None and is_hand_edited(old)
+        self.edits = path_edits(old) if old and edited and not again else None
+        edited = edited and self.edits is None
         self.bakes = wanted and (again or not edited)
         changed = self._text != was.get(stored.RECIPE)
         self._is_copy = not self.bakes and (self._is_copy or (borrowed and changed))
@@ -223,6 +233,8 @@ class _Job:
             clip = clip or Clip(np.array([0.0, _SIGNPOST]), np.zeros(2, bool), ())
             action = write_action(armature, clip, entry.recipe.slug, self._fps, entry.start, action)
             remember_keys(action, clip)
+            if self.edits:
+                mark_as_edited(action)
             outcome.baked.append(action)
         elif self._is_copy:
             action = copy_action(action)

@@ -93,6 +93,12 @@ def lay_out(armature: Object, wanted: Sequence[Strip], before: Collection[Action
         _lay_out(owner, strips, known | {strip.action for strip in strips})
 
 
+def name_strips(armature: Object, actions: Collection[Action]) -> None:
+    for action, _, strip in our_strips(armature, actions.__contains__) if actions else ():
+        if strip.name != action.name:
+            strip.name = action.name
+
+
 def shape_owners(action: Action) -> list[tuple[Key, Action]]:
     """Each set of shape keys that a bake drives, with the action that does it."""
     pairs = ((shape_keys_of(mesh), shapes) for mesh, shapes in shape_actions(action))

@@ -122,6 +122,16 @@ def test_a_rendered_scene_has_timelines_to_export(c4c, blender, tmp_path):
     ] * 2
 
 
+def test_sprites_are_drawn_of_the_chosen_one_of_a_saved_cast(c4c, tmp_path):
+    (tmp_path / "s.txt").write_text("Ann: Hi.\nBo: Yo.\n[Bo hops]")
+    c4c("bake", "s.txt", "-o", "s.blend", *SMALL, cwd=tmp_path)
+    command = ("render", "s.blend", "--sprites", "--size", "16x16", "-o", "sheet.png")
+    assert "Ann, Bo" in c4c(*command, status=2, cwd=tmp_path).stderr
+    c4c(*command, "--armature", "Bo", cwd=tmp_path)
+    tags = json.loads((tmp_path / "sheet.json").read_text())["meta"]["frameTags"]
+    assert "hop" in [each["name"] for each in tags]
+
+
 @pytest.mark.parametrize(
     ("arguments", "says"),
     [

@@ -1,6 +1,7 @@
 """An update re-times what is ours, and keeps and lists what is the user's."""
 
 import shutil
+from fractions import Fraction
 from pathlib import Path
 
 import bpy
@@ -174,6 +175,102 @@ def test_edited_keys_in_a_rest_or_a_reworded_line_go_on_playing(tmp_path):
     assert captions(scene, line.start + 81) == {"What a way it has been, Ann."}
 
 
+def way_of(armature):
+    return motion(armature, None, ("root",))[:, 0]
+
+
+@pytest.mark.every_version
+def test_edits_to_a_path_ride_on_the_new_one(tmp_path):
+    changed = LATER + "[Rex walks right]"
+    wanted = way_of(build(tmp_path, changed, "fresh.txt").scene.objects["Rex"])
+    rex = build(tmp_path, SCRIPT).scene.objects["Rex.001"]
+    walk, curves = entry(rex, "Walk"), fcurves(entry(rex, "Path").action)
+    x, z = (
+        next(c for c in curves if (c.data_path, c.array_index) == ("location", i)) for i in (0, 2)
+    )
+    for key in x.keyframe_points:
+        key.co.y += 0.3
+    for frame, height in ((0, 0), (4, 0.5), (8, 0)):
+        z.keyframe_points.insert(walk.start + frame, height).interpolation = "LINEAR"
+    wanted[:, 0] += 0.3
+    wanted[:, 2] += np.interp(np.arange(len(wanted)) + 1 - walk.start - 72, (0, 4, 8), (0, 0.5, 0))
+    for script in (changed, SCRIPT, changed, changed):
+        assert "edited keys in `Path" in "".join(build(tmp_path, script).kept)
+        if script == changed:
+            assert way_of(rex) == pytest.approx(wanted, abs=1e-4)
+
+
+def test_a_path_with_a_modifier_is_kept_and_said_not_to_fit(tmp_path):
+    rex = build(tmp_path, SCRIPT).scene.objects["Rex"]
+    path = entry(rex, "Path").action
+    fcurves(path)[0].modifiers.new("NOISE")
+    assert "no longer fit" in "".join(build(tmp_path, LATER).kept)
+    assert entry(rex, "Path").action == path and fcurves(path)[0].modifiers
+
+
+@pytest.mark.parametrize("changed", [LATER, SCRIPT.replace("dog", "cat")])
+def test_a_parent_of_the_users_goes_on_carrying_an_actor(tmp_path, changed):
+    wanted = way_of(build(tmp_path, changed).scene.objects["Rex"])
+    bpy.ops.wm.read_homefile(use_empty=True)
+    scene = build(tmp_path, SCRIPT).scene
+    scene.collection.objects.link(mover := bpy.data.objects.new("Mover", None))
+    scene.objects["Rex"].parent, mover.location = mover, (1, 0, 0)
+    for _ in range(2):
+        build(tmp_path, changed)
+        assert way_of(scene.objects["Rex"]) - (1, 0, 0) == pytest.approx(wanted, abs=1e-4)
+
+
+def test_a_body_that_was_edited_is_not_thrown_away(tmp_path):
+    scene = build(tmp_path, SCRIPT).scene
+    body = scene.objects["Ann body"]
+    body.data.vertices[0].co.x += 0.1
+    kept = build(tmp_path, SCRIPT.replace("Cast: Ann", "Cast: Ann (190 cm)")).kept
+    assert body.parent.name == "Ann (replaced)" and "Ann (replaced)" in "".join(kept)
+
+
+def test_a_rig_file_that_has_changed_is_pointed_out(c4c, tmp_path):
+    def codes():
+        return [each.code for each in build(tmp_path, "Cast: Bo (bo.glb)\nBo: Hi.").warnings]
+
+    c4c("bake", "nod", "-o", tmp_path / "bo.glb")
+    assert codes() == codes() == []
+    c4c("bake", "nod", "--body", "kid", "-o", tmp_path / "bo.glb")
+    assert codes() == codes() == ["rig-changed"]
+    old = bpy.data.objects["Bo"]
+    bpy.data.batch_remove([old, *old.children_recursive])
+    assert codes() == [] and entry(bpy.data.objects["Bo"], "Hi")
+
+
+def test_another_rate_warns_of_edited_keys(tmp_path):
+    ann = build(tmp_path, SCRIPT).scene.objects["Ann"]
+    assert not build(tmp_path, SCRIPT, fps=Fraction(12)).warnings
+    shift_root(entry(ann, "Bow").action, 0.3)
+    assert [e.code for e in build(tmp_path, SCRIPT, fps=Fraction(8)).warnings] == ["rate-changed"]
+
+
+@pytest.mark.every_version
+def test_a_camera_that_was_deleted_is_made_afresh_with_its_cuts(tmp_path):
+    wanted = picture_of(build(tmp_path, LATER).scene)[0]
+    bpy.ops.wm.read_homefile(use_empty=True)
+    scene = build(tmp_path, SCRIPT).scene
+    bpy.data.objects.remove(max(scene.timeline_markers, key=lambda marker: marker.frame).camera)
+    assert build(tmp_path, LATER).kept == ()
+    assert picture_of(scene)[0] == wanted
+
+
+def test_only_the_users_objects_are_listed_and_strips_have_their_new_names(tmp_path):
+    scene = build(tmp_path, SCRIPT).scene
+    ann = scene.objects["Ann"]
+    for name, parent in (("Hat", ann), ("Stool", None)):
+        thing = bpy.data.objects.new(name, bpy.data.meshes.new(name))
+        thing.parent = parent
+        ann.users_collection[0].objects.link(thing)
+    for _ in range(2):
+        kept = build(tmp_path, SCRIPT.replace("Hello there.", "Go away now.")).kept
+        assert sorted(kept) == ["Ann: your object `Hat`", "your object `Stool`"]
+    assert "Go away" in strip_of(ann, entry(ann, "Go away").action).name
+
+
 def test_edited_keys_whose_line_is_cut_are_kept_as_an_action(tmp_path):
     ann = build(tmp_path, SCRIPT).scene.objects["Ann"]
     shift_root(entry(ann, "Bow").action, 0.3)
@@ -225,6 +322,19 @@ def test_the_text_in_the_file_updates_the_scene_and_a_fault_changes_nothing(tmp_
     assert scene.frame_end == end + 72 and record_of(scene).warnings[0].where.line == 11
     assert "script.txt (edited)" in "".join(build(tmp_path, SCRIPT).kept)
     assert "juggles" in bpy.data.texts["script.txt (edited)"].as_string()
+
+
+@pytest.mark.every_version
+def test_a_voice_whose_volume_was_changed_stays_with_its_line(tmp_path):
+    if not bpy.app.build_options.audaspace:
+        pytest.skip("this build of Blender has no sound")
+    write_wav(tmp_path / "line.wav", tone(1, [(0, 1)]))
+    script = "[wait {} seconds]\nAnn: (line.wav) Hm."
+    (voice,) = strips_of(build(tmp_path, script.format(1)).scene.sequence_editor)
+    voice.volume = 0.25
+    for seconds in (3, 2):
+        assert "`line`" in "".join(build(tmp_path, script.format(seconds)).kept)
+        assert (frames_of(voice)[0], voice.volume) == (11 + 24 * seconds, 0.25)
 
 
 def test_sounds_are_retimed_unless_the_user_moved_them(tmp_path):

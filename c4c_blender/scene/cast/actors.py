@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import zlib
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -14,18 +15,18 @@ from ...engine.cartoon.model import Member
 from ...engine.cartoon.planning.casting import height_of
 from ...engine.timeline.path import at_origin
 from ..actions import assign
-from ..measure import rendered_objects
+from ..measure import local_points, rendered_objects
 from ..rigs.files import add_rig_file
 from ..rigs.reading import bone_map_of, read_rig, store_bone_map
 from ..rigs.skin import body_to_world, meshes_of
 from ..stage.upkeep import remove_objects
 from ..stage.visibility import shadow_owner
-from ..typed import animation_for, custom_properties
+from ..typed import animation_for, custom_properties, shape_keys_of
 from . import toon
 from .building import build_character
 from .record import character_of
 
-_HOME = "c4c_home"
+_HOME, _SHAPE = "c4c_home", "c4c_shape"
 
 
 def add_actor(scene: Scene, member: Member, colours: Mapping[str, str]) -> Object:
@@ -47,7 +48,15 @@ def add_actor(scene: Scene, member: Member, colours: Mapping[str, str]) -> Objec
     scene.view_layers[0].update()
     if member.rig is not None:
         toon.restyle(armature)
+    for mesh in meshes_of(armature):
+        custom_properties(mesh)[_SHAPE] = _shape_of(mesh)
     return armature
+
+
+def edited_meshes(armature: Object) -> list[Object]:
+    """Those that it came with, and whose points, modifiers or shape keys have changed since."""
+    meshes = (each for each in meshes_of(armature) if _SHAPE in custom_properties(each))
+    return [each for each in meshes if custom_properties(each)[_SHAPE] != _shape_of(each)]
 
 
 def name_actor(armature: Object, name: str) -> None:
@@ -73,6 +82,12 @@ def remove_actor(armature: Object) -> None:
     remove_objects([armature, *armature.children_recursive, *shadows])
     if home and not (home.children or home.objects):
         bpy.data.collections.remove(home)
+
+
+def _shape_of(mesh: Object) -> str:
+    keys = shape_keys_of(mesh)
+    counts = len(mesh.modifiers), len(mesh.material_slots), len(keys.key_blocks) if keys else 0
+    return f"{zlib.crc32(local_points(mesh).tobytes())} {counts}"
 
 
 def _home_of(armature: Object) -> Collection | None:

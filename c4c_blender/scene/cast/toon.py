@@ -13,6 +13,7 @@ from mathutils import Vector
 from .. import compat, materials
 from ..rigs.skin import meshes_of
 from ..stage.render_settings import use_samples
+from ..stage.upkeep import note_made
 from ..typed import mesh_data
 
 _OUTLINE = 0.0055  # of the character's size
@@ -65,6 +66,7 @@ def light_if_needed(scene: Scene, armatures: Sequence[Object]) -> None:
         sun.energy, sun.use_shadow = strength, False
         lamp = bpy.data.objects.new(sun.name, sun)
         lamp.rotation_euler = Vector(toward).to_track_quat("Z", "Y").to_euler()
+        note_made(lamp, f"lamp {lamp.name}", "", "")
         scene.collection.objects.link(lamp)
 
 

@@ -70,7 +70,8 @@ def lay_cuts(scene: Scene, cuts: Mapping[str, MarkedCut], new: Collection[Object
     """
     laid, kept = _laid(scene), list[str]()
     for key, marker in _found(scene).items():
-        if laid[key] == _state(marker, changed=False):
+        lost_its_camera = marker.camera is None and (key not in cuts or cuts[key].camera in new)
+        if lost_its_camera or laid[key] == _state(marker, changed=False):
             del laid[key]
             scene.timeline_markers.remove(marker)
         else:

@@ -88,6 +88,9 @@ def lay_sounds(scene: Scene, sounds: Sequence[Playing]) -> list[str]:
         if not key or custom_properties(found[key][0])[SOURCE] != sources.get(key):
             for strip in found.pop(key):
                 strips.remove(strip)
+    for key in edited.keys() & wanted.keys():
+        if wanted[key].end is None:
+            _retime(edited[key], 1 + round(wanted[key].start * fps))
     loaded: dict[str, Sound] = {}
     for key in (key for key in wanted if key not in found):
         with _on_disk(Path(wanted[key].file), packed.get(wanted[key].file)) as file:
@@ -153,7 +156,15 @@ def _fade_out(strip: SoundStrip, stop: int, frames: float, strip_end: int) -> No
 
 def _fingerprint(strip: SoundStrip) -> str:
     volume = None if _FADES in custom_properties(strip) else round(strip.volume, 4)
-    return digest(compat.frames_of(strip)[0], strip.mute, volume)
+    return f"{compat.frames_of(strip)[0]} {digest(strip.mute, volume)}"
+
+
+def _retime(strip: SoundStrip, frame: int) -> None:
+    """One that the user only muted or made louder stays in step with the picture."""
+    laid, rest = custom_properties(strip)[FINGERPRINT].split()
+    if laid == str(compat.frames_of(strip)[0]) != str(frame):
+        compat.move_strip(strip, frame)
+        custom_properties(strip)[FINGERPRINT] = f"{frame} {rest}"
 
 
 def _is_edited(strip: SoundStrip) -> bool:
