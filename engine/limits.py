@@ -1,6 +1,7 @@
 """How large an input may be. Each limit is checked before anything of that size is built."""
 
 MAX_FILE_BYTES = 1_000_000
+MAX_JSON_BRACES = 100_000  # more than a full file of the shortest blocks has
 MAX_BLOCK_DEPTH = 40
 MAX_FORMULA_DEPTH = 64
 MAX_EVENTS = 2_000_000

@@ -10,6 +10,7 @@ from typing import Any
 
 from hjson import HjsonDecodeError, HjsonDecoder, decoder
 
+from ..limits import MAX_JSON_BRACES
 from ..problems import InputError, refuse
 from ..suggest import DECIMAL_COMMA_FIX, quote
 from .decoding import START, position
@@ -28,6 +29,9 @@ def load_json(text: str, source: str = "") -> Any:
     """
     if not text.strip():
         raise refuse("bad-json", "the file is empty", "save the JSON in it", START, source)
+    if text.count("{") > MAX_JSON_BRACES:
+        says = f"the JSON has more than the limit of {MAX_JSON_BRACES:,} objects"
+        raise refuse("too-large", says, "split it into smaller files", START, source)
     try:
         return _Decoder().decode(text)
     except InputError as error:

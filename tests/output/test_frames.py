@@ -238,7 +238,10 @@ def test_a_scene_need_not_be_the_current_one(blender, scene, tmp_path):
         assert share_wrong(ours, theirs[name]) <= TOLERANCE
 
 
-def test_ctrl_c_inside_cycles_still_stops_the_render(blender, scene, tmp_path):
+def test_ctrl_c_inside_cycles_still_stops_the_render(blender, scene, tmp_path, request):
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job has none
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+
     def interrupt(*_):
         signal.raise_signal(signal.SIGINT)
 
