@@ -10,6 +10,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Vector
 
 from ..engine.arrays import Floats
 from ..engine.body.clip import Clip, Curve, Spline
@@ -168,11 +169,11 @@ def _data_path(curve: Curve) -> str:
 
 
 def _write_still(fcurve: bpy.types.FCurve, frame: float, value: float) -> None:
-    keys, point = fcurve.keyframe_points, np.array([frame, value], np.float32)
+    keys = fcurve.keyframe_points
     if len(keys) != 1:
         keys.clear()
         keys.insert(frame, value).interpolation = "LINEAR"
-    elif keys[0].co[:] != tuple(point):
+    elif keys[0].co[:] != Vector((frame, value))[:]:  # as float32
         keys[0].co_ui = (frame, value)
 
 

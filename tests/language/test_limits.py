@@ -43,7 +43,7 @@ PAST = {
     "brackets": lambda: follows("(" * 5000 + "1" + ")" * 5000),
     "signs": lambda: follows("-" * 5000 + "1"),
     "calls": lambda: follows("sin(" * 1000 + "1" + ")" * 1000),
-    "json objects": lambda: '{"scripts": [' + "{}, " * limits.MAX_JSON_BRACES + "]}",
+    "json braces": lambda: '{"scripts": [' + "{}, " * limits.MAX_JSON_BRACES + "]}",
     "chain": lambda: follows("1" + "+1" * (limits.MAX_FORMULA_CHAIN + 1)),
     "formula": lambda: follows("(" * 450_000 + "1" + ")" * 450_000),
 }

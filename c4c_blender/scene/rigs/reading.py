@@ -36,6 +36,7 @@ from .skin import meshes_of, skin_points, world_matrix
 _CACHED_MATCHES = 64
 
 _matches: dict[Hashable, BoneMap] = {}
+_parsed: dict[str, BoneMap] = {}  # the stored maps that leave nothing to be found
 
 
 def read_rig(armature: Object) -> tuple[Rig, list[Problem]]:
@@ -105,7 +106,10 @@ class _RigReader:
         if not has_stored_map(self.armature):
             return self.found_map(), []
         source = f"the bone map of {quote(self.armature.name)}"
-        stored = from_json(stored_text(self.armature), self.found_map, source)
+        text = stored_text(self.armature)
+        stored = _parsed.get(text) or from_json(text, self.found_map, source)
+        if text not in _parsed and len(_parsed) < _CACHED_MATCHES and to_json(stored) == text:
+            _parsed[text] = stored
         problem = next(_misfits(self.armature, stored), None)
         if problem is None:
             return stored, []
