@@ -2,7 +2,7 @@
 
 from ..api.kept_moves import find_any_move, forget_move, keep_move, kept_moves, kept_problems
 from ..engine.body.matching.map_file import to_json
-from ..engine.body.matching.parts import MAP_PARTS, PART_LABELS, missing_parts
+from ..engine.body.matching.parts import PART_LABELS, USUAL_PARTS, missing_parts
 from ..engine.body.skeleton import BoneMap
 from ..engine.body.works_on import what_moves
 from ..engine.cast.characters import character_names, load_character, rig_of

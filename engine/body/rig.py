@@ -13,7 +13,7 @@ from ..playback.motion import REFERENCE_LEG
 from .face import Face
 from .links import ARMS, LEGS, Link, LinkLayout, hosts
 from .rotations import cross, dot, norm, rotate, unit
-from .skeleton import BoneMap, Legs, Skeleton
+from .skeleton import BoneMap, Skeleton
 from .stance import with_neutral_stance
 
 _HIGHEST_HOVER = 0.5  # of the body's own height
@@ -42,7 +42,7 @@ class Rig:
         return replace(self, to_armature=matrix, rise=self.rise + rise)
 
     @property
-    def legs(self) -> Legs:
+    def legs(self) -> int:
         return self.bone_map.legs
 
     @cached_property

@@ -9,9 +9,11 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Floats
+from ..problems import Problem
 from .clip import Curve
 
-Legs = Literal[0, 2, 4]
+Travel = Literal["hover", "swim", "slither"]
+Bend = Literal["forward", "back"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Bone:
     # The outermost rest points of the skin that this bone moves, in the armature's space.
     skin: Floats = field(default_factory=lambda: np.zeros((0, 3)))
     deforms: bool = True
+    neighbours: frozenset[str] = frozenset()  # the bones that it shares skin with
     mechanism: bool = False  # a control rig moves it, so it is not for keying
     inherits_rotation: bool = True
     inherits_scale: bool = True  # in full, squash and all
@@ -40,6 +43,15 @@ class Bone:
 
 
 @dataclass(frozen=True, eq=False)
+class OwnClip:
+    """An action that came with the rig."""
+
+    name: str
+    # For each bone, (moments, 4, 4): from where its skin is at rest to where the clip has it.
+    moves: Mapping[str, Floats]
+
+
+@dataclass(frozen=True, eq=False)
 class Skeleton:
     bones: tuple[Bone, ...]  # each after its parent
     to_world: Floats = field(default_factory=lambda: np.eye(4))
@@ -52,9 +64,9 @@ class Skeleton:
 class BoneMap:
     """Which bones play which part. It is all that differs between our cast and a user's rig."""
 
-    legs: Legs
-    # "root" and the parts of `channels.PARTS`. A part with several bones (a spine, a neck and
-    # head, a tail) lists them from the body outward, and they share its turn.
+    legs: int  # from four up, the arms' parts are the front legs
+    # The parts of `chains.py`. A part with several bones (a spine, a neck and head, a tail) lists
+    # them from the body outward, and they share its turn.
     parts: Mapping[str, tuple[str, ...]]
     forward: tuple[float, float, float] = (0.0, -1.0, 0.0)  # in the armature's space
     up: tuple[float, float, float] = (0.0, 0.0, 1.0)
@@ -62,3 +74,9 @@ class BoneMap:
     switches: tuple[tuple[str, str, float], ...] = ()
     # Bones that the file leaves loose, each with the bone that it is keyed to ride on.
     riders: Mapping[str, str] = field(default_factory=dict)
+    travel: Travel = "hover"  # with no legs
+    # The way that the joint at the top of a shin or a forearm points, where it rests straight.
+    knees: Mapping[str, Bend] = field(default_factory=dict)
+    # Three rows of a matrix that stands the rest pose on the floor, where it was saved lying.
+    stance: tuple[tuple[float, ...], ...] = ()
+    doubts: tuple[Problem, ...] = field(default=(), compare=False)  # the matcher's; never stored

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from ..arrays import Floats
-from ..body.skeleton import Legs
 from .colours import Colour, mix, parse_colour
 from .shapes import Blob, Tube
 from .solids import Field
@@ -85,7 +84,7 @@ class Mark:
 class Character:
     name: str
     description: str
-    legs: Legs
+    legs: int
     palettes: tuple[Mapping[str, str], ...]  # each gives every slot a hex colour
     paints: Mapping[str, Paint]
     joints: Mapping[str, Floats]  # (N, 3): one point, or a tail's or ear's joints and its tip

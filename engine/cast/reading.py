@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Floats
-from ..body.skeleton import Legs
 from ..files.decoding import decode, read_limited
 from ..files.fields import Fields
 from ..files.json_text import load_json
@@ -20,7 +19,7 @@ from .shapes import Blob, Tube
 from .solids import Ball, Beyond, Rod, rotation, unit
 
 VERSION = 1
-_LEGS: dict[str, Legs] = {"two legs": 2, "four legs": 4, "no legs": 0}
+_LEGS: dict[str, int] = {"two legs": 2, "four legs": 4, "no legs": 0}
 _FACE_PAINTS = {
     "ink": Paint(tint=to_hex(INK), flat=True),
     "eye white": Paint(tint="#ffffff", flat=True),
@@ -103,7 +102,7 @@ def _paint(paint: Fields, slots: Collection[str]) -> Paint:
     return Paint(slot, _colour(paint, "tint"), share or 0.0, paint.flag("flat"))
 
 
-def _joints(given: Fields, legs: Legs) -> dict[str, Floats]:
+def _joints(given: Fields, legs: int) -> dict[str, Floats]:
     needed = ["hips", "torso", "head", *LIMBS["torso"], *(LIMBS["hips"] if legs else ())]
     given.only(*needed, "jaw", "tail", "ear")
     joints = {name: _point(given, name)[None] for name in (*needed, *filter(given.name, ["jaw"]))}

@@ -53,10 +53,14 @@ def test_a_short_map_takes_the_rest_from_matching():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"v": 2}, "map.json:v: this bone map has version 2"),
+        ({"v": 3}, "map.json:v: this bone map has version 3"),
         ({"v": "1"}, "map.json:v:"),
         ({"kind": "behaviour"}, "not a bone map"),
-        ({"legs": 3}, "map.json:legs:.*0, 2 or 4"),
+        ({"legs": 2.5}, "map.json:legs:.*from 0 to 64"),
+        ({"travel": "swimm"}, "map.json:travel:.*did you mean `swim`"),
+        ({"stance": [[2, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0]]}, "map.json:stance: this is not a"),
+        ({"knees": {"head": "back"}}, "map.json:knees.head:.*name a shin"),
+        ({"knees": {"shin.L": "up"}}, "map.json:knees.shin.L:"),
         ({"forward": [0, 0, 0]}, "map.json:forward: this is not a direction"),
         ({"forward": [0, 0, 2]}, "runs along"),
         ({"up": "Z"}, "map.json:up:"),

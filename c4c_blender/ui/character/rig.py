@@ -169,7 +169,7 @@ def _draw_map(layout: UILayout, context: Context, bone_map: BoneMap) -> None:
     for label, key, make in (("Body", "legs", _legs_property), ("Faces", "way", _forward_property)):
         draw_made(_labelled(column, label), context, made_to_measure(key, make), text="")
     column.separator()
-    for part in core.MAP_PARTS:
+    for part in core.USUAL_PARTS:
         label = core.PART_LABELS[part].replace("left ", "L ").replace("right ", "R ").title()
         row = _labelled(column, label, alert=part in missing)
         draw_made(row, context, part_widget(part), text="")

@@ -4,26 +4,28 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from ...files.decoding import Warn, decode
 from ...files.fields import Fields
 from ...files.json_text import load_json
+from ...limits import MAX_LEG_PAIRS
 from ...problems import InputError
 from ...suggest import quote
-from ..skeleton import BoneMap
-from .parts import MAP_PARTS, part_named
+from ..chains import ARM, LEG, stem_of
+from ..skeleton import Bend, BoneMap, Travel
+from .parts import USUAL_PARTS, part_named
 
-VERSION = 1
+VERSION = 2
 _KIND = "bone_map"
 _LONGEST_DIRECTION = 1e6
 
 
 def to_json(bone_map: BoneMap) -> str:
     """A line for each part, so that it is easy to edit. A part with no bone has an empty list."""
-    parts = {part: bone_map.parts.get(part, ()) for part in MAP_PARTS}
+    parts = {**dict.fromkeys(USUAL_PARTS, ()), **bone_map.parts}
     switches = [
         _text({"bone": bone, "property": name, "value": value})
         for bone, name, value in bone_map.switches
@@ -34,6 +36,9 @@ def to_json(bone_map: BoneMap) -> str:
         "legs": _text(bone_map.legs),
         "forward": _text(bone_map.forward),
         "up": _text(bone_map.up),
+        "travel": _text(bone_map.travel),
+        "stance": _bracketed("[]", [*map(_text, bone_map.stance)]),
+        "knees": _text(dict(bone_map.knees)),
         "parts": _bracketed(
             "{}", [f"{_text(part)}: {_text(bones)}" for part, bones in parts.items()]
         ),
@@ -51,20 +56,26 @@ def from_json(
         given = Fields(load_json(decode(data, source, warn)))
         if given.raw("kind") not in (None, _KIND):
             raise given.refuse("this is not a bone map", "start from what `c4c rig FILE` prints")
-        given.version(VERSION, "bone map")
+        version = given.version(VERSION, "bone map")
         given.needed("parts")
         readers: dict[str, Callable[[Fields], Any]] = {
             "legs": _legs,
             "parts": lambda parts: dict(_parts(parts)),
             "forward": lambda _: _direction(given, "forward"),
             "up": lambda _: _direction(given, "up"),
+            "travel": lambda travel: travel.choice(get_args(Travel)),
+            "stance": lambda _: _stance(given),
+            "knees": lambda knees: dict(_knees(knees)),
             "switches": lambda switches: tuple(map(_switch, switches.children())),
             "riders": lambda riders: {bone: riders.needed_text(bone) for bone, _ in riders.items()},
         }
         names = filter(given.only("v", "kind", *readers).name, readers)
         fields = {name: readers[name](given.needed(name)) for name in names}
+        if version == 1 and "up" in fields:  # its directions are those of the rest pose
+            fields = {"stance": (), "knees": {}, **fields}
+            fields |= {"travel": "hover"} if fields.get("legs") and "travel" not in fields else {}
         if len(fields) < len(readers):
-            fields = {**vars(found()), **fields}
+            fields = {**vars(found()), "doubts": (), **fields}
         bone_map = BoneMap(**fields)
         forward, up = (
             np.array(way) / np.linalg.norm(way) for way in (bone_map.forward, bone_map.up)
@@ -88,9 +99,29 @@ def _bracketed(brackets: str, lines: list[str]) -> str:
 
 
 def _legs(legs: Fields) -> int:
-    if legs.needed_number() not in (0, 2, 4):
-        raise legs.wrong((), "0, 2 or 4")
+    if legs.needed_number() not in range(2 * MAX_LEG_PAIRS + 1):
+        raise legs.wrong((), f"a whole number from 0 to {2 * MAX_LEG_PAIRS}")
     return int(legs.raw())
+
+
+def _stance(given: Fields) -> tuple[tuple[float, ...], ...]:
+    if given.raw("stance") == []:
+        return ()
+    rows = given.numbers("stance", (3, 4), -_LONGEST_DIRECTION, _LONGEST_DIRECTION)
+    turn = rows[:, :3]
+    if not np.allclose(turn @ turn.T, np.eye(3), atol=1e-3) or np.linalg.det(turn) < 0:
+        fix = "keep the rows that `c4c rig` printed, or give [] to use the rest pose"
+        raise given.refuse("this is not a turn and a shift", fix, "stance")
+    return tuple(map(tuple, rows.tolist()))
+
+
+def _knees(knees: Fields) -> Iterator[tuple[str, Bend]]:
+    for name, _ in knees.items():
+        part = part_named(name, knees.where)
+        if stem_of(part) not in (ARM[1], LEG[1]):
+            fix = "name a shin or a forearm"
+            raise knees.refuse(f"{quote(part)} does not start at a knee or an elbow", fix, name)
+        yield part, knees.one_of(name, get_args(Bend))
 
 
 def _direction(given: Fields, name: str) -> tuple[float, ...]:

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from ...arrays import Floats
-from ..skeleton import BoneMap, Legs, Skeleton
+from ..skeleton import BoneMap, Skeleton
 from .anatomy import Anatomy, Joint, read_anatomy
 from .facing import find_forward
 from .grafts import graft_loose_pieces
@@ -19,7 +19,6 @@ from .symmetry import Mirror, find_mirror, mirrored_branches, unit
 from .trunk import Trunk
 
 _ARM, _LEG = ("arm", "forearm", "hand"), ("leg", "shin", "foot")
-_LEGS: tuple[Legs, ...] = (0, 2, 4)
 _UPRIGHT = 0.6  # the merit that a body gets for standing on the world's floor
 _CLEARLY_LEGS = 1.55
 _BEST_LEGS = 2.6
@@ -70,7 +69,7 @@ def _match(skeleton: Skeleton, skinned: bool) -> BoneMap:
     if not named:
         named = {"hips": (anatomy.tops[0].name,)}
     return BoneMap(
-        _LEGS[len(stance.legs)],
+        2 * len(stance.legs),
         {**_root(skeleton, anatomy, named), **named},
         _as_tuple(forward),
         _as_tuple(stance.up),

@@ -2,25 +2,35 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from ...language.channels import CHANNELS, PARTS
+from ...language.channels import PARTS
 from ...problems import NOWHERE, Problem, Where, refuse, warning
 from ...suggest import did_you_mean, quote
-from ..links import LEGS
+from ..chains import ARM, LEG, MOST_PAIRS, SIDES, chains_of, pair_parts
 from ..skeleton import BoneMap
 
-MAP_PARTS = ("root", *PARTS)
-# "arm.L" is the "left arm", as in a listing.
+USUAL_PARTS = ("root", *PARTS)
+MAP_PARTS = tuple(
+    dict.fromkeys(USUAL_PARTS)
+    | dict.fromkeys(
+        part
+        for role, most in MOST_PAIRS.items()
+        for number in range(1, most + 1)
+        for side in SIDES
+        for part in pair_parts(LEG if role == "leg" else (role,), number, side)
+    )
+)
+# "arm.L" is the "left arm", as in a listing, and "shin2.R" the "right shin 2".
 PART_LABELS = {
-    "root": "root",
-    **{each.part: each.name for each in CHANNELS.values() if each.aspect == "part"},
+    part: {"L": "left ", "R": "right ", "": ""}[side] + re.sub(r"(\d+)", r" \1", name)
+    for part, (name, _, side) in ((part, part.partition(".")) for part in MAP_PARTS)
 }
 _SPELLINGS = {
     text.casefold(): part for part, label in PART_LABELS.items() for text in (part, label)
 }
-_OPTIONAL = ("root", "tail", "ear.L", "ear.R")
 
 
 def part_named(name: str, where: Where = NOWHERE) -> str:
@@ -40,7 +50,7 @@ def with_part(bone_map: BoneMap, part: str, bones: Sequence[str]) -> BoneMap:
     }
     parts = {name: had for name, had in {**others, part: tuple(bones)}.items() if had}
     riders = {bone: host for bone, host in bone_map.riders.items() if bone not in bones}
-    return replace(bone_map, parts=parts, riders=riders)
+    return replace(bone_map, parts=parts, riders=riders, doubts=())
 
 
 def mapped_bones(bone_map: BoneMap) -> set[str]:
@@ -70,10 +80,17 @@ def misfits(bone_map: BoneMap, bones: Collection[str]) -> Iterator[Problem]:
 
 
 def missing_parts(bone_map: BoneMap) -> list[str]:
-    """The parts with no bone, apart from those that many bodies do without."""
-    legless = {part for limb in LEGS for part in limb} if bone_map.legs == 0 else set()
-    wanted = (part for part in MAP_PARTS if part not in _OPTIONAL and part not in legless)
-    return [part for part in wanted if not bone_map.parts.get(part)]
+    """The parts with no bone that a body of this kind would miss."""
+    has = bone_map.parts.get
+    wanted = ["hips", "head"]
+    armed = any(has(part) for side in SIDES for part in pair_parts(ARM, 1, side))
+    for chain in chains_of(bone_map, spare=True):
+        if chain.role == "leg" or (chain.role == "arm" and armed):
+            # A limb may be one bone. One that bends needs an end only to hold or to show a hand.
+            bends = chain.role == "arm" and has(chain.parts[1])
+            odd = bone_map.legs % 2 and chain.parts[0].endswith(".R")
+            wanted += () if odd else chain.parts[: 3 if bends else 1]
+    return [part for part in wanted if not has(part)]
 
 
 def missing_warning(bone_map: BoneMap, rig_name: str) -> list[Problem]:
