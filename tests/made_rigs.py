@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from random import Random
 
 import numpy as np
-from body_plans import biped
+from body_plans import Plan, biped
+from creature_parts import Creature
 
 from c4c_blender.engine.body.skeleton import Bone, Skeleton
 
@@ -16,6 +17,7 @@ LIMB_PARTS = [
     for name in ("arm", "forearm", "hand", "leg", "shin", "foot")
     for side in (".L", ".R")
 ]
+_NO_PART = re.compile("ik|pole|rib|cape|skirt|sword|dorsal|antenna|palp")
 _STEMS = "hips|torso|neck|head|collar|arm|forearm|hand|leg|shin|foot|toe"
 # For each convention: how it writes a name, its two sides, and its word for each of the stems.
 CONVENTIONS = {
@@ -43,6 +45,7 @@ class Made:
     names: dict[str, str]  # from a piece's key
     axes: np.ndarray  # from the plan's space to the armature's, as a rotation
     legs: int
+    plan: Plan | None = None
 
 
 def names_for(plan, naming, random):
@@ -116,7 +119,7 @@ def make(plan, random, naming="random", skinned=True, stray_tails=False, transfo
                 skin=(skin_of(piece) @ axes.T * size)[: None if skinned else 0],
             )
         )
-    return Made(Skeleton(tuple(bones), to_world), names, axes, plan.legs)
+    return Made(Skeleton(tuple(bones), to_world), names, axes, plan.legs, plan)
 
 
 def seeded(body, seed, **fixed):
@@ -147,9 +150,15 @@ def mismatches(made, bone_map):
     """What the map has wrong."""
     keys = {name: key for key, name in made.names.items()}
     found = {part: [keys[name] for name in names] for part, names in bone_map.parts.items()}
-    wanted = [part for part in (*LIMB_PARTS, "hips", "root", "torso", "tail") if part in made.names]
-    wrong = {part: found.get(part) for part in wanted if found.get(part, [None])[0] != part}
-    wrong |= {part: found[part] for part in (*LIMB_PARTS, "tail") if part in found.keys() - wanted}
+    if isinstance(made.plan, Creature):
+        wrong = _creature_mismatches(made.plan, found)
+        if not made.legs and bone_map.travel != made.plan.travel:
+            wrong["travel"] = bone_map.travel
+    else:
+        parts = (*LIMB_PARTS, "tail")
+        wanted = [part for part in (*parts, "hips", "root", "torso") if part in made.names]
+        wrong = {part: found.get(part) for part in wanted if found.get(part, [None])[0] != part}
+        wrong |= {part: found[part] for part in parts if part in found.keys() - wanted}
     if "head" not in found.get("head", [])[-2:]:
         wrong["head"] = found.get("head")
     if bone_map.legs != made.legs:
@@ -157,6 +166,23 @@ def mismatches(made, bone_map):
     for name, way in (("forward", (0, -1, 0)), ("up", (0, 0, 1))):
         if np.dot(getattr(bone_map, name), made.axes @ way) < np.cos(np.radians(2.1)):
             wrong[name] = (made.axes.T @ getattr(bone_map, name)).round(2).tolist()
+    return wrong
+
+
+def _creature_mismatches(plan, found):
+    # With no legs, nothing marks where the trunk ends and the tail starts.
+    trunk = "|hips|torso|tail" if plan.legs else ""
+    pattern = rf"root{trunk}|(arm|forearm|hand|leg|shin|foot|wing|fin)\d*\.[LR]"
+    wrong = {}
+    for part in (it for it in plan.pieces | found if re.fullmatch(pattern, it)):
+        right = {part if part in plan.pieces else None, *plan.also.get(part, ())}
+        bones = found.get(part, [])
+        if (bones or [None])[0] not in right or any(_NO_PART.match(it) for it in bones):
+            wrong[part] = found.get(part)
+    spine = found.get("tail", [])[::-1]
+    spine += [key for part in ("hips", "torso", "head") for key in found.get(part, [])]
+    if [key for key in spine if not key.startswith(("end", "lobe"))] != plan.spine:
+        wrong["spine"] = spine
     return wrong
 
 
