@@ -46,6 +46,10 @@ def set_action(
         cast(Any, user).action_slot = slot or slot_of(user) or slots[0]
 
 
+def select_bone(bone: bpy.types.PoseBone, selected: bool) -> None:
+    cast("bpy.types.Bone", bone if hasattr(bone, "select") else bone.bone).select = selected
+
+
 def eevee_engine() -> str:
     return "BLENDER_EEVEE" if bpy.app.version >= (5, 0) else "BLENDER_EEVEE_NEXT"
 

@@ -1,9 +1,11 @@
 """All that the interface uses for moves, rigs and characters. It is reached through `lazy`."""
 
 from ..api.kept_moves import find_any_move, forget_move, keep_move, kept_moves, kept_problems
+from ..engine.body.chains import chains_of, stem_of
+from ..engine.body.diagram import colour_of, sticks_of
+from ..engine.body.matching import corrections
 from ..engine.body.matching.map_file import to_json
-from ..engine.body.matching.parts import PART_LABELS, USUAL_PARTS, missing_parts
-from ..engine.body.skeleton import BoneMap
+from ..engine.body.matching.parts import PART_LABELS, missing_parts
 from ..engine.body.works_on import what_moves
 from ..engine.cast.characters import character_names, load_character, rig_of
 from ..engine.cast.colours import parse_colour, to_hex
@@ -28,11 +30,14 @@ from ..engine.timeline.arrangement import digest
 from ..engine.timeline.entries import is_acted
 from ..engine.timeline.recipes import MoveRecipe
 from ..output.files import replacing
+from ..scene.bulk import read_all
 from ..scene.cast.building import build_character, recolour
 from ..scene.cast.record import character_of, colours_of
+from ..scene.compat import select_bone
 from ..scene.rigs import reading as rigs
+from ..scene.rigs.record import stored_text
 from ..scene.timing import scene_rate
-from ..scene.typed import bones_of, mesh_data
+from ..scene.typed import armature_data, bones_of, mesh_data, pose_bones_of
 from ..timeline import edits
 from ..timeline.actors import armatures_by_key, mark_here
 from ..timeline.cartoon import record_of, script_of

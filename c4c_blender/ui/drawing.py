@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, cast
 
 import blf
 import bpy
@@ -121,6 +121,12 @@ def paragraph(
         shown = icon if number == 0 or icon == "NONE" else "BLANK1"
         column.label(text=line, icon=shown, translate=False)
     return column
+
+
+def folding(layout: UILayout, key: str) -> tuple[UILayout, UILayout | None]:
+    """A header with an arrow, and its body while it is open. The stubs say that it is void."""
+    panel = cast("Callable[..., tuple[UILayout, UILayout | None]]", layout.panel)
+    return panel(key, default_closed=True)
 
 
 def hint(layout: UILayout, context: Context, text: str, inset: int = 0) -> None:

@@ -10,6 +10,7 @@ from bpy.types import Depsgraph
 
 from . import deferred, state, widgets
 from .cartoon.panel import draw_script_footer
+from .character import overlay
 from .drawing import Menu
 from .lazy import core
 from .library import catalog
@@ -27,8 +28,8 @@ _MODULES = (
     *("preferences", "widgets", "character.adding", "library.baking", "library.dropping"),
     *("library.operators", "blocks.operators", "library.browser", "moves.panel", "moves.acting"),
     *("moves.adding", "moves.settings", "blocks.panel", "moves.files", "character.colours"),
-    *("character.rig", "cartoon.operators", "cartoon.panel", "shot.rendering", "shot.panel"),
-    *("shot.timeline", "export"),
+    *("character.rig_operators", "character.rig", "cartoon.operators", "cartoon.panel"),
+    *("shot.rendering", "shot.panel", "shot.timeline", "export"),
 )
 CLASSES = [
     each
@@ -119,6 +120,7 @@ def add_to_blender() -> None:
 
 def remove_from_blender() -> None:
     _before_load()
+    overlay.show(False)
     for name, handler in _HANDLERS.items():
         getattr(bpy.app.handlers, name).remove(handler)
     for name, draw in _MENUS.items():

@@ -57,6 +57,13 @@ def bone_map_of(armature: Object) -> BoneMap:
     return _RigReader(armature).bone_map()[0]
 
 
+def skeleton_for(armature: Object, bone_map: BoneMap) -> Skeleton:
+    """The bones as they hang together under this map's switches, even if it cannot be baked."""
+    reader = _RigReader(armature)
+    switches = {(bone, name): value for bone, name, value in bone_map.switches}
+    return reader.skeleton(reader.controls.wiring(switches, mapped_bones(bone_map)))
+
+
 def has_stored_map(armature: Object) -> bool:
     return bool(stored_text(armature))
 

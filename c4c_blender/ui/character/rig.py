@@ -1,101 +1,44 @@
-"""The Rig panel: which of the armature's bones plays each part."""
+"""The Rig panel: the armature's chains, the kind of body, and the matcher's doubts."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, cast
 
-from bpy.props import StringProperty
-from bpy.types import Event, Object, UILayout
-from mathutils import Vector
+from bpy.props import BoolProperty, IntProperty, StringProperty
+from bpy.types import UILayout
 
-from ...engine.problems import InputError, Problem, refuse
-from .. import deferred, state
-from ..base import CharacterOperator, FileWriter, needs_character
-from ..drawing import CLOSED, Panel, hint, problems_box
+from ...engine.problems import InputError
+from .. import state
+from ..drawing import CLOSED, Menu, Panel, folding, hint, paragraph, problems_box
 from ..lazy import core
-from ..props import Definition, absolute, argument, file_filter, file_path
-from ..typed import Context, Result, current_context, custom
+from ..props import Definition
+from ..typed import Context, current_context
 from ..widgets import choice, draw_made, live, made_to_measure
+from . import overlay
+from .matched import correct, match_of, remap, shown_map
 
 if TYPE_CHECKING:
-    from ...engine.body.skeleton import BoneMap
+    from ...engine.body.chains import Chain
+    from ...engine.body.skeleton import Bend, BoneMap, Travel
     from ...timeline.keying import Outcome
 
-
-_BODIES = (
-    ("2", "2 Legs", "It stands on its legs, and its arms are free"),
-    ("4", "4 Legs", "Its arms are its front legs"),
-    ("0", "No Legs", "It hovers or slides"),
+_TRAVELS = (
+    ("hover", "Hover", "It floats along"),
+    ("swim", "Swim", "It beats its tail and fins"),
+    ("slither", "Slither", "It winds along the ground"),
 )
-_FORWARDS = {
-    f"{sign}{axis}": tuple(float(f"{sign}1") * (axis == each) + 0.0 for each in "XYZ")
-    for axis in "YXZ"
-    for sign in "-+"
-}
-
-# Matching takes too long for a draw, so the last answer is kept, with what it was worked out from.
-_known: dict[object, BoneMap | InputError] = {}
-
-
-def _inputs_of(armature: Object) -> object:
-    return (
-        armature.session_uid,
-        tuple(core.bones_of(armature).keys()),
-        custom(armature, "c4c_bone_map"),
-    )
-
-
-def _match(context: Context) -> None:
-    armature = state.armature_of(context)
-    _known.clear()
-    if armature is not None:
-        try:
-            _known[_inputs_of(armature)] = core.rigs.bone_map_of(armature)
-        except InputError as error:
-            _known[_inputs_of(armature)] = error
-
-
-def _shown_map(context: Context) -> BoneMap | None:
-    armature = state.armature_of(context)
-    found = _known.get(_inputs_of(armature)) if armature else None
-    return found if isinstance(found, core.BoneMap) else None
-
-
-def remap(context: Context, change: Callable[[Object], None]) -> Outcome:
-    """Changes the map, and re-bakes. If the moves cannot be baked with it, the old map stays."""
-    armature, entry = state.required_armature(context), state.selected(context)
-    old = core.rigs.bone_map_of(armature) if core.rigs.has_stored_map(armature) else None
-    change(armature)
-    try:
-        if entry is None:
-            return core.Outcome(warnings=core.rigs.read_rig(armature)[1])
-        return state.run(context, lambda armature: core.edits.rebake(armature, entry.action))
-    except InputError:
-        if old is None:
-            core.rigs.forget_bone_map(armature)
-        else:
-            core.rigs.store_bone_map(armature, old)
-        raise
-    finally:
-        _match(context)
-
-
-def _remap_field(context: Context, **changes: Any) -> Outcome:
-    def store(armature: Object) -> None:
-        bone_map = replace(core.rigs.bone_map_of(armature), **changes)
-        if abs(Vector(bone_map.forward).dot(bone_map.up)) > 0.5:
-            raise refuse("bad-bone-map", "that axis points up or down", "choose another")
-        core.rigs.store_bone_map(armature, bone_map)
-
-    return remap(context, store)
+_BENDS = (
+    ("usual", "As Usual", "The usual way for this limb"),
+    ("forward", "Forward", "Like a person's knee"),
+    ("back", "Back", "Like a person's elbow, or a bird's ankle"),
+)
 
 
 def part_widget(part: str) -> str:
     def read(context: Context) -> str | None:
-        bone_map = _shown_map(context)
+        bone_map = shown_map(context)
         return " + ".join(bone_map.parts.get(part, ())) if bone_map else None
 
     def write(context: Context, typed: str) -> Outcome:
@@ -114,29 +57,62 @@ def _bone_names(_self: object, context: Context, _typed: str) -> list[str]:
     return list(core.bones_of(armature).keys()) if armature else []
 
 
+def knee_widget(chain: Chain) -> str:
+    def read(context: Context) -> str | None:
+        return found.knees.get(chain.parts[1], "usual") if (found := shown_map(context)) else None
+
+    def write(context: Context, way: str) -> Outcome:
+        bend = None if way == "usual" else cast("Bend", way)
+        return correct(context, lambda old, _: core.corrections.with_knee(old, chain.label, bend))
+
+    text = "Where the joint points as it bends, if it rests straight"
+    return made_to_measure(
+        ("knee", chain.parts), partial(choice, "Bends", text, _BENDS, read, write)
+    )
+
+
 def _legs_property() -> Definition:
-    return choice(
-        "Body",
-        "The kind of body",
-        _BODIES,
-        lambda context: str(found.legs) if (found := _shown_map(context)) else None,
-        lambda context, legs: _remap_field(context, legs=int(legs)),
+    return live(
+        IntProperty,
+        "Legs",
+        "How many it stands on. From four up, the front pair takes the place of arms",
+        lambda context: found.legs if (found := shown_map(context)) else None,
+        lambda context, legs: correct(
+            context, lambda old, _: core.corrections.with_legs(old, legs)
+        ),
+        min=0,
+        max=core.corrections.MOST_LEGS,
     )
 
 
 def _forward_property() -> Definition:
-    def read(context: Context) -> str | None:
-        found = _shown_map(context)
-        if found is None:
-            return None
-        return max(_FORWARDS, key=lambda name: Vector(found.forward).dot(_FORWARDS[name]))
-
     return choice(
         "Faces",
-        "The armature's own axis that the character looks along at rest",
-        [(name, name, "") for name in _FORWARDS],
-        read,
-        lambda context, name: _remap_field(context, forward=_FORWARDS[name]),
+        "The armature's own axis that the character looks along. Turning it round swaps its sides",
+        [(name, name, "") for name in core.corrections.AXES],
+        lambda context: core.corrections.nearest_axis(it) if (it := shown_map(context)) else None,
+        lambda context, axis: correct(context, partial(core.corrections.with_facing, axis=axis)),
+    )
+
+
+def _travel_property() -> Definition:
+    def write(context: Context, travel: str) -> Outcome:
+        return correct(context, lambda old, _: replace(old, travel=cast("Travel", travel)))
+
+    def read(context: Context) -> str | None:
+        return found.travel if (found := shown_map(context)) else None
+
+    return choice("Travels", "How it moves along with no legs", _TRAVELS, read, write)
+
+
+def _overlay_property() -> Definition:
+    text = "Draw the active character's chains over it, in their colours"
+    return live(
+        BoolProperty,
+        "Show Chains",
+        text,
+        lambda _: overlay.is_shown(),
+        lambda _, on: overlay.show(on),
     )
 
 
@@ -146,34 +122,86 @@ class C4C_PT_rig(Panel):
 
     def draw_contents(self, layout: UILayout, context: Context) -> None:
         armature = state.armature_of(context)
-        if armature is None or context.mode.startswith("EDIT"):
-            hint(layout, context, "Select an armature, outside Edit mode, to see its bones' parts.")
+        if armature is None:
+            hint(layout, context, "Select an armature to see its chains.")
             return
-        found = _known.get(_inputs_of(armature))
+        found = match_of(armature)
         if found is None:
-            deferred.ask("bone map", lambda: _match(current_context()))
             hint(layout, context, "Matching bones…")
         elif isinstance(found, InputError):
             problems_box(layout, context, found.problems[:2])
         else:
-            _draw_map(layout, context, found)
+            _draw_map(layout, context, found.bone_map)
         row = layout.row(align=True)
         row.operator("c4c.load_bone_map", text="Load…")
         row.operator("c4c.save_bone_map", text="Save…")
         row.operator("c4c.reset_bone_map", text="Reset")
 
 
+class C4C_MT_spare_chains(Menu):
+    bl_label = "Add Selected Bones As"
+
+    def draw_contents(self, layout: UILayout) -> None:
+        bone_map = shown_map(current_context())
+        for chain in core.corrections.spare_chains(bone_map) if bone_map else ():
+            layout.operator("c4c.set_chain", text=chain.label.capitalize()).chain = chain.label
+
+
 def _draw_map(layout: UILayout, context: Context, bone_map: BoneMap) -> None:
     problems_box(layout, context, state.notices[:1])
-    column, missing = layout.column(align=True), core.missing_parts(bone_map)
-    for label, key, make in (("Body", "legs", _legs_property), ("Faces", "way", _forward_property)):
-        draw_made(_labelled(column, label), context, made_to_measure(key, make), text="")
-    column.separator()
-    for part in core.USUAL_PARTS:
-        label = core.PART_LABELS[part].replace("left ", "L ").replace("right ", "R ").title()
-        row = _labelled(column, label, alert=part in missing)
-        draw_made(row, context, part_widget(part), text="")
-        row.operator("c4c.use_selected_bones", text="", icon="RESTRICT_SELECT_OFF").part = part
+    for doubt in bone_map.doubts:
+        box = layout.box()
+        paragraph(box, context, doubt.says[:1].upper() + doubt.says[1:], icon="QUESTION", inset=1)
+        hint(box, context, f"Fix: {doubt.fix}", inset=1)
+    row = layout.row(align=True)
+    draw_made(row, context, made_to_measure("overlay", _overlay_property), toggle=True)
+    row.prop(state.required_armature(context), "show_in_front", text="Bones in Front", toggle=True)
+    column = _fields(layout, context)
+    draw_made(_labelled(column, "Legs"), context, made_to_measure("legs", _legs_property), text="")
+    draw_made(
+        _labelled(column, "Faces"), context, made_to_measure("way", _forward_property), text=""
+    )
+    if not bone_map.legs:
+        travel = made_to_measure("travel", _travel_property)
+        draw_made(_labelled(column, "Travels"), context, travel, text="")
+    missing = core.missing_parts(bone_map)
+    for chain in core.chains_of(bone_map, spare=True):
+        if chain.bones or set(chain.parts) & set(missing):
+            _draw_chain(layout, context, chain, missing)
+    layout.menu("C4C_MT_spare_chains", icon="ADD")
+
+
+def _draw_chain(layout: UILayout, context: Context, chain: Chain, missing: list[str]) -> None:
+    header, body = folding(layout, f"C4C chain {chain.parts[0]}")
+    row = header.row(align=True)
+    row.template_node_socket(color=(*core.colour_of(chain), 1.0))
+    name = row.row()
+    name.alert = any(part in missing for part in chain.parts)
+    name.label(text=chain.label.capitalize())
+    row.operator("c4c.set_chain", text="", icon="EYEDROPPER").chain = chain.label
+    filled = row.row(align=True)
+    filled.enabled = bool(chain.bones)
+    filled.operator("c4c.select_chain", text="", icon="RESTRICT_SELECT_OFF").chain = chain.label
+    filled.operator("c4c.clear_chain", text="", icon="X").chain = chain.label
+    if body is None:
+        bones = layout.row()
+        bones.active, bones.scale_y = False, 0.3
+        bones.label(text=", ".join(chain.bones) or "No bones", translate=False)
+        layout.separator(factor=0.5)
+        return
+    column = _fields(body, context)
+    for part in chain.parts:
+        field = _labelled(column, core.stem_of(part).title(), alert=part in missing)
+        draw_made(field, context, part_widget(part), text="")
+        field.operator("c4c.use_selected_bones", text="", icon="EYEDROPPER").part = part
+    if chain.role in ("arm", "leg"):
+        draw_made(_labelled(column, "Bends"), context, knee_widget(chain), text="")
+
+
+def _fields(layout: UILayout, context: Context) -> UILayout:
+    column = layout.column(align=True)
+    column.enabled = not context.mode.startswith("EDIT")  # which could not undo a change
+    return column
 
 
 def _labelled(column: UILayout, label: str, alert: bool = False) -> UILayout:
@@ -182,65 +210,3 @@ def _labelled(column: UILayout, label: str, alert: bool = False) -> UILayout:
     name.alert = alert
     name.label(text=label)
     return split.row(align=True)
-
-
-class C4C_OT_use_selected_bones(CharacterOperator):
-    bl_idname = "c4c.use_selected_bones"
-    bl_label = "Use Selected Bones"
-    bl_description = "Have the bones that are selected in Pose mode play this part"
-
-    part: argument(StringProperty, "Part", "Such as: left arm")  # type: ignore[valid-type]
-
-    @classmethod
-    def why_not(cls, context: Context) -> str:
-        chosen = getattr(context, "selected_pose_bones_from_active_object", None)
-        return needs_character(context) or ("" if chosen else "Select bones in Pose mode")
-
-    def run(self, context: Context) -> list[Problem]:
-        chosen = context.selected_pose_bones_from_active_object
-        bones = [bone.name for bone in sorted(chosen, key=lambda bone: len(bone.parent_recursive))]
-        return remap(context, lambda rig: core.rigs.correct_part(rig, self.part, bones)).warnings
-
-
-class C4C_OT_reset_bone_map(CharacterOperator):
-    bl_idname = "c4c.reset_bone_map"
-    bl_label = "Reset Bone Map"
-    bl_description = "Forget the corrections, and match the bones afresh"
-
-    def run(self, context: Context) -> list[Problem]:
-        return remap(context, core.rigs.forget_bone_map).warnings
-
-
-class C4C_OT_load_bone_map(CharacterOperator):
-    bl_idname = "c4c.load_bone_map"
-    bl_label = "Load Bone Map"
-    bl_description = "Read which bone plays each part from a JSON file"
-
-    filepath: file_path("A bone map")  # type: ignore[valid-type]
-    filter_glob: file_filter("*.json")  # type: ignore[valid-type]
-
-    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
-        return self.choose_file(context)
-
-    def run(self, context: Context) -> list[Problem]:
-        path = absolute(self.filepath)
-        return remap(context, lambda rig: self.tell(core.rigs.load_bone_map(rig, path))).warnings
-
-
-class C4C_OT_save_bone_map(FileWriter):
-    bl_idname = "c4c.save_bone_map"
-    bl_label = "Save Bone Map"
-    bl_description = "Write which bone plays each part to a JSON file"
-    suffixes = (".json",)
-
-    filepath: file_path("The bone map to write")  # type: ignore[valid-type]
-    filter_glob: file_filter("*.json")  # type: ignore[valid-type]
-
-    @classmethod
-    def why_not(cls, context: Context) -> str:
-        return "" if state.armature_of(context) else "Select an armature"
-
-    def run(self, context: Context) -> None:
-        text = core.to_json(core.rigs.bone_map_of(state.required_armature(context)))
-        with core.replacing(absolute(self.filepath)) as unfinished:
-            unfinished.write_text(text, encoding="utf-8")
