@@ -5,60 +5,19 @@ A piece whose key is a part of the bone map ("shin2.L") is the first bone of tha
 
 # ruff: noqa: RUF005 (these sums are of arrays)
 import numpy as np
+from creature_frames import (
+    FRONT,
+    HIND,
+    crawler,
+    level_biped,
+    pillars,
+    sprawl,
+    stand_on,
+    swimmer,
+    upright,
+    z_legs,
+)
 from creature_parts import Creature, leg_stems, rigged
-
-HIND, FRONT = ["leg", "shin", "hock", "foot"], ["arm", "forearm", "cannon", "hand"]
-
-
-def _leg(plan, stems, parent, hip, joints, toe, girth):
-    """`joints` are (back, up) from the floor under the hip, as shares of the hip's height."""
-    x, y, tall = hip
-    points = [hip, *((x, y + back * tall, up * tall) for back, up in joints)]
-    plan.pair(stems, parent, [*points, (x, points[-1][1] - toe, 0.5 * girth)], girth)
-
-
-def _z_legs(plan, random, hip, girth):
-    """A thigh forward, a shin back and a long instep, on toes."""
-    vary = random.uniform
-    joints = [(-vary(0.14, 0.24), 0.66), (vary(0.1, 0.2), vary(0.28, 0.36)), (0, 0.06)]
-    _leg(plan, HIND, "hips", hip, joints, 0.14 * hip[2], girth)
-
-
-def _upright(random, leg):
-    plan, top = Creature(2), leg + random.uniform(0.5, 0.65)
-    chest = plan.trunk((0, 0, leg + 0.02), (0, 0, top), random.randint(2, 3), 0.14)
-    plan.neck((0, 0, 0.08), 1, 0.05, (0, 0, random.uniform(0.24, 0.36)), 0.12)
-    droop, shoulder = np.radians(random.choice((0, 40))), np.array([0.21, 0, top - 0.06])
-    way = np.array([np.cos(droop), 0, -np.sin(droop)])
-    plan.pair(["collar"], chest, ((0.03, -0.02, top - 0.06), shoulder), 0.04)
-    points = [shoulder + way * far + (0, 0.015 * (far == 0.28), 0) for far in (0, 0.28, 0.54, 0.64)]
-    plan.pair(["arm", "forearm", "hand"], "collar", points, 0.04)
-    return plan, chest, top
-
-
-def _level_biped(random, neck):
-    plan, vary, tall = Creature(2), random.uniform, random.uniform(0.8, 1.1)
-    withers = np.array([0, -vary(0.6, 0.9), tall + vary(0.05, 0.2)])
-    chest = plan.trunk((0, 0, tall + 0.08), withers, random.randint(1, 3), 0.2)
-    plan.neck((0, -0.7 * neck, 0.7 * neck), random.randint(2, 4), 0.09, (0, -0.45, -0.05), 0.14)
-    plan.jaw()
-    plan.tail((0, vary(1.3, 2), vary(-0.3, 0.1)), random.randint(4, 8), 0.14)
-    _z_legs(plan, random, (0.2, 0, tall), 0.05)
-    plan.toes("foot", random.choice((0, 1, 3)), 0.12)
-    return plan, chest, withers
-
-
-def _pillars(plan, chest, width, long, tall, girth, bend):
-    for stems, parent, y, way in ((HIND, "hips", long, -1), (FRONT, chest, -long + 0.05, 1)):
-        joints = [(way * bend, 0.55), (0, 0.1)]
-        _leg(plan, [*stems[:2], stems[3]], parent, (width, y, tall), joints, 0.18 * tall, girth)
-
-
-def _sprawl(plan, stems, parent, hip, fan, reach, profile, girth):
-    """A leg out to the side. `profile` is each further joint's share of the reach, and height."""
-    way = np.array([np.cos(fan), np.sin(fan), 0]) * reach
-    points = [np.multiply(hip, (1, 1, 0)) + way * out + (0, 0, up) for out, up in profile]
-    plan.pair(stems, parent, [hip, *points], girth)
 
 
 @rigged
@@ -84,7 +43,7 @@ def horse(random):
             plan.allow(stems[3], f"pastern {stems[3]}")
             stems = [*stems[:3], f"pastern {stems[3]}", stems[3]]
             joints = [*joints, (joints[-1][0] - 0.04, 0.06)]
-        _leg(plan, stems, above, hip, joints, 0.07, 0.045)
+        stand_on(plan, stems, above, hip, joints, 0.07, 0.045)
     return plan
 
 
@@ -112,7 +71,7 @@ def frog(random):
 
 @rigged
 def theropod(random):
-    plan, chest, withers = _level_biped(random, random.uniform(0.3, 0.55))
+    plan, chest, withers = level_biped(random, random.uniform(0.3, 0.55))
     arm = np.array([(0, 0, 0), (0.03, 0.05, -0.2), (0.03, -0.13, -0.28), (0.03, -0.2, -0.33)])
     points = withers + (0.17, 0.08, -0.12) + arm * random.uniform(0.6, 1.2)
     plan.pair(["arm", "forearm", "hand"], chest, points, 0.03)
@@ -125,7 +84,7 @@ def sauropod(random):
     chest = plan.trunk((0, 0.7, tall + 0.2), (0, -0.7, tall + 0.2), random.randint(2, 4), 0.38)
     plan.neck((0, -vary(1, 1.8), vary(0.6, 1.8)), random.randint(5, 9), 0.13, (0, -0.35, 0), 0.13)
     plan.tail((0, vary(2, 3), -vary(0.1, 0.6)), random.randint(6, 10), 0.22)
-    _pillars(plan, chest, 0.3, 0.7, tall, 0.1, vary(0.03, 0.08))
+    pillars(plan, chest, 0.3, 0.7, tall, 0.1, vary(0.03, 0.08))
     return plan
 
 
@@ -136,9 +95,9 @@ def dragon(random):
     plan.neck((0, -vary(0.4, 0.8), vary(0.4, 0.8)), random.randint(3, 6), 0.1, (0, -0.45, 0), 0.14)
     plan.jaw()
     plan.tail((0, vary(1.4, 2.2), -vary(0, 0.45)), random.randint(5, 9), 0.14)
-    _z_legs(plan, random, (0.24, 0.6, tall), 0.06)
+    z_legs(plan, random, (0.24, 0.6, tall), 0.06)
     joints = [(0.14, 0.55), (0, 0.1)]
-    _leg(plan, ["arm", "forearm", "hand"], chest, (0.24, -0.55, tall), joints, 0.14, 0.06)
+    stand_on(plan, ["arm", "forearm", "hand"], chest, (0.24, -0.55, tall), joints, 0.14, 0.06)
     for foot in ("foot", "hand") * (random.random() < 0.5):
         plan.toes(foot, 3, 0.1)
     start = np.array([0.14, -0.42, tall + 0.32])
@@ -148,7 +107,7 @@ def dragon(random):
 
 @rigged
 def wyvern(random):
-    plan, chest, withers = _level_biped(random, random.uniform(0.5, 0.9))
+    plan, chest, withers = level_biped(random, random.uniform(0.5, 0.9))
     span, rise = random.uniform(1.7, 2.4), random.uniform(0, 0.5)
     plan.wings(random, chest, withers + (0.16, 0.1, 0.08), span, rise, random.randint(2, 3))
     return plan
@@ -164,32 +123,19 @@ def bird(random):
     plan.add("beak", "head", face, face - (0, 0.1, 0.02), 0.02)
     plan.tail((0, vary(0.25, 0.45), -0.08), random.randint(1, 3), 0.06)
     if random.random() < 0.5:
-        _z_legs(plan, random, (0.08, 0, tall), 0.018)
+        z_legs(plan, random, (0.08, 0, tall), 0.018)
     else:  # the thigh is left out, so the leg's one joint points back
         joints = [(vary(0.12, 0.22), 0.52), (0, 0.06)]
-        _leg(plan, ["leg", "shin", "foot"], "hips", (0.08, 0, tall), joints, 0.07, 0.018)
+        stand_on(plan, ["leg", "shin", "foot"], "hips", (0.08, 0, tall), joints, 0.07, 0.018)
     plan.toes("foot", random.choice((0, 3)), 0.06)
     start, ribs = withers + (0.1, 0.05, 0.03), random.choice((0, 3, 4))
     plan.wings(random, chest, start, vary(0.8, 1.3), vary(0, 0.25), ribs, feathers=True)
     return plan
 
 
-def _swimmer(random, girth, fins):
-    plan, high = Creature(0, travel="swim"), girth + random.uniform(0.3, 0.5)
-    chest = plan.trunk((0, 0.1, high), (0, -0.5, high), random.randint(1, 3), girth)
-    plan.neck((0, 0, 0), 0, girth, (0, -0.4, 0), 0.85 * girth)
-    plan.tail((0, random.uniform(0.7, 1.1), 0), random.randint(3, 6), 0.85 * girth, gap=0)
-    if random.random() < 0.5:
-        plan.jaw()
-    start, count = np.array([0.8 * girth, -0.42, high - 0.4 * girth]), random.randint(1, 3)
-    points = np.linspace(start, start + np.multiply((1, 0.55, -0.35), fins), count + 1)
-    plan.pair(["fin", "fin 1", "fin 2"][:count], chest, points, 0.035)
-    return plan, high, plan.pieces[plan.spine[0]].tail
-
-
 @rigged
 def fish(random):
-    plan, high, tip = _swimmer(random, 0.17, random.uniform(0.18, 0.35))
+    plan, high, tip = swimmer(random, 0.17, random.uniform(0.18, 0.35))
     plan.add("dorsal", "torso", (0, -0.15, high + 0.15), (0, 0, high + 0.42), 0.035)
     for key, up in (("lobe top", 0.28), ("lobe bottom", -0.2)) * (random.random() < 0.6):
         plan.add(key, plan.spine[0], tip, tip + (0, 0.2, up), 0.03)
@@ -198,7 +144,7 @@ def fish(random):
 
 @rigged
 def whale(random):
-    plan, _, tip = _swimmer(random, 0.27, random.uniform(0.3, 0.5))
+    plan, _, tip = swimmer(random, 0.27, random.uniform(0.3, 0.5))
     plan.pair(["fluke"], plan.spine[0], (tip, tip + (0.35, 0.18, 0)), 0.04)
     plan.allow("fin2", "fluke")
     return plan
@@ -215,25 +161,11 @@ def snake(random):
     return plan
 
 
-def _crawler(random, pairs, high, reach, profile):
-    plan = Creature(2 * pairs)
-    chest = plan.trunk((0, 0.15, high), (0, -0.2, high), random.randint(1, 2), 0.1)
-    plan.neck((0, 0, 0), 0, 0.1, (0, -0.18, 0), 0.08)
-    plan.tail((0, random.uniform(0.35, 0.6), 0.03), random.randint(1, 3), 0.14)
-    spread = random.uniform(0.6, 0.95)
-    for pair, along in enumerate(np.linspace(1, -1, pairs), 1):
-        upper, lower, end = leg_stems(pair, pairs)
-        stems = [upper, lower, *(f"joint {n} {upper}" for n in range(len(profile) - 3)), end]
-        parent, hip = "hips" if along > 0 else chest, (0.09, 0.13 * along - 0.02, high - 0.02)
-        _sprawl(plan, stems, parent, hip, spread * along, reach, profile, 0.018)
-    return plan
-
-
 @rigged
 def insect(random):
     high = random.uniform(0.22, 0.32)
     profile = [(0.45, high + random.uniform(0.04, 0.14)), (0.85, 0.04), (1, 0.008)]
-    plan = _crawler(random, 3, high, random.uniform(0.45, 0.65), profile)
+    plan = crawler(random, 3, high, random.uniform(0.45, 0.65), profile)
     feeler = np.linspace((0.04, -0.34, high + 0.06), (0.18, -0.6, high + 0.25), 3)
     plan.pair(["antenna", "antenna 1"], "head", feeler, 0.008)
     return plan
@@ -245,7 +177,7 @@ def spider(random):
     profile = [(0.33, high + arch), (0.68, high + 0.4 * arch), (0.93, 0.07), (1, 0.004)]
     if random.random() < 0.5:
         profile.insert(2, (0.84, 0.75 * high))
-    plan = _crawler(random, 4, high, random.uniform(0.7, 1), profile)
+    plan = crawler(random, 4, high, random.uniform(0.7, 1), profile)
     palp = [(0.04, -0.36, high - 0.02), (0.07, -0.46, high), (0.06, -0.52, high - 0.07)]
     plan.pair(["palp", "palp 1"], "head", palp, 0.012)
     return plan
@@ -259,7 +191,7 @@ def centipede(random):
     profile = [(0.5, high + 0.05), (0.88, 0.035), (1, 0.006)]
     for pair, key in enumerate(plan.spine, 1):
         hip = plan.pieces[key].head + (0.06, -0.11, -0.01)
-        _sprawl(
+        sprawl(
             plan, leg_stems(pair, pairs), key, hip, 0.3 - 0.6 * pair / pairs, 0.3, profile, 0.014
         )
     plan.neck((0, 0, 0), 0, 0.07, (0, -0.2, 0.02), 0.09)
@@ -298,8 +230,8 @@ def toy(random):
 @rigged
 def mech(random):
     leg = random.uniform(0.9, 1.3)
-    plan, _, _ = _upright(random, leg)
-    _z_legs(plan, random, (random.uniform(0.16, 0.26), 0, leg), 0.06)
+    plan, _, _ = upright(random, leg)
+    z_legs(plan, random, (random.uniform(0.16, 0.26), 0, leg), 0.06)
     plan.toes("foot", random.choice((0, 2)), 0.15)
     return plan
 
@@ -308,8 +240,8 @@ def mech(random):
 def knight(random):
     """A person with a cape, a skirt and a sword."""
     leg = random.uniform(0.55, 0.9)
-    plan, chest, top = _upright(random, leg)
-    _leg(
+    plan, chest, top = upright(random, leg)
+    stand_on(
         plan, ["leg", "shin", "foot"], "hips", (0.1, 0, leg), [(-0.03, 0.53), (0, 0.1)], 0.16, 0.05
     )
     cape = ((0, 0.15, top - 0.03), (0, 0.3, random.uniform(0.15, 0.4) * leg))
@@ -325,8 +257,8 @@ def knight(random):
 @rigged
 def demon(random):
     vary, leg = random.uniform, random.uniform(0.8, 1.0)
-    plan, chest, top = _upright(random, leg)
-    _z_legs(plan, random, (0.12, 0, leg), 0.05)
+    plan, chest, top = upright(random, leg)
+    z_legs(plan, random, (0.12, 0, leg), 0.05)
     plan.tail((0, vary(0.7, 1), -vary(0.1, 0.5)), random.randint(3, 6), 0.04, gap=0.1)
     start = np.array([0.07, 0.15, top - 0.1])
     plan.wings(random, chest, start, vary(1.1, 1.6), vary(0.3, 0.7), random.randint(2, 3))

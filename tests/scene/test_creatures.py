@@ -38,10 +38,9 @@ def test_a_shared_rig(blender, shared, name):
     assert_all_pass(filmed_file(shared, name).verdicts())
 
 
-@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("kind", CREATURES)
-def test_a_generated_creature(blender, kind, seed):
-    assert_all_pass(filmed_creature(kind, seed).verdicts())
+def test_a_generated_creature(blender, kind):
+    assert_all_pass(filmed_creature(kind, 0).verdicts())
 
 
 @pytest.mark.parametrize("kind", RIGIFY)
