@@ -183,8 +183,8 @@ def test_a_saved_map_that_is_stale_or_too_new(blender):
     armature.data.bones[MADE.names["head"]].name = "Kopf"
     rig, warnings = read_rig(armature)
     assert (rig.bone_map.parts["head"][-1], warnings[0].code) == ("Kopf", "stale-bone-map")
-    armature["c4c_bone_map"] = json.dumps({"v": 2})
-    with pytest.raises(InputError, match="version 2"):
+    armature["c4c_bone_map"] = json.dumps({"v": 3})
+    with pytest.raises(InputError, match="version 3"):
         read_rig(armature)
 
 

@@ -11,9 +11,9 @@ from pathlib import Path
 import numpy as np
 from bpy.types import Object
 
-from ...engine.arrays import Floats
 from ...engine.body.clip import Curve
 from ...engine.body.face import Face, ShapeKey
+from ...engine.body.matching.doubts import sunk_doubt
 from ...engine.body.matching.map_file import from_json, to_json
 from ...engine.body.matching.match import match_bones
 from ...engine.body.matching.parts import mapped_bones, misfits, missing_warning, with_part
@@ -28,10 +28,11 @@ from ..cast.record import character_of, face_of
 from ..typed import armature_data, bones_of, shape_keys_of
 from .controls import Controls, Tie, Wiring
 from .drivers import Switch, is_switch
+from .own_clips import own_actions, pose_key, read_clips
 from .record import store_text, stored_text
 from .rest import on_its_floor, refuse_driven, resting_curves
 from .skeleton import skeleton_of
-from .skin import meshes_of, skin_points, world_matrix
+from .skin import Skin, meshes_of, read_skin, world_matrix
 
 _CACHED_MATCHES = 64
 
@@ -48,8 +49,10 @@ def read_rig(armature: Object) -> tuple[Rig, list[Problem]]:
         notes.append(warning("rest-position", says, "choose Pose Position in its Armature tab"))
     if character_of(armature) is None:
         notes += missing_warning(bone_map, armature.name)
-    rig = build_rig(skeleton, bone_map, _face(armature))
-    return on_its_floor(armature, rig), warnings + notes
+    rig = on_its_floor(armature, build_rig(skeleton, bone_map, _face(armature)))
+    if not has_stored_map(armature):
+        notes += (*bone_map.doubts, *sunk_doubt(rig))
+    return rig, warnings + notes
 
 
 def bone_map_of(armature: Object) -> BoneMap:
@@ -103,8 +106,8 @@ class _RigReader:
         self.controls = Controls(armature)
 
     @cached_property
-    def skin(self) -> Mapping[str, Floats]:
-        return skin_points(self.armature)
+    def skin(self) -> Skin:
+        return read_skin(self.armature)
 
     def skeleton(self, wiring: Wiring) -> Skeleton:
         return skeleton_of(self.armature, wiring, self.skin)
@@ -131,13 +134,23 @@ class _RigReader:
                 return designed
         switches = self.controls.forward_switches()
         wiring = self.controls.wiring(switches)
-        found = replace(_matched(self.skeleton(wiring)), switches=_listed(switches))
+        found = replace(self._matched(wiring), switches=_listed(switches))
         if wiring.followed and not {"hips", "head", "forearm.L", "shin.L"} <= found.parts.keys():
             # Its controls do not form a body, so try the bones that they drive.
-            direct = _matched(self.skeleton(self.controls.plain))
+            direct = self._matched(self.controls.plain)
             if len(direct.parts) > len(found.parts) + 1:
                 return direct
         return found
+
+    def _matched(self, wiring: Wiring) -> BoneMap:
+        skeleton, actions = self.skeleton(wiring), own_actions(self.armature)
+        clips = tuple((it.session_uid, it.name, *it.frame_range[:]) for it in actions)
+        key = _fingerprint(skeleton), clips, pose_key(self.armature)
+        if key not in _matches:
+            if len(_matches) >= _CACHED_MATCHES:
+                _matches.clear()
+            _matches[key] = match_bones(skeleton, read_clips(self.armature, actions, skeleton))
+        return _matches[key]
 
     def ready_for_keys(self, bone_map: BoneMap) -> tuple[Skeleton, BoneMap, list[Problem]]:
         """Adds the still curves and the switches that let this map's keys show."""
@@ -188,22 +201,17 @@ def _listed(switches: Mapping[Switch, float]) -> tuple[tuple[str, str, float], .
     return tuple((*switch, value) for switch, value in switches.items())
 
 
-def _matched(skeleton: Skeleton) -> BoneMap:
+def _fingerprint(skeleton: Skeleton) -> Hashable:
     bones = skeleton.bones
     numbers = np.concatenate([np.ravel(each) for bone in bones for each in (bone.rest, bone.skin)])
     turn = skeleton.to_world[:3, :3] / (np.abs(skeleton.to_world[:3, :3]).max() or 1.0)
-    key = (
+    return (
         tuple(
             (each.name, each.parent, each.length, each.deforms, each.mechanism) for each in bones
         ),
         zlib.crc32(numbers.tobytes()),
         tuple(turn.round(3).ravel()),
     )
-    if key not in _matches:
-        if len(_matches) >= _CACHED_MATCHES:
-            _matches.clear()
-        _matches[key] = match_bones(skeleton)
-    return _matches[key]
 
 
 def _keyed_off(links: list[Tie]) -> list[Problem]:

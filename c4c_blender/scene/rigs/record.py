@@ -1,4 +1,4 @@
-"""Where a rig's bone map is saved in the .blend, as the text of its JSON."""
+"""Where a rig's bone map, and the pose that it came in, are saved in the .blend as JSON."""
 
 from __future__ import annotations
 
@@ -10,15 +10,16 @@ from ...engine.suggest import quote
 from ..typed import custom_properties
 
 _MAP = "c4c_bone_map"
+OWN_POSE = "c4c_own_pose"
 _OWNER = "c4c_bone_map_of"
 
 
-def stored_text(armature: Object) -> str:
-    return str(custom_properties(_note_for(armature) or armature).get(_MAP, ""))
+def stored_text(armature: Object, key: str = _MAP) -> str:
+    return str(custom_properties(_note_for(armature) or armature).get(key, ""))
 
 
-def store_text(armature: Object, text: str) -> None:
-    """With an empty text, the armature has no saved map."""
+def store_text(armature: Object, text: str, key: str = _MAP) -> None:
+    """An empty text removes what was saved."""
     if armature.library is not None:
         says = f"{quote(armature.name)} is linked from another file, so it cannot be changed"
         raise refuse("linked", says, "use Object > Library Override > Make")
@@ -26,9 +27,9 @@ def store_text(armature: Object, text: str) -> None:
     if holder is None:
         holder = armature if armature.override_library is None else _new_note(armature)
     if text:
-        holder[_MAP] = text
+        holder[key] = text
     else:
-        custom_properties(holder).pop(_MAP, None)
+        custom_properties(holder).pop(key, None)
 
 
 def _note_for(armature: Object) -> Text | None:

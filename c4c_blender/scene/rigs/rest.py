@@ -31,8 +31,8 @@ _SUNK = 0.2  # of the height
 _cache: dict[int, tuple[tuple[int, str, str], frozenset[tuple[str, str]]]] = {}
 
 
-def _transforms(bone: PoseBone) -> tuple[str, str, str]:
-    return "location", _ROTATIONS.get(bone.rotation_mode, "rotation_euler"), "scale"
+def transforms(rotation_mode: str) -> tuple[str, str, str]:
+    return "location", _ROTATIONS.get(rotation_mode, "rotation_euler"), "scale"
 
 
 def resting_curves(armature: Object, needed: Collection[str]) -> Iterator[Curve]:
@@ -40,10 +40,10 @@ def resting_curves(armature: Object, needed: Collection[str]) -> Iterator[Curve]
 
     Any other bone that was posed by hand, such as a finger round a sword, keeps that pose.
     """
-    keyed = frozenset().union(*map(_keyed_by, _actions(armature)))
+    keyed = frozenset().union(*map(keyed_by, actions_of(armature)))
     for bone in pose_bones_of(armature):
         name = bone.name
-        for prop in _transforms(bone):
+        for prop in transforms(bone.rotation_mode):
             rest = AT_REST[prop]
             if (name, prop) in keyed or (name in needed and tuple(getattr(bone, prop)) != rest):
                 yield Curve("bone", name, prop, np.array([rest]))
@@ -68,7 +68,7 @@ def _locations(armature: Object, bone: PoseBone) -> Iterator[Floats]:
     """The bone's location now, and at the start of each of the armature's actions."""
     yield np.array(bone.location)
     path = bone.path_from_id("location")
-    for action in _actions(armature):
+    for action in actions_of(armature):
         start = np.zeros(3)
         for curve in fcurves(action):
             if curve.data_path == path:
@@ -79,12 +79,12 @@ def _locations(armature: Object, bone: PoseBone) -> Iterator[Floats]:
 def refuse_driven(armature: Object, keyed: Collection[str], driven_paths: Iterable[str]) -> None:
     """A driver wins over keys, and cannot be keyed off."""
     for name, prop in bone_properties(driven_paths):
-        if name in keyed and prop in _transforms(pose_bones_of(armature)[name])[:2]:
+        if name in keyed and prop in transforms(pose_bones_of(armature)[name].rotation_mode)[:2]:
             says = f"a driver on the {prop} of bone {quote(name)} would override the keys"
             raise refuse("rig-driver", says, "mute the driver, or map the part to another bone")
 
 
-def _actions(armature: Object) -> set[Action]:
+def actions_of(armature: Object) -> set[Action]:
     data = armature.animation_data
     if data is None:
         return set()
@@ -92,7 +92,7 @@ def _actions(armature: Object) -> set[Action]:
     return {action for action in (data.action, *strips) if action is not None}
 
 
-def _keyed_by(action: Action) -> frozenset[tuple[str, str]]:
+def keyed_by(action: Action) -> frozenset[tuple[str, str]]:
     curves = fcurves(action)
     if not curves:
         return frozenset()

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 import numpy as np
 from bpy.types import Object
@@ -13,13 +13,13 @@ from ...engine.body.skeleton import Bone, Skeleton
 from ..bulk import read_all
 from ..typed import bones_of, pose_bones_of
 from .controls import Wiring
-from .skin import world_matrix
+from .skin import Skin, world_matrix
 
 _MECHANISM_PREFIXES = ("MCH-", "ORG-", "VIS_")
 _NO_SKIN: Floats = np.zeros((0, 3))
 
 
-def skeleton_of(armature: Object, wiring: Wiring, skin: Mapping[str, Floats]) -> Skeleton:
+def skeleton_of(armature: Object, wiring: Wiring, skin: Skin) -> Skeleton:
     bones = bones_of(armature)
     rests = read_all(bones, "matrix_local", 4, 4).transpose(0, 2, 1).astype(float)
     modes = {each.name: each.rotation_mode for each in pose_bones_of(armature)}
@@ -35,7 +35,8 @@ def skeleton_of(armature: Object, wiring: Wiring, skin: Mapping[str, Floats]) ->
             bone.length,
             modes[name],
             connected=bone.use_connect and bone.parent is not None,
-            skin=skin.get(name, _NO_SKIN),
+            skin=skin.points.get(name, _NO_SKIN),
+            neighbours=skin.neighbours.get(name, frozenset()),
             deforms=bone.use_deform,
             mechanism=has_controls
             and (wiring.replaced(name) or name.startswith(_MECHANISM_PREFIXES)),

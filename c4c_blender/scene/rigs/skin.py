@@ -1,10 +1,11 @@
-"""The outermost rest points of the skin that each bone of an armature moves."""
+"""The skin that each bone of an armature moves: its outermost rest points, and who shares it."""
 
 from __future__ import annotations
 
 import zlib
 from collections import defaultdict
 from collections.abc import Hashable, Mapping
+from typing import NamedTuple
 
 import bpy
 import numpy as np
@@ -20,13 +21,20 @@ _LEAST_WEIGHT = 0.05
 _SAMPLED_VERTICES = 256
 _CACHED_MESHES = 256
 
-# A mesh's session id -> what the points were read from, and the points of each vertex group.
-_cache: dict[int, tuple[Hashable, dict[str, Floats]]] = {}
+
+class Skin(NamedTuple):
+    points: Mapping[str, Floats]  # up to 26 for each bone that has skin
+    neighbours: Mapping[str, frozenset[str]]  # the bones that move some of the same vertices
 
 
-def skin_points(armature: Object) -> dict[str, Floats]:
-    """Up to 26 points for each bone that has skin, in the armature's space at rest."""
+# A mesh's session id -> what its skin was read from, and that skin.
+_cache: dict[int, tuple[Hashable, Skin]] = {}
+
+
+def read_skin(armature: Object) -> Skin:
+    """In the armature's space at rest."""
     found: dict[str, list[Floats]] = defaultdict(list)
+    neighbours: dict[str, frozenset[str]] = {}
     for mesh in meshes_of(armature, anywhere=True):
         matrix, parent_bone = _rest_place(mesh, armature)
         if is_deformed_by(mesh, armature):
@@ -35,17 +43,21 @@ def skin_points(armature: Object) -> dict[str, Floats]:
                 group.name if group.name in bones and bones[group.name].use_deform else ""
                 for group in mesh.vertex_groups
             )
-            groups = _with_mirrored(mesh, _group_points(mesh_data(mesh), names))
+            own = _mesh_skin(mesh_data(mesh), names)
+            groups = _with_mirrored(mesh, own.points)
+            for name, others in own.neighbours.items():
+                neighbours[name] = others.union(neighbours.get(name, ()))
         elif parent_bone:
             groups = {parent_bone: outermost(positions(mesh_data(mesh)))}
         else:
             continue
         for name, points in groups.items():
             found[name].append(points @ matrix[:3, :3].T + matrix[:3, 3])
-    return {
+    joined = {
         name: pieces[0] if len(pieces) == 1 else outermost(np.concatenate(pieces))
         for name, pieces in found.items()
     }
+    return Skin(joined, neighbours)
 
 
 def meshes_of(armature: Object, anywhere: bool = False) -> list[Object]:
@@ -103,16 +115,15 @@ def positions(mesh: Mesh) -> Floats:
     return read_all(mesh.vertices, "co", 3)  # a mesh in Edit mode shows no attributes
 
 
-def _group_points(mesh: Mesh, names: tuple[str, ...]) -> dict[str, Floats]:
-    """The points of each named vertex group. Weights are slow to read, so the result is kept."""
+def _mesh_skin(mesh: Mesh, names: tuple[str, ...]) -> Skin:
+    """That of each named vertex group. Weights are slow to read, so the result is kept."""
     points = positions(mesh)
     source = names, zlib.crc32(points.tobytes()), _weight_sample(mesh)
     kept = _cache.get(mesh.session_uid)
     if kept is None or kept[0] != source:
         if len(_cache) >= _CACHED_MESHES:
             _cache.clear()
-        groups = {name: outermost(points[rows]) for name, rows in _members(mesh, names).items()}
-        kept = _cache[mesh.session_uid] = source, groups
+        kept = _cache[mesh.session_uid] = source, _divided(points, names, *_weights(mesh, names))
     return kept[1]
 
 
@@ -122,8 +133,8 @@ def _weight_sample(mesh: Mesh) -> Hashable:
     return tuple((each.group, each.weight) for row in rows for each in vertices[row].groups)
 
 
-def _members(mesh: Mesh, names: tuple[str, ...]) -> dict[str, Ints]:
-    """The vertices that each group moves most, or failing those its most heavily weighted one."""
+def _weights(mesh: Mesh, names: tuple[str, ...]) -> tuple[Ints, Ints]:
+    """The vertex and the group of each weight that counts, the heaviest first."""
     table = [
         (vertex.index, each.group, each.weight)
         for vertex in mesh.vertices
@@ -133,11 +144,24 @@ def _members(mesh: Mesh, names: tuple[str, ...]) -> dict[str, Ints]:
     named = [number for number, name in enumerate(names) if name]
     entries = entries[np.isin(entries[:, 1], named) & (entries[:, 2] >= _LEAST_WEIGHT)]
     entries = entries[np.argsort(-entries[:, 2], kind="stable")]
-    rows, groups = entries[:, 0].astype(int), entries[:, 1].astype(int)
+    return entries[:, 0].astype(int), entries[:, 1].astype(int)
+
+
+def _divided(points: Floats, names: tuple[str, ...], rows: Ints, groups: Ints) -> Skin:
+    """A group has the vertices that it moves most, or failing those its most heavily weighted."""
+    _, firsts, places = np.unique(rows, return_index=True, return_inverse=True)
+    used, heaviest = np.unique(groups, return_index=True)
     leads = np.zeros(len(rows), bool)
-    leads[np.unique(rows, return_index=True)[1]] = True
-    leads[np.unique(groups, return_index=True)[1]] = True
-    return {names[group]: rows[leads & (groups == group)] for group in np.unique(groups)}
+    leads[firsts] = leads[heaviest] = True
+    shared = defaultdict(set)
+    for pair in np.unique(groups[firsts][places] * len(names) + groups).tolist():
+        one, other = (names[group] for group in divmod(pair, len(names)))
+        shared[one].add(other)
+        shared[other].add(one)
+    return Skin(
+        {names[group]: outermost(points[rows[leads & (groups == group)]]) for group in used},
+        {name: frozenset(others - {name}) for name, others in shared.items()},
+    )
 
 
 def _with_mirrored(mesh: Object, groups: Mapping[str, Floats]) -> Mapping[str, Floats]:

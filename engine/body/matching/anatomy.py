@@ -9,8 +9,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ...arrays import Floats
-from ..skeleton import Skeleton
-from .names import role_of
+from ..skeleton import OwnClip, Skeleton
+from .names import kind_of_clip, role_of
 
 _NO_POINTS: Floats = np.zeros((0, 3))
 # How far from the root each role lies. Real names seldom run against this order.
@@ -42,6 +42,7 @@ class Joint:
     role: str
     skin: Floats
     flesh: bool  # it moves the body, if only through bones that were folded into it
+    neighbours: frozenset[str] = frozenset()
     aim: Floats | None = None  # the way that the bone points, where tails can be trusted
     parent: Joint | None = None
     children: list[Joint] = field(default_factory=list)
@@ -88,6 +89,13 @@ class Anatomy:
     joints: list[Joint]
     skinned: bool
     grafts: dict[str, str] = field(default_factory=dict)  # bones moved, and their new parents
+    clips: Sequence[OwnClip] = ()
+    size: float = 1.0  # in the armature's units
+
+    @property
+    def travels(self) -> set[str]:
+        """The ways of getting about that its clips are named for."""
+        return {kind_of_clip(clip.name) for clip in self.clips} - {"", "idle", "other"}
 
     @property
     def tops(self) -> list[Joint]:
@@ -115,7 +123,7 @@ def common_ancestor(joints: Sequence[Joint | None]) -> Joint | None:
     return next((each for each in lines[0] if all(each in line for line in lines)), None)
 
 
-def read_anatomy(skeleton: Skeleton, skinned: bool) -> Anatomy:
+def read_anatomy(skeleton: Skeleton, skinned: bool, clips: Sequence[OwnClip] = ()) -> Anatomy:
     """With `skinned`, the body is the bones that have skin; without, those marked to deform."""
     joints = _joints(skeleton, skinned)
     if not any(bone.mechanism for bone in skeleton.bones) and not _names_make_sense(joints):
@@ -131,9 +139,9 @@ def read_anatomy(skeleton: Skeleton, skinned: bool) -> Anatomy:
     for joint in joints:
         if joint not in kept:
             joint.move_under(None)
-    anatomy = Anatomy([joint for joint in joints if joint in kept], skinned)
+    anatomy = Anatomy([joint for joint in joints if joint in kept], skinned, clips=clips)
     _fold_helpers(anatomy)
-    _normalise(anatomy.joints)
+    anatomy.size = _normalise(anatomy.joints)
     return anatomy
 
 
@@ -151,6 +159,7 @@ def _joints(skeleton: Skeleton, skinned: bool) -> list[Joint]:
                 above.skin, above.flesh = np.concatenate([above.skin, skin]), True
             continue
         joint = Joint(bone.name, bone.head, bone.tail, role_of(bone.name), skin, flesh)
+        joint.neighbours = bone.neighbours
         owners[bone.name] = joint
         joint.move_under(above)
         joints.append(joint)
@@ -191,6 +200,10 @@ def _mark_flesh(joints: list[Joint], skinned: bool) -> None:
             )
             if is_control or (joint.role == "tip" and not joint.children):
                 joint.flesh = False
+    for joint in joints if skinned else ():
+        # A root picks up a stray vertex or two.
+        if joint.parent is None and len(joint.children) > 1 and len(joint.skin) < 4:
+            joint.skin, joint.flesh = _NO_POINTS, False
     if not any(joint.flesh for joint in joints):
         for joint in joints:
             joint.flesh = True
@@ -259,9 +272,10 @@ def _lies_along_limb(joint: Joint, parent: Joint) -> bool:
     )
 
 
-def _normalise(joints: list[Joint]) -> None:
+def _normalise(joints: list[Joint]) -> float:
     body = [joint for joint in joints if joint.flesh]
     ends = np.array([end for joint in body for end in (joint.head, joint.tip)])
     size = float(np.linalg.norm(ends - ends.mean(axis=0), axis=1).max()) * 2 or 1.0
     for joint in joints:
         joint.head, joint.tip, joint.skin = joint.head / size, joint.tip / size, joint.skin / size
+    return size

@@ -8,8 +8,11 @@ import numpy as np
 
 from ...arrays import Floats
 from .anatomy import Anatomy, Joint, points_of
+from .footing import Footing
+from .forelimbs import Forelimbs
+from .gaits import stepping
 from .limb_joints import bend_of
-from .limbs import Limbs, Stance
+from .limbs import Limbs
 from .names import side_of
 from .symmetry import Mirror, unit
 
@@ -20,24 +23,37 @@ _SIDE_NAMES = 0.2
 def find_forward(
     anatomy: Anatomy,
     centre: Sequence[Joint],
-    stance: Stance,
-    arms: Limbs | None,
+    footing: Footing,
+    others: Forelimbs,
     mirror: Mirror,
-) -> Floats:
-    """`centre` is the joints that are in no pair of branches."""
+) -> tuple[Floats, float]:
+    """The way, and the votes that it won by. `centre` is the joints that are in no pair."""
     # If it faces this way, the mirror's normal points to its left.
-    way = unit(np.cross(mirror.normal, stance.up))
+    way, arms = unit(np.cross(mirror.normal, footing.up)), others.arms
     votes = _HABIT * float(mirror.normal[0]) + _SIDE_NAMES * _named_sides(anatomy, mirror)
-    votes += _named_ends(anatomy, way)
-    if len(stance.legs) == 2:
-        votes += _four_legged(stance, centre, way)
-    elif stance.legs:
-        votes += _two_legged(stance.legs[0], arms, centre, way, stance.up)
+    votes += _named_ends(anatomy, way) + 3 * stepping(anatomy, footing.legs, way, footing.up)
+    if len(footing.legs) > 1:
+        votes += _four_legged(footing, centre, way)
+    elif footing.legs:
+        votes += _two_legged(footing.legs[0], arms, centre, way, footing.up)
     else:
-        votes += _legless(centre, way, stance.up) - (0.4 * _bend(arms, way, 0.02) if arms else 0.0)
-    if len(stance.legs) < 2:
-        votes += 0.4 * _eyes(centre, way, stance.up)
-    return way if votes >= 0 else -way
+        votes += _legless(centre, way, footing.up) - (0.4 * _bend(arms, way, 0.02) if arms else 0)
+    if len(footing.legs) < 2:
+        votes += 0.4 * _eyes(centre, way, footing.up)
+    votes += _blades(others, footing, centre, way)
+    return way if votes >= 0 else -way, abs(votes)
+
+
+def _blades(others: Forelimbs, footing: Footing, centre: Sequence[Joint], way: Floats) -> float:
+    """The largest wings or fins are toward the front, and they trail back from their bones."""
+    blade = next(iter((*others.wings, *others.fins)), None)
+    if blade is None or others.arms is not None:
+        return 0.0
+    trail = float((points_of(blade.pair[0].family()).mean(axis=0) - blade.top) @ way)
+    places = points_of([it for it in centre if it.flesh] or blade.pair) @ way
+    hips = [legs.top @ way for legs in footing.legs] or [places.min(), places.max()]
+    ahead = float(blade.top @ way - np.mean(hips))
+    return 0.8 * _vote(ahead, 0.1) - 0.6 * _vote(trail, 0.15 * blade.length + 1e-9)
 
 
 def _vote(value: float, sure_at: float) -> float:
@@ -78,13 +94,17 @@ def _toes(legs: Limbs, way: Floats, up: Floats) -> float:
     for chain, choice in zip(legs.chains, legs.choices, strict=True):
         ankle = chain.points[choice[2]]
         foot = chain.stops[min(choice[2], len(chain.stops) - 1)][0]
-        points = points_of(foot.family())
+        points = points_of(
+            it for end in chain.bones(choice, up)[2] or [foot] for it in end.family()
+        )
         heights = points @ up
         if choice[2] >= len(chain.stops):  # no foot bone: what skin there is near the floor
             ankle = foot.head
-            points = points[heights < heights.min() + 0.15 * legs.length]
+            points = points[heights < heights.min() + 0.3 * min(legs.drop(up), 0.2)]
         ahead = (points - ankle) @ way
-        vote = _vote(float(ahead.max() + ahead.min()), 0.08 * legs.length + 1e-9)
+        sure_at = max(0.08 * legs.length, 0.45 * float(np.ptp(ahead)), 1e-9)
+        vote = _vote(float(ahead.max() + ahead.min()), sure_at)
+        vote *= min(abs(vote) / 0.3, 1) ** 2  # a round foot says nothing
         # Skin can be out of place, so a lone foot bone that points the other way cancels it.
         lone = not foot.children and choice[2] < len(chain.stops)
         against = foot.aim is not None and foot.aim @ way * vote < -0.7
@@ -103,6 +123,8 @@ def _two_legged(
     legs: Limbs, arms: Limbs | None, centre: Sequence[Joint], way: Floats, up: Floats
 ) -> float:
     votes = 2.5 * _toes(legs, way, up) + 0.8 * _bend(legs, way, 0.01)
+    _, knee, ankle = legs.choices[0]
+    votes += 1.2 * _bend(legs, way, 0.2) * (ankle - knee > 1)  # above a hock, a knee points ahead
     votes -= 0.4 * _bend(arms, way, 0.02) if arms else 0.0
     # A tail trails from the hips, and a stooping body leans ahead of them.
     low = [joint for joint in centre if abs((joint.head - legs.top) @ up) < 0.3 * legs.length]
@@ -111,16 +133,31 @@ def _two_legged(
     return votes - 0.6 * _vote(trail, 0.2) * (abs(trail) > 0.08)
 
 
-def _four_legged(stance: Stance, centre: Sequence[Joint], way: Floats) -> float:
-    behind, ahead = sorted(stance.legs, key=lambda legs: float(legs.top @ way))
-    votes = sum(0.9 * _toes(legs, way, stance.up) for legs in stance.legs)
+def _four_legged(footing: Footing, centre: Sequence[Joint], way: Floats) -> float:
+    behind, *between, ahead = sorted(footing.legs, key=lambda legs: float(legs.top @ way))
+    votes = 0.0 if between else sum(0.9 * _toes(it, way, footing.up) for it in (behind, ahead))
     ends = [
         [joint for joint in centre if joint.flesh and sign * (joint.tip - legs.top) @ way > 0]
         for sign, legs in ((1, ahead), (-1, behind))
     ]
     depths = [len(legs.pair[0].path_from(None)) for legs in (ahead, behind)]
     votes += 0.7 * _vote(depths[0] - depths[1], 1)  # most skeletons start at the hips
-    return votes + _heads_or_tails(ends[0], ends[1], way, stance.up)
+    if between:  # an abdomen is longer and fatter than a head, which has the jaws and the feelers
+        front, back = (float(np.ptp(points_of(end) @ way)) if end else 0.0 for end in ends)
+        paired = [
+            sum(
+                it not in centre and not _is_leg(it, footing)
+                for joint in end
+                for it in joint.children
+            )
+            for end in ends
+        ]
+        return votes + 0.6 * _vote(back - front, 0.1) + _vote(paired[0] - paired[1], 2)
+    return votes + _heads_or_tails(ends[0], ends[1], way, footing.up)
+
+
+def _is_leg(joint: Joint, footing: Footing) -> bool:
+    return any(joint in legs.pair for legs in footing.legs)
 
 
 def _legless(centre: Sequence[Joint], way: Floats, up: Floats) -> float:

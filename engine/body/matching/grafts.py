@@ -19,6 +19,7 @@ _OFF_CENTRE = 0.008
 def graft_loose_pieces(anatomy: Anatomy, mirror: Mirror) -> None:
     if anatomy.skinned:
         _join_islands(anatomy, mirror)
+        _join_feet(anatomy, mirror)
     else:
         _join_ends(anatomy)
     _drop_emptied(anatomy)
@@ -86,6 +87,27 @@ def _join_islands(anatomy: Anatomy, mirror: Mirror) -> None:
             nearest[other] = min(best, host_for(other, joined), key=lambda found: found[0])
 
 
+def _join_feet(anatomy: Anatomy, mirror: Mirror) -> None:
+    """A foot may hang from a top bone that has skin of its own, far from the shin that it ends."""
+    ends = [it for it in anatomy.joints if not it.children and it.parent and it.parent.parent]
+    for top in anatomy.joints:
+        if not top.flesh or any(above.flesh for above in top.ancestors()):
+            continue
+        for piece in [it for it in top.children if len(it.family()) < 4 and _side(it, mirror)]:
+            hosts = (it for it in ends if top is not it.parent and piece not in it.path_from(top))
+            gaps = {
+                host: _gap(piece, host)
+                for host in hosts
+                if host.flesh and _side(host, mirror) == _side(piece, mirror)
+            }
+            host = min(gaps, key=gaps.__getitem__, default=None)
+            away = min(distance(piece.head, point) for point in top.points())
+            if host is not None and gaps[host] < min(0.25 * away, 2 * _TOUCHING):
+                beyond = (piece.head - host.head) @ unit(host.tip - host.head)
+                if beyond > 0.6 * distance(host.head, host.tip):
+                    _graft(anatomy, piece, host)
+
+
 def _side(joint: Joint, mirror: Mirror) -> int:
     side = float(mirror.side(joint.head))
     if abs(side) < _OFF_CENTRE and len(joint.children) < 2:
@@ -100,10 +122,13 @@ def _bulk(island: Joint) -> float:
 def _gap(island: Joint, host: Joint) -> float:
     to_bone = distance_to_segment(island.head, host.head, host.tip)
     if not host.children and not island.children and _miss(host, island) < 1:
-        return min(to_bone, _TOUCHING)
+        return min(to_bone, _TOUCHING) * (0.4 if host.name in island.neighbours else 1)
     inside = (host.skin.min(axis=0) <= island.head) & (island.head <= host.skin.max(axis=0))
     # A piece grows from a bone's far end sooner than from the start of the next one.
-    return (0.8 * to_bone + 0.2 * distance(island.head, host.tip)) * (0.5 if inside.all() else 1)
+    gap = 0.8 * to_bone + 0.2 * distance(island.head, host.tip)
+    if host.children and reach(island) > _WITHIN_REACH:  # a limb starts inside the skin of many
+        return gap * (0.75 if inside.all() and host.role not in ("neck", "head") else 1)
+    return gap * (0.5 if inside.all() else 1) * (0.4 if host.name in island.neighbours else 1)
 
 
 def _hangs_close(island: Joint, main: Joint) -> bool:

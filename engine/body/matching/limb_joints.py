@@ -21,7 +21,7 @@ from .symmetry import Mirror, reach
 Choice = tuple[int, int, int]
 _SAME_PLACE = 0.002
 _MOST_JOINTS = 10
-_NO_END = 0.35
+NO_END = 0.35
 
 
 class Chain:
@@ -65,14 +65,25 @@ class Chain:
     def named(self, at: int, roles: frozenset[str]) -> bool:
         return at < len(self.stops) and any(joint.role in roles for joint in self.stops[at])
 
-    def bones(self, choice: Choice) -> tuple[list[Joint], list[Joint], list[Joint]]:
-        """The bones of the upper part, of the lower part and of the end, which may have none."""
+    def bones(self, choice: Choice, up: Floats | None = None) -> tuple[list[Joint], ...]:
+        """Those of the upper part, the lower part and the end. A leg is told which way is `up`."""
         roles = UPPER_ROLES, LOWER_ROLES, END_ROLES
         upper, lower, end = (
             self._start(at, wanted) for at, wanted in zip(choice, roles, strict=True)
         )
-        has_end = not self.is_past_palm(choice[2])
-        return self.path[upper:lower], self.path[lower:end], self.path[end : end + has_end]
+        ends = self.path[end : end + 1]
+        if up is None:
+            ends = [] if self.is_past_palm(choice[2]) else ends
+        elif ends and end:  # toes, or a heel, may each hang from the shin
+            near = 0.3 * self.span(choice[0], choice[2])
+            ends += [
+                each
+                for each in self.path[end - 1].children
+                if each is not ends[0]
+                and distance(each.head, ends[0].head) < near
+                and (each.head - ends[0].head) @ up < 0.3 * near
+            ]
+        return self.path[upper:lower], self.path[lower:end], ends
 
     def _start(self, at: int, roles: frozenset[str]) -> int:
         if at >= len(self.stops):
@@ -98,54 +109,23 @@ def arm_cost(mirror: Mirror, chain: Chain, choice: Choice) -> float:
     shoulder, elbow, wrist = choice
     length = chain.along[wrist] - chain.along[shoulder] + 1e-9
     width = abs(float(mirror.side(chain.points[shoulder]))) / length
-    cost = 2 * _imbalance(chain, choice) + _skipping(chain, shoulder, elbow)
-    cost += _skipping(chain, elbow, wrist) + 6 * max(0.0, 0.18 - width)
+    cost = 2 * imbalance(chain, choice) + skipping(chain, shoulder, elbow)
+    cost += skipping(chain, elbow, wrist) + 6 * max(0.0, 0.18 - width)
     # A collar bone starts by the spine and runs out to the shoulder.
-    cost += 6 * max(0.0, 0.25 - _width_ratio(chain, shoulder, mirror))
+    cost += 6 * max(0.0, 0.25 - width_ratio(chain, shoulder, mirror))
     cost += 5 * max(0.0, chain.along[shoulder] / length - 0.45)
     if chain.palm is None:
         # The last bone may hold a sword, which makes it look long.
         end = min(chain.length, chain.along[-2] + 0.3 * length)
         rest = (end - chain.along[wrist]) / length
-        return cost + 3 * max(0.0, rest - 0.55) + _NO_END * (wrist == len(chain.stops))
+        return cost + 3 * max(0.0, rest - 0.55) + NO_END * (wrist == len(chain.stops))
     short = max(0.0, chain.along[chain.palm] - chain.along[wrist]) / length
     return (
         cost
         + 3 * short
-        + {0: -0.5, 1: _NO_END}.get(wrist - chain.palm, 0.0)
+        + {0: -0.5, 1: NO_END}.get(wrist - chain.palm, 0.0)
         + (2.0 * (wrist > chain.palm + 1))
     )
-
-
-def leg_cost(up: Floats, chain: Chain, choice: Choice) -> float:
-    hip, knee, ankle = choice
-    heights = _heights(chain, up)
-    tall = max(heights[hip], 1e-9)
-    cost = 2 * _imbalance(chain, choice) + _skipping(chain, hip, knee)
-    cost += _skipping(chain, knee, ankle) + _NO_END * (ankle == len(chain.stops))
-    cost += 1.5 * (_slant(chain, heights, hip, knee) + _slant(chain, heights, knee, ankle))
-    cost += 4 * max(0.0, heights[ankle] / tall - 0.28) + chain.is_past_palm(ankle)
-    return cost + 4 * max(0.0, max(heights) / tall - 1.15)
-
-
-def paw_leg_cost(up: Floats, bend: Floats, mirror: Mirror, chain: Chain, choice: Choice) -> float:
-    """A leg of four. It may have a bone more than ours, and its paw is the joint by the floor.
-
-    `bend` is the way that its knee or elbow points.
-    """
-    hip, knee, paw = choice
-    heights = _heights(chain, up)
-    tall = max(heights[hip], 1e-9)
-    cost = 0.5 * _imbalance(chain, choice) + _skipping(chain, hip, knee)
-    cost += 0.12 * (paw - knee - 1)
-    if paw == len(chain.stops):  # with no paw bone, the last one must stand on its end
-        cost += 0.6 + 2.5 * _slant(chain, heights, paw - 1, paw)
-    cost += 1.5 * _slant(chain, heights, hip, hip + 1) + 0.7 * (max(heights) / tall - 1)
-    cost += 6 * max(0.0, heights[paw] / tall - 0.17) + chain.is_past_palm(paw)
-    if paw + 1 < len(chain.stops):  # a joint with no bend at all only splits a bone
-        cost += 0.3 * bool(np.linalg.norm(bend_of(chain, (paw - 1, paw, paw + 1))) < 0.005)
-    cost += 0.8 * max(0.0, 1 - _width_ratio(chain, hip, mirror))
-    return cost + 0.6 * bool(bend_of(chain, choice) @ bend < -0.03)
 
 
 def bend_of(chain: Chain, choice: Choice) -> Floats:
@@ -156,26 +136,13 @@ def bend_of(chain: Chain, choice: Choice) -> Floats:
     return np.asarray((middle - start - line * ((middle - start) @ line) / square) / square**0.5)
 
 
-def _width_ratio(chain: Chain, at: int, mirror: Mirror) -> float:
+def width_ratio(chain: Chain, at: int, mirror: Mirror) -> float:
     """How far out from the middle a joint is, against the next one."""
     here, onward = np.abs(mirror.side(chain.points[at : at + 2]))
     return float(here / max(onward, 1e-9))
 
 
-def _heights(chain: Chain, up: Floats) -> list[float]:
-    heights = chain.points @ up
-    skin = chain.path[-1].skin @ up
-    # With no skin, the tip is a guess, which is needed only where the joints are too few.
-    known = heights[:-1] if len(chain.stops) > 2 and not len(skin) else heights
-    lowest = float(np.concatenate([known, skin]).min())
-    return [float(height) - lowest for height in heights]
-
-
-def _slant(chain: Chain, heights: list[float], top: int, bottom: int) -> float:
-    return 1 - (heights[top] - heights[bottom]) / chain.span(top, bottom)
-
-
-def _imbalance(chain: Chain, choice: Choice) -> float:
+def imbalance(chain: Chain, choice: Choice) -> float:
     first, middle, last = choice
     off = abs(math.log(chain.span(middle, last) / chain.span(first, middle) / 0.95))
     return off**2 * (0.1 if _halved_by_twist_bones(chain, choice) else min(1.0, 0.3 + 0.7 * off))
@@ -190,7 +157,7 @@ def _halved_by_twist_bones(chain: Chain, choice: Choice) -> bool:
     return bool(np.abs(misses).max() < 0.01 * chain.span(first, last))
 
 
-def _skipping(chain: Chain, first: int, last: int) -> float:
+def skipping(chain: Chain, first: int, last: int) -> float:
     """Twist bones lie on the line between two joints, and most often divide it evenly."""
     span, cost = chain.span(first, last), 0.0
     for at in range(first + 1, last):

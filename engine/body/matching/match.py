@@ -1,109 +1,166 @@
-"""From a skeleton to its bone map."""
+"""From a skeleton, and the clips that came with it, to its bone map."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from dataclasses import replace
 
 import numpy as np
 
 from ...arrays import Floats
-from ..skeleton import BoneMap, Skeleton
-from .anatomy import Anatomy, Joint, read_anatomy
+from ..chains import ARM, LEG, SIDES, pair_parts
+from ..skeleton import Bend, BoneMap, OwnClip, Skeleton
+from .anatomy import Anatomy, Joint, distance_to_segment, read_anatomy
+from .blades import Hull, main_bones
+from .doubts import facing_doubt, lying_doubt, spare_limb_doubts, travel_doubt, wing_doubt
 from .facing import find_forward
+from .footing import Footing, best_footing
+from .forelimbs import find_forelimbs
+from .gaits import knee_of
 from .grafts import graft_loose_pieces
-from .limb_joints import paw_leg_cost
-from .limbs import Limbs, Pair, Stance, find_arms, find_stance, fit
+from .leg_joints import fit_legs
+from .limbs import Limbs
 from .names import role_of
-from .symmetry import Mirror, find_mirror, mirrored_branches, unit
-from .trunk import Trunk
+from .standing import OwnPoses, stood
+from .symmetry import find_mirror, find_pairs, unit
+from .travel import find_travel
+from .trunk import Trunk, root_at_hips
 
-_ARM, _LEG = ("arm", "forearm", "hand"), ("leg", "shin", "foot")
-_UPRIGHT = 0.6  # the merit that a body gets for standing on the world's floor
-_CLEARLY_LEGS = 1.55
-_BEST_LEGS = 2.6
+_NEARLY = np.cos(np.radians(30))
 
 
-def match_bones(skeleton: Skeleton) -> BoneMap:
+def match_bones(skeleton: Skeleton, clips: Sequence[OwnClip] = ()) -> BoneMap:
     """The best guess at the body. The skeleton must have a bone that is not mechanism."""
+    clips = [it for it in clips if all(np.isfinite(move).all() for move in it.moves.values())]
+    saved = _as_it_rests(skeleton, clips)
+    poses, axes, up = OwnPoses(skeleton, clips), _world_axes(skeleton), np.array(saved.up)
+    upright = bool(saved.legs and up @ axes[2] > _NEARLY)
+    if not clips or (upright and poses.is_on_floor(up)):
+        return saved
+    if np.abs(axes).max(axis=1).min() > _NEARLY:  # the user's tilt of the object is not the clips'
+        axes = np.sign(axes) * (np.abs(axes) > _NEARLY)
+    mirror = find_mirror(read_anatomy(skeleton, any(len(it.skin) for it in skeleton.bones)), axes)
+    if (stance := poses.turned(mirror, axes)) is not None:
+        found = _as_it_rests(*stood(skeleton, clips, stance))
+        if poses.keep_to_floor(axes[2]) or (clips[0].name and not (found.legs or upright)):
+            return replace(found, stance=tuple(map(_rounded, stance[:3])))
+    if saved.legs and poses.keep_to_floor(up) and not poses.is_on_floor(up):
+        return replace(saved, stance=tuple(map(_rounded, poses.lift(up)[:3])))
+    return saved
+
+
+def _world_axes(skeleton: Skeleton) -> Floats:
+    return np.array([unit(axis) for axis in np.linalg.pinv(skeleton.to_world[:3, :3]).T])
+
+
+def _as_it_rests(skeleton: Skeleton, clips: Sequence[OwnClip]) -> BoneMap:
     with_skin = sum(len(bone.skin) > 0 for bone in skeleton.bones)
     deforming = sum(bone.deforms for bone in skeleton.bones)
-    if not with_skin:
-        return _match(skeleton, skinned=False)
-    by_skin = _match(skeleton, skinned=True)
-    if with_skin >= 0.8 * deforming or {"leg.L", "arm.L", "head"} <= by_skin.parts.keys():
-        return by_skin
+    found = _match(skeleton, read_anatomy(skeleton, with_skin > 0, clips))
+    whole = {"leg.L", "head"} <= found.parts.keys() and found.parts.keys() & {"arm.L", "wing.L"}
+    if not with_skin or with_skin >= 0.8 * deforming or whole:
+        return found
     # The meshes may cover only a part of the body.
-    by_bones = _match(skeleton, skinned=False)
-    return by_bones if len(by_bones.parts) > len(by_skin.parts) + 1 else by_skin
+    by_bones = _match(skeleton, read_anatomy(skeleton, False, clips))
+    return by_bones if len(by_bones.parts) > len(found.parts) + 1 else found
 
 
-def _match(skeleton: Skeleton, skinned: bool) -> BoneMap:
-    anatomy = read_anatomy(skeleton, skinned)
-    world = np.array([unit(axis) for axis in np.linalg.pinv(skeleton.to_world[:3, :3]).T])
+def _match(skeleton: Skeleton, anatomy: Anatomy) -> BoneMap:
+    world = _world_axes(skeleton)
     mirror = find_mirror(anatomy, world)
     if not any(bone.mechanism for bone in skeleton.bones):
         graft_loose_pieces(anatomy, mirror)
-    pairs = list(mirrored_branches(anatomy, mirror))
+    pairs = find_pairs(anatomy, mirror)
     paired = {joint for pair in pairs for top in pair for joint in top.family()}
     centre = [joint for joint in anatomy.joints if joint not in paired]
 
-    stance = _best_stance(anatomy, pairs, mirror, world[2])
-    legs = stance.legs[0] if stance.legs else None
-    arms = find_arms(pairs, mirror, stance.up, legs) if len(stance.legs) < 2 else None
-    forward = find_forward(anatomy, centre, stance, arms, mirror)
-    if len(stance.legs) == 2:
-        back, front = sorted(stance.legs, key=lambda limbs: float(limbs.top @ forward))
-        legs = fit(back.chains, partial(paw_leg_cost, stance.up, forward, mirror))
-        arms = fit(front.chains, partial(paw_leg_cost, stance.up, -forward, mirror))
+    footing = best_footing(Hull(anatomy, centre, mirror, world[2]), pairs)
+    hull, up = Hull(anatomy, centre, mirror, footing.up), footing.up
+    spare = [pair for pair in pairs if pair not in [legs.pair for legs in footing.legs]]
+    others = find_forelimbs(hull, spare, footing.legs)
+    forward, votes = find_forward(anatomy, centre, footing, others, mirror)
+    legs = _from_the_back(footing, hull, forward)
+    arms = legs.pop() if len(legs) > 1 else others.arms
+    shoulders = arms or next(iter(others.wings), None)
 
-    trunk = Trunk(anatomy, centre, legs, arms, forward, stance.up)
+    if legs:
+        root_at_hips(centre, legs[0], shoulders)
+    trunk = Trunk(anatomy, centre, next(iter(legs), None), shoulders, forward, up, others.fins)
     parts = trunk.parts()
-    sides = (".L", ".R") if np.cross(stance.up, forward) @ mirror.normal > 0 else (".R", ".L")
-    parts.update(_limb_parts(arms, _ARM, sides))
-    parts.update(_limb_parts(legs, _LEG, sides))
-    others = [pair for pair in pairs if arms is None or pair != arms.pair]
-    if parts.get("head") and (ears := trunk.ears(others, parts["head"][-1])):
+    sides = SIDES if np.cross(up, forward) @ mirror.normal > 0 else SIDES[::-1]
+    jointed = [(LEG, number, pair) for number, pair in enumerate(legs, 1)]
+    jointed += [(ARM, 1, arms)] if arms else []
+    knees: dict[str, Bend] = {}
+    for stems, number, pair in jointed:
+        is_leg = pair is not others.arms
+        knee = knee_of(anatomy, pair, forward) if is_leg else None
+        for side, chain, choice in zip(sides, pair.chains, pair.choices, strict=True):
+            names = pair_parts(stems, number, side)
+            parts.update(zip(names, chain.bones(choice, up if is_leg else None), strict=True))
+            knees |= {names[1]: knee} if knee else {}
+    skull = parts["head"][-1] if parts.get("head") else None
+    # What spreads from the head is ears or hair, and from the tail's end, feathers.
+    ends = {skull, *parts.get("tail", ())}
+    wings = [it for it in others.wings if it is shoulders or not ends & {*it.pair[0].ancestors()}]
+    for stem, blades in (("wing", wings), ("fin", others.fins)):
+        parts.update(_blade_parts(stem, blades, sides))
+    used = {joint for joints in parts.values() for joint in joints}
+    spare = [pair for pair in spare if used.isdisjoint(pair[0].family())]
+    if skull and (ears := trunk.ears(spare, skull)):
         parts.update({f"ear{side}": ear for side, ear in zip(sides, ears, strict=True)})
     named = {part: tuple(each.name for each in joints) for part, joints in parts.items() if joints}
-    if not named:
-        named = {"hips": (anatomy.tops[0].name,)}
+    named = named or {"hips": (anatomy.tops[0].name,)}
+    travel, margin = find_travel(hull, parts, others)
+    doubts = (
+        *lying_doubt(up, world[2]),
+        *facing_doubt(votes, bool(pairs) or hull.is_level),
+        *wing_doubt(others, sides[0]),
+        *spare_limb_doubts(spare, parts, hull, sides[0]),
+        *travel_doubt(travel, margin),
+    )
     return BoneMap(
-        2 * len(stance.legs),
+        2 * len(footing.legs),
         {**_root(skeleton, anatomy, named), **named},
         _as_tuple(forward),
-        _as_tuple(stance.up),
-        riders=_riders(anatomy, named),
+        _as_tuple(up),
+        riders=_riders(anatomy, named) | dict(_collars(parts, [arms, *wings])),
+        travel=travel,
+        knees=knees,
+        doubts=doubts,
     )
 
 
-def _best_stance(anatomy: Anatomy, pairs: Sequence[Pair], mirror: Mirror, sky: Floats) -> Stance:
-    """The world's up, unless the object is tilted or laid down and the legs show it."""
-
-    def in_mirror(way: Floats) -> Floats:
-        return way - mirror.normal * (way @ mirror.normal)
-
-    axes = (sign * axis for axis in np.eye(3)[::-1] for sign in (1.0, -1.0))
-    own = [unit(in_mirror(axis)) for axis in axes if abs(axis @ mirror.normal) < 0.05]
-    usual = next(unit(it) for it in map(in_mirror, (sky, *np.eye(3)[::-1])) if it @ it > 0.1)
-    upright = find_stance(anatomy, pairs, mirror, usual)
-    # An object that is square to the world most likely stands on its floor.
-    to_beat = upright.merit + (_UPRIGHT if any(axis @ sky > 0.9999 for axis in own) else -0.25)
-    if to_beat > _BEST_LEGS:
-        return upright
-    rivals = (find_stance(anatomy, pairs, mirror, up) for up in own if up @ usual < 0.9999)
-    rival = max(rivals, key=lambda it: it.merit + 0.2 * float(it.up @ usual), default=upright)
-    if rival.merit > max(to_beat, _CLEARLY_LEGS if rival.up @ usual < 0.75 else 0.0):
-        return rival
-    return upright
+def _from_the_back(footing: Footing, hull: Hull, forward: Floats) -> list[Limbs]:
+    """The legs in order, each fitted again now that its place on the body is known."""
+    legs = sorted(footing.legs, key=lambda it: float((it.top + it.chains[0].points[-1]) @ forward))
+    if len(legs) == 1:
+        return legs
+    return [
+        fit_legs(
+            it.chains, hull.mirror, hull.up, -forward if it is legs[-1] else forward, len(legs) > 2
+        )
+        for it in legs
+    ]
 
 
-def _limb_parts(
-    limbs: Limbs | None, names: tuple[str, ...], sides: tuple[str, str]
+def _blade_parts(
+    stem: str, blades: Sequence[Limbs], sides: Sequence[str]
 ) -> Iterator[tuple[str, list[Joint]]]:
-    if limbs is not None:
-        for side, chain, choice in zip(sides, limbs.chains, limbs.choices, strict=True):
-            yield from zip((name + side for name in names), chain.bones(choice), strict=True)
+    for number, pair in enumerate(blades, 1):
+        for side, chain, choice in zip(sides, pair.chains, pair.choices, strict=True):
+            yield pair_parts((stem,), number, side)[0], main_bones(chain, choice[0])
+
+
+def _collars(
+    parts: Mapping[str, list[Joint]], forelimbs: Sequence[Limbs | None]
+) -> Iterator[tuple[str, str]]:
+    """Collar bones that hang from the hips, each with the bone of the back that it sits on."""
+    torso, taken = parts.get("torso", []), {it for joints in parts.values() for it in joints}
+    for pair in filter(None, forelimbs if torso else ()):
+        if {*torso, *parts.get("head", ())}.isdisjoint(pair.pair[0].ancestors()):
+            gaps = {it.name: distance_to_segment(pair.top, it.head, it.tip) for it in torso}
+            host = min(gaps, key=gaps.__getitem__)
+            yield from ((top.name, host) for top in pair.pair if top not in taken)
 
 
 def _root(
@@ -139,6 +196,10 @@ def _riders(anatomy: Anatomy, parts: Mapping[str, tuple[str, ...]]) -> dict[str,
     return riders
 
 
+def _rounded(vector: Floats) -> tuple[float, ...]:
+    return tuple(round(float(value), 6) + 0.0 for value in vector)
+
+
 def _as_tuple(vector: Floats) -> tuple[float, float, float]:
-    x, y, z = (round(float(value), 6) + 0.0 for value in vector)
+    x, y, z = _rounded(vector)
     return x, y, z

@@ -47,6 +47,13 @@ def side_of(name: str) -> int:
     return {"left": 1, "right": -1}.get(_meaning(name, "sides"), 0)
 
 
+def kind_of_clip(name: str) -> str:
+    """One of the kinds in the table of clips' names, or "" for a name that says nothing."""
+    words = {word.lower() for word in _WORD.findall(name)}
+    kinds = name_table("clips")["kinds"].items()
+    return next((kind for kind, known in kinds if not words.isdisjoint(known)), "")
+
+
 def _unaccented(letter: str) -> str:
     base = unicodedata.normalize("NFD", letter)[0]
     return base if base.isascii() else {"ł": "l", "Ł": "L"}.get(letter, letter)

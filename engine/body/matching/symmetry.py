@@ -13,7 +13,8 @@ from .anatomy import Anatomy, Joint, distance
 
 _ON_PLANE = 0.008
 _MATCH = 0.03
-_SNAP = np.cos(np.radians(2.0))
+_SNAP, _LOOSE_SNAP = np.cos(np.radians([2.0, 4.0]))
+_MOST_ANCHORS = 3  # in a row
 _MOST_TRIALS = 24
 _MOST_POINTS = 400
 _LIMB_STARTS = 0.6  # the merit of a pair of limbs whose starts are mirrored, by their length
@@ -70,18 +71,24 @@ def find_mirror(anatomy: Anatomy, world: Floats) -> Mirror:
         squares = (reflected**2).sum(1)[:, None] + (points**2).sum(1) - 2 * reflected @ points.T
         matched = np.exp(-(squares + unlike).min(axis=1) / _MATCH**2)
         shares = np.where(np.abs(mirror.side(points)) < _ON_PLANE, 0.3, matched)
-        usual = 0.02 * abs(mirror.normal @ world[0]) - 0.08 * abs(mirror.normal @ world[2])
+        usual = 0.02 * abs(mirror.normal @ world[0]) - 0.3 * abs(mirror.normal @ world[2])
         return float(shares @ weights / weights.sum() + usual + _LIMB_STARTS * limbs)
 
     best = max(_trial_mirrors(twins, points, world), key=merit)
+    exact = any(_are_exact(best, *pair) for pair in twins)
+    if not exact and _is_a_worm(twins, len(anatomy.joints)):
+        twins, starts, lengths = [], starts[:0], lengths[:0]
+        long = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2][0]
+        lengthwise = (it for it in _trial_mirrors([], points, world) if abs(it.normal @ long) < 0.5)
+        best = max(lengthwise, key=merit)
     for axis in (*np.eye(3), *world):
-        if abs(axis @ best.normal) > _SNAP:
+        if abs(axis @ best.normal) > (_SNAP if exact else _LOOSE_SNAP):
             middle = points.mean(axis=0)
             return Mirror(axis, float((middle - best.side(middle) * best.normal) @ axis))
     return best
 
 
-def mirrored_branches(anatomy: Anatomy, mirror: Mirror) -> Iterator[tuple[Joint, Joint]]:
+def _mirrored_branches(anatomy: Anatomy, mirror: Mirror) -> Iterator[tuple[Joint, Joint]]:
     """The first joints of each pair of branches: the one on the normal's side, then the other."""
     waiting = [anatomy.tops]
     while waiting:
@@ -99,6 +106,32 @@ def mirrored_branches(anatomy: Anatomy, mirror: Mirror) -> Iterator[tuple[Joint,
                 free -= {first, second}
                 yield first, second
         waiting.extend(joint.children for joint in siblings if joint in free)
+
+
+def find_pairs(anatomy: Anatomy, mirror: Mirror) -> list[tuple[Joint, Joint]]:
+    """The mirrored branches, once the bones that only anchor several limbs are taken away."""
+    for _ in range(_MOST_ANCHORS):
+        pairs = list(_mirrored_branches(anatomy, mirror))
+        anchors = [top for pair in pairs if all(map(_is_anchor, pair)) for top in pair]
+        for top in anchors:
+            for child in list(top.children):
+                child.move_under(top.parent)
+            top.move_under(None)
+            anatomy.joints.remove(top)
+        if not anchors:
+            return pairs
+    return list(_mirrored_branches(anatomy, mirror))
+
+
+def _is_anchor(top: Joint) -> bool:
+    fork = top
+    while len(fork.children) == 1:
+        fork = fork.children[0]
+    lengths = {it: reach(it) for it in fork.children if it.children and it.role != "loose"}
+    longest = max(lengths.values(), default=0.0)
+    near = (it for it in lengths if distance(top.head, it.head) < 0.3 * lengths[it])
+    limbs = [it for it in near if lengths[it] > max(0.4 * longest, 0.1)]
+    return len(limbs) > 1 and top.parent is not None
 
 
 def reach(joint: Joint) -> float:
@@ -131,6 +164,20 @@ def _twins(anatomy: Anatomy) -> list[_Twins]:
     return [pair for _, pair in sorted(twins, key=lambda twin: -twin[0])[:_MOST_TRIALS]]
 
 
+def _are_exact(mirror: Mirror, one: _Offshoot, other: _Offshoot) -> bool:
+    """As a rigger's mirror tool leaves them. Tips are guesses, so heads count where they can."""
+    if len(one.points) != len(other.points):
+        return False
+    first, second = (it.points[:: 1 + (len(it.points) > 2)].mean(axis=0) for it in (one, other))
+    return distance(mirror.reflect(first), second) < 5e-4 < abs(float(mirror.side(first)))
+
+
+def _is_a_worm(twins: list[_Twins], joints: int) -> bool:
+    """Whether the only two long branches are its front and back, rigged outward from the middle."""
+    long = [pair for pair in twins if pair[0].length > 0.1]
+    return len(long) == 1 and sum(len(it.points) // 2 for it in long[0]) >= max(joints - 3, 5)
+
+
 def _starts(one: _Offshoot, other: _Offshoot) -> tuple[Floats, Floats]:
     """Where two branches begin, or their next joints if both begin at the spine."""
     at = int(distance(one.points[0], other.points[0]) < _MATCH)
@@ -138,7 +185,7 @@ def _starts(one: _Offshoot, other: _Offshoot) -> tuple[Floats, Floats]:
 
 
 def _trial_mirrors(twins: list[_Twins], points: Floats, world: Floats) -> Iterator[Mirror]:
-    longest = np.linalg.svd(points - points.mean(axis=0))[2][0]
+    longest = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2][0]
     across = np.cross(longest, world[2])
     for axis in (*world, *np.eye(3), *([unit(across)] if across @ across > 0.5 else [])):
         yield Mirror(axis, float(np.median(points @ axis)))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -25,6 +26,7 @@ class Trunk:
     arms: Limbs | None
     forward: Floats
     up: Floats
+    fins: Sequence[Limbs] = ()
 
     def parts(self) -> dict[str, list[Joint]]:
         hips = self._hips()
@@ -37,7 +39,7 @@ class Trunk:
         return {"hips": [hips], "torso": torso, "head": head, "tail": tail}
 
     def ears(self, pairs: Sequence[Pair], head: Joint) -> tuple[list[Joint], list[Joint]] | None:
-        on_head = [pair for pair in pairs if head in pair[0].ancestors()]
+        on_head = [pair for pair in pairs if _is_on_head(pair[0], head, self.up)]
         named = [pair for pair in on_head if pair[0].role == "ear"]
         found = named or [pair for pair in on_head if self._could_be_ear(pair[0], head)]
         best = max(found, key=lambda pair: self._standing_out(pair[0], head), default=None)
@@ -66,6 +68,8 @@ class Trunk:
             return not self._below_knees(joint) and distance(joint.head, self.legs.top) < 0.5
         if joint.role == "root" or not joint.children:
             return joint.role != "root"
+        if joint.parent is None and len(joint.children) == 1 and not joint.flesh:
+            return False
         if joint.parent is not None and distance(joint.head, joint.parent.head) > 0.002:
             return True
         heights = points_of(each for each in joint.family()[1:] if each.flesh) @ self.up
@@ -120,6 +124,10 @@ class Trunk:
         line = [each for each in line if self._in_body(each) or hips in each.ancestors()]
         fork = common_ancestor([start, line[-1]]) if line else None
         above = line[line.index(fork) + 1 :] if fork in line else line
+        bearers = [at for at, it in enumerate(above[:-1]) if it in {f.base for f in self.fins}]
+        if bearers and above[bearers[-1]].role != "head":
+            above = above[bearers[-1] + 1 :]
+        above = self._from_neck(above)
         head = above[: self._skull(above) + 1] if above else []
         if start is hips and self.arms is None:  # no shoulders to tell the neck from the back
             head = [each for each in head[:-1] if each.role == "neck"] + head[-1:]
@@ -127,6 +135,19 @@ class Trunk:
             head = line[-1:]
         torso = line[: line.index(head[0])] if head else line
         return self._above_hips(torso), head
+
+    def _from_neck(self, line: list[Joint]) -> list[Joint]:
+        """Leave out the bones of the back, where the arms hang from further down than they sit."""
+        if self.arms is None or self.legs is None:
+            return line
+        along = unit(self.arms.top - self.legs.top)
+        named = any(joint.role == "neck" for joint in line)
+        while len(line) > 1 and line[0].role not in ("neck", "head"):
+            before = (0.6 * line[0].head + 0.4 * line[1].head - self.arms.top) @ along < 0
+            if not before and not (named and line[0].role in ("spine", "shoulder")):
+                break
+            line = line[1:]
+        return line
 
     def _line_to_crown(self, hips: Joint, chest: Joint) -> list[Joint]:
         """The joints from the hips out through the head."""
@@ -169,7 +190,10 @@ class Trunk:
                 return max(top_half, key=lambda at: len(line[at].children))
         candidates = range(len(line) // 2 if self.arms is None else 0, len(line))
         if self.anatomy.skinned:
-            sizes = {at: line[at].volume * (1 + 2 * (at in forks)) for at in candidates}
+            sizes = {
+                at: line[at].volume * (1 + 2 * (at in forks)) * _cover(line[at], line[-1].tip) ** 2
+                for at in candidates
+            }
             best = max(sizes, key=sizes.__getitem__)
             # A last bone that only marks the crown can take some of the head's skin.
             marker = best - 1 in sizes and best > 1 and not line[best].children
@@ -225,7 +249,15 @@ class Trunk:
         while onward := [child for child in chain[-1].children if child in self.centre]:
             chain.append(max(onward, key=reach))
         named = [at for at, joint in enumerate(chain) if joint.role == "tail"]
-        return chain[named[0] :] if named and self.legs is not None else chain
+        if self.legs is None:
+            return chain
+        if named:
+            return chain[named[0] :]
+        # A bone that starts ahead of the hips is the rump.
+        behind = (
+            at for at, it in enumerate(chain) if (it.head - self.legs.top) @ self.forward < 0.002
+        )
+        return chain[next(behind, 0) :]
 
     def _could_be_tail(self, chain: list[Joint], rump: Floats) -> bool:
         start, end = chain[0].head - rump, chain[-1].tip - rump
@@ -261,6 +293,39 @@ class Trunk:
         if behind < 0.1:
             return {"head": [first]}
         return {"head": [first], "hips": body[:1], "tail": body[1:]}
+
+
+def root_at_hips(centre: Sequence[Joint], legs: Limbs, arms: Limbs | None) -> None:
+    """Turns round the spine of a skeleton that starts at its chest or its head."""
+    hips = legs.base
+    line = [it for it in (hips, *hips.ancestors()) if it in centre and it.flesh] if hips else []
+    line = [it for it in line if it.role != "root" and (len(it.skin) or it.parent)]
+    if len(line) < 2 or any(one.parent is not next_up for one, next_up in pairwise(line)):
+        return
+    gaps = [distance(it.head, legs.top) for it in line]
+    if arms is None or gaps != sorted(gaps):
+        return
+    back = arms.top - legs.top
+    if (line[-1].head - legs.top) @ back < 0.8 * back @ back:
+        return
+    above = line[-1].parent
+    ends = [line[0].tip, *(joint.head for joint in line)]
+    ends[0] = legs.top if distance(ends[1], legs.top) > 0.01 else ends[0]
+    for joint, (head, tip) in zip(line, pairwise(ends), strict=True):
+        joint.move_under(above)
+        joint.head, joint.tip, above = head, tip, joint
+
+
+def _cover(joint: Joint, crown: Floats) -> float:
+    """The share of the way to the crown that a joint's own skin goes. A neck's stops short."""
+    way = crown - joint.head
+    return min(float(((joint.points() - joint.head) @ way).max() / (way @ way + 1e-12)), 1.0)
+
+
+def _is_on_head(joint: Joint, head: Joint, up: Floats) -> bool:
+    """Ears may hang from the last bone of the neck."""
+    beside = joint.parent is head.parent and (joint.head - head.head) @ up > 0
+    return head in joint.ancestors() or bool(beside and distance(joint.head, head.head) < 0.1)
 
 
 def _outward(chain: list[Joint], rump: Floats) -> list[Joint]:
