@@ -133,8 +133,10 @@ def sticks_of(skeleton: Skeleton, bone_map: BoneMap) -> Sticks:
 
     def end_of(name: str) -> int:
         chain = chains.get(name)
+        if chain and chain.role == "root":
+            return rows[name]
         onward = chain.bones[chain.bones.index(name) + 1 :][:1] if chain else ()
-        below = () if chain and chain.role == "root" else children.get(name, ())
+        below = children.get(name, ())
         if onward or len(below) == 1:
             return rows[(onward or below)[0]]
         return len(names) + rows[name]
