@@ -1,5 +1,7 @@
 """The Rig panel's chains, and their colours in the viewport."""
 
+from random import Random
+
 import body_plans
 import bpy
 import made_rigs
@@ -107,6 +109,20 @@ def test_legs_travel_and_knees_are_set_in_the_panel():
     assert "Travels hover" in sidebar()
     set_widget(lambda: made_to_measure("travel", rig._travel_property), "swim")
     assert (bone_map_of(armature).legs, bone_map_of(armature).travel) == (0, "swim")
+
+
+def test_doubts_are_shown_with_their_fix_until_the_user_decides(ops):
+    made = made_rigs.plain_biped()
+    for piece in list(made.plan.pieces.values()):
+        if piece.key.startswith(("arm.", "forearm.", "hand.", "finger")):
+            parent = "hips" if piece.key.startswith("arm.") else f"extra {piece.parent}"
+            ends = (end - (0, -0.1, 0.3) for end in (piece.head, piece.tail))
+            made.plan.add(f"extra {piece.key}", parent, *ends, piece.girth)
+    armature = made_rigs.build(made_rigs.make(made.plan, Random(0), transformed=False))
+    doubts = bone_map_of(armature).doubts
+    assert doubts and all(it.says[1:] in sidebar() and it.fix in sidebar() for it in doubts)
+    ops.clear_chain(chain="left wing")
+    assert not any(it.fix in sidebar() for it in doubts)
 
 
 def test_the_overlay_follows_the_pose_and_changes_nothing():

@@ -91,9 +91,10 @@ def _legend(name: str, rig: Rig) -> Iterator[_Line]:
 def _notes(warnings: Iterable[Problem]) -> Iterator[_Line]:
     distinct = list(dict.fromkeys(warnings))
     for problem in distinct[:_MOST_WARNINGS]:
+        fix = " ".join(problem.fix.split())  # it may hold bones' names as they are
         yield _Line()
         yield from (_Line(text, _ALERT) for text in wrap(problem.says, _ROOM))
-        yield from (_Line(text, _FAINT) for text in wrap(f"Fix: {problem.fix}", _ROOM))
+        yield from (_Line(text, _FAINT) for text in wrap(f"Fix: {fix}", _ROOM))
     if len(distinct) > _MOST_WARNINGS:
         yield _Line(f"and {len(distinct) - _MOST_WARNINGS} more", _ALERT)
 

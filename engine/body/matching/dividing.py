@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence, Set
 import numpy as np
 
 from ...arrays import Floats
-from ..chains import Chain
+from ..chains import Chain, stem_of
 from ..rotations import cross, norm, unit
 from ..skeleton import BoneMap, Skeleton
 
@@ -68,7 +68,9 @@ def divided(body: Standing, chain: Chain, chosen: Set[str]) -> list[list[str]]:
         return [line[:1], line[1:]] if chain.role == "spine" else [line]
     if len(chain.parts) == 1:
         return [_main_line(body, names, body.reach)]
-    return _limb(body, _main_line(body, names, body.length), names, chain.role == "leg")
+    line = _main_line(body, names, body.length)
+    collar = stem_of(chain.parts[0]) == "arm" and len(line) > 3 and _is_collar(body, line)
+    return _limb(body, line[collar:], names, chain.role == "leg")
 
 
 def _along_trunk(body: Standing, names: list[str], role: str) -> list[str]:
@@ -77,7 +79,7 @@ def _along_trunk(body: Standing, names: list[str], role: str) -> list[str]:
     if not anchors:
         return names
     above = set(body.line_to(anchors[0]))
-    joined = sum(body.bones[name].parent not in names for name in names) == 1
+    joined = all(names[0] in body.line_to(name) for name in names)
 
     def remoteness(name: str) -> tuple[int, float]:
         return len(above ^ set(body.line_to(name))) * joined, body.gap(name, anchors[0])
@@ -89,10 +91,12 @@ def _along_trunk(body: Standing, names: list[str], role: str) -> list[str]:
 def _main_line(body: Standing, names: list[str], size: Callable[[list[str]], float]) -> list[str]:
     """The largest way out through the bones. Loose pieces are joined on, the nearest first."""
     chosen = set(names)
+    ways = [[each for each in body.line_to(name) if each in chosen] for name in names]
+    inner = {name for way in ways for name in way[:-1]}
     pieces: dict[str, list[list[str]]] = {}
-    for name in names:
-        way = [each for each in body.line_to(name) if each in chosen]
-        pieces.setdefault(way[0], []).append(way)
+    for way in ways:
+        if way[-1] not in inner:
+            pieces.setdefault(way[0], []).append(way)
     left = [max(ways, key=lambda way: (size(way), len(way))) for ways in pieces.values()]
     near = body.others(("hips", "torso", "head"), chosen) or [
         max(names, key=lambda name: body.heads[name][2])
@@ -106,8 +110,6 @@ def _main_line(body: Standing, names: list[str], size: Callable[[list[str]], flo
 
 
 def _limb(body: Standing, line: list[str], names: list[str], is_leg: bool) -> list[list[str]]:
-    if len(line) > 3 and _is_collar(body, line):
-        line = line[1:]
     joints = np.array([body.heads[name] for name in line])
     parents = [body.bones[name].parent for name in names]
 
@@ -126,15 +128,18 @@ def _limb(body: Standing, line: list[str], names: list[str], is_leg: bool) -> li
     knee = _bend(joints[: end + 1]) or _middle(joints[: end + 1])
     ends = line[end : end + 1]
     if ends and is_leg:
-        beside = (it for it in names if body.bones[it].parent == body.bones[ends[0]].parent)
+        carried = set(names) - {body.bones[ends[0]].parent}
+        beside = (it for it in names if body.bones[it].parent not in carried)
         ends += [name for name in beside if name not in line[: end + 1] and is_end(name)]
     return [line[:knee], line[knee:end], ends]
 
 
 def _is_collar(body: Standing, line: list[str]) -> bool:
-    """Or a pelvis: a short bone from the middle of the body out to the limb's first joint."""
-    start, joint = (abs(body.heads[name][0]) for name in line[:2])
-    return bool(start < _COLLAR * joint and body.gap(*line[:2]) < 0.5 * body.gap(line[1], line[-1]))
+    """A short bone from the middle of the body out to the limb's first joint."""
+    start, joint = (body.heads[name] for name in line[:2])
+    out, _, down = np.abs(joint - start)
+    is_short = body.gap(*line[:2]) < 0.5 * body.gap(line[1], line[-1])
+    return bool(is_short and out > down and abs(start[0]) < _COLLAR * abs(joint[0]))
 
 
 def _bend(joints: Floats) -> int | None:
