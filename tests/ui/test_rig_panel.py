@@ -125,6 +125,19 @@ def test_doubts_are_shown_with_their_fix_until_the_user_decides(ops):
     assert not any(it.fix in sidebar() for it in doubts)
 
 
+def test_a_sunk_rig_is_doubted_until_it_is_lifted():
+    made = made_rigs.plain_biped()
+    for piece in made.plan.pieces.values():
+        piece.head[2], piece.tail[2] = piece.head[2] - 1, piece.tail[2] - 1
+    armature = made_rigs.build(
+        made_rigs.make(made.plan, Random(0), skinned=False, transformed=False)
+    )
+    assert "sunk into the floor" in sidebar()
+    armature.location.z = 1
+    bpy.context.view_layer.update()
+    assert "sunk into the floor" not in sidebar()
+
+
 def test_the_overlay_follows_the_pose_and_changes_nothing():
     armature = baked((1, "cheer"))
     colour, before = colour_of(chain(armature, "left arm")), contents()

@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from bpy.types import Object
+from mathutils import Matrix
 
-from ...engine.problems import InputError
+from ...engine.problems import InputError, Problem
 from .. import deferred, state
 from ..lazy import core
 from ..typed import Context, current_context
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 class Match:
     bone_map: BoneMap
     sticks: Sticks
+    doubts: tuple[Problem, ...]
+    place: Matrix | None  # the object's, if moving it might settle a doubt
 
 
 # Matching takes too long for a draw, so the last answer is kept, with what it was worked out from.
@@ -32,7 +35,8 @@ _known: dict[object, Match | InputError] = {}
 def match_of(armature: Object) -> Match | InputError | None:
     """None until it has been worked out, just after the draw that asks."""
     found = _known.get(_inputs_of(armature))
-    if found is None:
+    moved = isinstance(found, Match) and found.place not in (None, armature.matrix_world)
+    if found is None or moved:
         deferred.ask("bone map", lambda: _match(current_context()))
     return found
 
@@ -66,9 +70,21 @@ def _match(context: Context) -> None:
     try:
         bone_map = core.rigs.bone_map_of(armature)
         sticks = core.sticks_of(core.rigs.skeleton_for(armature, bone_map), bone_map)
-        _known[_inputs_of(armature)] = Match(bone_map, sticks)
+        doubts = _doubts(armature, bone_map)
+        unsure = any(each.code == "unsure-stance" for each in doubts)
+        place = armature.matrix_world.copy() if unsure else None
+        _known[_inputs_of(armature)] = Match(bone_map, sticks, doubts, place)
     except InputError as error:
         _known[_inputs_of(armature)] = error
+
+
+def _doubts(armature: Object, bone_map: BoneMap) -> tuple[Problem, ...]:
+    """A map that cannot be baked is still shown, so that it can be corrected."""
+    try:
+        warnings = core.rigs.read_rig(armature)[1]
+    except InputError as error:
+        return (*error.problems[:1], *bone_map.doubts)
+    return tuple(each for each in warnings if each.code.startswith(("unsure", "stale")))
 
 
 def remap(context: Context, change: Callable[[Object], None]) -> Outcome:

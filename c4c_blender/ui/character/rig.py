@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, cast
 from bpy.props import BoolProperty, IntProperty, StringProperty
 from bpy.types import UILayout
 
-from ...engine.problems import InputError
+from ...engine.problems import InputError, Problem
 from .. import state
 from ..drawing import CLOSED, Menu, Panel, folding, hint, paragraph, problems_box
 from ..lazy import core
@@ -131,6 +131,7 @@ class C4C_PT_rig(Panel):
         elif isinstance(found, InputError):
             problems_box(layout, context, found.problems[:2])
         else:
+            _draw_doubts(layout, context, found.doubts)
             _draw_map(layout, context, found.bone_map)
         row = layout.row(align=True)
         row.operator("c4c.load_bone_map", text="Load…")
@@ -147,12 +148,15 @@ class C4C_MT_spare_chains(Menu):
             layout.operator("c4c.set_chain", text=chain.label.capitalize()).chain = chain.label
 
 
-def _draw_map(layout: UILayout, context: Context, bone_map: BoneMap) -> None:
+def _draw_doubts(layout: UILayout, context: Context, doubts: tuple[Problem, ...]) -> None:
     problems_box(layout, context, state.notices[:1])
-    for doubt in bone_map.doubts:
+    for doubt in doubts:
         box = layout.box()
         paragraph(box, context, doubt.says[:1].upper() + doubt.says[1:], icon="QUESTION", inset=1)
         hint(box, context, f"Fix: {doubt.fix}", inset=1)
+
+
+def _draw_map(layout: UILayout, context: Context, bone_map: BoneMap) -> None:
     row = layout.row(align=True)
     draw_made(row, context, made_to_measure("overlay", _overlay_property), toggle=True)
     row.prop(state.required_armature(context), "show_in_front", text="Bones in Front", toggle=True)
