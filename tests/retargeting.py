@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
+import bpy
 import numpy as np
 from evaluated import joints, travel
 from one_bake import Baked, bake
@@ -25,6 +26,7 @@ class Played:
     height: float
     forward: np.ndarray
     step: int
+    armature: object
 
     def drift(self, *parts):
         """How far the joints stray, as a share of the height."""
@@ -33,6 +35,10 @@ class Played:
     def stretch(self, start, end):
         lengths = np.linalg.norm(self.at[end] - self.at[start], axis=1)
         return np.ptp(lengths) / self.height
+
+    def stretch_from(self, bone, end):
+        start = joints(bpy, self.armature, self.frames, [bone])[bone]
+        return np.ptp(np.linalg.norm(self.at[end] - start, axis=1)) / self.height
 
     def forward_of_down(self, start, end):
         span = self.at[end] - self.at[start]
@@ -65,7 +71,13 @@ def play(bpy, armature, move, watched=None, step=1):
     size = np.linalg.norm(to_world(baked.rig)[:3, 2])
     at = {part: paths[name] for part, name in watched.items()}
     return Played(
-        baked, frames, at, baked.rig.height * size, -to_world(baked.rig)[:3, 1] / size, step
+        baked,
+        frames,
+        at,
+        baked.rig.height * size,
+        -to_world(baked.rig)[:3, 1] / size,
+        step,
+        armature,
     )
 
 
@@ -73,13 +85,21 @@ def assert_sits_on_two_legs(played):
     wanted = samples_at(named("sit_down"), *played.baked.clip.times).channels
     for side, number in ((".L", -1), (".R", 1)):
         thigh = wanted["part:hips"] + wanted[f"part:leg:{number}"]
-        assert np.abs(played.forward_of_down("leg" + side, "shin" + side) - thigh).max() < 10
+        raised = played.forward_of_down("leg" + side, "shin" + side) - thigh
+        # Below the height of a chair, contact takes over from the angles.
+        assert np.abs(raised[wanted["dy"] < 62]).max() < 10
         assert played.drift("foot" + side) < 0.001
         assert played.stretch("shin" + side, "foot" + side) < 1e-4
+    pose, rig = played.baked.pose, played.baked.rig
+    seat = min(pose.lowest(name)[-1] for name in rig.named("hips", "leg", "tail", "cloth"))
+    assert -0.025 < seat / rig.height < 0.025
 
 
 def assert_sits_on_four_legs(played):
     assert played.drift("foot.L", "foot.R") < 0.005
     assert played.at["leg.L"][0, 2] - played.at["leg.L"][-1, 2] > 0.1 * played.height
-    for side in (".L", ".R"):
-        assert played.stretch("shin" + side, "foot" + side) < 1e-4
+    rig = played.baked.rig
+    for limb in rig.hind_legs:  # a hock folds, and the foot stays on the piece below it
+        shank = rig.links[rig.shapes[limb].chain[-2]].bones[0]
+        assert played.stretch_from(shank, limb[2]) < 1e-4
+    assert played.drift(*({"hand.L", "hand.R"} & played.at.keys()), "foot.L") < 0.01

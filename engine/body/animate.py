@@ -54,8 +54,11 @@ def clip_of(pose: Pose, motion: Motion) -> Clip:
 def _bone_curves(pose: Pose) -> Iterator[Curve]:
     rig = pose.rig
     bones = {bone.name: bone for bone in rig.skeleton.bones}
-    carries = _carries(pose, bones)
-    to_body = np.linalg.inv(rig.to_rest)
+    to_body, unposed = np.linalg.inv(rig.to_rest), np.linalg.inv(rig.raised(-rig.rise).to_armature)
+    # A stance turns the body within the root, which stays as it rests.
+    back = unposed @ rig.to_rest
+    at_rest = _Carry(np.zeros(3), back[None, :3, 3], rotations.from_matrix(back[:3, :3]))
+    carries = _carries(pose, bones, at_rest if rig.bone_map.stance else _UNMOVED)
     between: set[str] = set()
     for name in carries:
         between.update(takewhile(lambda above: above not in carries, _ancestors(bones, name)))
@@ -68,16 +71,16 @@ def _bone_curves(pose: Pose) -> Iterator[Curve]:
         if carry is not None and (bone.name in carries or is_hinge):
             parent = bones[bone.parent].rest if bone.parent else np.eye(4)
             frame = bone.rest if bone.local_location else parent
-            yield from _curves(bone, *_basis(pose, bone, to_body, frame, carry, above))
+            yield from _curves(bone, *_basis(pose, bone, (to_body, unposed), frame, carry, above))
         elif bone.name in between and not bone.mechanism:
             # Keyed at rest, or a pose left on it would leak in.
             yield from _curves(bone, np.zeros((1, 3)), IDENTITY, np.ones((1, 3)))
 
 
-def _carries(pose: Pose, bones: Mapping[str, Bone]) -> dict[str, _Carry]:
+def _carries(pose: Pose, bones: Mapping[str, Bone], root: _Carry) -> dict[str, _Carry]:
     """How each driven bone moves, within the root."""
     rig = pose.rig
-    carries = dict.fromkeys(rig.bone_map.parts.get("root", ()), _UNMOVED)
+    carries = dict.fromkeys(rig.bone_map.parts.get("root", ()), root)
     for name, link in rig.links.items():
         carries |= dict.fromkeys(link.bones, _Carry(link.joint, pose.places[name], pose.turn(name)))
     for rider in rig.bone_map.riders.keys() - carries.keys():
@@ -88,7 +91,7 @@ def _carries(pose: Pose, bones: Mapping[str, Bone]) -> dict[str, _Carry]:
     hips = rig.links["hips"]
     if hips.bones and bones[hips.bones[0]].connected:
         free = next(it for it in _ancestors(bones, hips.bones[0]) if not bones[it].connected)
-        if carries.get(free, _UNMOVED) is _UNMOVED:
+        if carries.get(free, root) is root:
             carries[free] = _Carry(hips.joint, pose.places["hips"], IDENTITY)
     return carries
 
@@ -100,33 +103,44 @@ def _ancestors(bones: Mapping[str, Bone], name: str) -> Iterator[str]:
 
 
 def _basis(
-    pose: Pose, bone: Bone, to_body: Floats, frame: Floats, carry: _Carry, above: _Carry | None
+    pose: Pose,
+    bone: Bone,
+    spaces: tuple[Floats, Floats],
+    frame: Floats,
+    carry: _Carry,
+    above: _Carry | None,
 ) -> tuple[Floats, Floats, Floats]:
     """A bone's location along the axes of `frame`, its rotation and its scale.
 
-    One with nothing `above` it carries the root's too.
+    One with nothing `above` it carries the root's too. `spaces` take the rest pose to body space,
+    with the rig's stance and without it.
     """
-    rest = to_body @ bone.rest
+    to_body, unposed = spaces
+    rest, start = to_body @ bone.rest, unposed @ bone.rest
     head, axes = rest[:3, 3], rotations.from_matrix(rest[:3, :3])
     scale = np.ones((1, 3))
     if above is None:
-        offset = pose.root.place(carry.of(head)) - head + pose.rig.rise * rotations.Z
+        offset = pose.root.place(carry.of(head)) - start[:3, 3] + pose.rig.rise * rotations.Z
         own_axes = (rotate(carry.turn, rotate(axes, axis)) for axis in np.eye(3))
         scale = rotations.vectors(*(_stretch(axis, pose.root.scale) for axis in own_axes))
-        if carry is not _UNMOVED and bone.name in pose.rig.links["hips"].bones:
+        if bone.name in pose.rig.links["hips"].bones:
             offset = offset + _sole_error(pose, carry.of(head), multiply(carry.turn, axes), scale)
     else:
         offset = rotate(inverse(above.turn), carry.of(head) - above.place) + above.rest - head
-    before = inverse(above.turn) if above and bone.inherits_rotation else pose.root.rotation
+    if above and bone.inherits_rotation:
+        before, start_axes = inverse(above.turn), axes
+    else:
+        before = pose.root.rotation
+        start_axes = rotations.from_matrix(start[:3, :3]) if pose.rig.bone_map.stance else axes
     turn = multiply(before, carry.turn)
     offset = _settled(offset, _STILL * pose.rig.height)
-    turn = multiply(inverse(axes), _settled(rotations.continuous(turn), _STILL), axes)
-    return offset @ (to_body @ frame)[:3, :3], turn, _settled(scale, _STILL)
+    turn = multiply(inverse(start_axes), _settled(rotations.continuous(turn), _STILL), axes)
+    return offset @ ((to_body if above else unposed) @ frame)[:3, :3], turn, _settled(scale, _STILL)
 
 
 def _sole_error(pose: Pose, pivot: Floats, axes: Floats, scale: Floats) -> Floats:
     """With no root, a squash tips with the hips. This is the shift that puts the feet back."""
-    feet = [pose.places[foot] for _, _, foot in (*pose.rig.hind_legs, *pose.rig.front_legs)]
+    feet = [pose.places[foot] for _, _, foot in pose.rig.all_legs]
     if not feet or (pose.root.scale == 1).all():
         return np.zeros((1, 3))
     down = np.mean(np.broadcast_arrays(*feet), axis=0) - pivot

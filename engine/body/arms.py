@@ -6,8 +6,9 @@ import numpy as np
 
 from ..language.curves import smoothstep
 from .kinematics import Pose
-from .links import ARMS
+from .links import Limb
 from .rotations import Y, about, cross, inverse, norm, rotate, unit
+from .stance import LEVEL
 
 # In lengths of the arm.
 _FULLY_ACROSS, _BEHIND, _ABOVE_SHOULDER = 0.3, 0.2, 0.4
@@ -15,13 +16,12 @@ _MOST_SWING = np.radians(45)
 
 
 def pass_in_front(pose: Pose) -> None:
-    if pose.rig.legs != 4:
-        for arm in ARMS:
-            if all(part in pose.rig.links for part in arm):
-                _bring_forward(pose, arm)
+    if pose.rig.slope >= LEVEL:
+        for arm in pose.rig.free_arms:
+            _bring_forward(pose, arm)
 
 
-def _bring_forward(pose: Pose, arm: tuple[str, ...]) -> None:
+def _bring_forward(pose: Pose, arm: Limb) -> None:
     rig, (upper, _, hand) = pose.rig, arm
     chest = pose.frames[rig.links[upper].parent or upper]
     shoulder, hanging = rig.standing[upper], rig.standing[hand] - rig.standing[upper]

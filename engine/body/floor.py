@@ -1,4 +1,4 @@
-"""Keeps out of the floor what a move drawn for two legs knows nothing about."""
+"""Keeps out of the floor what a move drawn for one small body knows nothing about."""
 
 from __future__ import annotations
 
@@ -8,102 +8,124 @@ import numpy as np
 
 from ..arrays import Floats
 from ..language.curves import smoothstep
+from ..playback.blend import ankle
 from ..playback.motion import Motion
-from .kinematics import Pose, hip_line
-from .legs import Limb, reach
-from .links import SIDES
+from .arms import pass_in_front
+from .chains import SIDES
+from .hands import keep_hands_out, raise_hands
+from .kinematics import Pose
+from .links import CLOTH, TRUNK, Limb, outward_of
+from .reach import reach
 from .rig import Rig
-from .rotations import Z, between, blend, inverse, multiply, norm, rotate
-from .tails import lay_on_floor
+from .rotations import X, Y, Z, about, between, blend, cross, inverse, multiply, rotate, unit
+from .sitting import lower_chest_to_paws
+from .tails import lay_on_floor, swing_props_clear
 
 _HIDDEN_DEPTH = 0.01  # of the height
-# In leg lengths: a smaller crouch is a dip of the whole body, and a deeper one is a sit.
-_DIP, _SIT = 0.08, 0.46
-_STEEPEST_BACK = np.radians(60)
-_PROPPED_LEG = 10.0  # degrees forward of straight down
-_MOST_ARM, _MOST_FOREARM = 35.0, 40.0  # a larger swing is a gesture, and still shows
+_DIGGING = 0.2  # in leg lengths: feet that a move sends deeper are meant to go under
+_PASSES = 3  # a knee rises by only part of what the body does
+_MOST_NECK, _MOST_STOOP, _MOST_WING = np.radians([50, 22, 75])
 
 
-def on_haunches(motion: Motion, rig: Rig) -> Motion:
-    """A four-legged body sits with its chest up, propped on its front legs."""
-    if not (rig.front_legs and rig.hind_legs):
-        return motion
-    crouch = np.minimum(*(_crouch(motion, side) for side in SIDES))
-    if not (crouch > _DIP).any():
-        return motion
-    back = np.mean([rig.standing[limb[0]] for limb in rig.front_legs], axis=0) - hip_line(rig)
-    span, slope = norm(back[1:]), np.arctan2(back[2], -back[1])
-    rise = rig.leg_length * (crouch - _DIP) * smoothstep(crouch / _DIP - 1)
-    raised = np.arcsin(np.clip(np.sin(slope) + rise / span, -1, np.sin(_STEEPEST_BACK)))
-    seated = smoothstep((crouch - 2 * _DIP) / (_SIT - 2 * _DIP))
-    spine = motion["pitch:hips"] + motion["pitch:torso"]
-    tip = np.maximum(np.degrees(raised - slope) - seated * np.clip(spine, 0, 10), 0)
-
-    changes = {"pitch:hips": tip, "pitch:head": -0.9 * tip, "pitch:tail": -tip}
-    for side in SIDES:
-        arm, forearm = spine + motion[f"pitch:arm{side}"], motion[f"pitch:forearm{side}"]
-        changes[f"pitch:leg{side}"] = -tip
-        changes[f"pitch:arm{side}"] = -tip - seated * np.clip(arm - _PROPPED_LEG, 0, _MOST_ARM)
-        changes[f"pitch:forearm{side}"] = -seated * np.clip(forearm, 0, _MOST_FOREARM)
-        changes[f"pitch:hand{side}"] = -seated * _PROPPED_LEG
-    return motion.plus(changes)
-
-
-def _crouch(motion: Motion, side: str) -> Floats:
-    """How much its angles shorten the reference leg."""
-    thigh = np.radians(motion["pitch:hips"] + motion[f"pitch:leg{side}"])
-    shin = thigh - np.radians(motion[f"pitch:shin{side}"])
-    free = 1 - np.clip(motion[f"plant:foot{side}"], 0, 1)
-    return np.asarray(free * (1 - (np.cos(thigh) + np.cos(shin)) / 2))
-
-
-def keep_above_floor(pose: Pose) -> None:
-    rig = pose.rig
-    if not rig.legs:
-        trunk = [name for name, link in rig.links.items() if link.part in ("hips", "torso", "head")]
-        depth = np.max([_depth(pose, name) for name in trunk], axis=0)
-        if depth.any():
-            pose.root = replace(pose.root, location=pose.root.location + depth[:, None] * Z)
-    if not rig.is_reference:
-        for limb in rig.hind_legs:
-            _ease_foot(pose, limb)
-    for limb in rig.front_legs:
-        depth = _depth(pose, limb[2])
-        if depth.any():
-            reach(pose, limb, pose.places[limb[2]] + pose.root.local(depth[:, None] * Z))
-    lay_on_floor(pose)
-
-
-def bellies_and_elbows_sink(pose: Pose, motion: Motion) -> Floats:
-    """How much higher a body on planted feet must be held, where it is bulkier than the cast."""
-    planted = np.minimum(*(np.clip(motion[f"plant:foot{side}"], 0, 1) for side in SIDES))
-    if pose.rig.is_reference or not pose.rig.hind_legs or not planted.any():
+def lowered_floor(motion: Motion, rig: Rig) -> Floats:
+    if not rig.hind_legs or motion["down"].max() <= _DIGGING:
         return np.zeros(1)
-    bulk = ("hips", "torso", "head", "arm", "forearm", "leg", "shin")
-    names = [name for name, link in pose.rig.links.items() if link.part.split(".")[0] in bulk]
-    depth = np.max([_depth(pose, name) for name in names], axis=0)
-    return np.asarray(planted * np.maximum(depth - _HIDDEN_DEPTH * pose.rig.height, 0))
+    rises = np.broadcast_arrays(*(ankle(dict(motion.channels), side)[1] for side in SIDES))
+    dug = np.minimum(np.max(rises, axis=0) + _DIGGING, 0)
+    return np.asarray(2 * dug * rig.leg_length)
+
+
+def keep_above_floor(pose: Pose, motion: Motion) -> None:
+    rig = pose.rig
+    prone = np.clip(motion["level:spine"], 0, 1)
+    if rig.is_reference and not prone.any():
+        pass_in_front(pose)
+        lay_on_floor(pose)
+        return
+    if rig.legs:
+        for limb in rig.all_legs:
+            _ease_foot(pose, limb)
+        _tip_clear(pose, rig.named("head"), -Y, _MOST_NECK)
+        if rig.is_humanlike:  # a stiff cape, or a pack
+            _tip_clear(pose, rig.named("torso"), Y, _MOST_STOOP)
+        _lie_down(pose, prone * smoothstep(motion["down"] / 0.5))
+        _hold_up(pose, "hips", "leg", "shin", "foot", behind=True)
+        _hold_up(pose, "torso", "head")
+    else:
+        long = ("tail", "fin") if rig.is_long else ()
+        if (depth := pose.depth(*rig.named(*TRUNK, *long))).any():
+            pose.root = replace(pose.root, location=pose.root.location + depth[:, None] * Z)
+    pass_in_front(pose)
+    if not rig.is_reference:
+        keep_hands_out(pose)
+    swing_props_clear(pose)
+    raise_hands(pose)
+    lay_on_floor(pose)
+    for part in dict.fromkeys(rig.links[name].part for name in rig.named("wing")):
+        names = [name for name, link in rig.links.items() if link.part == part]
+        for way in (outward_of(part) * X, Y):
+            _tip_clear(pose, names, way, _MOST_WING)
+    _hold_up(pose, "tail", behind=True)
+    _hold_up(pose, "arm", "forearm", "hand", "wing", "fin", "ear", CLOTH)
+
+
+def _lie_down(pose: Pose, weight: Floats) -> None:
+    """A body that a move lays level and low lies on its belly, with its legs as they are."""
+    if weight.any() and pose.rig.legs < 4:
+        room = np.min([pose.lowest(name) for name in pose.rig.named("hips", "torso")], axis=0)
+        pose.shift(-(weight * (room - pose.floor))[:, None] * pose.root.up)
+        for limb in pose.rig.all_legs:
+            _ease_foot(pose, limb)
+
+
+def _hold_up(pose: Pose, *stems: str, behind: bool = False) -> None:
+    """Raises the body until these parts are clear, and leaves its feet where they are.
+
+    For parts that are `behind`, the chest of a body on four legs stays down.
+    """
+    rig = pose.rig
+    feet = {limb: pose.places[limb[2]] for limb in rig.all_legs}
+    for _ in range(_PASSES):
+        depth = np.maximum(pose.depth(*rig.named(*stems)) - _HIDDEN_DEPTH * rig.height, 0)
+        if depth.max() < 0.002 * rig.height:
+            return
+        pose.shift(depth[:, None] * pose.root.up)
+        if behind and rig.front_legs:
+            lower_chest_to_paws(pose, feet, depth)
+        for limb, target in feet.items():
+            reach(pose, limb, target)
+            _ease_foot(pose, limb)
 
 
 def _ease_foot(pose: Pose, limb: Limb) -> None:
     """Takes back what this foot sinks for being longer, or farther out, than the reference's."""
-    foot = limb[2]
-    depth = _depth(pose, foot)
-    if not depth.any():
+    foot, shape = limb[2], pose.rig.shapes[limb]
+    if pose.rig.links[foot].bones and (depth := pose.depth(foot)).any():
+        tipped, lowest = pose.frames[foot], pose.lowest(foot)
+        level = multiply(between(rotate(tipped, Z), unit(pose.root.rise)), tipped)
+        pose.frames[foot] = level
+        gain = np.maximum(pose.lowest(foot) - lowest, 1e-12)
+        share = np.where(gain > 1e-12, np.minimum(depth / gain, 1), 0)
+        pose.frames[foot] = blend(tipped, level, share)
+    # A leg with no foot bone stands on its own end, and rolls on it.
+    stump = () if pose.rig.links[foot].bones else (shape.peg or shape.chain[-2],)
+    spare = _HIDDEN_DEPTH * pose.rig.height * (limb in pose.rig.hind_legs and not stump)
+    for _ in range(1 + len(stump)):
+        if (depth := np.maximum(pose.depth(foot, *stump) - spare, 0)).any():
+            reach(pose, limb, pose.places[foot] + depth[:, None] * pose.root.up)
+
+
+def _tip_clear(pose: Pose, names: list[str], way: Floats, most: float) -> None:
+    """Turns a chain about its first joint, to lift what it has out on the side `way`."""
+    if not pose.rig.links[names[0]].bones or not (sunk := pose.depth(*names)).any():
         return
-    tipped, lowest = pose.frames[foot], pose.lowest(foot)
-    up = rotate(inverse(pose.root.rotation), Z)
-    level = multiply(between(rotate(tipped, Z), up), tipped)
-    pose.frames[foot] = level
-    gain = np.maximum(pose.lowest(foot) - lowest, 1e-12)
-    pose.frames[foot] = blend(tipped, level, np.where(gain > 1e-12, np.minimum(depth / gain, 1), 0))
-    if pose.rig.front_legs:
-        leaned = -rotate(pose.root.rotation, pose.rig.standing[foot] * [1, 1, 0])[:, 2]
-        lift = np.clip(leaned, 0, _depth(pose, foot))
-        reach(pose, limb, pose.places[foot] + pose.root.local(lift[:, None] * Z))
-
-
-def _depth(pose: Pose, name: str) -> Floats:
-    sole = min(float(pose.rig.links[name].skin[:, 2].min()), 0.0)
-    depth = sole - pose.lowest(name)
-    return np.where(depth > 1e-6 * pose.rig.height, depth, 0.0)
+    pivot = pose.joint(names[0])
+    points = np.concatenate([pose.skin(name) for name in names], axis=1) - pivot[:, None]
+    level = unit(rotate(pose.root.rotation, way) * [1, 1, 0])
+    out, up = (points * level[:, None]).sum(axis=2), points[..., 2]
+    far = np.maximum(np.hypot(out, up), 1e-12)
+    lift = np.maximum(up.min(axis=1, keepdims=True) + sunk[:, None] - up, 0)
+    angles = np.arcsin(np.clip((up + lift) / far, -1, 1)) - np.arcsin(up / far)
+    # What hangs straight under the joint would need a huge turn for a tiny gain.
+    angle = np.minimum((angles * smoothstep(out / far / 0.3)).max(axis=1), most)
+    pose.swing(names[0], about(rotate(inverse(pose.root.rotation), cross(level, Z)), angle))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -10,7 +12,7 @@ from ..arrays import Floats
 from ..playback.motion import Motion
 from .links import Link
 from .rig import Rig
-from .rotations import IDENTITY, X, Y, Z, about, inverse, multiply, rotate, to_matrices
+from .rotations import IDENTITY, X, Y, Z, about, dot, inverse, multiply, rotate, to_matrices
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +29,16 @@ class Root:
         scale = np.where(np.abs(self.scale) < 1e-3, 1e-3, self.scale)
         return np.asarray(rotate(inverse(self.rotation), offsets) / scale)
 
+    @cached_property
+    def rise(self) -> Floats:
+        """What a step along each of the root's axes gains in height."""
+        return np.asarray(rotate(inverse(self.rotation), Z) * self.scale)
+
+    @cached_property
+    def up(self) -> Floats:
+        """The offset along the root's axes that goes straight up by 1."""
+        return self.local(Z[None])
+
 
 @dataclass(eq=False)
 class Pose:
@@ -35,6 +47,7 @@ class Pose:
     root: Root
     places: dict[str, Floats]  # each link's joint, within the root
     frames: dict[str, Floats]  # each link's turn from standing, within the root
+    floor: Floats = field(default_factory=lambda: np.zeros(1))  # it gives way to a move that digs
 
     def turn(self, name: str) -> Floats:
         """A link's turn from the rig's own rest pose."""
@@ -54,12 +67,24 @@ class Pose:
         offsets = root @ to_matrices(self.turn(name)) @ (points - link.joint).T
         return np.asarray(self.joint(name)[:, None, :] + offsets.transpose(0, 2, 1))
 
+    def height_of(self, place: Floats) -> Floats:
+        return np.asarray(self.root.location[:, 2] + dot(self.root.rise, place))
+
     def lowest(self, name: str) -> Floats:
         """How high the link's lowest point is."""
         link = self.rig.links[name]
-        up = rotate(inverse(self.root.rotation), Z) * self.root.scale
-        heights = rotate(inverse(self.turn(name)), up) @ (link.skin - link.joint).T
-        return np.asarray(self.joint(name)[:, 2] + heights.min(axis=1))
+        heights = rotate(inverse(self.turn(name)), self.root.rise) @ (link.skin - link.joint).T
+        return np.broadcast_to(self.height_of(self.places[name]) + heights.min(axis=1), self.count)
+
+    def depth(self, *names: str) -> Floats:
+        """How far under the floor the lowest of these links is, beyond what it is at rest."""
+        depth = np.zeros(self.count)
+        for name in names:
+            link, room = self.rig.links[name], self.height_of(self.places[name]) - self.floor
+            if room.min() < link.radius * np.abs(self.root.scale).max():
+                sole = min(float(link.skin[:, 2].min()), 0.0)
+                depth = np.maximum(depth, self.floor + sole - self.lowest(name))
+        return np.where(depth > 1e-6 * self.rig.height, depth, 0.0)
 
     def shift(self, offset: Floats) -> None:
         self.places = {name: place + offset for name, place in self.places.items()}
@@ -92,18 +117,30 @@ def swing_of(motion: Motion, part: str, share: float = 1.0) -> Floats:
     return multiply(twist, roll, pitch)
 
 
-def forward_kinematics(motion: Motion, rig: Rig, root: Root, unit: Floats) -> Pose:
-    """The pose that shows the motion's angles exactly. `unit` is the size of its distances."""
+def forward_kinematics(
+    motion: Motion,
+    rig: Rig,
+    root: Root,
+    unit: Floats,
+    swings: Mapping[str, Floats],
+    bends: Mapping[str, Floats],
+) -> Pose:
+    """The pose that shows the motion's angles exactly. `unit` is the size of its distances.
+
+    Links in `swings` turn so against their parents. Those in `bends` turn further, within the root.
+    """
     pose = Pose(rig, len(motion.times), root, {}, {})
+    straight: dict[str | None, tuple[Floats, Floats]] = {None: (IDENTITY, IDENTITY)}
     for name, link in rig.links.items():
-        swing = swing_of(motion, link.part, link.share)
+        swing = swings[name] if name in swings else swing_of(motion, link.part, link.share)
+        bend, above = straight[link.parent]
+        straight[name] = bends.get(name, bend), multiply(above, swing)
+        pose.frames[name] = multiply(*straight[name])
         if link.parent is None:
             pivot = hip_line(rig)
-            pose.frames[name] = swing
-            pose.places[name] = pivot + rotate(swing, rig.standing[name] - pivot)
+            pose.places[name] = pivot + rotate(pose.frames[name], rig.standing[name] - pivot)
         else:
-            pose.frames[name] = multiply(pose.frames[link.parent], swing)
-            offset = _offset(link, rig, motion[f"shrug:{link.part}"] * unit)
+            offset = _offset(link, rig, motion[f"shrug:{link.part}"] * unit * (link.share > 0))
             pose.places[name] = pose.places[link.parent] + rotate(pose.frames[link.parent], offset)
     return pose
 

@@ -8,31 +8,19 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..arrays import Bools, Floats
+from ..arrays import Floats
 from ..language.curves import smoothstep
 from ..playback.motion import Motion
 from .kinematics import Pose, turned
-from .rotations import (
-    X,
-    Z,
-    about,
-    between,
-    blend,
-    cross,
-    dot,
-    inverse,
-    multiply,
-    norm,
-    rotate,
-    vectors,
-)
+from .links import Limb, outward_of
+from .reach import misses, reach
+from .rotations import X, Y, Z, between, blend, dot, inverse, multiply, norm, rotate, vectors
+from .sitting import settle
 
-Limb = tuple[str, ...]  # the upper link, the lower link and the foot
-
-_EXACT = 1e-6  # of the leg's length; Blender's float32 joints are no better
 _NEAR_FLOOR = 0.3  # of the leg's length
 _LEAST_CLEARANCE = 0.25  # of a foot's lift, under its lowest point
-_STRAIGHT = np.radians(12)
+_HALF_STRIDE = 0.5  # in leg lengths, with a little to spare
+_RIDE = 0.32  # in leg lengths: the room under a body that is slung between its legs
 
 
 def place_feet(pose: Pose, motion: Motion, unit: Floats, retarget: bool) -> None:
@@ -40,51 +28,40 @@ def place_feet(pose: Pose, motion: Motion, unit: Floats, retarget: bool) -> None
     targets = {limb: pose.places[limb[2]] for limb in rig.hind_legs}
     if retarget and targets:
         targets = {limb: _reference_ankle(pose, limb) for limb in targets}
-        _move_hips_first(pose, targets)
-    targets |= {limb: pose.places[limb[2]] for limb in rig.front_legs}
+        if rig.is_humanlike:
+            _move_hips_first(pose, targets)
+    targets |= {limb: pose.places[limb[2]] for limb in rig.middle_legs + rig.front_legs}
     targets = {limb: _placed(pose, motion, unit, limb, at) for limb, at in targets.items()}
+    if retarget and targets:
+        _ride(pose, motion, targets)
+        settle(pose, motion, targets)
 
-    needs_reach = [limb for limb, target in targets.items() if _misses(pose, limb, target).any()]
-    if needs_reach:
+    under = [limb for limb in targets if rig.shapes[limb].sprawl < 0.5]
+    if needs_reach := [limb for limb in under if misses(pose, limb, targets[limb]).any()]:
         drops = np.broadcast_arrays(*(_drop(pose, limb, targets[limb]) for limb in needs_reach))
-        pose.shift(pose.root.local(-np.max(drops, axis=0)[:, None] * Z))
+        pose.shift(-np.max(drops, axis=0)[:, None] * pose.root.up)
     for limb, target in targets.items():
-        reach(pose, limb, target)
+        if retarget or rig.shapes[limb].peg or misses(pose, limb, target).any():
+            reach(pose, limb, target)
 
 
-def reach(pose: Pose, limb: Limb, target: Floats) -> None:
-    """Two-bone IK. The foot keeps its turn, and stays on its shin if the target is too far."""
-    missed = _misses(pose, limb, target)
-    if not missed.any():
+def _ride(pose: Pose, motion: Motion, targets: dict[Limb, Floats]) -> None:
+    """Sprawled legs come in far enough to stride, and lift the belly off the floor."""
+    rig = pose.rig
+    if not rig.sprawl:
         return
-    upper, lower, foot = limb
-    sole = pose.frames[foot]
-    hinge = rotate(pose.frames[upper], X)
-    thigh, shin = pose.places[lower] - pose.places[upper], pose.places[foot] - pose.places[lower]
-    wanted = target - pose.places[upper]
-
-    along = dot(thigh, hinge) * dot(shin, hinge)
-    sine, cosine = dot(cross(thigh, shin), hinge), dot(thigh, shin) - along
-    bend = np.arctan2(sine, cosine)
-    needed = (dot(wanted, wanted) - dot(thigh, thigh) - dot(shin, shin)) / 2 - along
-    size = np.arccos(np.clip(needed / np.maximum(np.hypot(sine, cosine), 1e-30), -1, 1))
-    way = np.where(np.abs(bend) < _STRAIGHT, _natural_bend(pose, limb), np.sign(bend))
-    pose.swing(lower, about(hinge, np.where(missed, way * size - bend, 0.0)))
-    pose.swing(upper, between(pose.places[foot] - pose.places[upper], wanted))
-    pose.frames[foot] = sole
-
-
-def _natural_bend(pose: Pose, limb: Limb) -> float:
-    """1 where the joint points forward like a knee, and -1 where it points back like an elbow."""
-    thigh, shin = np.diff([pose.rig.standing[name] for name in limb], axis=0)
-    bend = np.arctan2(cross(thigh, shin)[0], dot(thigh[1:], shin[1:]))
-    if abs(bend) > _STRAIGHT:
-        return float(np.sign(bend))
-    return 1.0 if limb in pose.rig.hind_legs else -1.0
-
-
-def _misses(pose: Pose, limb: Limb, target: Floats) -> Bools:
-    return norm(target - pose.places[limb[2]]) > _EXACT * pose.rig.leg_length
+    # A lizard or a frog rests as it was made; an insect is always up on its legs.
+    active = np.ones(1) if rig.legs > 4 else smoothstep(np.abs(motion["speed"]) / 0.8)
+    room = max(float(rig.skin_of("hips", "torso")[:, 2].min()), 0.0)
+    rise = rig.sprawl * max(_RIDE * rig.leg_length - room, 0.0)
+    pose.shift(rise * active[:, None] * Z)
+    for limb in targets:
+        shape = rig.shapes[limb]
+        level = np.sqrt(max((0.97 * shape.longest) ** 2 - (rise - shape.chord[2]) ** 2, 0.0))
+        flat, shares = shape.chord * [1, 1, 0], np.linspace(1, 0.6, 9)
+        furthest = np.abs(np.outer(shares, flat)) + _HALF_STRIDE * rig.leg_length * Y
+        share = shares[min(np.count_nonzero(norm(furthest) > level), len(shares) - 1)]
+        targets[limb] = targets[limb] - shape.sprawl * (1 - share) * active[:, None] * flat
 
 
 def _reference_ankle(pose: Pose, limb: Limb) -> Floats:
@@ -99,7 +76,7 @@ def _reference_ankle(pose: Pose, limb: Limb) -> Floats:
 
 def _move_hips_first(pose: Pose, targets: dict[Limb, Floats]) -> None:
     """Takes up the feet's common error, favouring the lower foot, which bears the weight."""
-    if not any(_misses(pose, limb, target).any() for limb, target in targets.items()):
+    if not any(misses(pose, limb, target).any() for limb, target in targets.items()):
         return
     rises = np.array(
         np.broadcast_arrays(
@@ -116,14 +93,14 @@ def _placed(pose: Pose, motion: Motion, unit: Floats, limb: Limb, free: Floats) 
     foot, root = limb[2], pose.root
     heading = turned(Z, motion["twist:root"])
     planted = np.clip(motion[f"plant:{foot}"], 0, 1)
-    outward = 1.0 if foot.endswith(".L") else -1.0
     step, lift = motion[f"step:{foot}"], motion[f"lift:{foot}"]
-    offset = vectors(outward * motion[f"spread:{foot}"], -step, lift) * unit[:, None]
+    offset = vectors(outward_of(foot) * motion[f"spread:{foot}"], -step, lift) * unit[:, None]
     target = free + root.local(rotate(heading, offset)) if offset.any() else free
     if not planted.any():
         return target
 
-    toes = multiply(turned(Z, motion[f"twist:{limb[0]}"]), turned(-X, motion[f"pitch:{foot}"]))
+    twist = motion[f"twist:{pose.rig.links[limb[0]].part}"]
+    toes = multiply(turned(Z, twist), turned(-X, motion[f"pitch:{foot}"]))
     # A squash that leans shears the foot, so the sole is tipped to make up for it.
     up = rotate(inverse(root.rotation), Z)
     flat = multiply(between(up, up * root.scale), inverse(root.rotation), heading, toes)
@@ -134,15 +111,14 @@ def _placed(pose: Pose, motion: Motion, unit: Floats, limb: Limb, free: Floats) 
     sole = min(float(pose.rig.links[foot].skin[:, 2].min()), 0.0)
     wanted = sole + _LEAST_CLEARANCE * np.maximum(offset[:, 2], 0)
     depth = pose.joint(foot)[:, 2] - pose.lowest(foot) - root.place(target)[:, 2] + wanted
-    return np.asarray(target + root.local((planted * np.maximum(depth, 0))[:, None] * Z))
+    return np.asarray(target + (planted * np.maximum(depth, 0))[:, None] * root.up)
 
 
 def _drop(pose: Pose, limb: Limb, target: Floats) -> Floats:
     """How far the body must come down for this foot to reach a target near the floor."""
     upper, _, foot = limb
-    spans = np.diff([pose.rig.standing[name] for name in limb], axis=0)
-    longest = np.hypot(norm(spans[:, 1:]).sum(), spans[:, 0].sum())
-    wanted, down = target - pose.places[upper], pose.root.local(-Z[None])
+    longest = pose.rig.shapes[limb].longest
+    wanted, down = target - pose.places[upper], -pose.root.up
     along = dot(wanted, down) / dot(down, down)
     spare = longest**2 - dot(wanted, wanted) + along**2 * dot(down, down)
     drop = np.maximum(along - np.sqrt(np.maximum(spare, 0) / dot(down, down)), 0)

@@ -9,15 +9,16 @@ import numpy as np
 
 from ..arrays import Floats
 from ..playback.motion import Motion
-from .arms import pass_in_front
-from .floor import bellies_and_elbows_sink, keep_above_floor, on_haunches
+from .floor import keep_above_floor, lowered_floor
 from .kinematics import Pose, Root, forward_kinematics, turned
 from .legs import place_feet
 from .rig import Rig
+from .roles import spread_over_roles
 from .rotations import X, Y, Z, multiply, rotate, vectors
+from .sitting import with_front_paws_down
+from .spine import rejoin_spine, spine_bends
 from .springs import with_springs
-
-_LIFTS = 3  # an elbow rises by only part of what the body does
+from .wings import wing_swings
 
 
 @dataclass(frozen=True)
@@ -30,33 +31,27 @@ class PoseOptions:
 
 def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     fitted = options.feet == "planted"
-    unit = np.array([rig.leg_length]) if fitted and rig.hind_legs else motion["leg"] * rig.height
+    sized = (fitted and rig.hind_legs) or rig.is_long
+    unit = np.array([rig.leg_length]) if sized else motion["leg"] * rig.height
     if options.springs:
         motion = with_springs(motion, rig)
+    motion = spread_over_roles(motion, rig)
     if fitted:
-        motion = on_haunches(motion, rig)
-    pose = _posed(motion, rig, unit, fitted)
-    for _ in range(_LIFTS if fitted else 0):
-        depth = bellies_and_elbows_sink(pose, motion)
-        if not depth.any():
-            break
-        motion = motion.plus({"down": -depth / unit})
-        pose = _posed(motion, rig, unit, fitted)
+        motion = with_front_paws_down(motion, rig)
+    root, swings = _root(motion, unit, rig.can_squash), wing_swings(motion, rig)
+    pose = forward_kinematics(motion, rig, root, unit, swings, spine_bends(motion, rig))
+    pose.floor = lowered_floor(motion, rig)
+    if rig.is_long:
+        rejoin_spine(pose)
+    place_feet(pose, motion, unit, retarget=fitted)
+    if fitted:
+        keep_above_floor(pose, motion)
 
     facing = turned(Z, motion["facing"] * (options.facing == "stage"))
     location = rotate(facing, pose.root.location)
     if options.root_motion:
         location = location + _path(motion["travel"] * unit, rotate(facing, -Y))
     pose.root = Root(location, multiply(facing, pose.root.rotation), pose.root.scale)
-    return pose
-
-
-def _posed(motion: Motion, rig: Rig, unit: Floats, fitted: bool) -> Pose:
-    pose = forward_kinematics(motion, rig, _root(motion, unit, rig.can_squash), unit)
-    place_feet(pose, motion, unit, retarget=fitted)
-    if fitted:
-        pass_in_front(pose)
-        keep_above_floor(pose)
     return pose
 
 

@@ -10,12 +10,16 @@ import numpy as np
 
 from ..arrays import Floats
 from ..playback.motion import REFERENCE_LEG
+from .chains import SIDES
 from .face import Face
-from .links import ARMS, LEGS, Link, LinkLayout, hosts
+from .layout import LinkLayout
+from .limb_shapes import LimbShape, shape_of
+from .links import TRUNK, Limb, Link, hosts
 from .rotations import cross, dot, norm, rotate, unit
 from .skeleton import BoneMap, Skeleton
-from .stance import with_neutral_stance
+from .stance import LEVEL, slope_of, with_neutral_stance
 
+_LONG_BODY_STRIDE = 0.28  # of its length: one cycle of a gait then covers one wave of its spine
 _HIGHEST_HOVER = 0.5  # of the body's own height
 _ON_THE_FLOOR = 0.02
 _MOST_ROOT_LEAN, _MOST_HIPS_LEAN = np.radians([1, 25])
@@ -27,6 +31,7 @@ class Rig:
     bone_map: BoneMap
     face: Face | None
     links: Mapping[str, Link]  # each after its parent
+    limbs: Mapping[str, Limb]  # by the part at the top
     to_armature: Floats  # 4x4, from body space; both have the armature's units
     height: float
     rise: float = 0.0  # how far clips hold it above a rest pose that is sunk into the floor
@@ -34,7 +39,7 @@ class Rig:
     @property
     def to_rest(self) -> Floats:
         """From body space to where the same points are in the armature's rest pose."""
-        return self.raised(-self.rise).to_armature
+        return np.linalg.inv(_stance(self.bone_map)) @ self.raised(-self.rise).to_armature
 
     def raised(self, rise: float) -> Rig:
         matrix = self.to_armature.copy()
@@ -60,27 +65,84 @@ class Rig:
         return {name: place + rise for name, place in places.items()}
 
     @cached_property
-    def hind_legs(self) -> list[tuple[str, ...]]:
-        return self._whole(LEGS) if self.legs else []
+    def hind_legs(self) -> list[Limb]:
+        return self._pair("leg") if self.legs else []
 
     @cached_property
-    def front_legs(self) -> list[tuple[str, ...]]:
-        return self._whole(ARMS) if self.legs == 4 else []
+    def front_legs(self) -> list[Limb]:
+        return self._pair("arm") if self.legs >= 4 else []
+
+    @cached_property
+    def middle_legs(self) -> list[Limb]:
+        """From the back forward."""
+        ends = self._pair("leg") + self._pair("arm")
+        return [limb for limb in self.limbs.values() if self.legs and limb not in ends]
+
+    @cached_property
+    def all_legs(self) -> list[Limb]:
+        return self.hind_legs + self.middle_legs + self.front_legs
+
+    @cached_property
+    def free_arms(self) -> list[Limb]:
+        return self._pair("arm") if self.legs < 4 else []
+
+    @cached_property
+    def shapes(self) -> dict[Limb, LimbShape]:
+        return {
+            limb: shape_of(limb, self.links, self.standing, self.bone_map)
+            for limb in self.limbs.values()
+        }
+
+    @cached_property
+    def sprawl(self) -> float:
+        """0 for legs that are under the body, and 1 for legs that are out beside it."""
+        return float(np.mean([self.shapes[limb].sprawl for limb in self.all_legs] or [0.0]))
+
+    @cached_property
+    def slope(self) -> float:
+        """Of the spine, in radians: 0 is level."""
+        return slope_of(self.links, self.bone_map)
+
+    @property
+    def is_long(self) -> bool:
+        """A fish or a snake, which is all spine."""
+        return not self.legs and self.bone_map.travel != "hover"
+
+    @cached_property
+    def is_humanlike(self) -> bool:
+        """Upright, on legs that a move's angles suit."""
+        plain = all(self.shapes[limb].takes_angles for limb in self.hind_legs)
+        return 0 < self.legs < 4 and self.slope >= LEVEL and plain
 
     @cached_property
     def leg_length(self) -> float:
-        """From hip to ankle, standing. A body with no legs has the reference body's share."""
-        spans = [norm(self.standing[hip] - self.standing[foot]) for hip, _, foot in self.hind_legs]
-        return float(np.mean(spans)) if spans else self.height * REFERENCE_LEG
+        """The unit of a move's distances: from hip to ankle, on legs like a person's."""
+        if self.is_long:
+            return _LONG_BODY_STRIDE * float(np.ptp(self.skin_of(*TRUNK, "tail")[:, 1])) or 1e-6
+        if not self.hind_legs:
+            return self.height * REFERENCE_LEG
+        hind = float(np.mean([self.shapes[limb].stride for limb in self.hind_legs]))
+        # Every pair must keep up, and many feet must not tread on each other.
+        most = [1.2 * self.shapes[limb].stride for limb in self.middle_legs + self.front_legs]
+        row = np.array([self.standing[foot] for _, _, foot in self.all_legs if ".L" in foot])
+        room = norm(np.diff(row, axis=0)).tolist() if self.middle_legs else []
+        return max(min([hind, *most, *room]), 0.3 * hind, 1e-6)
 
-    @property
+    @cached_property
     def is_reference(self) -> bool:
         """Whether these are the legs that moves are written for, which show their exact angles."""
-        spans = [np.diff([self.standing[name] for name in leg], axis=0) for leg in self.hind_legs]
         half = [0, 0, -self.height * REFERENCE_LEG / 2]
-        return self.legs == 2 and all(
-            np.allclose(each, half, atol=0.01 * self.height) for each in spans
+        shapes = [self.shapes[limb] for limb in self.hind_legs]
+        return self.is_humanlike and all(
+            not it.peg and np.allclose(it.spans, half, atol=0.002 * self.height) for it in shapes
         )
+
+    def named(self, *stems: str) -> list[str]:
+        """The links of these kinds of part."""
+        return [name for name, link in self.links.items() if link.stem in stems]
+
+    def skin_of(self, *stems: str) -> Floats:
+        return np.concatenate([self.links[name].skin for name in self.named(*stems)])
 
     @cached_property
     def can_squash(self) -> bool:
@@ -93,12 +155,11 @@ class Rig:
             return False  # the top bone wags
         # A bone scales along its own axes, so the top one needs an axis that is upright.
         for name in (root or hips)[:1]:
-            lean = np.arccos(
-                min(np.abs(self.to_armature[:3, 2] @ bones[name].rest[:3, :3]).max(), 1)
-            )
+            up = (self.to_armature if root else self.to_rest)[:3, 2]
+            lean = np.arccos(min(np.abs(up @ bones[name].rest[:3, :3]).max(), 1))
             if lean > (_MOST_ROOT_LEAN if root else _MOST_HIPS_LEAN):
                 return False
-        feet = (self.links[part].bones for limb in self.hind_legs for part in limb)
+        feet = (self.links[name].bones for name in self.named("leg", "shin", "foot"))
         line = {
             it
             for names in feet
@@ -108,8 +169,8 @@ class Rig:
         below = (bones[name] for name in line if bones[name].parent is not None)
         return all(bone.inherits_scale and bone.inherits_rotation for bone in below)
 
-    def _whole(self, limbs: tuple[tuple[str, ...], ...]) -> list[tuple[str, ...]]:
-        return [limb for limb in limbs if all(part in self.links for part in limb)]
+    def _pair(self, stem: str) -> list[Limb]:
+        return [self.limbs[stem + side] for side in SIDES if stem + side in self.limbs]
 
 
 def build_rig(skeleton: Skeleton, bone_map: BoneMap, face: Face | None = None) -> Rig:
@@ -117,22 +178,22 @@ def build_rig(skeleton: Skeleton, bone_map: BoneMap, face: Face | None = None) -
     up = unit(np.array(bone_map.up))
     back = -unit(np.array(bone_map.forward) - up * dot(up, np.array(bone_map.forward)))
     to_body[:3, :3] = [cross(back, up), back, up]
-    origin, height = _footing(skeleton, bone_map, to_body[:3, :3])
+    origin, height = _footing(skeleton, bone_map, to_body @ _stance(bone_map))
     to_body[:3, 3] = -origin
 
-    layout = LinkLayout(skeleton, bone_map, to_body)
-    skins = layout.skins()
-    links = {
-        name: replace(link, skin=skins.get(name, link.joint[None]))
-        for name, link in layout.links.items()
-    }
-    links = with_neutral_stance(links, bone_map.legs)
-    return Rig(skeleton, bone_map, face, links, np.linalg.inv(to_body), height)
+    layout = LinkLayout(skeleton, bone_map, to_body @ _stance(bone_map), height)
+    links = with_neutral_stance(layout.links(), bone_map)
+    return Rig(skeleton, bone_map, face, links, layout.limbs, np.linalg.inv(to_body), height)
 
 
-def _footing(skeleton: Skeleton, bone_map: BoneMap, axes: Floats) -> tuple[Floats, float]:
+def _stance(bone_map: BoneMap) -> Floats:
+    return np.vstack([bone_map.stance, [0, 0, 0, 1]]) if bone_map.stance else np.eye(4)
+
+
+def _footing(skeleton: Skeleton, bone_map: BoneMap, stood: Floats) -> tuple[Floats, float]:
     """The point of the floor under the body, and the body's height above it."""
-    heads = {bone.name: axes @ bone.head for bone in skeleton.bones}
+    axes, shift = stood[:3, :3], stood[:3, 3]
+    heads = {bone.name: axes @ bone.head + shift for bone in skeleton.bones}
     points = np.concatenate([bone.skin for bone in skeleton.bones]) @ axes.T
     if len(points) == 0:
         mapped = {
@@ -140,15 +201,16 @@ def _footing(skeleton: Skeleton, bone_map: BoneMap, axes: Floats) -> tuple[Float
         }
         bones = [bone for bone in skeleton.bones if {bone.name, bone.parent} & mapped]
         points = np.array([axes @ end for bone in bones for end in (bone.head, bone.tail)])
-    low, high = points.min(axis=0), points.max(axis=0)
+    low, high = points.min(axis=0) + shift, points.max(axis=0) + shift
     reach = (_ON_THE_FLOOR if bone_map.legs else _HIGHEST_HOVER) * (high[2] - low[2])
     floor = 0.0 if -_ON_THE_FLOOR * (high[2] - low[2]) <= low[2] <= reach else low[2]
 
     def joints(*parts: str) -> list[Floats]:
         return [heads[bone_map.parts[part][0]] for part in parts if bone_map.parts.get(part)]
 
-    roots = [root for root in joints("root") if (low[:2] <= root[:2]).all()]
-    roots = [root for root in roots if (root[:2] <= high[:2]).all()]
-    supports = joints("leg.L", "leg.R", *(("arm.L", "arm.R") if bone_map.legs == 4 else ()))
+    # A stance leaves the root bone where it is.
+    roots = [] if bone_map.stance else joints("root")
+    roots = [root for root in roots if ((low <= root) & (root <= high))[:2].all()]
+    supports = joints("leg.L", "leg.R", *(("arm.L", "arm.R") if bone_map.legs >= 4 else ()))
     centre = np.mean(roots or supports or [(low + high) / 2], axis=0)
     return np.array([centre[0], centre[1], floor]), max(float(high[2] - floor), 1e-6)

@@ -2,27 +2,49 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from ..arrays import Floats
-from .links import ARMS, LEGS, Link
-from .rotations import X, Y, about, between, multiply, norm, rotate
+from .chains import LEG, SIDES, pair_parts
+from .links import ARMS, Link
+from .rotations import X, Y, about, between, multiply, norm, rotate, unit
+from .skeleton import BoneMap
 
+LEVEL = np.radians(48)  # a spine that slopes less is an animal's
 _MOST_CROOKED_LEG = np.radians(40)  # more is the animal's build, unless a knee is bent
+_BACKWARD_KNEE = np.radians(20)
 _WIDEST_LEG = np.radians(10)
 _ARM_SPREAD = np.radians([5, 35])
+_HELD_OUT = 0.8  # of an arm's length, to the side
 
 
-def with_neutral_stance(links: dict[str, Link], legs: int) -> dict[str, Link]:
+def slope_of(links: Mapping[str, Link], bone_map: BoneMap) -> float:
+    """How steeply the spine rises from the hips to the neck."""
+    if not bone_map.legs and bone_map.travel != "hover":
+        return 0.0
+    hips = links.get("leg.L", links["hips"]).joint
+    _, back, rise = links["head"].joint - hips
+    if np.hypot(back, rise) <= 0.1 * links["head"].radius or not links["head"].bones:
+        return 0.0 if bone_map.legs >= 4 else np.pi / 2
+    steepest = np.radians(20) if bone_map.legs >= 4 else np.pi / 2
+    return float(np.clip(np.arctan2(rise, -back), 0.0, steepest))
+
+
+def with_neutral_stance(links: dict[str, Link], bone_map: BoneMap) -> dict[str, Link]:
     neutrals: dict[str, Floats] = {}
-    if legs != 4:
-        for arm in ARMS:
-            neutrals |= _hanging([links[part] for part in arm if part in links], links)
-    if legs == 2:
-        for leg in LEGS:
-            neutrals |= _straightened([links[part] for part in leg if part in links])
+    upright = slope_of(links, bone_map) >= LEVEL
+    for parts in ARMS if bone_map.legs < 4 else ():
+        arm = [links[part] for part in parts if part in links]
+        # A dinosaur's arms are carried as they were made, unless that was in a T.
+        if arm and (upright or abs(unit(arm[-1].joint - arm[0].joint)[0]) > _HELD_OUT):
+            neutrals |= _hanging(arm, links)
+    for side in SIDES if 0 < bone_map.legs < 4 and upright else ():
+        leg = [link for link in links.values() if link.part in pair_parts(LEG, 1, side)]
+        if len(leg) == 3 and all(link.bones for link in leg):
+            neutrals |= _straightened(leg)
     return {
         name: replace(link, neutral=neutrals.get(name, link.neutral))
         for name, link in links.items()
@@ -53,12 +75,12 @@ def _clearance(arm: list[Link], spans: Floats, links: dict[str, Link]) -> float:
 
 
 def _straightened(leg: list[Link]) -> dict[str, Floats]:
-    if len(leg) < 2:
-        return {}
     spans = np.diff([link.joint for link in leg], axis=0)
     forward = np.arctan2(-spans[:, 1], -spans[:, 2])
-    is_knee = len(leg) == 3 and forward[0] > 0 > forward[1]
+    is_knee = forward[0] > 0 > forward[1]
     if np.abs(forward).max() > _MOST_CROOKED_LEG and not is_knee:
+        return {}
+    if forward[1] - forward[0] > _BACKWARD_KNEE:
         return {}
     # Motion capture skeletons rest with their legs wide apart.
     splay = np.arctan2(spans[:, 0].sum(), norm(spans[:, 1:]).sum())

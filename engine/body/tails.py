@@ -1,4 +1,4 @@
-"""Swings a tail, an ear or a held prop aside, so that it does not go through the floor."""
+"""Swings a tail, an ear, cloth or a held prop aside, so that it does not go through the floor."""
 
 from __future__ import annotations
 
@@ -7,42 +7,49 @@ import numpy as np
 from ..arrays import Floats
 from ..language.curves import smoothstep
 from .kinematics import Pose
-from .links import ARMS, DANGLING
+from .links import ARMS, CLOTH, DANGLING, Link
 from .rig import Rig
-from .rotations import X, Z, about, between, cross, inverse, multiply, norm, rotate, unit
+from .rotations import Y, Z, about, between, cross, inverse, multiply, norm, rotate, unit
 
 # A link starts to swing clear before it lands. If it waited, one that points under the body
 # would have to flip.
 _EASING_FROM = 0.7  # the joint's height, in lengths of the link
 _OUT_OF_REACH = 3.0
 _FAR = 0.6  # of the link's length; a nearer point would need a huge swing for a tiny gain
-_BACK, _FORWARD = 1.0, -1.0
+_LONG_PROP = 0.2  # of the height
 
 
 def lay_on_floor(pose: Pose) -> None:
-    links = pose.rig.links
-    for name, link in links.items():
-        if link.part in DANGLING:
-            if norm(link.joint - links[link.part].joint) > pose.rig.height:
+    rig = pose.rig
+    for name, link in rig.links.items():
+        if link.part == CLOTH:
+            _swing_clear(pose, name, _away(rig, link))
+        elif link.part in DANGLING and not (rig.is_long and link.part == "tail"):
+            if norm(link.joint - rig.links[link.part].joint) > rig.height:
                 _trail(pose, name)
-            _swing_clear(pose, name, _BACK)
-    for name in _long_arm_ends(pose.rig):
-        _swing_clear(pose, name, _FORWARD)
+            _swing_clear(pose, name, Y)
 
 
-def _long_arm_ends(rig: Rig) -> list[str]:
-    """The last bone of each arm that comes near the floor even standing: a sword, or a wing."""
-    arms = ([part for part in arm if rig.bone_map.parts.get(part)] for arm in ARMS)
-    ends = (rig.links[parts[-1]] for parts in arms if parts and rig.legs == 2)
-    return [
-        link.name
-        for link in ends
-        if norm(link.skin - link.joint).max() > _EASING_FROM * rig.standing[link.name][2]
-    ]
+def swing_props_clear(pose: Pose) -> None:
+    """The last bone of an arm, if it is long enough to meet the floor: a sword, or a wing."""
+    rig = pose.rig
+    for arm in ARMS if 0 < rig.legs < 4 else ():
+        for name in [part for part in arm if rig.bone_map.parts.get(part)][-1:]:
+            longest = min(_EASING_FROM * rig.standing[name][2], _LONG_PROP * rig.height)
+            if rig.links[name].radius > longest:
+                _swing_clear(pose, name, -Y)
+
+
+def _away(rig: Rig, link: Link) -> Floats:
+    """Out from the hips, through the top of this piece of cloth."""
+    while link.parent and rig.links[link.parent].part == CLOTH:
+        link = rig.links[link.parent]
+    middle = (link.skin.min(axis=0) + link.skin.max(axis=0)) / 2
+    return unit((middle - rig.links["hips"].joint) * [1, 1, 0] + 0.01 * rig.height * Y)
 
 
 def _trail(pose: Pose, name: str) -> None:
-    """The far part of a snake stays level, or a small tip of the hips would whip it up."""
+    """The far part of a long tail stays level, or a small tip of the hips would whip it up."""
     up = rotate(inverse(pose.root.rotation), Z)
     _swing_alone(pose, name, between(rotate(pose.frames[name], Z), up))
 
@@ -55,21 +62,21 @@ def _swing_alone(pose: Pose, name: str, rotation: Floats) -> None:
             pose.swing(link.name, inverse(rotation))
 
 
-def _swing_clear(pose: Pose, name: str, way: float) -> None:
+def _swing_clear(pose: Pose, name: str, way: Floats) -> None:
     link = pose.rig.links[name]
     points, radii = _guarded_balls(pose, name)
     rest = points - link.joint
-    lengths, height = norm(rest), pose.joint(name)[:, 2:]
+    lengths, height = norm(rest), pose.joint(name)[:, 2:] - pose.floor[:, None]
     if height.min() > _OUT_OF_REACH * lengths.max() or not lengths.any():
         return
     far = lengths >= _FAR * lengths.max()
-    across = rotate(multiply(pose.root.rotation, pose.frames["hips"]), X) * [way, way, 0]
+    across = rotate(multiply(pose.root.rotation, pose.frames["hips"]), cross(way, Z)) * [1, 1, 0]
     offsets = pose.carried(name, points[far]) - pose.joint(name)[:, None]
     back = (offsets * cross(Z, unit(across))[:, None]).sum(axis=2)
 
     eased, needed = _swings(back, -offsets[..., 2], height - radii[far])
-    if link.part in DANGLING:  # it may lie on the floor at rest
-        at_rest = _swings(rest[far, 1], -rest[far, 2], link.joint[2] - radii[far])
+    if link.part in (*DANGLING, CLOTH):  # it may lie on the floor at rest
+        at_rest = _swings(rest[far] @ way, -rest[far, 2], link.joint[2] - radii[far])
         eased, needed = eased - at_rest[0], needed - at_rest[1]
     angle = np.maximum(eased, needed).max(axis=1)
     if angle.max() > 1e-6:

@@ -54,8 +54,7 @@ def what_moves(move: Move, rig: Rig) -> list[str]:
     if _differs(motion["facing"], start) or _differs(motion["twist:root"], 0.0):
         found.add("turns")
     for name, link in rig.links.items():
-        if link.bones and _link_moves(pose, name):
-            group = _GROUP_OF_PART[link.part.partition(".")[0]]
+        if link.bones and (group := _GROUP_OF_PART.get(link.stem)) and _link_moves(pose, name):
             found.add(_RENAMED.get(rig.legs, {}).get(group, group))
     return [group for group in GROUPS if group in found]
 

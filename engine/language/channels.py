@@ -17,6 +17,9 @@ _SIDES = (("left", "-1", ".L"), ("right", "1", ".R"))
 _AXES = (("pitch", "pitch"), ("roll", "roll"), ("twist", "twist"))
 _PLACEMENT = (("planted", "plant"), ("step", "step"), ("lift", "lift"), ("spread", "spread"))
 
+# Whatever wings and spine a body has take these, each in its own way.
+_ROLES = {"wings": ("open", "beat", "bend"), "spine": ("sway", "ripple", "level")}
+
 
 @dataclass(frozen=True)
 class Channel:
@@ -48,6 +51,8 @@ def _all_channels() -> Iterator[Channel]:
     for base in _PAIRED_PARTS:
         for word, number, suffix in _SIDES:
             yield from _part_channels(base, f"{word} {base}", f"{base}:{number}", base + suffix)
+    for role, words in _ROLES.items():
+        yield from (Channel(f"{it}:{role}", f"{role} {it}", part=role, aspect=it) for it in words)
 
 
 CHANNELS: dict[str, Channel] = {channel.key: channel for channel in _all_channels()}

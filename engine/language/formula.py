@@ -14,8 +14,17 @@ from .curves import FUNCTIONS
 
 # Names that change as the move plays, so durations, counts and conditions may not use them.
 LIVE_NAMES = ("t", "local", "loud")
-# Names that every move has. `legs` is the body's number of legs; a setting of that name hides it.
-FIXED_NAMES = {"pi": float(np.pi), "legs": 2.0}
+# Names that every move has. A setting called `legs` or `feet` hides the body's.
+FIXED_NAMES = {"pi": float(np.pi), "legs": 2.0, "feet": 2.0}
+
+
+def body_kind(legs: int) -> int:
+    """What a move calls `legs`. Six or eight act as four do, and one or three as two."""
+    return 4 if legs >= 4 else 2 if legs else 0
+
+
+def fixed_names(legs: int) -> dict[str, float]:
+    return {**FIXED_NAMES, "legs": float(body_kind(legs)), "feet": float(legs)}
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ from . import program as blocks
 from .block_fields import fields_of
 from .curves import FUNCTIONS
 from .findings import Findings
-from .formula import FIXED_NAMES, LIVE_NAMES, Formula, Value, evaluate, names_in
+from .formula import FIXED_NAMES, LIVE_NAMES, Formula, Value, evaluate, fixed_names, names_in
 from .program import Block, Body, Program, Setting, bodies_of, stand_in, walk, with_bodies
 from .spelling import number_text
 from .text.formula_parsing import KEYWORDS, shifted
@@ -40,7 +40,7 @@ def validate(program: Program, findings: Findings) -> Program:
     values = {name: value for name, value in program.values.items() if name not in _RESERVED}
     faulty = {id(b) for b in walk(program.scripts) if not _names_known(b, values, findings)}
     for legs in body_kinds_of(program):
-        names = {**FIXED_NAMES, "legs": float(legs), **values}
+        names = {**fixed_names(legs), **values}
         timing = _TimingCheck(names, f" on a body with {legs} legs" * (legs != 2), faulty, findings)
         for script in program.scripts:
             timing.body(script, runs=True)
@@ -51,10 +51,9 @@ def validate(program: Program, findings: Findings) -> Program:
 
 def body_kinds_of(program: Program) -> tuple[int, ...]:
     """The numbers of legs on which the program may run differently."""
-    varies = "legs" not in program.values and any(
-        "legs" in names_in(value) for block in walk(program.scripts) for _, value in _values(block)
-    )
-    return (2, 4, 0) if varies else (2,)
+    values = (value for block in walk(program.scripts) for _, value in _values(block))
+    used = {name for value in values for name in names_in(value)} - program.values.keys()
+    return (2, 4, 0, 6, 8) if "feet" in used else (2, 4, 0) if "legs" in used else (2,)
 
 
 def _without(body: Body, faulty: set[int]) -> Body:

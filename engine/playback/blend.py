@@ -18,9 +18,9 @@ _NOT_LAYERED = ("facing", "leg")
 # The units that each group stands for. A layer takes a unit over only if its move writes to it.
 GROUPS: dict[str, tuple[str, ...]] = {
     "whole": _WHOLE,
-    "body": ("hips", "torso"),
+    "body": ("hips", "torso", "spine"),
     "head": ("head",),
-    "arms": ("arm.L", "arm.R"),
+    "arms": ("arm.L", "arm.R", "wings"),
     "left arm": ("arm.L",),
     "right arm": ("arm.R",),
     "legs": ("leg.L", "leg.R"),

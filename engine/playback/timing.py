@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 
 from ..language import program as blocks
-from ..language.formula import FIXED_NAMES, Formula, Value, evaluate
+from ..language.formula import Formula, Value, evaluate, fixed_names
 from ..language.program import Block, Body, Program
 from ..problems import refuse
 from .clock import NEVER, TICKS, to_ticks
@@ -19,7 +19,7 @@ class Timing:
     """The durations of one program's blocks, in ticks. An endless block takes `NEVER`."""
 
     def __init__(self, program: Program, legs: int) -> None:
-        self.names = {**FIXED_NAMES, "legs": float(legs), **program.values}
+        self.names = {**fixed_names(legs), **program.values}
         self._durations: dict[int, int] = {}
 
     def number(self, value: Value, block: Block) -> float:

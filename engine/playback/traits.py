@@ -78,7 +78,7 @@ def traits_of(move: Move, legs: int = 2) -> Traits:
         needs_feet=travels or lies_down or turns or leaps,
         on_the_spot=on_the_spot,
         hand=hand,
-        raises_a_paw=bool(legs == 4 and on_the_spot and paws > _RAISED_PAW),
+        raises_a_paw=bool(legs >= 4 and on_the_spot and paws > _RAISED_PAW),
         looks_about=looks_about,
         # One hand's gesture is made at something outside a close-up, unless the eyes act it too.
         small=(looks_about or not hand) and not (turns or travels) and _keeps_its_place(motion),

@@ -14,7 +14,7 @@ SIDE, BACK = VIEWS.index("side"), VIEWS.index("back")
 
 
 def starting_view(legs: int) -> str:
-    return "side" if legs == 4 else "front"
+    return "side" if legs >= 4 else "front"
 
 
 def views_of(samples: Samples, start: str) -> Ints:
@@ -35,7 +35,7 @@ def mirrored(samples: Samples, start: str) -> Samples:
     channels = {}
     for key, values in samples.channels.items():
         aspect = CHANNELS[key].aspect
-        if aspect in ("roll", "twist") or key in ("turn", "gaze:x"):
+        if aspect in ("roll", "twist", "sway", "ripple") or key in ("turn", "gaze:x"):
             values = -values
         elif key in ("dx", "rot") or (aspect == "part" and not is_hinge(key)):
             values = values * unless_side

@@ -126,7 +126,7 @@ class Course:
         turn = heading - self.heading
         if abs(turn) < SMALLEST_TURN:
             return time
-        rounds = math.ceil(abs(turn) / (45 if self._build.legs == 4 else 100))
+        rounds = math.ceil(abs(turn) / (45 if self._build.legs >= 4 else 100))
         end = time + 0.2 + 0.24 * rounds
         shares = np.linspace(0, 1, 13)
         points, headings = np.tile(self.mark, (13, 1)), self.heading + turn * smoothstep(shares)
@@ -155,7 +155,7 @@ class Course:
         return way.headings + (360 * round(apart / 360) if abs(apart) > 270 else 0)
 
     def _within_reach(self, way: float, wanted: float) -> float:
-        most = 45 if self._build.legs == 4 else 95
+        most = 45 if self._build.legs >= 4 else 95
         return way + math.copysign(0.6 * most, wanted - way) if abs(wanted - way) > most else wanted
 
     def _extend(self, times: Floats, points: Floats, headings: Floats) -> None:

@@ -55,7 +55,7 @@ class Spans:
 
 def upper_body(legs: int) -> tuple[str, ...]:
     """What is free for a gesture while the legs are busy."""
-    return _ABOVE_THE_WAIST + (("arms",) if legs != 4 else ())
+    return _ABOVE_THE_WAIST + (("arms",) if legs < 4 else ())
 
 
 def is_hidden(cue: Cue, role: Role) -> bool:
@@ -63,7 +63,7 @@ def is_hidden(cue: Cue, role: Role) -> bool:
     legs = role.build.legs
     traits = traits_of(cue.move, legs)
     heading = role.course.at(np.array([cue.start + seconds_of(cue, legs) / 2]))[0, 2]
-    if legs == 4:
+    if legs >= 4:
         return bool(traits.on_the_spot and heading < 0)  # its head turns to its right
     return bool(traits.hand and heading * (1 if traits.hand == "right" else -1) > 15)
 

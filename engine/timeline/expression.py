@@ -65,7 +65,7 @@ def blink(channels: Channels, times: Floats, name: str) -> None:
 def _eye_level(role: Role, times: Floats) -> Floats:
     level = np.full(len(times), _EYES * role.build.height)
     for sitting in role.sittings:
-        if role.build.legs != 4:
+        if role.build.legs < 4:
             span = slice(*np.searchsorted(times, [sitting.start - 0.3, sitting.end + 0.3]))
             level[span] -= 0.6 * role.build.leg_length
     return level

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats
 from ..body.rig import Rig
+from ..body.roles import pair_of, spread_over_legs
 from ..language.curves import smoothstep
 from ..playback.motion import Channels, value_of
 from .course import Course, Steps
@@ -19,6 +20,7 @@ from .role import Role
 _AFTER = 0.3  # seconds: the gait is still fading out
 _SPARE = 0.1
 _TURNING_LIFT = 0.1  # leg lengths
+_LYING = 0.05  # a swimmer or a flier has no foot on the floor
 _MOST_SWIVEL = 55.0
 
 
@@ -28,18 +30,20 @@ def plant_feet(channels: Channels, times: Floats, stances: Floats, role: Role, r
     if not steps:
         return
     spans = list(_spans(times, role.course))
-    for limb in rig.hind_legs + rig.front_legs:
+    upright = value_of(channels, "level:spine") + np.zeros(len(times)) < _LYING
+    spread_over_legs(channels, rig)
+    for limb in rig.all_legs:
         foot = limb[2]
         names = [f"{aspect}:{foot}" for aspect in ("plant", "lift", "step", "spread")]
-        names.append(f"twist:{limb[0]}")
+        names.append(f"twist:{rig.links[limb[0]].part}")
         for name in names:
             channels[name] = value_of(channels, name) + np.zeros(len(times))
         plant, lift, step, spread, twist = (channels[name] for name in names)
         outward = 1.0 if foot.endswith(".L") else -1.0
         for each in steps:
             if each.rounds:
-                # The foot on the inside of the turn goes first; on four legs, diagonals pair up.
-                leads = (each.turn * outward > 0) == (limb in rig.front_legs or rig.legs == 2)
+                # The foot on the inside of the turn goes first; on more legs, diagonals pair up.
+                leads = (each.turn * outward > 0) == (rig.legs < 4 or pair_of(rig, limb) % 2 == 1)
                 _step_round(plant, lift, times, each, leads)
         home = complex(*rig.standing[foot][:2]) / rig.leg_length
         for span in spans:
@@ -47,7 +51,7 @@ def plant_feet(channels: Channels, times: Floats, stances: Floats, role: Role, r
             facing = np.exp(1j * np.radians(heading))
             body = (x + 1j * y) / role.build.leg_length
             place = body + facing * (home + outward * spread[span] - 1j * step[span])
-            down = lift[span] < GROUNDED
+            down = (lift[span] < GROUNDED) & upright[span]
             shift = _slip(place, down) / facing
             spread[span] += outward * shift.real
             step[span] -= shift.imag

@@ -43,7 +43,7 @@ def build_of(rig: Rig, scale: float) -> Build:
     skin = standing_skin(rig)
     radius = float(np.hypot(skin[:, 0], skin[:, 1]).max())
     # A long tail or snout can be stood close to, and a slim body still needs room for its arms.
-    radius = float(np.clip(radius, 0.2 * rig.height, (0.8 if rig.legs == 4 else 0.5) * rig.height))
+    radius = float(np.clip(radius, 0.2 * rig.height, (0.8 if rig.legs >= 4 else 0.5) * rig.height))
     # Rounded, so that a rig plans the same in and out of Blender, which keeps it in float32.
     sizes = (float(f"{size * scale:.4g}") for size in (rig.height, rig.leg_length, radius))
     return Build(rig.legs, *sizes)

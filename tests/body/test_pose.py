@@ -12,6 +12,7 @@ from c4c_blender.engine.body.rig import build_rig
 from c4c_blender.engine.body.skeleton import Bone, BoneMap, Skeleton
 from c4c_blender.engine.body.works_on import what_moves
 from c4c_blender.engine.cast.characters import rig_of
+from c4c_blender.engine.language.tweaks import with_settings
 from c4c_blender.engine.playback.mix import Cue, chain, perform
 
 
@@ -91,11 +92,17 @@ def with_skin_at(rig, part, offset):
 @pytest.mark.parametrize(
     "build", [(0.45, 0.45), (0.5, 0.35), (0.1, 0.2), (0.45, 0.4, 0.06, 0.05), (0.3, 0.3, 0.3)]
 )
-def test_other_legs_sit_with_still_ankles_and_the_programs_thighs(build):
-    pose = posed(named("sit_down"), tall_rig(*build), facing="keep")
-    thigh = pose.joint("shin.L")[-1] - pose.joint("leg.L")[-1]
-    assert travel(pose.joint("foot.L")) < 1e-5
-    assert np.degrees(np.arctan2(-thigh[1], -thigh[2])) == pytest.approx(105, abs=1)
+def test_other_legs_sit_with_still_ankles_on_a_chair_by_the_angles_and_on_the_ground_by_contact(
+    build,
+):
+    rig = tall_rig(*build)
+    chair = posed(with_settings(named("sit_down"), {"on": 1}), rig, facing="keep")
+    thigh = chair.joint("shin.L")[-1] - chair.joint("leg.L")[-1]
+    assert np.degrees(np.arctan2(-thigh[1], -thigh[2])) == pytest.approx(88, abs=1)
+    ground = posed(named("sit_down"), rig, facing="keep")
+    assert abs(min(ground.lowest(name)[-1] for name in ("hips", "leg.L"))) < 0.02 * rig.height
+    for pose in (chair, ground):
+        assert travel(pose.joint("foot.L")) < 1e-5
 
 
 def test_legs_that_rest_wide_apart_come_in():

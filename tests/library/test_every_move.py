@@ -30,7 +30,7 @@ from c4c_blender.engine.playback.schedule import measure
 
 NEEDED = """idle walk run jump fall land flinch cheer sit_down sit stand_up talk annoyed groove
 wave_hello hop bow slump cower breathe still nod shake_head shrug point laugh look_around think
-spin sneak"""
+spin sneak swim fly slither"""
 ENDS_ELSEWHERE = {"take_off", "knock_out"}
 STARTS_ELSEWHERE = {"stand_up", "land"}
 # Where a foot is meant to move along the floor, on two legs and on four.
@@ -155,7 +155,7 @@ def test_it_shows_on_every_kind_of_body(move):
 def test_a_hind_foot_on_the_floor_stays_put(body):
     rig = cast_rig(body)
     for move in OURS:
-        if move.slug not in {*GAITS, "fall", *SHUFFLES[rig.legs]}:
+        if move.slug not in {*GAITS, "fall", "swim", "fly", "slither", *SHUFFLES[rig.legs]}:
             _, pose = play(rig, move)
             for foot in feet(rig)[:2]:
                 assert foot_slide(pose, foot) < 0.005, (move.slug, foot)

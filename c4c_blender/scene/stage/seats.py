@@ -58,7 +58,7 @@ def seat_under(
         to_world = Matrix.Translation((0, 0, floor)) @ Matrix.Rotation(turn, 4, "Z")
         to_seat = to_world.inverted()
         hips = _middle(posed, rig, ("leg.L", "leg.R"), to_seat) if rig.legs else None
-        knees = _middle(posed, rig, ("shin.L", "shin.R"), to_seat) if rig.legs == 2 else None
+        knees = _middle(posed, rig, ("shin.L", "shin.R"), to_seat) if rig.is_humanlike else None
         if hips is None:
             hips = _middle(posed, rig, ("hips",) if "hips" in parts else tuple(parts), to_seat)
         assert hips is not None
@@ -100,7 +100,7 @@ def heading(posed: Object, rig: Rig) -> float:
     for name in (parts.get("hips") or parts.get("root") or ())[:1]:
         turn = turn @ _moved(pose_bones_of(posed)[name]).to_3x3()
     # Leaning back or forward leaves the line across the hips as it was.
-    left = np.array(turn) @ np.cross(rig.bone_map.up, rig.bone_map.forward)
+    left = np.array(turn) @ rig.to_rest[:3, 0]
     return math.atan2(left[1], left[0])
 
 

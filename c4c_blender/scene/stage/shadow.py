@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Material, Object, Scene
 
 from ...engine.body.rig import Rig
+from ...engine.language.formula import body_kind
 from ...engine.staging.contours import oval
 from ...engine.staging.framing import AHEAD
 from ..materials import flat_material, see_through
@@ -45,7 +46,7 @@ def add_shadow(
     Each `number` lies in a plane of its own, as two in one would flicker.
     """
     parts = rig.bone_map.parts
-    followed = [part for part in _FOLLOWED[rig.legs] if parts.get(part)]
+    followed = [part for part in _FOLLOWED[body_kind(rig.legs)] if parts.get(part)]
     bones = [parts[part][0] for part in followed] or [""]
     scale = float(np.mean(np.abs(armature.matrix_world.to_scale()[:])))
     height, (across, along, ahead) = rig.height * scale, _footprint(rig, followed)
@@ -76,7 +77,7 @@ def _footprint(rig: Rig, followed: list[str]) -> tuple[float, float, float]:
     skin = np.concatenate([link.skin for link in rig.links.values()])
     low = skin[skin[:, 2] <= skin[:, 2].min() + 0.4 * rig.height]  # not outstretched arms
     across, along, _ = np.ptp(low, axis=0) / 2
-    if rig.legs != 4 and along < rig.height:
+    if rig.legs < 4 and along < rig.height:
         radius = float(np.clip(1.25 * across, 0.25 * rig.height, 0.42 * rig.height))
         return radius, radius, 0.0
     joints = [rig.links[part].joint[1] for part in followed if part in rig.links] or [0.0]
@@ -88,7 +89,7 @@ def _shrink_with_height(
     shadow: Object, armature: Object, rig: Rig, bone: str, floor: float, height: float
 ) -> None:
     rest = np.array(bones_of(armature)[bone].head_local) if bone else np.zeros(3)
-    rest = rest + rig.rise * rig.to_armature[:3, 2] * bool(bone)
+    rest = transformed(rest, rig.to_armature @ np.linalg.inv(rig.to_rest)) if bone else rest
     standing = max(float(transformed(rest, armature.matrix_world)[2]), floor)
     shrink = _constraint(shadow, bpy.types.TransformConstraint, armature, bone)
     shrink.map_to, shrink.mix_mode_scale = "SCALE", "MULTIPLY"

@@ -216,7 +216,7 @@ class Actor:
 
     def _heading_for(self, target: str) -> float:
         if target == CAMERA:
-            return 0.4 * self.role.course.heading if self.role.build.legs == 4 else 0.0
+            return 0.4 * self.role.course.heading if self.role.build.legs >= 4 else 0.0
         offset = self._blocking.x(target) - self._blocking.x(self.key)
         return self._blocking.heading_toward(self.key, offset)
 

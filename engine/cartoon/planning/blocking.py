@@ -9,6 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ...language.formula import body_kind
 from ...language.program import Move
 from ...playback.mix import Cue
 from ...problems import Where
@@ -166,7 +167,7 @@ class Blocking:
         return -1 if lean > 0 or (lean == 0 and x < middle - 1e-3) else 1
 
     def heading_toward(self, who: str, offset: float) -> float:
-        return math.copysign(THREE_QUARTER[self.roles[who].build.legs], offset)
+        return math.copysign(THREE_QUARTER[body_kind(self.roles[who].build.legs)], offset)
 
     def resting_heading(self, who: str, point: Point) -> float:
         """Toward the others, or more toward the camera when alone or in the middle."""
@@ -174,7 +175,7 @@ class Blocking:
         heading = self.heading_toward(who, sum(np.sign(offsets)) or -point[0] or 1)
         if offsets and not min(offsets) < 0 < max(offsets):
             return heading
-        return heading * (0.4 if offsets and self.roles[who].build.legs != 4 else 0.7)
+        return heading * (0.4 if offsets and self.roles[who].build.legs < 4 else 0.7)
 
     def turn(self, who: str, time: float, heading: float) -> float:
         """Gives the time at which the turn is done."""

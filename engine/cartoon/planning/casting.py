@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...cast.characters import rig_of
 from ...cast.palettes import palette_for
+from ...language.formula import body_kind
 from ...limits import MAX_SOUND_BYTES
 from ...playback.check import check_move
 from ...problems import InputError, Problem, Where
@@ -42,7 +43,7 @@ def height_of(member: Member, own: float, legs: int) -> float:
         return member.height
     if member.rig is None or _USUAL_HEIGHTS[0] <= own <= _USUAL_HEIGHTS[1]:
         return own
-    return rig_of({0: "monster", 4: "dog"}.get(legs, "person")).height
+    return rig_of({0: "monster", 4: "dog"}.get(body_kind(legs), "person")).height
 
 
 def stand_in(member: Member) -> Build:

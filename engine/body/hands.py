@@ -1,0 +1,141 @@
+"""Keeps hands, and what they hold, out of the head, the trunk and the floor."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..language.curves import smoothstep
+from .kinematics import Pose
+from .links import ARMS, DIRECTIONS, TRUNK, Link, outward_of
+from .reach import reach
+from .rotations import X, about, between, cross, inverse, multiply, norm, rotate, to_matrices, unit
+
+_PASSES = 3
+_SNUG = 0.95  # flat sides stand a little off a round body
+_BLADE = 0.2  # of the height: a hand that reaches further holds something
+_ALONG_BLADE = np.linspace(0.3, 1.0, 6)[:, None]
+_MOST_WRIST = np.radians(75)
+_MOST_PUSH = 0.5  # of the arm's length, in one pass
+
+
+@dataclass(frozen=True, eq=False)
+class _Bulk:
+    """A link's skin, as the 26 planes that touch it. Its size is 1 in the body's rest pose."""
+
+    link: Link
+    middle: Floats
+    half: Floats  # of the box round it
+    planes: Floats
+
+    def inside(self, pose: Pose, points: Floats) -> Floats:
+        """Points within the root, as (times, points, 3), from its middle along its own axes."""
+        offsets = points - pose.places[self.link.name][:, None]
+        turned = offsets @ to_matrices(pose.turn(self.link.name))
+        return np.asarray(turned + self.link.joint - self.middle)
+
+    def gauge(self, offsets: Floats) -> Floats:
+        """0 at its middle, and 1 on its surface."""
+        return np.asarray(np.maximum((offsets @ self.planes.T).max(axis=-1), 1e-6))
+
+
+def _bulks(pose: Pose) -> list[_Bulk]:
+    bulks = []
+    for link in (pose.rig.links[name] for name in pose.rig.named(*TRUNK)):
+        low, high = link.skin.min(axis=0), link.skin.max(axis=0)
+        middle, half = link.skin.mean(axis=0), (high - low) / 2
+        reaches = ((link.skin - middle) @ DIRECTIONS.T).max(axis=0)
+        if reaches.min() > 0.01 * pose.rig.height:
+            bulks.append(_Bulk(link, middle, half, DIRECTIONS / (_SNUG * reaches[:, None])))
+    return bulks
+
+
+def _arms(pose: Pose) -> list[list[Link]]:
+    links = pose.rig.links
+    arms = ([links[part] for part in arm if part in links] for arm in ARMS)
+    return [arm for arm in arms if len(arm) > 1 and pose.rig.legs < 4]
+
+
+def _carried(pose: Pose, link: Link, points: Floats) -> Floats:
+    offsets = to_matrices(pose.turn(link.name)) @ (points - link.joint).T
+    return np.asarray(pose.places[link.name][:, None] + offsets.transpose(0, 2, 1))
+
+
+def keep_hands_out(pose: Pose) -> None:
+    bulks = _bulks(pose) if pose.rig.legs else []
+    for arm in _arms(pose) if bulks else ():
+        hand = arm[-1] if arm[-1].bones else arm[-2]
+        points = hand.skin
+        if hand is not arm[-1]:  # its far end is the hand
+            points = points[norm(points - hand.joint) > 0.7 * hand.radius]
+        elif hand.radius > _BLADE * pose.rig.height:
+            tip = points[np.argmax(norm(points - hand.joint))]
+            blade = hand.joint + _ALONG_BLADE * (tip - hand.joint)
+            _turn_blade_out(pose, hand, blade, bulks)
+            points = np.concatenate([points, blade])
+        for _ in range(_PASSES if len(points) else 0):
+            push = _push(pose, _carried(pose, hand, points), bulks)
+            if norm(push).max() < 0.002 * pose.rig.height:
+                break
+            _move_hand(pose, arm, push)
+
+
+def _turn_blade_out(pose: Pose, hand: Link, blade: Floats, bulks: list[_Bulk]) -> None:
+    """The wrist turns outward, so that a sword passes beside the body on its own side."""
+    side, lengths = outward_of(hand.part), norm(blade - hand.joint)
+    for _ in range(_PASSES - 1):
+        points, wrist = _carried(pose, hand, blade), pose.places[hand.name][:, None]
+        angle = np.zeros(1)
+        for bulk in bulks:
+            at, start = bulk.inside(pose, points), side * bulk.inside(pose, wrist)[..., 0]
+            # Seen from the side, 1 is on the outline. The turn begins before that, to be smooth.
+            near = smoothstep((1.6 - bulk.gauge(at * [0, 1, 1])) / 0.7)
+            clear, now = (
+                np.arcsin(np.clip((x - start) / lengths, -1, 1))
+                for x in (1.12 * bulk.half[0], side * at[..., 0])
+            )
+            angle = np.maximum(angle, (near * (clear - now)).max(axis=1))
+        if not angle.any():
+            return
+        outward = rotate(pose.frames[pose.rig.named("torso")[-1]], side * X)
+        axis = unit(cross(points[:, -1] - wrist[:, 0], outward))
+        turn = about(axis, np.minimum(angle, _MOST_WRIST) * 0.8)
+        pose.frames[hand.name] = multiply(turn, pose.frames[hand.name])
+
+
+def _push(pose: Pose, points: Floats, bulks: list[_Bulk]) -> Floats:
+    """The shift that brings the deepest points to the surface, away from each middle."""
+    pushes = [np.zeros((pose.count, 1, 3))]
+    for bulk in bulks:
+        at = bulk.inside(pose, points)
+        gauge = bulk.gauge(at)
+        if gauge.min() < 1:
+            # A spine is a stack of links, and the way out of it is not along it.
+            way = at * ([1, 1, 1] if bulk.link.part == "head" else [1, 1, 0.3])
+            out = way * np.maximum(1 / np.maximum(gauge, 0.25) - 1, 0)[..., None]
+            out = out @ to_matrices(inverse(pose.turn(bulk.link.name)))
+            pushes.append(np.broadcast_to(out, (pose.count, *out.shape[1:])))
+    every = np.concatenate(pushes, axis=1)
+    weights = (norm(every) / pose.rig.height) ** 4 + 1e-30
+    return np.asarray((every * weights[..., None]).sum(axis=1) / weights.sum(axis=1)[:, None])
+
+
+def raise_hands(pose: Pose) -> None:
+    for arm in _arms(pose):
+        for _ in range(_PASSES):
+            if not (depth := pose.depth(*(link.name for link in arm[-2:]))).any():
+                break
+            _move_hand(pose, arm, depth[:, None] * pose.root.up)
+
+
+def _move_hand(pose: Pose, arm: list[Link], shift: Floats) -> None:
+    upper, hand = arm[0].name, arm[-1].name
+    most = _MOST_PUSH * norm(np.diff([link.joint for link in arm], axis=0)).sum()
+    shift = shift * np.minimum(most / np.maximum(norm(shift), 1e-30), 1)[:, None]
+    if upper in pose.rig.limbs:
+        reach(pose, pose.rig.limbs[upper], pose.places[hand] + shift)
+    else:
+        span = pose.places[hand] - pose.places[upper]
+        pose.swing(upper, between(span, span + shift))

@@ -1,0 +1,147 @@
+"""Sits any body down. Where the reference body rests on the ground, this one does too."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats
+from ..language.curves import smoothstep
+from ..playback.blend import ankle
+from ..playback.motion import Motion
+from .chains import SIDES
+from .kinematics import Pose
+from .links import Limb
+from .rig import Rig
+from .rotations import X, Y, about, norm, rotate
+
+# How far the reference body comes down, in leg lengths, onto a chair and onto the ground.
+_CHAIR, _GROUND = 0.485, 0.69
+_FEET_AHEAD = 0.3
+_SQUAT = 0.3  # the share of a sit's way back that an animal goes
+_STEEPEST_BACK, _STEEPEST_SPRAWL = np.radians([58, 12])
+_GESTURE = 55.0  # degrees: a front leg that swings further is meant to leave the floor
+_PASSES = 3  # tipping the body moves its rump
+
+
+def with_front_paws_down(motion: Motion, rig: Rig) -> Motion:
+    """While four legs sit as two would, the front ones prop the body up."""
+    sitting = _sitting(motion) if rig.front_legs else np.zeros(1)
+    if not sitting.any():
+        return motion
+    # On a ledge the hind feet rise, and the paws go with them.
+    rise = np.minimum(*np.broadcast_arrays(*(_ankle(motion, side)[1] for side in SIDES)))
+    changes: dict[str, Floats] = {}
+    for side in SIDES:
+        swings = (f"pitch:arm{side}", f"roll:arm{side}", f"pitch:forearm{side}")
+        most = np.max(np.abs(np.broadcast_arrays(*(motion[name] for name in swings))), axis=0)
+        free = 1 - np.clip(motion[f"plant:hand{side}"], 0, 1)
+        down = sitting * free * (1 - smoothstep((most - _GESTURE) / 25))
+        changes |= {name: -down * motion[name] for name in swings}
+        changes |= {f"plant:hand{side}": down, f"lift:hand{side}": down * np.maximum(rise, 0)}
+    return motion.plus(changes)
+
+
+def settle(pose: Pose, motion: Motion, targets: dict[Limb, Floats]) -> None:
+    """Moves the body over feet that are already decided."""
+    rig = pose.rig
+    if rig.is_reference:
+        return
+    sitting = np.zeros(1) if rig.is_humanlike else _sitting(motion)
+    resting = _resting(motion)
+    if not (sitting.any() or resting.any()):
+        return
+    # Knees that point back or out would go through the floor, so such a body squats in place.
+    knees_forward = all(rig.shapes[it].way > 0 for it in rig.hind_legs) * (1 - rig.sprawl)
+    back = sitting * np.maximum(-motion["forward"], 0) * (1 - _SQUAT * knees_forward)
+    pose.shift(-rig.leg_length * back[:, None] * Y)
+    lowered, tipped = np.zeros(1), np.zeros(1)
+    for _ in range(_PASSES if rig.front_legs else 1):
+        room = _room_under_rump(pose) + lowered
+        wanted = np.where(room > 0, resting, np.maximum(sitting, resting)) * room
+        pose.shift((lowered - wanted)[:, None] * pose.root.up)
+        lowered = wanted
+        if rig.front_legs and sitting.any():
+            tipped = _prop_up(pose, targets, sitting, tipped)
+    for name, share in (("head", 0.9), ("tail", 1.0)) if tipped.any() else ():
+        if name in rig.links:
+            pose.swing(name, about(X, share * tipped))
+
+
+def _ankle(motion: Motion, side: str) -> Floats:
+    return ankle(dict(motion.channels), side)
+
+
+def _sitting(motion: Motion) -> Floats:
+    """From the first moment that both thighs come forward and the hips go back."""
+    weight = smoothstep(-motion["forward"] / 0.012)
+    for side in SIDES:
+        thigh = motion["pitch:hips"] + motion[f"pitch:leg{side}"]
+        weight = weight * smoothstep(thigh / 5) * (1 - np.clip(motion[f"plant:foot{side}"], 0, 1))
+    return weight
+
+
+def _resting(motion: Motion) -> Floats:
+    """1 where the reference body sits on the ground, and 0 on a chair or in a crouch."""
+    down = np.clip((motion["down"] - _CHAIR) / (_GROUND - _CHAIR), 0, 1)
+    if not down.any():
+        return down
+    ahead = np.minimum(*np.broadcast_arrays(*(_ankle(motion, side)[0] for side in SIDES)))
+    return np.asarray(
+        down**2 * (2 - down) * smoothstep((ahead - motion["forward"]) / _FEET_AHEAD - 0.5)
+    )
+
+
+def _room_under_rump(pose: Pose) -> Floats:
+    rig = pose.rig
+    names = ["hips"] if rig.is_humanlike else rig.named("hips", "torso")
+    heights = [pose.lowest(name) for name in names]
+    for limb in rig.hind_legs if rig.is_humanlike else ():
+        # The top of the thigh counts as a ball, as the leg is not yet placed.
+        girth = np.ptp(rig.links[rig.shapes[limb].peg or limb[0]].skin[:, 0]) / 2
+        heights.append(pose.height_of(pose.places[limb[0]]) - min(girth, 0.3 * rig.leg_length))
+    return np.asarray(np.min(np.broadcast_arrays(*heights), axis=0) - pose.floor)
+
+
+def lower_chest_to_paws(pose: Pose, targets: dict[Limb, Floats], risen: Floats) -> None:
+    """After the rump has `risen`, tips the body forward as far as its front legs need."""
+    longest = 0.995 * pose.rig.shapes[pose.rig.front_legs[0]].longest
+    hips, back, paw = _sitting_frame(pose, targets)
+    most = 2 * risen / np.maximum(norm(back), 1e-30)
+    _tip_back(pose, hips, np.clip(_tip_for(back, paw, longest), -most, 0))
+
+
+def _prop_up(pose: Pose, targets: dict[Limb, Floats], sitting: Floats, tipped: Floats) -> Floats:
+    """Tips the body back about its hips, until its front legs are as long as when it stands."""
+    rig = pose.rig
+    hips, back, paw = _sitting_frame(pose, targets)
+    total = tipped + _tip_for(back, paw, float(norm(rig.shapes[rig.front_legs[0]].chord[1:])))
+    steepest = _STEEPEST_SPRAWL if rig.middle_legs or rig.sprawl > 0.5 else _STEEPEST_BACK
+    total = sitting * np.clip(total, -steepest, steepest)
+    _tip_back(pose, hips, total - tipped)
+    return np.asarray(total)
+
+
+def _sitting_frame(pose: Pose, targets: dict[Limb, Floats]) -> tuple[Floats, Floats, Floats]:
+    """The hips, and from there the shoulders and the lower front paw, which bears the weight."""
+    rig = pose.rig
+    hips, shoulders = (
+        np.mean(np.broadcast_arrays(*(pose.places[limb[0]] for limb in pair)), axis=0)
+        for pair in (rig.hind_legs or rig.front_legs, rig.front_legs)
+    )
+    paws = np.array(np.broadcast_arrays(*(targets[limb] for limb in rig.front_legs)))
+    weights = np.exp((paws[..., 2:].min(axis=0) - paws[..., 2:]) / (0.05 * rig.leg_length))
+    return hips, shoulders - hips, (paws * weights).sum(axis=0) / weights.sum(axis=0) - hips
+
+
+def _tip_for(back: Floats, paw: Floats, leg: float) -> Floats:
+    """The turn that puts the shoulders this far from the paw."""
+    span, far = norm(back[:, 1:]), norm(paw[:, 1:])
+    cosine = (far**2 + span**2 - leg**2) / np.maximum(2 * far * span, 1e-30)
+    slope = np.arctan2(paw[:, 2], -paw[:, 1]) + np.arccos(np.clip(cosine, -1, 1))
+    return np.asarray(slope - np.arctan2(back[:, 2], -back[:, 1]))
+
+
+def _tip_back(pose: Pose, pivot: Floats, angle: Floats) -> None:
+    turn, offset = about(-X, angle), pose.places["hips"] - pivot
+    pose.swing("hips", turn)
+    pose.shift(rotate(turn, offset) - offset)

@@ -1,0 +1,122 @@
+"""Folds wings against the body, spreads them and beats them, however they were made to rest."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ..arrays import Floats
+from ..playback.motion import Motion
+from .links import Link, outward_of
+from .rig import Rig
+from .rotations import (
+    IDENTITY,
+    X,
+    about,
+    between,
+    blend,
+    cross,
+    inverse,
+    multiply,
+    norm,
+    rotate,
+    unit,
+)
+from .stance import LEVEL
+
+# In the wing's own plane, from straight out toward the tail.
+_UPPER_ARM, _FOREARM, _HAND, _RIB = np.radians([72, -62, 88, 86])
+_ELBOW, _WRIST = 0.25, 0.58  # of the wing's length
+_MOST_SWEEP = np.radians(20)
+# That plane's turn about the spine: a bird's hangs on its flank, and others stand over the back.
+_ON_THE_FLANK, _OVER_THE_BACK = np.radians([-58, 55])
+_FOLDED_ALREADY = 0.45  # how far out the tip rests, against its distance from the shoulder
+_FLAT = 0.4  # thickness against breadth
+_SHORT = 0.55  # of the body's length: such a wing is only swept back
+
+
+def wing_swings(motion: Motion, rig: Rig) -> dict[str, Floats]:
+    """Each link's turn against its parent."""
+    swings: dict[str, Floats] = {}
+    wings = [rig.links[name] for name in rig.named("wing")]
+    for part in dict.fromkeys(link.part for link in wings):
+        swings |= _Wing(rig, [link for link in wings if link.part == part]).swings(motion)
+    return swings
+
+
+class _Wing:
+    def __init__(self, rig: Rig, links: list[Link]) -> None:
+        self._rig, self._links = rig, links
+        self._arm = [link for link in links if link.kind != "rib"]
+        self._side = links[0].part[-2:]
+        self._out = outward_of(self._side) * X
+        self._tailward = np.array([0.0, np.cos(rig.slope), -np.sin(rig.slope)])
+        self._back = cross(X, self._tailward)
+        self._lifting = cross(self._out, self._back)  # the axis of an upstroke
+        self._skin = np.concatenate([link.skin for link in links]) - links[0].joint
+        self._tip = self._skin[np.argmax(norm(self._skin))]
+        self._spread = self._spreading()
+
+    def swings(self, motion: Motion) -> dict[str, Floats]:
+        opened = motion[f"open:wings{self._side}"]
+        beat, bend = opened * motion[f"beat:wings{self._side}"], opened * motion["bend:wings"]
+        closings, folded = self._folding()
+        closing, curling = rotate(
+            inverse(self._spread), np.array([cross(self._out, self._tailward), self._lifting])
+        )
+        swings = {}
+        for link in self._links:
+            angle = closings.get(link.name, 0.0) - closings.get(link.parent or "", 0.0)
+            swings[link.name] = about(closing, angle * (1 - opened))
+        for link in self._arm[1:]:
+            curl = about(curling, np.radians(bend) / (len(self._arm) - 1))
+            swings[link.name] = multiply(swings[link.name], curl)
+        whole = multiply(
+            about(self._lifting, np.radians(beat)), blend(folded, self._spread, opened)
+        )
+        shoulder = self._arm[0].name
+        return {**swings, shoulder: multiply(whole, swings[shoulder])}
+
+    def _spreading(self) -> Floats:
+        """The turn that holds it straight out and flat, with its trailing edge to the tail."""
+        along = unit(self._tip)
+        sweep = np.clip(np.arcsin(along @ self._tailward), -_MOST_SWEEP, _MOST_SWEEP)
+        span = np.cos(sweep) * self._out + np.sin(sweep) * self._tailward
+        out = between(along, span)
+        points = rotate(out, self._skin - self._skin.mean(axis=0))
+        _, sizes, axes = np.linalg.svd(points - np.outer(points @ span, span))
+        if len(sizes) < 2 or sizes[1] >= _FLAT * sizes[0]:
+            return out
+        chord = axes[0] * np.sign(axes[0] @ (self._tailward - 0.8 * self._back))
+        wanted = unit(self._tailward - span * (self._tailward @ span))
+        return multiply(about(span, np.arctan2(cross(chord, wanted) @ span, chord @ wanted)), out)
+
+    def _folding(self) -> tuple[dict[str, float], Floats]:
+        """Each link's turn in the wing's plane, and the turn of that plane."""
+        rig, arm = self._rig, self._arm
+        if unit(self._tip) @ self._out < _FOLDED_ALREADY and self._tip @ self._tailward > 0:
+            return {}, IDENTITY
+        ends = [*(link.joint for link in arm[1:]), _far_point(arm[-1])]
+        spans = {link.name: end - link.joint for link, end in zip(arm, ends, strict=True)}
+        along = np.cumsum(norm(np.array([*spans.values()])))
+        wanted = np.full(len(arm), _HAND)
+        body = np.ptp(rig.skin_of("hips", "torso") @ self._tailward)
+        wanted[0] = _UPPER_ARM
+        if len(arm) > 2 and along[-1] > _SHORT * body:
+            elbow = 1 + int(np.abs(along[:-2] / along[-1] - _ELBOW).argmin())
+            wrist = 1 + elbow + int(np.abs(along[elbow:-1] / along[-1] - _WRIST).argmin())
+            wanted[:elbow], wanted[elbow:wrist] = _UPPER_ARM, _FOREARM
+        targets = dict(zip(spans, wanted, strict=True))
+        for rib in (link for link in self._links if link.kind == "rib"):
+            spans[rib.name], targets[rib.name] = _far_point(rib) - rib.joint, _RIB
+        flat = rotate(self._spread, np.array([*spans.values()]))
+        rests = np.arctan2(flat @ self._tailward, flat @ self._out)
+        closings = {name: targets[name] - rest for name, rest in zip(spans, rests, strict=True)}
+        is_bird = rig.legs < 4 and (rig.slope < LEVEL or "arm.L" not in rig.links)
+        tilt = about(self._lifting, np.array(_ON_THE_FLANK if is_bird else _OVER_THE_BACK))
+        return closings, multiply(tilt, self._spread)
+
+
+def _far_point(link: Link) -> Floats:
+    """The middle of the far end of its skin."""
+    lengths = norm(link.skin - link.joint)
+    return np.asarray(link.skin[lengths >= 0.85 * lengths.max()].mean(axis=0))
