@@ -28,6 +28,7 @@ class _Carry:
     rest: Floats
     place: Floats
     turn: Floats
+    scale: Floats | None = None  # along body space
 
     def of(self, point: Floats) -> Floats:
         offset = point - self.rest
@@ -82,7 +83,8 @@ def _carries(pose: Pose, bones: Mapping[str, Bone], root: _Carry) -> dict[str, _
     rig = pose.rig
     carries = dict.fromkeys(rig.bone_map.parts.get("root", ()), root)
     for name, link in rig.links.items():
-        carries |= dict.fromkeys(link.bones, _Carry(link.joint, pose.places[name], pose.turn(name)))
+        carry = _Carry(link.joint, pose.places[name], pose.turn(name), pose.scales.get(name))
+        carries |= dict.fromkeys(link.bones, carry)
     for rider in rig.bone_map.riders.keys() - carries.keys():
         host = next((it for it in hosts(rider, bones, rig.bone_map) if it in carries), None)
         if host is not None:
@@ -127,6 +129,10 @@ def _basis(
             offset = offset + _sole_error(pose, carry.of(head), multiply(carry.turn, axes), scale)
     else:
         offset = rotate(inverse(above.turn), carry.of(head) - above.place) + above.rest - head
+        if carry.scale is not None and carry is not above:
+            scale = rotations.vectors(
+                *(_stretch(rotate(axes, it), carry.scale) for it in np.eye(3))
+            )
     if above and bone.inherits_rotation:
         before, start_axes = inverse(above.turn), axes
     else:

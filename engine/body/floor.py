@@ -17,14 +17,14 @@ from .kinematics import Pose
 from .links import CLOTH, TRUNK, Limb, outward_of
 from .reach import reach
 from .rig import Rig
-from .rotations import X, Y, Z, about, between, blend, cross, inverse, multiply, rotate, unit
+from .rotations import X, Y, Z, about, between, blend, cross, dot, inverse, multiply, rotate, unit
 from .sitting import lower_chest_to_paws
 from .tails import lay_on_floor, swing_props_clear
 
 _HIDDEN_DEPTH = 0.01  # of the height
 _DIGGING = 0.2  # in leg lengths: feet that a move sends deeper are meant to go under
 _PASSES = 3  # a knee rises by only part of what the body does
-_MOST_NECK, _MOST_STOOP, _MOST_WING = np.radians([50, 22, 75])
+_MOST_NECK, _MOST_STOOP, _MOST_WING, _MOST_SPLAY = np.radians([50, 30, 75, 80])
 
 
 def lowered_floor(motion: Motion, rig: Rig) -> Floats:
@@ -47,7 +47,9 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
             _ease_foot(pose, limb)
         _tip_clear(pose, rig.named("head"), -Y, _MOST_NECK)
         if rig.is_humanlike:  # a stiff cape, or a pack
-            _tip_clear(pose, rig.named("torso"), Y, _MOST_STOOP)
+            stoop = _tip_clear(pose, rig.named("torso"), Y, _MOST_STOOP)
+            if stoop.any():
+                pose.swing("head", about(-X, 0.6 * stoop))
         _lie_down(pose, prone * smoothstep(motion["down"] / 0.5))
         _hold_up(pose, "hips", "leg", "shin", "foot", behind=True)
         _hold_up(pose, "torso", "head")
@@ -63,8 +65,8 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
     lay_on_floor(pose)
     for part in dict.fromkeys(rig.links[name].part for name in rig.named("wing")):
         names = [name for name, link in rig.links.items() if link.part == part]
-        for way in (outward_of(part) * X, Y):
-            _tip_clear(pose, names, way, _MOST_WING)
+        _tip_clear(pose, names, Y, _MOST_WING * (1 - motion[f"open:wings{part[-2:]}"]))
+        _tip_clear(pose, names, outward_of(part) * X, _MOST_WING)
     _hold_up(pose, "tail", behind=True)
     _hold_up(pose, "arm", "forearm", "hand", "wing", "fin", "ear", CLOTH)
 
@@ -90,7 +92,7 @@ def _hold_up(pose: Pose, *stems: str, behind: bool = False) -> None:
         if depth.max() < 0.002 * rig.height:
             return
         pose.shift(depth[:, None] * pose.root.up)
-        if behind and rig.front_legs:
+        if behind and rig.front_legs and not rig.sprawl:
             lower_chest_to_paws(pose, feet, depth)
         for limb, target in feet.items():
             reach(pose, limb, target)
@@ -113,12 +115,31 @@ def _ease_foot(pose: Pose, limb: Limb) -> None:
     for _ in range(1 + len(stump)):
         if (depth := np.maximum(pose.depth(foot, *stump) - spare, 0)).any():
             reach(pose, limb, pose.places[foot] + depth[:, None] * pose.root.up)
+    if not shape.peg and not (shape.takes_angles and shape.way > 0):
+        _splay(pose, limb)
 
 
-def _tip_clear(pose: Pose, names: list[str], way: Floats, most: float) -> None:
+def _splay(pose: Pose, limb: Limb) -> None:
+    """An elbow or a hock that would go under the floor turns outward, as a lying dog's does."""
+    chain = pose.rig.shapes[limb].chain
+    depth = np.maximum(pose.depth(*chain[1:-1]) - _HIDDEN_DEPTH * pose.rig.height, 0)
+    if not depth.any():
+        return
+    hip, sole = pose.places[limb[0]], pose.frames[limb[2]]
+    line = unit(pose.places[limb[2]] - hip)
+    offsets = np.array(np.broadcast_arrays(*(pose.places[name] - hip for name in chain[1:-1])))
+    below = -(offsets - dot(offsets, line)[..., None] * line)[..., 2].min(axis=0)
+    share = depth / np.maximum(below, 0.1 * pose.rig.leg_length)
+    angle = np.arccos(1 - np.minimum(share, 1)) * smoothstep(share / 0.2)
+    way = -outward_of(limb[0]) * np.clip(4 * line[:, 1], -1, 1)
+    pose.swing(limb[0], about(line, way * np.minimum(angle, _MOST_SPLAY)))
+    pose.frames[limb[2]] = sole
+
+
+def _tip_clear(pose: Pose, names: list[str], way: Floats, most: float | Floats) -> Floats:
     """Turns a chain about its first joint, to lift what it has out on the side `way`."""
     if not pose.rig.links[names[0]].bones or not (sunk := pose.depth(*names)).any():
-        return
+        return np.zeros(1)
     pivot = pose.joint(names[0])
     points = np.concatenate([pose.skin(name) for name in names], axis=1) - pivot[:, None]
     level = unit(rotate(pose.root.rotation, way) * [1, 1, 0])
@@ -129,3 +150,4 @@ def _tip_clear(pose: Pose, names: list[str], way: Floats, most: float) -> None:
     # What hangs straight under the joint would need a huge turn for a tiny gain.
     angle = np.minimum((angles * smoothstep(out / far / 0.3)).max(axis=1), most)
     pose.swing(names[0], about(rotate(inverse(pose.root.rotation), cross(level, Z)), angle))
+    return np.asarray(angle)

@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
 from ..arrays import Floats
 from ..language.curves import smoothstep
 from .kinematics import Pose
-from .links import ARMS, DIRECTIONS, TRUNK, Link, outward_of
+from .links import ARMS, TRUNK, Link, outward_of
 from .reach import reach
 from .rotations import X, about, between, cross, inverse, multiply, norm, rotate, to_matrices, unit
 
+_FACES = np.array([each for each in product((-1.0, 0.0, 1.0), repeat=3) if any(each)])
 _PASSES = 3
 _SNUG = 0.95  # flat sides stand a little off a round body
 _BLADE = 0.2  # of the height: a hand that reaches further holds something
@@ -46,9 +48,9 @@ def _bulks(pose: Pose) -> list[_Bulk]:
     for link in (pose.rig.links[name] for name in pose.rig.named(*TRUNK)):
         low, high = link.skin.min(axis=0), link.skin.max(axis=0)
         middle, half = link.skin.mean(axis=0), (high - low) / 2
-        reaches = ((link.skin - middle) @ DIRECTIONS.T).max(axis=0)
+        reaches = ((link.skin - middle) @ _FACES.T).max(axis=0)
         if reaches.min() > 0.01 * pose.rig.height:
-            bulks.append(_Bulk(link, middle, half, DIRECTIONS / (_SNUG * reaches[:, None])))
+            bulks.append(_Bulk(link, middle, half, _FACES / (_SNUG * reaches[:, None])))
     return bulks
 
 

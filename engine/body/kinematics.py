@@ -48,6 +48,7 @@ class Pose:
     places: dict[str, Floats]  # each link's joint, within the root
     frames: dict[str, Floats]  # each link's turn from standing, within the root
     floor: Floats = field(default_factory=lambda: np.zeros(1))  # it gives way to a move that digs
+    scales: dict[str, Floats] = field(default_factory=dict)  # of single links, along body space
 
     def turn(self, name: str) -> Floats:
         """A link's turn from the rig's own rest pose."""

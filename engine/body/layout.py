@@ -57,9 +57,9 @@ class LinkLayout:
             owners[rider] = next((owners[bone] for bone in line if bone in owners), "hips")
         points = defaultdict(list)
         for bone in self._bones.values():
-            owner = owners.setdefault(bone.name, owners.get(bone.parent or "", "hips"))
-            if len(bone.skin):
-                points[owner].append(bone.skin)
+            owner = owners.setdefault(bone.name, owners.get(bone.parent or "", ""))
+            if len(bone.skin) and owner:
+                points[self._beside(bone) or owner if bone.mechanism else owner].append(bone.skin)
         for name, ends in () if points else self._bare_ends(owners):
             points[name].append(ends)
         skins = {name: outermost(self._place(np.concatenate(it))) for name, it in points.items()}
@@ -68,12 +68,21 @@ class LinkLayout:
             for name, link in self._links.items()
         }
 
+    def _beside(self, bone: Bone) -> str | None:
+        """A control rig stretches a limb's bones between two controls, so none is their parent."""
+        middle = self._place((bone.head + bone.tail) / 2)
+        for upper, lower, _ in self.limbs.values():
+            start, end = self._links[upper].joint, self._links[lower].joint
+            if norm(middle - start) + norm(end - middle) < 1.01 * norm(end - start):
+                return upper
+        return None
+
     def _bare_ends(self, owners: Mapping[str, str]) -> Iterator[tuple[str, Floats]]:
         """With no mesh, the bones of toes, fingers, wings and tails stand in for their skin."""
         bones = [bone for bone in self._bones.values() if bone.deforms]
         tails = np.array([bone.tail for bone in bones])
         for bone, tail in zip(bones, tails, strict=True):
-            link, head = self._links[owners[bone.name]], bone.head
+            link, head = self._links[owners[bone.name] or "hips"], bone.head
             if link.stem in ("forearm", "hand", "foot", "wing") or link.part in DANGLING:
                 # An importer's tails can point anywhere, but then no bone starts on one.
                 in_chain = norm(tails - head).min() < 0.01 * bone.length
@@ -191,8 +200,7 @@ class LinkLayout:
 
     def _sole(self, link: Link) -> Floats:
         """Where a leg with no foot bone meets the floor."""
-        family = self._family(self._bones[link.bones[0]])
-        skin = self._place(np.concatenate([bone.skin for bone in family]))
+        skin = self._skin_under(self._bones[link.bones[0]])
         if not len(skin) or (lowest := skin[:, 2].min()) >= link.joint[2]:
             return self._far_end(link)
         sole = skin[skin[:, 2] <= lowest + _SOLE * (link.joint[2] - lowest)]
@@ -217,18 +225,27 @@ class LinkLayout:
                 busy.add(bone.parent)
         low = _HANGS_FROM_HIPS * self._links.get("leg.L", self._links["hips"]).joint[2]
         for name, host in list(self._owners.items()):
-            hangs = host.part in TRUNK and 0 < self._bone_map.legs < 4
-            for top in self._children[name] if hangs or host.stem == "wing" else ():
-                if top.name in busy or top.mechanism:
-                    continue
-                family = self._family(top)
-                skin = self._place(np.concatenate([bone.skin for bone in family]))
-                if len(skin) and not hangs:
-                    rib = f"{host.part}#{len(self._links)}"
-                    joint = self._head(top.name)
-                    self._add(Link(rib, host.part, host.name, joint, (top.name,), kind="rib"))
-                elif len(skin) and skin[:, 2].min() < min(low, self._head(top.name)[2]):
-                    self._add_cloth(family)
+            for top in (bone for bone in self._children[name] if bone.name not in busy):
+                if host.stem == "wing":
+                    self._add_ribs(top, host)
+                elif host.part in TRUNK and 0 < self._bone_map.legs < 4 and not top.mechanism:
+                    skin = self._skin_under(top)
+                    if len(skin) and skin[:, 2].min() < min(low, self._head(top.name)[2]):
+                        self._add_cloth(self._family(top))
+
+    def _skin_under(self, top: Bone) -> Floats:
+        return self._place(np.concatenate([bone.skin for bone in self._family(top)]))
+
+    def _add_ribs(self, top: Bone, host: Link) -> None:
+        waiting = [top]
+        for bone in waiting:
+            joint = self._head(bone.name)
+            is_tweak = not len(bone.skin) and norm(joint - host.joint) < 0.05 * bone.length
+            if bone.mechanism or is_tweak:
+                waiting += self._children[bone.name]
+            elif len(self._skin_under(bone)):
+                name = f"{host.part}#{len(self._links)}"
+                self._add(Link(name, host.part, host.name, joint, (bone.name,), kind="rib"))
 
     def _add_cloth(self, family: list[Bone]) -> None:
         room = _MOST_CLOTH - sum(link.part == CLOTH for link in self._links.values())

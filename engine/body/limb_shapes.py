@@ -109,9 +109,9 @@ def shape_of(
     aside = float(norm(chord[:2]) if bone_map.legs > 4 else abs(chord[0]))
     sprawl = stands * float(smoothstep(np.array((aside / (norm(chord) + 1e-30) - 0.4) / 0.35)))
 
-    hinge, normal = X, cross(unit(spans[0]), unit(spans[1]))
-    turned_out = stands and norm(normal) > 0.35 and abs(unit(normal)[0]) < _ACROSS
-    if turned_out:
+    hinge, normal = X, cross(spans[0], spans[1])
+    aslant = norm(normal[1:]) / (norm(spans[0]) * norm(spans[1]) + 1e-30)
+    if stands and aslant > (0.35 if sprawl else 0.6) and abs(unit(normal)[0]) < _ACROSS:
         hinge = unit(normal)
     elif sprawl > 0.5:  # its knee rises
         hinge = unit(np.array([-chord[1], chord[0], 0.0]))

@@ -19,7 +19,7 @@ ARMS = tuple(pair_parts(ARM, 1, side) for side in SIDES)
 TRUNK = ("hips", "torso", "head")
 DANGLING = ("tail", "ear.L", "ear.R")
 CLOTH = "cloth"  # the part of a cape, a skirt or long hair, which no move names
-DIRECTIONS = np.array([each for each in product((-1.0, 0.0, 1.0), repeat=3) if any(each)])
+_DIRECTIONS = np.array([it for it in product(range(-2, 3), repeat=3) if 2 in map(abs, it)], float)
 
 Limb = tuple[str, str, str]  # the upper link, the lower link, and the foot or the hand
 
@@ -56,9 +56,9 @@ def outward_of(part: str) -> float:
 
 
 def outermost(points: Floats) -> Floats:
-    if len(points) <= len(DIRECTIONS):
+    if len(points) <= len(_DIRECTIONS):
         return points
-    return np.asarray(points[np.unique(np.argmax(points @ DIRECTIONS.T, axis=0))])
+    return np.asarray(points[np.unique(np.argmax(points @ _DIRECTIONS.T, axis=0))])
 
 
 def hosts(name: str, bones: Mapping[str, Bone], bone_map: BoneMap) -> Iterator[str]:

@@ -15,9 +15,10 @@ from .legs import place_feet
 from .rig import Rig
 from .roles import spread_over_roles
 from .rotations import X, Y, Z, multiply, rotate, vectors
-from .sitting import with_front_paws_down
+from .sitting import sat_as_an_animal
 from .spine import rejoin_spine, spine_bends
 from .springs import with_springs
+from .squash import squash_by_parts
 from .wings import wing_swings
 
 
@@ -37,12 +38,13 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
         motion = with_springs(motion, rig)
     motion = spread_over_roles(motion, rig)
     if fitted:
-        motion = with_front_paws_down(motion, rig)
+        motion = sat_as_an_animal(motion, rig)
     root, swings = _root(motion, unit, rig.can_squash), wing_swings(motion, rig)
     pose = forward_kinematics(motion, rig, root, unit, swings, spine_bends(motion, rig))
     pose.floor = lowered_floor(motion, rig)
     if rig.is_long:
         rejoin_spine(pose)
+    squash_by_parts(pose, motion)
     place_feet(pose, motion, unit, retarget=fitted)
     if fitted:
         keep_above_floor(pose, motion)

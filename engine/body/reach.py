@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..language.curves import smoothstep
 from .kinematics import Pose
 from .limb_shapes import STRAIGHT, LimbShape
 from .links import Limb
@@ -12,6 +13,7 @@ from .rotations import (
     Z,
     about,
     between,
+    blend,
     cross,
     dot,
     inverse,
@@ -23,7 +25,7 @@ from .rotations import (
 )
 
 _EXACT = 1e-6  # of the leg's length; Blender's float32 joints are no better
-_LOWEST_HOCK = 0.06  # of the leg's length
+_LOWEST_HOCK, _SEATED = 0.06, 0.6  # of the leg's length
 
 
 def misses(pose: Pose, limb: Limb, target: Floats) -> Bools:
@@ -75,10 +77,16 @@ def _hock_above_floor(pose: Pose, shape: LimbShape, target: Floats) -> Floats:
     rig, hock, ankle = pose.rig, shape.chain[2], shape.chain[-1]
     shank = pose.places[hock] - pose.places[ankle]
     lowest = min(max(rig.standing[ankle][2], _LOWEST_HOCK * shape.longest), rig.standing[hock][2])
-    short = np.maximum(pose.floor + lowest - pose.height_of(target + shank), 0)
+    short = pose.floor + lowest - pose.height_of(target + shank)
+    folded = smoothstep(
+        (_SEATED - norm(target - pose.places[shape.chain[0]]) / shape.longest) / 0.2
+    )
+    lifted = smoothstep((pose.height_of(target) - rig.standing[ankle][2]) / (0.15 * shape.longest))
+    lies = folded * (1 - lifted) * (shape.way > 0 and not shape.sprawl)
+    short = np.where(short > 0, short, lies * short)
     if short.any():
         length = norm(shank)
-        rise = np.minimum(shank[:, 2] + short, 0.95 * length + (short == 0) * length)
+        rise = np.clip(shank[:, 2] + short, -length, np.maximum(0.95 * length, shank[:, 2]))
         level = unit(shank * [1, 1, 0]) * np.sqrt(np.maximum(length**2 - rise**2, 0))[:, None]
         raised = vectors(level[:, 0], level[:, 1], rise)
         for name in shape.chain[2:-1]:
@@ -111,6 +119,9 @@ def _follow_with_peg(pose: Pose, shape: LimbShape, peg: str) -> None:
     """It points from hip to ankle, and slides up into the body by what a knee would take up."""
     upper, ankle = shape.chain[0], shape.chain[-1]
     thigh, span = pose.frames[upper], pose.places[ankle] - pose.places[upper]
-    pose.frames[peg] = multiply(between(rotate(thigh, shape.chord), span), thigh)
+    aimed = multiply(between(rotate(thigh, shape.chord), span), thigh)
+    # A stub that is longer from heel to toe than it is tall is a foot, and stays nearly flat.
+    squat = np.ptp(pose.rig.links[peg].skin[:, 1]) / shape.longest
+    pose.frames[peg] = blend(aimed, pose.frames[ankle], 0.85 * smoothstep(np.array([squat - 1.1])))
     top = pose.rig.standing[peg] - pose.rig.standing[ankle]
     pose.places[peg] = pose.places[ankle] + rotate(pose.frames[peg], top)

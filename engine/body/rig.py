@@ -202,6 +202,9 @@ def _footing(skeleton: Skeleton, bone_map: BoneMap, stood: Floats) -> tuple[Floa
         bones = [bone for bone in skeleton.bones if {bone.name, bone.parent} & mapped]
         points = np.array([axes @ end for bone in bones for end in (bone.head, bone.tail)])
     low, high = points.min(axis=0) + shift, points.max(axis=0) + shift
+    if not bone_map.legs and bone_map.travel == "slither":  # on its belly, whatever hangs lower
+        bottoms = [(bone.skin @ axes[2]).min() for bone in skeleton.bones if len(bone.skin)]
+        low[2] = np.quantile(bottoms, 0.25) + shift[2] if bottoms else low[2]
     reach = (_ON_THE_FLOOR if bone_map.legs else _HIGHEST_HOVER) * (high[2] - low[2])
     floor = 0.0 if -_ON_THE_FLOOR * (high[2] - low[2]) <= low[2] <= reach else low[2]
 

@@ -22,6 +22,7 @@ from .stance import LEVEL
 
 _TURNS = ("pitch", "roll", "twist")
 _PRONE, _TRAILING_LEGS = 10.0, 72.0  # degrees from level, and back from straight down
+_PERCHED = 28.0  # the least slope of a standing bird
 _SMALL_ARMS = 0.5  # the share of a gesture that the arms of a level body take
 _DOWNSTROKE = 0.85  # how far a tip goes below its shoulder, in lengths of the wing
 _HOVER = 0.17  # of the height
@@ -116,7 +117,14 @@ def _on_wings(motion: Motion, rig: Rig) -> Motion:
             gesture = smoothstep((raised - 40) / 70) * (1 - np.maximum(travelling(motion), flown))
             opened, beat = np.maximum(opened, gesture), beat + 0.5 * gesture * (raised - 70)
         channels[f"open:wings{side}"], channels[f"beat:wings{side}"] = opened, beat
-    return _clear_of_the_downstroke(replace(motion, channels=channels), rig, flown)
+    motion = replace(motion, channels=channels)
+    if 0 < rig.legs < 4 and not rig.free_arms:  # a bird may have been made in level flight
+        level = np.clip(motion["level:spine"], 0, 1)
+        perch = max(_PERCHED - np.degrees(rig.slope), 0.0) * (1 - level)
+        perch = perch * (1 - smoothstep(motion["down"] / 0.7) / 2)
+        legs = {f"pitch:leg{side}": -perch for side in SIDES}
+        motion = motion.plus({"pitch:hips": perch, "pitch:head": -0.5 * perch, **legs})
+    return _clear_of_the_downstroke(motion, rig, flown)
 
 
 def _clear_of_the_downstroke(motion: Motion, rig: Rig, flown: Floats) -> Motion:

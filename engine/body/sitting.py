@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..arrays import Floats
@@ -13,31 +15,70 @@ from .kinematics import Pose
 from .links import Limb
 from .rig import Rig
 from .rotations import X, Y, about, norm, rotate
+from .stance import LEVEL
 
 # How far the reference body comes down, in leg lengths, onto a chair and onto the ground.
 _CHAIR, _GROUND = 0.485, 0.69
+_REFERENCE_TIP = 24.0  # degrees that its hips tip back on the way
 _FEET_AHEAD = 0.3
-_SQUAT = 0.3  # the share of a sit's way back that an animal goes
-_STEEPEST_BACK, _STEEPEST_SPRAWL = np.radians([58, 12])
+_REFERENCE_BACK, _SQUAT = 0.733, 0.2  # how far back its hips go, and an animal's at least
+_ROOM_TO_FOLD, _PAW_LIFT = 0.08, 0.05
+_FOLDED = 0.1  # of a leg with a hock: how far its hip stays above its ankle
+_STEEPEST_BACK = np.radians(58)
 _GESTURE = 55.0  # degrees: a front leg that swings further is meant to leave the floor
 _PASSES = 3  # tipping the body moves its rump
 
 
-def with_front_paws_down(motion: Motion, rig: Rig) -> Motion:
-    """While four legs sit as two would, the front ones prop the body up."""
-    sitting = _sitting(motion) if rig.front_legs else np.zeros(1)
+def sat_as_an_animal(motion: Motion, rig: Rig) -> Motion:
+    """Where a move sits as a person does, this body sits in its own way."""
+    sitting = _sitting(motion) if rig.hind_legs and not rig.is_humanlike else np.zeros(1)
+    if rig.hind_legs and not (rig.is_humanlike or rig.front_legs):  # also over planted feet
+        fallen = smoothstep((motion["down"] - 0.15) / 0.45) * smoothstep(-motion["forward"] / 0.3)
+        sitting = np.maximum(sitting, fallen)
     if not sitting.any():
         return motion
+    if rig.front_legs:
+        motion = _with_front_paws_down(motion, rig, sitting)
+    if rig.slope < LEVEL and not _sits_up(rig):  # it sinks onto its belly
+        hips = sitting * np.minimum(motion["pitch:hips"], _REFERENCE_TIP)
+        legs = {f"pitch:leg{side}": hips for side in SIDES}
+        torso = -sitting * motion["pitch:torso"]
+        motion = motion.plus({"pitch:hips": -hips, "pitch:torso": torso, **legs})
+    return replace(motion, channels={**motion.channels, "sitting": sitting})
+
+
+def _sits_up(rig: Rig) -> bool:
+    propped = all(rig.shapes[limb].sprawl < 0.5 for limb in rig.front_legs)
+    return bool(rig.front_legs) and propped and not rig.middle_legs
+
+
+def _way_back(rig: Rig) -> float:
+    """How far back the hips go in a sit, in leg lengths."""
+    shape = rig.shapes[rig.hind_legs[0]]
+    if shape.way < 0 or shape.sprawl > 0.5:  # such a knee would go into the floor
+        return 0.0
+    # They end behind a hock, which lies on the floor.
+    behind = norm(shape.spans[2:].sum(axis=0)) + _ROOM_TO_FOLD * shape.longest + shape.chord[1]
+    return max(_SQUAT, float(behind) / rig.leg_length * shape.has_hock)
+
+
+def _with_front_paws_down(motion: Motion, rig: Rig, sitting: Floats) -> Motion:
+    """They prop the body up. If it goes far back, each takes a small step after it."""
+    step = max(_way_back(rig) - _SQUAT, 0.0) * _sits_up(rig)
+    gone = -motion["forward"] / _REFERENCE_BACK
     # On a ledge the hind feet rise, and the paws go with them.
     rise = np.minimum(*np.broadcast_arrays(*(_ankle(motion, side)[1] for side in SIDES)))
     changes: dict[str, Floats] = {}
-    for side in SIDES:
+    for side, start in zip(SIDES, (0.12, 0.38), strict=True):
         swings = (f"pitch:arm{side}", f"roll:arm{side}", f"pitch:forearm{side}")
         most = np.max(np.abs(np.broadcast_arrays(*(motion[name] for name in swings))), axis=0)
         free = 1 - np.clip(motion[f"plant:hand{side}"], 0, 1)
         down = sitting * free * (1 - smoothstep((most - _GESTURE) / 25))
         changes |= {name: -down * motion[name] for name in swings}
-        changes |= {f"plant:hand{side}": down, f"lift:hand{side}": down * np.maximum(rise, 0)}
+        stepped = smoothstep((gone - start) / 0.28)
+        arc = min(step, _PAW_LIFT) * np.sin(np.pi * np.clip((gone - start) / 0.28, 0, 1))
+        changes[f"plant:hand{side}"], changes[f"step:hand{side}"] = down, -down * step * stepped
+        changes[f"lift:hand{side}"] = down * (np.maximum(rise, 0) + arc)
     return motion.plus(changes)
 
 
@@ -46,21 +87,18 @@ def settle(pose: Pose, motion: Motion, targets: dict[Limb, Floats]) -> None:
     rig = pose.rig
     if rig.is_reference:
         return
-    sitting = np.zeros(1) if rig.is_humanlike else _sitting(motion)
-    resting = _resting(motion)
+    sitting, resting = motion["sitting"], _resting(motion)
     if not (sitting.any() or resting.any()):
         return
-    # Knees that point back or out would go through the floor, so such a body squats in place.
-    knees_forward = all(rig.shapes[it].way > 0 for it in rig.hind_legs) * (1 - rig.sprawl)
-    back = sitting * np.maximum(-motion["forward"], 0) * (1 - _SQUAT * knees_forward)
+    back = sitting * np.maximum(-motion["forward"], 0) * (1 - _way_back(rig) / _REFERENCE_BACK)
     pose.shift(-rig.leg_length * back[:, None] * Y)
     lowered, tipped = np.zeros(1), np.zeros(1)
-    for _ in range(_PASSES if rig.front_legs else 1):
+    for _ in range(_PASSES if _sits_up(rig) else 1):
         room = _room_under_rump(pose) + lowered
         wanted = np.where(room > 0, resting, np.maximum(sitting, resting)) * room
         pose.shift((lowered - wanted)[:, None] * pose.root.up)
         lowered = wanted
-        if rig.front_legs and sitting.any():
+        if _sits_up(rig) and sitting.any():
             tipped = _prop_up(pose, targets, sitting, tipped)
     for name, share in (("head", 0.9), ("tail", 1.0)) if tipped.any() else ():
         if name in rig.links:
@@ -73,11 +111,15 @@ def _ankle(motion: Motion, side: str) -> Floats:
 
 def _sitting(motion: Motion) -> Floats:
     """From the first moment that both thighs come forward and the hips go back."""
-    weight = smoothstep(-motion["forward"] / 0.012)
-    for side in SIDES:
+    back, weight = np.maximum(-motion["forward"], 0), np.ones(1)
+    for side in SIDES if back.any() else ():
         thigh = motion["pitch:hips"] + motion[f"pitch:leg{side}"]
-        weight = weight * smoothstep(thigh / 5) * (1 - np.clip(motion[f"plant:foot{side}"], 0, 1))
-    return weight
+        # Over feet that stay exactly where they are, there is no doubt even at the start.
+        exact = 1 - smoothstep(np.abs(_ankle(motion, side)[0]) / (0.1 * back + 1e-9))
+        sure = 1 + 12 * exact
+        free = 1 - np.clip(motion[f"plant:foot{side}"], 0, 1)
+        weight = weight * free * smoothstep(sure * thigh / 5) * smoothstep(sure * back / 0.012)
+    return np.asarray(weight * (back > 0))
 
 
 def _resting(motion: Motion) -> Floats:
@@ -99,6 +141,9 @@ def _room_under_rump(pose: Pose) -> Floats:
         # The top of the thigh counts as a ball, as the leg is not yet placed.
         girth = np.ptp(rig.links[rig.shapes[limb].peg or limb[0]].skin[:, 0]) / 2
         heights.append(pose.height_of(pose.places[limb[0]]) - min(girth, 0.3 * rig.leg_length))
+    for limb in (it for it in rig.hind_legs if rig.shapes[it].has_hock and not rig.sprawl):
+        folded = max(rig.standing[limb[2]][2], 0) + _FOLDED * rig.shapes[limb].longest
+        heights.append(pose.height_of(pose.places[limb[0]]) - folded)
     return np.asarray(np.min(np.broadcast_arrays(*heights), axis=0) - pose.floor)
 
 
@@ -115,8 +160,7 @@ def _prop_up(pose: Pose, targets: dict[Limb, Floats], sitting: Floats, tipped: F
     rig = pose.rig
     hips, back, paw = _sitting_frame(pose, targets)
     total = tipped + _tip_for(back, paw, float(norm(rig.shapes[rig.front_legs[0]].chord[1:])))
-    steepest = _STEEPEST_SPRAWL if rig.middle_legs or rig.sprawl > 0.5 else _STEEPEST_BACK
-    total = sitting * np.clip(total, -steepest, steepest)
+    total = sitting * np.clip(total, -_STEEPEST_BACK, _STEEPEST_BACK)
     _tip_back(pose, hips, total - tipped)
     return np.asarray(total)
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from functools import partial
+from itertools import combinations
+
 import numpy as np
 
 from ..arrays import Floats
@@ -24,8 +27,8 @@ from .rotations import (
 from .stance import LEVEL
 
 # In the wing's own plane, from straight out toward the tail.
-_UPPER_ARM, _FOREARM, _HAND, _RIB = np.radians([72, -62, 88, 86])
-_ELBOW, _WRIST = 0.25, 0.58  # of the wing's length
+_UPPER_ARM, _FOREARM, _HAND, _RIB = np.radians([80, -76, 91, 90])
+_FURTHEST_WRIST = 0.7  # of the wing's length
 _MOST_SWEEP = np.radians(20)
 # That plane's turn about the spine: a bird's hangs on its flank, and others stand over the back.
 _ON_THE_FLANK, _OVER_THE_BACK = np.radians([-58, 55])
@@ -102,8 +105,7 @@ class _Wing:
         body = np.ptp(rig.skin_of("hips", "torso") @ self._tailward)
         wanted[0] = _UPPER_ARM
         if len(arm) > 2 and along[-1] > _SHORT * body:
-            elbow = 1 + int(np.abs(along[:-2] / along[-1] - _ELBOW).argmin())
-            wrist = 1 + elbow + int(np.abs(along[elbow:-1] / along[-1] - _WRIST).argmin())
+            elbow, wrist = min(combinations(range(1, len(arm)), 2), key=partial(_bulk, along))
             wanted[:elbow], wanted[elbow:wrist] = _UPPER_ARM, _FOREARM
         targets = dict(zip(spans, wanted, strict=True))
         for rib in (link for link in self._links if link.kind == "rib"):
@@ -114,6 +116,14 @@ class _Wing:
         is_bird = rig.legs < 4 and (rig.slope < LEVEL or "arm.L" not in rig.links)
         tilt = about(self._lifting, np.array(_ON_THE_FLANK if is_bird else _OVER_THE_BACK))
         return closings, multiply(tilt, self._spread)
+
+
+def _bulk(along: Floats, joints: tuple[int, int]) -> float:
+    """How badly a wing folds at this elbow and wrist. The wrist should end by the shoulder."""
+    elbow, wrist = (along[joint - 1] / along[-1] for joint in joints)
+    behind = elbow - (wrist - elbow)
+    tip = behind + 1 - wrist
+    return float(max(elbow, tip) + 1.5 * abs(behind) + 3 * max(wrist - _FURTHEST_WRIST, 0))
 
 
 def _far_point(link: Link) -> Floats:

@@ -204,7 +204,8 @@ class Controls:
         if link.kind in _SOLVERS or (link.kind in _COPIES and link.target in solved):
             return True
         hinge = link.kind == "COPY_ROTATION" and link.absolute
-        return hinge and any(link.target == each for each in self.plain.ancestors(link.bone))
+        tops = (bone for bone, parent in self.plain.parents.items() if parent is None)
+        return hinge and link.target in (*self.plain.ancestors(link.bone), *tops)
 
     def _stands_for_parent(self, link: Tie, switches: Mapping[Switch, float]) -> bool:
         if link.kind in _PARENTINGS:
