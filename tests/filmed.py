@@ -55,6 +55,8 @@ class Filmed:
             skin, hips = (it[0] for it in self._film([1]))
             armature.data.pose_position = "POSE"
         floor = skin[:, 2].min()
+        if truth.travel == "slither":  # its belly, as an open jaw may hang lower
+            floor = skin[skin[:, 1] > np.quantile(skin[:, 1], [0, 1]).mean(), 2].min()
         if not truth.legs:  # it may float above its origin
             floor = min(floor, armature.matrix_world.translation.z)
         self.origin, self.height = np.array([0, 0, floor]), skin[:, 2].max() - floor
@@ -147,6 +149,10 @@ class Filmed:
             feet = np.isin(self._owners, self._owners[np.concatenate(self.feet)])
             seat, hip = checks.find_seat(standing, self.hips, feet), hips[-1, :, 2].mean()
             stood = self.hips[:, 2].mean()
+            if checks.is_slung(standing, self.feet):  # it has no seat, and lies on its belly
+                seat = np.flatnonzero(
+                    ~feet & (np.abs(standing[:, 0]) < 0.4 * np.abs(standing[feet, 0]).max())
+                )
             yield "rests", checks.sits(film[-1], seat, hip, stood, truth.legs, truth.sit)
         if truth.legs >= 4 and move == "sit_down":
             yield "paws", checks.touch_the_floor(film[-1:], self.feet[:: truth.legs // 2])

@@ -2,7 +2,7 @@
 
 from filmed import Truth
 
-_SEATED_PERSON = (0.07, 0.135)
+_SEATED_PERSON = (0.03, 0.11)
 SHARED = {
     "kaykit_knight": Truth(
         2,
@@ -29,7 +29,7 @@ SHARED = {
 
 _THIGHS, _SPINE = r"DEF-thigh\.[LR]", r"DEF-spine.*"
 RIGIFY = {
-    "basic_human": Truth(2, _THIGHS, sit=(0.03, 0.135), solids=_SPINE, squashes=True),
+    "basic_human": Truth(2, _THIGHS, sit=_SEATED_PERSON, solids=_SPINE, squashes=True),
     "bird": Truth(2, _THIGHS, wings="DEF-(Wing|w_feather).*", solids=_SPINE, squashes=True),
     "horse": Truth(4, _THIGHS, solids=_SPINE, squashes=True),
     "shark": Truth(0, travel="swim"),

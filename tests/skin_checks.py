@@ -103,11 +103,16 @@ def find_seat(standing, hip_joints, feet):
     return np.flatnonzero(far <= max(0.35 * hip_joints[:, 2].mean(), 1.5 * np.sort(far)[3]))
 
 
+def is_slung(standing, feet):
+    """Whether its feet are further apart than it is tall, as a spider's, a frog's or a lizard's."""
+    return np.ptp(standing[np.concatenate(feet), 0]) > 1
+
+
 def sits(pose, seat, hip, standing_hip, legs, wanted=None):
-    """The hip joint is in the `wanted` range, or else the seat is down or on fully folded legs."""
+    """The seat is down or on fully folded legs, with the hip joint in any `wanted` range."""
     gap = pose[seat, 2].min()
     rests = gap <= 0.05 or hip <= (0.33 if legs == 2 else 0.47) * standing_hip
-    passed = (wanted[0] <= hip <= wanted[1] if wanted else rests) and gap >= -UNDER_THE_FLOOR
+    passed = rests and (not wanted or wanted[0] <= hip <= wanted[1]) and gap >= -UNDER_THE_FLOOR
     return Verdict(passed, f"hip {hip:.1%} from {standing_hip:.0%}, seat {gap:.1%} up")
 
 

@@ -65,7 +65,7 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
     lay_on_floor(pose)
     for part in dict.fromkeys(rig.links[name].part for name in rig.named("wing")):
         names = [name for name, link in rig.links.items() if link.part == part]
-        _tip_clear(pose, names, Y, _MOST_WING * (1 - motion[f"open:wings{part[-2:]}"]))
+        _tip_clear(pose, names, Y, _MOST_WING * (1 - motion[f"open:wings{part[-2:]}"]), lever=0.5)
         _tip_clear(pose, names, outward_of(part) * X, _MOST_WING)
     _hold_up(pose, "tail", behind=True)
     _hold_up(pose, "arm", "forearm", "hand", "wing", "fin", "ear", CLOTH)
@@ -136,8 +136,13 @@ def _splay(pose: Pose, limb: Limb) -> None:
     pose.frames[limb[2]] = sole
 
 
-def _tip_clear(pose: Pose, names: list[str], way: Floats, most: float | Floats) -> Floats:
-    """Turns a chain about its first joint, to lift what it has out on the side `way`."""
+def _tip_clear(
+    pose: Pose, names: list[str], way: Floats, most: float | Floats, lever: float = 0.0
+) -> Floats:
+    """Turns a chain about its first joint, to lift what it has out on the side `way`.
+
+    Only points that lie further that way than `lever`, as a share of their distance, count.
+    """
     if not pose.rig.links[names[0]].bones or not (sunk := pose.depth(*names)).any():
         return np.zeros(1)
     pivot = pose.joint(names[0])
@@ -148,6 +153,6 @@ def _tip_clear(pose: Pose, names: list[str], way: Floats, most: float | Floats) 
     lift = np.maximum(up.min(axis=1, keepdims=True) + sunk[:, None] - up, 0)
     angles = np.arcsin(np.clip((up + lift) / far, -1, 1)) - np.arcsin(up / far)
     # What hangs straight under the joint would need a huge turn for a tiny gain.
-    angle = np.minimum((angles * smoothstep(out / far / 0.3)).max(axis=1), most)
+    angle = np.minimum((angles * smoothstep((out / far - lever) / 0.3)).max(axis=1), most)
     pose.swing(names[0], about(rotate(inverse(pose.root.rotation), cross(level, Z)), angle))
     return np.asarray(angle)

@@ -83,7 +83,7 @@ class Pose:
         for name in names:
             link, room = self.rig.links[name], self.height_of(self.places[name]) - self.floor
             if room.min() < link.radius * np.abs(self.root.scale).max():
-                sole = min(float(link.skin[:, 2].min()), 0.0)
+                sole = min(float(link.skin[:, 2].min()), 0.0) * (not self.rig.is_long)
                 depth = np.maximum(depth, self.floor + sole - self.lowest(name))
         return np.where(depth > 1e-6 * self.rig.height, depth, 0.0)
 

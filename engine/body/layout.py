@@ -139,7 +139,15 @@ class LinkLayout:
             joints = [self._far_end(Link(part, part, parent, joints[0], pieces[0])), *joints[:-1]]
         for number, (piece, joint) in enumerate(zip(pieces, joints, strict=True)):
             name = f"{part}#{number}" if number else part
+            inner = self._nearest_bone(parent)
+            if inner and part in TRUNK and piece[0] in hosts(inner, self._bones, self._bone_map):
+                joint = self._head(inner)  # the skeleton starts at this end of the body
             parent = self._add(Link(name, part, parent, joint, piece, 1 / len(pieces)))
+
+    def _nearest_bone(self, link: str | None) -> str | None:
+        while link and not self._links[link].bones:
+            link = self._links[link].parent
+        return self._links[link].bones[0] if link else None
 
     def _add_limbs(self) -> None:
         legs = self._bone_map.legs

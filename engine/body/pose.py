@@ -16,7 +16,7 @@ from .rig import Rig
 from .roles import spread_over_roles
 from .rotations import X, Y, Z, multiply, rotate, vectors
 from .sitting import sat_as_an_animal
-from .spine import rejoin_spine, spine_bends
+from .spine import centre_long_body, spine_bends
 from .springs import with_springs
 from .squash import squash_by_parts
 from .wings import wing_swings
@@ -43,7 +43,7 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     pose = forward_kinematics(motion, rig, root, unit, swings, spine_bends(motion, rig))
     pose.floor = lowered_floor(motion, rig)
     if rig.is_long:
-        rejoin_spine(pose)
+        centre_long_body(pose)
     squash_by_parts(pose, motion)
     place_feet(pose, motion, unit, retarget=fitted)
     if fitted:

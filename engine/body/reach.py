@@ -108,7 +108,7 @@ def _bend_two(pose: Pose, shape: LimbShape, target: Floats, missed: Bools) -> No
     bend = np.arctan2(sine, cosine)
     needed = (dot(wanted, wanted) - dot(thigh, thigh) - dot(shin, shin)) / 2 - along
     size = np.arccos(np.clip(needed / np.maximum(np.hypot(sine, cosine), 1e-30), -1, 1))
-    way = np.where(np.abs(bend) < STRAIGHT, shape.way, np.sign(bend))
+    way = np.where(shape.takes_angles & (np.abs(bend) >= STRAIGHT), np.sign(bend), shape.way)
     knee = about(hinge, np.where(missed, way * size - bend, 0.0))
     aim = between(thigh + rotate(knee, shin), wanted)
     pose.frames[upper] = multiply(aim, pose.frames[upper])

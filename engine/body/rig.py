@@ -151,15 +151,16 @@ class Rig:
         root = self.bone_map.parts.get("root", ())
         hips = self.links["hips"].bones
         above = hosts(hips[0], bones, self.bone_map) if hips and not root else ()
-        if set(above) & set(self.bone_map.parts.get("tail", ())):
-            return False  # the top bone wags
+        mapped = {bone for link in self.links.values() for bone in link.bones}
+        if not mapped.isdisjoint(above) or (self.is_long and not root):
+            return False  # the top bone wags or nods
         # A bone scales along its own axes, so the top one needs an axis that is upright.
         for name in (root or hips)[:1]:
             up = (self.to_armature if root else self.to_rest)[:3, 2]
             lean = np.arccos(min(np.abs(up @ bones[name].rest[:3, :3]).max(), 1))
             if lean > (_MOST_ROOT_LEAN if root else _MOST_HIPS_LEAN):
                 return False
-        feet = (self.links[name].bones for name in self.named("leg", "shin", "foot"))
+        feet = (self.links[name].bones for name in self.named("hips", "leg", "shin", "foot"))
         line = {
             it
             for names in feet

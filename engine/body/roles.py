@@ -196,5 +196,6 @@ def _on_a_long_body(motion: Motion, rig: Rig) -> Motion:
         lean = motion["pitch:hips"] + motion["pitch:torso"] + motion["pitch:root"]
         sunk = np.clip(motion["down"], -_BOB, 0.7)
         channels["rear:spine"] = np.clip(1 + lean / 60 - sunk / 0.7, 0, 1.5)
+        channels["pitch:head"] = channels["pitch:head"] * np.minimum(channels["rear:spine"], 1)
         channels["turn:spine"] = motion["twist:torso"] + motion["roll:torso"]
     return replace(motion, channels=channels)

@@ -21,9 +21,9 @@ from .stance import LEVEL
 _CHAIR, _GROUND = 0.485, 0.69
 _REFERENCE_TIP = 24.0  # degrees that its hips tip back on the way
 _FEET_AHEAD = 0.3
-_REFERENCE_BACK, _SQUAT = 0.733, 0.2  # how far back its hips go, and an animal's at least
-_ROOM_TO_FOLD, _PAW_LIFT = 0.08, 0.05
-_FOLDED = 0.1  # of a leg with a hock: how far its hip stays above its ankle
+_REFERENCE_BACK, _SQUAT = 0.733, 0.2  # how far back its hips go, and an animal's
+_PAW_LIFT = 0.05
+_HIP_OVER_HOCK = 0.14  # of the leg, when it is folded
 _STEEPEST_BACK = np.radians(58)
 _GESTURE = 55.0  # degrees: a front leg that swings further is meant to leave the floor
 _PASSES = 3  # tipping the body moves its rump
@@ -55,11 +55,23 @@ def _sits_up(rig: Rig) -> bool:
 def _way_back(rig: Rig) -> float:
     """How far back the hips go in a sit, in leg lengths."""
     shape = rig.shapes[rig.hind_legs[0]]
-    if shape.way < 0 or shape.sprawl > 0.5:  # such a knee would go into the floor
+    if shape.sprawl > 0.5:
         return 0.0
-    # They end behind a hock, which lies on the floor.
-    behind = norm(shape.spans[2:].sum(axis=0)) + _ROOM_TO_FOLD * shape.longest + shape.chord[1]
-    return max(_SQUAT, float(behind) / rig.leg_length * shape.has_hock)
+    if shape.way > 0 and not shape.has_hock:
+        return _SQUAT
+    # The leg lies on the floor from the foot back to the joint that points back.
+    thigh, shin, *shank = norm(shape.spans).tolist()
+    rise = _HIP_OVER_HOCK * shape.longest
+    if shape.way < 0:
+        behind = shin + sum(shank) - _level_part(thigh, 1.5 * rise)
+    else:
+        knee = 0.35 * thigh  # above the hip
+        behind = sum(shank) - _level_part(shin, rise + knee) + thigh + rise / 2
+    return float(behind + shape.chord[1]) / rig.leg_length
+
+
+def _level_part(length: float, rise: float) -> float:
+    return float(np.sqrt(max(length**2 - rise**2, 0.0)))
 
 
 def _with_front_paws_down(motion: Motion, rig: Rig, sitting: Floats) -> Motion:
@@ -142,7 +154,7 @@ def _room_under_rump(pose: Pose) -> Floats:
         girth = np.ptp(rig.links[rig.shapes[limb].peg or limb[0]].skin[:, 0]) / 2
         heights.append(pose.height_of(pose.places[limb[0]]) - min(girth, 0.3 * rig.leg_length))
     for limb in (it for it in rig.hind_legs if rig.shapes[it].has_hock and not rig.sprawl):
-        folded = max(rig.standing[limb[2]][2], 0) + _FOLDED * rig.shapes[limb].longest
+        folded = max(rig.standing[limb[2]][2], 0) + _HIP_OVER_HOCK * rig.shapes[limb].longest
         heights.append(pose.height_of(pose.places[limb[0]]) - folded)
     return np.asarray(np.min(np.broadcast_arrays(*heights), axis=0) - pose.floor)
 

@@ -8,7 +8,6 @@ from ..arrays import Floats
 from ..language.curves import smoothstep
 from ..playback.motion import Motion
 from .kinematics import Pose, swing_of, turned
-from .links import hosts
 from .rig import Rig
 from .rotations import X, Z, about, multiply, norm, rotate
 
@@ -52,6 +51,9 @@ def _snake(motion: Motion, rig: Rig, stations: dict[str, float]) -> dict[str, Fl
     if width < 0.1 * length:  # it was made straight, as no snake lies
         sway = sway + _SNAKE_CURVE * (1 - smoothstep(np.hypot(sway, ripple) / _SNAKE_CURVE))
     rear = _REARED * motion["rear:spine"] * (height < 0.08 * length)
+    # An open jaw may hang below the belly.
+    jaw = max(-float(rig.skin_of("head")[:, 2].min()), 0.0)
+    rear = np.maximum(rear, np.degrees(2 * jaw / (_REARED_LENGTH * length + 1e-30)))
     waves = min(_SNAKE_WAVES, max(len(stations) / _LINKS_A_WAVE, _FISH_WAVES))
     skull = next(iter(stations.values()))
     bends = {}
@@ -84,37 +86,13 @@ def _has_flukes(rig: Rig) -> bool:
     return bool(width > _FLUKES * height)
 
 
-def rejoin_spine(pose: Pose) -> None:
-    """Hangs each link of a long body from the one that its bone hangs from, about their middle.
-
-    Such a skeleton may start anywhere, and a wave must not swing all of it from one end.
-    """
-    rig, spine = pose.rig, _stations(pose.rig)
-    bones = {bone.name: bone for bone in rig.skeleton.bones}
-    owners = {rig.links[name].bones[0]: name for name in spine if rig.links[name].bones}
-    places: dict[str, Floats] = {}
-    pivots = {name: _pivot(rig, bones[bone].head) for bone, name in owners.items()}
-    for bone, name in ((it, owners[it]) for it in bones if it in owners):
-        above = next((owners[it] for it in hosts(bone, bones, rig.bone_map) if it in owners), None)
-        host = above if above in places else next(iter(places), None)
-        start = pose.places[name]
-        if host is not None:
-            start = places[host] + rotate(pose.frames[host], pivots[name] - rig.standing[host])
-        places[name] = start + rotate(pose.frames[name], rig.standing[name] - pivots[name])
-    moved: dict[str | None, Floats] = {None: np.zeros(3)}
-    for name, link in rig.links.items():
-        moved[name] = places[name] - pose.places[name] if name in places else moved[link.parent]
-    pose.places = {name: place + moved[name] for name, place in pose.places.items()}
-
-    drifts = np.array(np.broadcast_arrays(*(_drift(pose, name) for name in spine)))
+def centre_long_body(pose: Pose) -> None:
+    """Its skeleton may start anywhere, and a wave must not swing all of it from one end."""
+    drifts = np.array(np.broadcast_arrays(*(_drift(pose, name) for name in _stations(pose.rig))))
     drift = drifts.mean(axis=0)
-    if rig.bone_map.travel == "slither":
-        drift[:, 2] = drifts[-len(spine) // 2 :, :, 2].min(axis=0)  # what it lies on
+    if pose.rig.bone_map.travel == "slither":
+        drift[:, 2] = drifts[len(drifts) // 2 :, :, 2].min(axis=0)  # what it lies on
     pose.shift(-drift)
-
-
-def _pivot(rig: Rig, head: Floats) -> Floats:
-    return np.asarray(np.linalg.solve(rig.to_rest, [*head, 1.0])[:3])
 
 
 def _drift(pose: Pose, name: str) -> Floats:

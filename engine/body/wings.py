@@ -123,7 +123,7 @@ def _bulk(along: Floats, joints: tuple[int, int]) -> float:
     elbow, wrist = (along[joint - 1] / along[-1] for joint in joints)
     behind = elbow - (wrist - elbow)
     tip = behind + 1 - wrist
-    return float(max(elbow, tip) + 1.5 * abs(behind) + 3 * max(wrist - _FURTHEST_WRIST, 0))
+    return float(max(elbow, tip) + max(behind, -4 * behind) + 3 * max(wrist - _FURTHEST_WRIST, 0))
 
 
 def _far_point(link: Link) -> Floats:
