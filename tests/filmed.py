@@ -149,10 +149,8 @@ class Filmed:
             feet = np.isin(self._owners, self._owners[np.concatenate(self.feet)])
             seat, hip = checks.find_seat(standing, self.hips, feet), hips[-1, :, 2].mean()
             stood = self.hips[:, 2].mean()
-            if checks.is_slung(standing, self.feet):  # it has no seat, and lies on its belly
-                seat = np.flatnonzero(
-                    ~feet & (np.abs(standing[:, 0]) < 0.4 * np.abs(standing[feet, 0]).max())
-                )
+            if checks.is_slung(standing, self.feet):
+                seat = checks.find_belly(standing, self.feet)
             yield "rests", checks.sits(film[-1], seat, hip, stood, truth.legs, truth.sit)
         if truth.legs >= 4 and move == "sit_down":
             yield "paws", checks.touch_the_floor(film[-1:], self.feet[:: truth.legs // 2])

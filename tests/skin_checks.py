@@ -108,6 +108,13 @@ def is_slung(standing, feet):
     return np.ptp(standing[np.concatenate(feet), 0]) > 1
 
 
+def find_belly(standing, feet):
+    """The skin along the middle, on which a slung body rests."""
+    sides = standing[np.concatenate(feet), 0]
+    middle = (sides.min() + sides.max()) / 2
+    return np.flatnonzero(np.abs(standing[:, 0] - middle) < np.abs(sides - middle).min() / 2)
+
+
 def sits(pose, seat, hip, standing_hip, legs, wanted=None):
     """The seat is down or on fully folded legs, with the hip joint in any `wanted` range."""
     gap = pose[seat, 2].min()

@@ -68,7 +68,7 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
         _tip_clear(pose, names, Y, _MOST_WING * (1 - motion[f"open:wings{part[-2:]}"]), lever=0.5)
         _tip_clear(pose, names, outward_of(part) * X, _MOST_WING)
     _hold_up(pose, "tail", behind=True)
-    _hold_up(pose, "arm", "forearm", "hand", "wing", "fin", "ear", CLOTH)
+    _hold_up(pose, "arm", "forearm", "hand", "wing", "fin", "ear", CLOTH, "leg", "shin")
 
 
 def _lie_down(pose: Pose, weight: Floats) -> None:

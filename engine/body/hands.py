@@ -75,7 +75,8 @@ def keep_hands_out(pose: Pose) -> None:
         elif hand.radius > _BLADE * pose.rig.height:
             tip = points[np.argmax(norm(points - hand.joint))]
             blade = hand.joint + _ALONG_BLADE * (tip - hand.joint)
-            _turn_blade_out(pose, hand, blade, bulks)
+            ahead = (points - hand.joint) @ unit(tip - hand.joint) > 0.15 * hand.radius
+            _turn_blade_out(pose, hand, np.concatenate([points[ahead], blade]), bulks)
             points = np.concatenate([points, blade])
         for _ in range(_PASSES if len(points) else 0):
             push = _push(pose, _carried(pose, hand, points), bulks)

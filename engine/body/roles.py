@@ -49,6 +49,10 @@ def spread_over_roles(motion: Motion, rig: Rig) -> Motion:
         )
     if motion["level:spine"].any():
         motion = _levelled(motion, rig)
+    if "tail" in rig.links and rig.named("wing"):  # a fan of feathers is stiff
+        width, *rest = np.ptp(rig.skin_of("tail"), axis=0)
+        share = float(np.clip(max(rest) / (2 * width + 1e-30), 0.35, 1))
+        motion = _scaled(motion, {f"{turn}:tail": share for turn in _TURNS})
     if rig.named("fin"):
         motion = _on_fins(motion, rig)
     return _on_a_long_body(motion, rig) if rig.is_long else motion

@@ -28,11 +28,12 @@ from .stance import LEVEL
 
 # In the wing's own plane, from straight out toward the tail.
 _UPPER_ARM, _FOREARM, _HAND, _RIB = np.radians([80, -76, 91, 90])
-_FURTHEST_WRIST = 0.7  # of the wing's length
+_FURTHEST = np.array([0.3, 0.7])  # the elbow and the wrist, along the wing
 _MOST_SWEEP = np.radians(20)
 # That plane's turn about the spine: a bird's hangs on its flank, and others stand over the back.
 _ON_THE_FLANK, _OVER_THE_BACK = np.radians([-58, 55])
 _FOLDED_ALREADY = 0.45  # how far out the tip rests, against its distance from the shoulder
+_STUB = 0.12
 _FLAT = 0.4  # thickness against breadth
 _SHORT = 0.55  # of the body's length: such a wing is only swept back
 
@@ -98,9 +99,10 @@ class _Wing:
         rig, arm = self._rig, self._arm
         if unit(self._tip) @ self._out < _FOLDED_ALREADY and self._tip @ self._tailward > 0:
             return {}, IDENTITY
-        ends = [*(link.joint for link in arm[1:]), _far_point(arm[-1])]
+        ends = [*(link.joint for link in arm[1:]), arm[0].joint + self._tip]
         spans = {link.name: end - link.joint for link, end in zip(arm, ends, strict=True)}
-        along = np.cumsum(norm(np.array([*spans.values()])))
+        lengths = np.abs(np.array([*spans.values()]) @ unit(self._tip)) + 1e-30
+        along = np.cumsum(lengths)
         wanted = np.full(len(arm), _HAND)
         body = np.ptp(rig.skin_of("hips", "torso") @ self._tailward)
         wanted[0] = _UPPER_ARM
@@ -113,6 +115,8 @@ class _Wing:
         flat = rotate(self._spread, np.array([*spans.values()]))
         rests = np.arctan2(flat @ self._tailward, flat @ self._out)
         closings = {name: targets[name] - rest for name, rest in zip(spans, rests, strict=True)}
+        if lengths[-1] < _STUB * along[-1]:  # so short a bone has no direction of its own
+            closings[arm[-1].name] = closings[arm[-2].name]
         is_bird = rig.legs < 4 and (rig.slope < LEVEL or "arm.L" not in rig.links)
         tilt = about(self._lifting, np.array(_ON_THE_FLANK if is_bird else _OVER_THE_BACK))
         return closings, multiply(tilt, self._spread)
@@ -123,7 +127,11 @@ def _bulk(along: Floats, joints: tuple[int, int]) -> float:
     elbow, wrist = (along[joint - 1] / along[-1] for joint in joints)
     behind = elbow - (wrist - elbow)
     tip = behind + 1 - wrist
-    return float(max(elbow, tip) + max(behind, -4 * behind) + 3 * max(wrist - _FURTHEST_WRIST, 0))
+    return float(
+        max(elbow, tip)
+        + max(behind, -4 * behind)
+        + 3 * np.maximum([elbow, wrist] - _FURTHEST, 0).sum()
+    )
 
 
 def _far_point(link: Link) -> Floats:
