@@ -21,7 +21,7 @@ from .rotations import X, Y, Z, about, between, blend, cross, dot, inverse, mult
 from .sitting import lower_chest_to_paws
 from .tails import lay_on_floor, swing_props_clear
 
-_HIDDEN_DEPTH = 0.01  # of the height
+_HIDDEN_DEPTH, _HIDDEN_CUFF = 0.01, 0.02  # of the height
 _DIGGING = 0.2  # in leg lengths: feet that a move sends deeper are meant to go under
 _PASSES = 3  # a knee rises by only part of what the body does
 _MOST_NECK, _MOST_STOOP, _MOST_WING, _MOST_SPLAY = np.radians([50, 30, 75, 80])
@@ -115,6 +115,10 @@ def _ease_foot(pose: Pose, limb: Limb) -> None:
     for _ in range(1 + len(stump)):
         if (depth := np.maximum(pose.depth(foot, *stump) - spare, 0)).any():
             reach(pose, limb, pose.places[foot] + depth[:, None] * pose.root.up)
+    if len(cuff := pose.rig.links[shape.chain[-2]].cuff):
+        lowest = pose.carried(shape.chain[-2], cuff)[..., 2].min(axis=1) - pose.floor
+        if (depth := np.maximum(-lowest - _HIDDEN_CUFF * pose.rig.height, 0)).any():
+            reach(pose, limb, pose.places[foot] + depth[:, None] * pose.root.up)
     if not shape.peg and not (shape.takes_angles and shape.way > 0):
         _splay(pose, limb)
 
@@ -131,7 +135,7 @@ def _splay(pose: Pose, limb: Limb) -> None:
     below = -(offsets - dot(offsets, line)[..., None] * line)[..., 2].min(axis=0)
     share = depth / np.maximum(below, 0.1 * pose.rig.leg_length)
     angle = np.arccos(1 - np.minimum(share, 1)) * smoothstep(share / 0.2)
-    way = -outward_of(limb[0]) * np.clip(4 * line[:, 1], -1, 1)
+    way = outward_of(limb[0]) * smoothstep(below / (0.25 * pose.rig.leg_length))
     pose.swing(limb[0], about(line, way * np.minimum(angle, _MOST_SPLAY)))
     pose.frames[limb[2]] = sole
 
@@ -152,7 +156,8 @@ def _tip_clear(
     far = np.maximum(np.hypot(out, up), 1e-12)
     lift = np.maximum(up.min(axis=1, keepdims=True) + sunk[:, None] - up, 0)
     angles = np.arcsin(np.clip((up + lift) / far, -1, 1)) - np.arcsin(up / far)
-    # What hangs straight under the joint would need a huge turn for a tiny gain.
-    angle = np.minimum((angles * smoothstep((out / far - lever) / 0.3)).max(axis=1), most)
+    # What is close to the joint, or straight under it, would need a huge turn for a tiny gain.
+    levers = smoothstep((out / far - lever) / 0.3) * smoothstep(2 * far / far.max(axis=1)[:, None])
+    angle = np.minimum((angles * levers).max(axis=1), most)
     pose.swing(names[0], about(rotate(inverse(pose.root.rotation), cross(level, Z)), angle))
     return np.asarray(angle)

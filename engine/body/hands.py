@@ -15,12 +15,13 @@ from .reach import reach
 from .rotations import X, about, between, cross, inverse, multiply, norm, rotate, to_matrices, unit
 
 _FACES = np.array([each for each in product((-1.0, 0.0, 1.0), repeat=3) if any(each)])
-_PASSES = 3
-_SNUG = 0.95  # flat sides stand a little off a round body
+_PASSES = 4
+_SNUG = 0.97  # flat sides stand a little off a round body
 _BLADE = 0.2  # of the height: a hand that reaches further holds something
 _ALONG_BLADE = np.linspace(0.3, 1.0, 6)[:, None]
 _MOST_WRIST = np.radians(75)
-_MOST_PUSH = 0.5  # of the arm's length, in one pass
+_STRAIGHTEST = 0.9  # an elbow snaps as it locks
+_MOST_PUSH = 0.3  # of the arm's length, in one pass
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,7 +70,7 @@ def keep_hands_out(pose: Pose) -> None:
     bulks = _bulks(pose) if pose.rig.legs else []
     for arm in _arms(pose) if bulks else ():
         hand = arm[-1] if arm[-1].bones else arm[-2]
-        points = hand.skin
+        points, armed = hand.skin, False
         if hand is not arm[-1]:  # its far end is the hand
             points = points[norm(points - hand.joint) > 0.7 * hand.radius]
         elif hand.radius > _BLADE * pose.rig.height:
@@ -77,9 +78,12 @@ def keep_hands_out(pose: Pose) -> None:
             blade = hand.joint + _ALONG_BLADE * (tip - hand.joint)
             ahead = (points - hand.joint) @ unit(tip - hand.joint) > 0.15 * hand.radius
             _turn_blade_out(pose, hand, np.concatenate([points[ahead], blade]), bulks)
-            points = np.concatenate([points, blade])
+            points, armed = np.concatenate([points, blade]), True
+        # A bare hand may rest against a stout body, and may stay as deep as that.
+        resting = pose.rig.standing[hand.name] + rotate(hand.neutral, points - hand.joint)
+        skins = [1.0 if armed else it.gauge(resting - it.middle).min(initial=1) for it in bulks]
         for _ in range(_PASSES if len(points) else 0):
-            push = _push(pose, _carried(pose, hand, points), bulks)
+            push = _push(pose, _carried(pose, hand, points), bulks, skins)
             if norm(push).max() < 0.002 * pose.rig.height:
                 break
             _move_hand(pose, arm, push)
@@ -88,7 +92,7 @@ def keep_hands_out(pose: Pose) -> None:
 def _turn_blade_out(pose: Pose, hand: Link, blade: Floats, bulks: list[_Bulk]) -> None:
     """The wrist turns outward, so that a sword passes beside the body on its own side."""
     side, lengths = outward_of(hand.part), norm(blade - hand.joint)
-    for _ in range(_PASSES - 1):
+    for _ in range(2):
         points, wrist = _carried(pose, hand, blade), pose.places[hand.name][:, None]
         angle = np.zeros(1)
         for bulk in bulks:
@@ -108,12 +112,12 @@ def _turn_blade_out(pose: Pose, hand: Link, blade: Floats, bulks: list[_Bulk]) -
         pose.frames[hand.name] = multiply(turn, pose.frames[hand.name])
 
 
-def _push(pose: Pose, points: Floats, bulks: list[_Bulk]) -> Floats:
+def _push(pose: Pose, points: Floats, bulks: list[_Bulk], skins: list[float]) -> Floats:
     """The shift that brings the deepest points to the surface, away from each middle."""
     pushes = [np.zeros((pose.count, 1, 3))]
-    for bulk in bulks:
+    for bulk, skin in zip(bulks, skins, strict=True):
         at = bulk.inside(pose, points)
-        gauge = bulk.gauge(at)
+        gauge = bulk.gauge(at) / skin
         if gauge.min() < 1:
             # A spine is a stack of links, and the way out of it is not along it.
             way = at * ([1, 1, 1] if bulk.link.part == "head" else [1, 1, 0.3])
@@ -121,7 +125,7 @@ def _push(pose: Pose, points: Floats, bulks: list[_Bulk]) -> Floats:
             out = out @ to_matrices(inverse(pose.turn(bulk.link.name)))
             pushes.append(np.broadcast_to(out, (pose.count, *out.shape[1:])))
     every = np.concatenate(pushes, axis=1)
-    weights = (norm(every) / pose.rig.height) ** 4 + 1e-30
+    weights = (norm(every) / pose.rig.height) ** 2 + 1e-30
     return np.asarray((every * weights[..., None]).sum(axis=1) / weights.sum(axis=1)[:, None])
 
 
@@ -135,10 +139,14 @@ def raise_hands(pose: Pose) -> None:
 
 def _move_hand(pose: Pose, arm: list[Link], shift: Floats) -> None:
     upper, hand = arm[0].name, arm[-1].name
-    most = _MOST_PUSH * norm(np.diff([link.joint for link in arm], axis=0)).sum()
-    shift = shift * np.minimum(most / np.maximum(norm(shift), 1e-30), 1)[:, None]
-    if upper in pose.rig.limbs:
-        reach(pose, pose.rig.limbs[upper], pose.places[hand] + shift)
-    else:
-        span = pose.places[hand] - pose.places[upper]
+    longest = norm(np.diff([link.joint for link in arm], axis=0)).sum()
+    shift = shift * np.minimum(_MOST_PUSH * longest / np.maximum(norm(shift), 1e-30), 1)[:, None]
+    span = pose.places[hand] - pose.places[upper]
+    if upper not in pose.rig.limbs:
         pose.swing(upper, between(span, span + shift))
+        return
+    # The nearer that the elbow is to straight, the more of the shift is left to the shoulder.
+    now, wanted = norm(span), norm(span + shift)
+    give = np.minimum((1 - now / longest) / (1 - _STRAIGHTEST) + 0.15 * (wanted < now), 1)
+    length = np.minimum(now + give * (wanted - now), np.maximum(now, _STRAIGHTEST * longest))
+    reach(pose, pose.rig.limbs[upper], pose.places[upper] + unit(span + shift) * length[:, None])

@@ -16,6 +16,7 @@ from .skeleton import Bone, BoneMap, Skeleton
 
 _SHORTEST_PIECE = 0.12  # of the leg below the knee; a shorter bone is no joint of its own
 _BENT = np.cos(np.radians(15))
+_CUFF = 0.75  # of the way from the knee to the ankle
 _SOLE = 0.08  # of the drop from the last joint
 _SHORTEST_PEG = 0.18  # of the height; a stub swings from a point inside the body
 _HANGS_FROM_HIPS = 0.85  # of their height: what hangs lower meets the floor in a sit
@@ -63,10 +64,20 @@ class LinkLayout:
         for name, ends in () if points else self._bare_ends(owners):
             points[name].append(ends)
         skins = {name: outermost(self._place(np.concatenate(it))) for name, it in points.items()}
-        return {
+        links = {
             name: replace(link, skin=skins.get(name, link.joint[None]))
             for name, link in self._links.items()
         }
+        for *_, foot in self.limbs.values():
+            ankle, shin = links[foot], links[links[foot].parent or foot]
+            span = ankle.joint - shin.joint
+            low = (shin.skin - shin.joint) @ span > _CUFF * dot(span, span)
+            low &= shin.skin[:, 2] < ankle.joint[2] + (1 - _CUFF) * norm(span)
+            stands = ankle.stem == "foot" or self._bone_map.legs >= 4
+            if stands and ankle.bones and low.any():
+                skin = np.concatenate([shin.skin[~low], shin.joint[None]])
+                links[shin.name] = replace(shin, skin=skin, cuff=shin.skin[low])
+        return links
 
     def _beside(self, bone: Bone) -> str | None:
         """A control rig stretches a limb's bones between two controls, so none is their parent."""

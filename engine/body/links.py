@@ -36,6 +36,8 @@ class Link:
     share: float = 1.0  # of its part's turn
     neutral: Floats = field(default_factory=lambda: IDENTITY)  # from the rig's rest to a move's
     skin: Floats = field(default_factory=lambda: np.zeros((0, 3)))
+    # The skin at the bottom of a shin, which meets the floor as the foot does. It is not in `skin`.
+    cuff: Floats = field(default_factory=lambda: np.zeros((0, 3)))
     # A hock is a leg's joint below the knee, and a rib is a wing's feather or finger. A peg is a
     # leg of one bone, which follows a thigh and a shin that have none.
     kind: Literal["", "hock", "rib", "peg"] = ""

@@ -36,9 +36,9 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     unit = np.array([rig.leg_length]) if sized else motion["leg"] * rig.height
     if options.springs:
         motion = with_springs(motion, rig)
-    motion = spread_over_roles(motion, rig)
     if fitted:
         motion = sat_as_an_animal(motion, rig)
+    motion = spread_over_roles(motion, rig)
     root, swings = _root(motion, unit, rig.can_squash), wing_swings(motion, rig)
     pose = forward_kinematics(motion, rig, root, unit, swings, spine_bends(motion, rig))
     pose.floor = lowered_floor(motion, rig)

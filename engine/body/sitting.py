@@ -19,7 +19,6 @@ from .stance import LEVEL
 
 # How far the reference body comes down, in leg lengths, onto a chair and onto the ground.
 _CHAIR, _GROUND = 0.485, 0.69
-_REFERENCE_TIP = 24.0  # degrees that its hips tip back on the way
 _FEET_AHEAD = 0.3
 _REFERENCE_BACK, _SQUAT = 0.733, 0.2  # how far back its hips go, and an animal's
 _PAW_LIFT = 0.05
@@ -40,7 +39,7 @@ def sat_as_an_animal(motion: Motion, rig: Rig) -> Motion:
     if rig.front_legs:
         motion = _with_front_paws_down(motion, rig, sitting)
     if rig.slope < LEVEL and not _sits_up(rig):  # it sinks onto its belly
-        hips = sitting * np.minimum(motion["pitch:hips"], _REFERENCE_TIP)
+        hips = sitting * motion["pitch:hips"]
         legs = {f"pitch:leg{side}": hips for side in SIDES}
         torso = -sitting * motion["pitch:torso"]
         motion = motion.plus({"pitch:hips": -hips, "pitch:torso": torso, **legs})
