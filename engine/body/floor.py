@@ -134,9 +134,9 @@ def _splay(pose: Pose, limb: Limb) -> None:
     offsets = np.array(np.broadcast_arrays(*(pose.places[name] - hip for name in chain[1:-1])))
     below = -(offsets - dot(offsets, line)[..., None] * line)[..., 2].min(axis=0)
     share = depth / np.maximum(below, 0.1 * pose.rig.leg_length)
-    angle = np.arccos(1 - np.minimum(share, 1)) * smoothstep(share / 0.2)
+    angle = _MOST_SPLAY * np.tanh(2 * share)
     way = outward_of(limb[0]) * smoothstep(below / (0.25 * pose.rig.leg_length))
-    pose.swing(limb[0], about(line, way * np.minimum(angle, _MOST_SPLAY)))
+    pose.swing(limb[0], about(line, way * angle))
     pose.frames[limb[2]] = sole
 
 

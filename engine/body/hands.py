@@ -19,6 +19,7 @@ _PASSES = 4
 _SNUG = 0.97  # flat sides stand a little off a round body
 _BLADE = 0.2  # of the height: a hand that reaches further holds something
 _ALONG_BLADE = np.linspace(0.3, 1.0, 6)[:, None]
+_WARY = 0.16  # of the height
 _MOST_WRIST = np.radians(75)
 _STRAIGHTEST = 0.9  # an elbow snaps as it locks
 _MOST_PUSH = 0.3  # of the arm's length, in one pass
@@ -83,7 +84,9 @@ def keep_hands_out(pose: Pose) -> None:
         resting = pose.rig.standing[hand.name] + rotate(hand.neutral, points - hand.joint)
         skins = [1.0 if armed else it.gauge(resting - it.middle).min(initial=1) for it in bulks]
         for _ in range(_PASSES if len(points) else 0):
-            push = _push(pose, _carried(pose, hand, points), bulks, skins)
+            push = _push(
+                pose, _carried(pose, hand, points), bulks, skins, outward_of(hand.part), armed
+            )
             if norm(push).max() < 0.002 * pose.rig.height:
                 break
             _move_hand(pose, arm, push)
@@ -98,7 +101,8 @@ def _turn_blade_out(pose: Pose, hand: Link, blade: Floats, bulks: list[_Bulk]) -
         for bulk in bulks:
             at, start = bulk.inside(pose, points), side * bulk.inside(pose, wrist)[..., 0]
             # Seen from the side, 1 is on the outline. The turn begins before that, to be smooth.
-            near = smoothstep((1.6 - bulk.gauge(at * [0, 1, 1])) / 0.7)
+            gap = (bulk.gauge(at * [0, 1, 1]) - 1) * bulk.half[1:].mean()
+            near = smoothstep(1 - gap / (_WARY * pose.rig.height))
             clear, now = (
                 np.arcsin(np.clip((x - start) / lengths, -1, 1))
                 for x in (1.12 * bulk.half[0], side * at[..., 0])
@@ -112,7 +116,9 @@ def _turn_blade_out(pose: Pose, hand: Link, blade: Floats, bulks: list[_Bulk]) -
         pose.frames[hand.name] = multiply(turn, pose.frames[hand.name])
 
 
-def _push(pose: Pose, points: Floats, bulks: list[_Bulk], skins: list[float]) -> Floats:
+def _push(
+    pose: Pose, points: Floats, bulks: list[_Bulk], skins: list[float], side: float, armed: bool
+) -> Floats:
     """The shift that brings the deepest points to the surface, away from each middle."""
     pushes = [np.zeros((pose.count, 1, 3))]
     for bulk, skin in zip(bulks, skins, strict=True):
@@ -120,8 +126,11 @@ def _push(pose: Pose, points: Floats, bulks: list[_Bulk], skins: list[float]) ->
         gauge = bulk.gauge(at) / skin
         if gauge.min() < 1:
             # A spine is a stack of links, and the way out of it is not along it.
-            way = at * ([1, 1, 1] if bulk.link.part == "head" else [1, 1, 0.3])
-            out = way * np.maximum(1 / np.maximum(gauge, 0.25) - 1, 0)[..., None]
+            away = unit(at * ([1, 1, 1] if bulk.link.part == "head" else [1, 1, 0.3]))
+            # Near the middle, or across a shield, no way is shortest: it goes to its own side.
+            aside = 1.5 * np.maximum(smoothstep((0.9 - gauge) / 0.3), armed)[..., None]
+            depth = np.maximum(1 - gauge, 0) * bulk.half.mean() * (1 + 0.3 * aside[..., 0])
+            out = unit(away + aside * side * X) * depth[..., None]
             out = out @ to_matrices(inverse(pose.turn(bulk.link.name)))
             pushes.append(np.broadcast_to(out, (pose.count, *out.shape[1:])))
     every = np.concatenate(pushes, axis=1)

@@ -109,10 +109,12 @@ def shape_of(
     aside = float(norm(chord[:2]) if bone_map.legs > 4 else abs(chord[0]))
     sprawl = stands * float(smoothstep(np.array((aside / (norm(chord) + 1e-30) - 0.4) / 0.35)))
 
-    hinge, normal = X, cross(spans[0], spans[1])
-    aslant = norm(normal[1:]) / (norm(spans[0]) * norm(spans[1]) + 1e-30)
-    if stands and aslant > (0.35 if sprawl else 0.6) and abs(unit(normal)[0]) < _ACROSS:
-        hinge = unit(normal)
+    # The plane that it bends in is the one through the joint that stands out most.
+    normals = cross(np.cumsum(spans[:-1], axis=0), chord) / (norm(chord) + 1e-30)
+    hinge, normal = X, normals[np.argmax(norm(normals))]
+    aslant = norm(normal[1:]) / (norm(spans).sum() + 1e-30)
+    if stands and aslant > (0.08 if sprawl else 0.15) and abs(unit(normal)[0]) < _ACROSS:
+        hinge = unit(normal) * (1.0 if normal[0] >= 0 else -1.0)
     elif sprawl > 0.5:  # its knee rises
         hinge = unit(np.array([-chord[1], chord[0], 0.0]))
     bend = bends_of(spans, hinge)[0]
