@@ -19,6 +19,7 @@ from ...engine.suggest import did_you_mean, listed, quote
 from ..compat import fcurves
 from ..timing import current_layer, current_scene
 from ..typed import armature_data, bones_of, custom_properties
+from .limits import too_deep
 from .skin import meshes_of
 
 _LONGEST_CAUSE = 160
@@ -76,6 +77,8 @@ def _load(path: Path, loaders: Mapping[str, _Loader]) -> dict[Object, str]:
     try:
         return loader(str(file))
     except (RuntimeError, OSError) as error:  # how Blender reports every failure
+        if "RecursionError" in str(error):  # its importers call themselves for each bone
+            raise too_deep("a bone of this file") from None
         lines = [line for line in str(error).splitlines() if line and not line.startswith("Locat")]
         cause = (
             (lines or ["no cause given"])[-1].removeprefix("Error: ").replace(str(file), file.name)

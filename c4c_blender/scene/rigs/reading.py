@@ -28,6 +28,7 @@ from ..cast.record import character_of, face_of
 from ..typed import armature_data, bones_of, shape_keys_of
 from .controls import Controls, Tie, Wiring
 from .drivers import Switch, is_switch
+from .limits import check_size
 from .own_clips import own_actions, pose_key, read_clips
 from .record import store_text, stored_text
 from .rest import on_its_floor, refuse_driven, resting_curves
@@ -180,6 +181,7 @@ def _require_bones(armature: Object) -> None:
     if not bones_of(armature):
         says = f"the armature {quote(armature.name)} has no bones"
         raise refuse("no-bones", says, "add its bones, or choose another armature")
+    check_size(armature)
     if armature.pose is None:
         says = f"the armature {quote(armature.name)} has never been in a scene"
         raise refuse("no-pose", says, "link it to the scene's collection")
