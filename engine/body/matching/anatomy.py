@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 
 import numpy as np
 
 from ...arrays import Floats
 from ..skeleton import OwnClip, Skeleton
-from .names import kind_of_clip, role_of
+from .joints import NO_POINTS, Anatomy, Joint, distance, distance_to_segment
+from .names import role_of
 
-_NO_POINTS: Floats = np.zeros((0, 3))
 # How far from the root each role lies. Real names seldom run against this order.
 _DEPTHS = {
     role: depth
@@ -22,7 +20,7 @@ _DEPTHS = {
             "hips spine",
             "neck",
             "head collar shoulder",
-            "upper_arm thigh arm",
+            "upper_arm thigh arm wing fin",
             "forearm shin",
             "hand foot digit",
             "face ear loose tip",
@@ -32,101 +30,14 @@ _DEPTHS = {
 }
 
 
-@dataclass(eq=False)
-class Joint:
-    """A bone. Lengths are in the armature's units, divided by the size of the body."""
-
-    name: str
-    head: Floats
-    tip: Floats  # where it ends, as well as can be told
-    role: str
-    skin: Floats
-    flesh: bool  # it moves the body, if only through bones that were folded into it
-    neighbours: frozenset[str] = frozenset()
-    aim: Floats | None = None  # the way that the bone points, where tails can be trusted
-    parent: Joint | None = None
-    children: list[Joint] = field(default_factory=list)
-
-    def __repr__(self) -> str:
-        return f"Joint({self.name!r})"
-
-    @property
-    def volume(self) -> float:
-        """That of the box round its skin."""
-        return float(np.ptp(self.skin, axis=0).prod()) if len(self.skin) else 0.0
-
-    def ancestors(self) -> Iterator[Joint]:
-        above = self.parent
-        while above is not None:
-            yield above
-            above = above.parent
-
-    def family(self) -> list[Joint]:
-        """This joint and all that it carries, each after its parent."""
-        found = [self]
-        for joint in found:
-            found.extend(joint.children)
-        return found
-
-    def points(self) -> Floats:
-        return np.concatenate([[self.head, self.tip], self.skin])
-
-    def path_from(self, top: Joint | None) -> list[Joint]:
-        """The joints below `top`, down to this one."""
-        path = [self, *self.ancestors()]
-        return path[: path.index(top) if top in path else None][::-1]
-
-    def move_under(self, parent: Joint | None) -> None:
-        if self.parent is not None:
-            self.parent.children.remove(self)
-        self.parent = parent
-        if parent is not None:
-            parent.children.append(self)
-
-
-@dataclass(eq=False)
-class Anatomy:
-    joints: list[Joint]
-    skinned: bool
-    grafts: dict[str, str] = field(default_factory=dict)  # bones moved, and their new parents
-    clips: Sequence[OwnClip] = ()
-    size: float = 1.0  # in the armature's units
-
-    @property
-    def travels(self) -> set[str]:
-        """The ways of getting about that its clips are named for."""
-        return {kind_of_clip(clip.name) for clip in self.clips} - {"", "idle", "other"}
-
-    @property
-    def tops(self) -> list[Joint]:
-        return [joint for joint in self.joints if joint.parent is None]
-
-
-def points_of(joints: Iterable[Joint]) -> Floats:
-    return np.concatenate([_NO_POINTS, *(joint.points() for joint in joints)])
-
-
-def distance(one: Floats, other: Floats) -> float:
-    step = one - other
-    return math.sqrt(step @ step)
-
-
-def distance_to_segment(point: Floats, start: Floats, end: Floats) -> float:
-    along = end - start
-    share = float((point - start) @ along) / max(float(along @ along), 1e-18)
-    return distance(point, start + min(max(share, 0.0), 1.0) * along)
-
-
-def common_ancestor(joints: Sequence[Joint | None]) -> Joint | None:
-    """The lowest joint that is, or carries, every one of them."""
-    lines = [[joint, *joint.ancestors()] if joint else [] for joint in joints]
-    return next((each for each in lines[0] if all(each in line for line in lines)), None)
-
-
-def read_anatomy(skeleton: Skeleton, skinned: bool, clips: Sequence[OwnClip] = ()) -> Anatomy:
+def read_anatomy(
+    skeleton: Skeleton, skinned: bool, clips: Sequence[OwnClip] = (), named: bool = True
+) -> Anatomy:
     """With `skinned`, the body is the bones that have skin; without, those marked to deform."""
     joints = _joints(skeleton, skinned)
-    if not any(bone.mechanism for bone in skeleton.bones) and not _names_make_sense(joints):
+    if not any(bone.mechanism for bone in skeleton.bones) and not (
+        named and _names_make_sense(joints)
+    ):
         for joint in joints:
             joint.role = ""
     tails_point_on = _tails_point_on(joints)
@@ -151,7 +62,7 @@ def _joints(skeleton: Skeleton, skinned: bool) -> list[Joint]:
     joints = []
     for bone in skeleton.bones:
         above = owners[bone.parent]
-        skin = bone.skin if skinned else _NO_POINTS
+        skin = bone.skin if skinned else NO_POINTS
         flesh = len(skin) > 0 if skinned else bone.deforms
         if bone.mechanism:
             owners[bone.name] = above
@@ -203,7 +114,7 @@ def _mark_flesh(joints: list[Joint], skinned: bool) -> None:
     for joint in joints if skinned else ():
         # A root picks up a stray vertex or two.
         if joint.parent is None and len(joint.children) > 1 and len(joint.skin) < 4:
-            joint.skin, joint.flesh = _NO_POINTS, False
+            joint.skin, joint.flesh = NO_POINTS, False
     if not any(joint.flesh for joint in joints):
         for joint in joints:
             joint.flesh = True

@@ -11,9 +11,9 @@ from ...problems import Problem, warning
 from ...suggest import quote
 from ..rig import Rig
 from ..skeleton import Travel
-from .anatomy import Joint
-from .blades import Hull, blade_of, main_bones, span_of
+from .blades import Hull, blade_of, main_bones
 from .forelimbs import Forelimbs
+from .joints import Joint
 from .limbs import Limbs, Pair
 from .names import NOT_BODY_ROLES
 from .symmetry import reach
@@ -31,7 +31,7 @@ def facing_doubt(votes: float, has_a_front: bool) -> Iterator[Problem]:
 
 
 def lying_doubt(up: Floats, sky: Floats) -> Iterator[Problem]:
-    if up @ sky < 0.7:
+    if up @ sky < (0.7 if np.abs(up).max() > 0.99 else 0.99):
         says = "this rig's rest pose does not stand upright, and no clip shows how it should"
         yield _doubt("stance", says, "stand the rest pose up, or set `up` in a `--map`")
 
@@ -73,7 +73,8 @@ def spare_limb_doubts(
         blade = blade_of(pair, hull.mirror)
         named = blade.share_named(NOT_BODY_ROLES) >= 0.5
         on_head = any(it in skull for it in pair[0].ancestors())
-        hangs = span_of(blade, hull.mirror) < 0.35 * blade.length and blade.chains[0].palm is None
+        fall = (blade.top - blade.chains[0].points[-1]) @ hull.up
+        hangs = "leg.L" in parts and fall > 0.6 * blade.length and blade.chains[0].palm is None
         if not (named or on_head or hangs):
             says = f"the limbs at {quote(pair[0].name)} and {quote(pair[1].name)} have no role"
             yield _doubt("limbs", f"{says}, so they stay still", _chain_fix("wing", blade, side))

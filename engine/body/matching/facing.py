@@ -7,10 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...arrays import Floats
-from .anatomy import Anatomy, Joint, points_of
+from .blades import Hull
 from .footing import Footing
 from .forelimbs import Forelimbs
 from .gaits import stepping
+from .joints import Anatomy, Joint, points_of
 from .limb_joints import bend_of
 from .limbs import Limbs
 from .names import side_of
@@ -20,14 +21,9 @@ _HABIT = 0.12  # most armatures have their left at +X
 _SIDE_NAMES = 0.2
 
 
-def find_forward(
-    anatomy: Anatomy,
-    centre: Sequence[Joint],
-    footing: Footing,
-    others: Forelimbs,
-    mirror: Mirror,
-) -> tuple[Floats, float]:
-    """The way, and the votes that it won by. `centre` is the joints that are in no pair."""
+def find_forward(hull: Hull, footing: Footing, others: Forelimbs) -> tuple[Floats, float]:
+    """The way, and the votes that it won by."""
+    anatomy, centre, mirror = hull.anatomy, hull.centre, hull.mirror
     # If it faces this way, the mirror's normal points to its left.
     way, arms = unit(np.cross(mirror.normal, footing.up)), others.arms
     votes = _HABIT * float(mirror.normal[0]) + _SIDE_NAMES * _named_sides(anatomy, mirror)
@@ -37,7 +33,7 @@ def find_forward(
     elif footing.legs:
         votes += _two_legged(footing.legs[0], arms, centre, way, footing.up)
     else:
-        votes += _legless(centre, way, footing.up) - (0.4 * _bend(arms, way, 0.02) if arms else 0)
+        votes += _legless(hull, way) - (0.4 * _bend(arms, way, 0.02) if arms else 0)
     if len(footing.legs) < 2:
         votes += 0.4 * _eyes(centre, way, footing.up)
     votes += _blades(others, footing, centre, way)
@@ -79,13 +75,21 @@ def _named_ends(anatomy: Anatomy, way: Floats) -> float:
 
 
 def _eyes(centre: Sequence[Joint], way: Floats, up: Floats) -> float:
-    """Lone bones in pairs on the topmost joint are most often eyes."""
-    bearers = [joint for joint in centre if len(joint.children) > 1]
+    """Lone bones on the topmost joint are most often eyes, or else a nose or a jaw."""
+    bearers = [joint for joint in centre if len(joint.children) > 1 or _has_nose(joint, way)]
     skull = max(bearers, key=lambda joint: float(joint.head @ up), default=None)
     if skull is None:
         return 0.0
-    lone = [each for each in skull.children if not each.children and each not in centre]
+    lone = [each for each in skull.children if not each.children]
+    lone = [each for each in lone if each not in centre] or lone * _has_nose(skull, way)
     return _vote(sum(float((each.head - skull.head) @ way) for each in lone), 0.06)
+
+
+def _has_nose(joint: Joint, way: Floats) -> bool:
+    """Whether its one child is a small bone that points out of it."""
+    if len(joint.children) != 1 or (nose := joint.children[0]).children:
+        return False
+    return nose.volume < 0.2 * joint.volume and bool(abs(unit(nose.tip - nose.head) @ way) > 0.7)
 
 
 def _toes(legs: Limbs, way: Floats, up: Floats) -> float:
@@ -141,7 +145,9 @@ def _four_legged(footing: Footing, centre: Sequence[Joint], way: Floats) -> floa
         for sign, legs in ((1, ahead), (-1, behind))
     ]
     depths = [len(legs.pair[0].path_from(None)) for legs in (ahead, behind)]
-    votes += 0.7 * _vote(depths[0] - depths[1], 1)  # most skeletons start at the hips
+    votes += (0.4 if between else 0.7) * _vote(
+        depths[0] - depths[1], 1
+    )  # most skeletons start at the hips
     if between:  # an abdomen is longer and fatter than a head, which has the jaws and the feelers
         front, back = (float(np.ptp(points_of(end) @ way)) if end else 0.0 for end in ends)
         paired = [
@@ -160,20 +166,29 @@ def _is_leg(joint: Joint, footing: Footing) -> bool:
     return any(joint in legs.pair for legs in footing.legs)
 
 
-def _legless(centre: Sequence[Joint], way: Floats, up: Floats) -> float:
-    body = [joint for joint in centre if joint.flesh and (joint.parent or len(joint.skin))]
-    if not body:
-        return 0.0
+def _legless(hull: Hull, way: Floats) -> float:
+    body, up = hull.flesh, hull.up
     points = points_of(body)
     along = points @ way
     middle = float(along.max() + along.min()) / 2
-    if np.ptp(along) < 1.5 * np.ptp(points @ up):  # upright, so anything that trails is a tail
+    if not hull.is_level:  # so anything that trails is a tail
         trail = max((float((joint.tip - body[0].head) @ way) for joint in body), key=abs)
         return -0.3 * _vote(trail, 0.3) * (abs(trail) > 0.2)
     ahead = [joint for joint in body if joint.head @ way > middle]
     behind = [joint for joint in body if joint.head @ way <= middle]
     start = _vote(float(body[0].head @ way) - middle, 0.3)
-    return 0.4 * start + _heads_or_tails(ahead, behind, way, up)
+    return 0.4 * start + _taper(body, way, up) + _heads_or_tails(ahead, behind, way, up)
+
+
+def _taper(body: Sequence[Joint], way: Floats, up: Floats) -> float:
+    """A tail thins to a point or to a fin, and a head does not."""
+    points = np.concatenate([joint.skin for joint in body])
+    if not len(points):
+        return 0.0
+    along, across = points @ way, points @ np.array([up, np.cross(up, way)]).T
+    ends = along >= along.max() - 0.15 * np.ptp(along), along <= along.min() + 0.15 * np.ptp(along)
+    front, back = (float(np.ptp(across[end], axis=0).min()) for end in ends)
+    return _vote(front - back, 0.3 * (front + back) + 1e-9)
 
 
 def _heads_or_tails(one: list[Joint], other: list[Joint], way: Floats, up: Floats) -> float:

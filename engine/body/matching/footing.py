@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ...arrays import Floats
 from ...limits import MAX_LEG_PAIRS
-from .anatomy import Joint, distance, points_of
 from .blades import Hull, are_fins
+from .joints import Joint, distance, points_of
 from .leg_joints import fit_legs
 from .limbs import Limbs, Pair, twin_chains
 from .names import ARM_ROLES, LEG_ROLES, NOT_BODY_ROLES
@@ -38,7 +38,7 @@ def best_footing(hull: Hull, pairs: Sequence[Pair]) -> Footing:
         return way - mirror.normal * (way @ mirror.normal)
 
     axes = (sign * axis for axis in np.eye(3)[::-1] for sign in (1.0, -1.0))
-    own = [unit(in_mirror(axis)) for axis in axes if abs(axis @ mirror.normal) < 0.05]
+    own = [unit(in_mirror(axis)) for axis in axes if abs(axis @ mirror.normal) < 0.07]
     usual = next(unit(it) for it in map(in_mirror, (sky, *np.eye(3)[::-1])) if it @ it > 0.1)
     upright = _footing(replace(hull, up=usual), pairs)
     # An object that is square to the world most likely stands on its floor.
@@ -47,9 +47,27 @@ def best_footing(hull: Hull, pairs: Sequence[Pair]) -> Footing:
         return upright
     rivals = (_footing(replace(hull, up=up), pairs) for up in own if up @ usual < 0.9999)
     rival = max(rivals, key=lambda it: it.merit + 0.2 * float(it.up @ usual), default=upright)
-    if rival.merit > max(to_beat, _CLEARLY_LEGS if rival.up @ usual < 0.75 else 0.0):
-        return rival
-    return upright
+    if rival.merit <= max(to_beat, _CLEARLY_LEGS if rival.up @ usual < 0.75 else 0.0):
+        rival = upright
+    if len(rival.legs) < 2 and not (rival.legs and abs(rival.legs[0].lowest(rival.up)) < 0.02):
+        for up in _across_two_pairs(hull, pairs):
+            tilted = _footing(replace(hull, up=up), pairs)
+            if len(tilted.legs) > 1 and tilted.merit > max(rival.merit, _CLEARLY_LEGS + 0.4):
+                return tilted
+    return rival
+
+
+def _across_two_pairs(hull: Hull, pairs: Sequence[Pair]) -> Iterator[Floats]:
+    """The way up from a floor that the ends of its two longest pairs would both touch."""
+    tops = sorted((top for top, _ in pairs if len(top.family()) > 2), key=reach)[-2:]
+    if len(tops) == 2:
+        limbs = [points_of(top.family()) for top in tops]
+        up = unit(np.sum([it.head - it.family()[-1].tip for it in tops], axis=0))
+        for _ in range(3):
+            one, other = (points[np.argmin(points @ up)] for points in limbs)
+            across = unit(np.cross(one - other, hull.mirror.normal))
+            up = across if across @ up > 0 else -across
+        yield from [up] * bool(up.any())
 
 
 def _footing(hull: Hull, pairs: Sequence[Pair]) -> Footing:
@@ -58,7 +76,9 @@ def _footing(hull: Hull, pairs: Sequence[Pair]) -> Footing:
     bottom = float(heights.min())
     trials = [_standing(pair, mirror, up) for pair in pairs if _is_sizeable(pair[0])]
     limbs = [each for each in trials if each.share_named(NOT_BODY_ROLES | {"wing"}) < 0.5]
-    grounded = [each for each in limbs if _steepness(each, up) > 0.25]
+    # A crouching leg is far from steep, but nothing is lower than its foot.
+    least = {it: 0.1 if it.lowest(up) - bottom < 0.1 * it.drop(up) else 0.25 for it in limbs}
+    grounded = [each for each in limbs if _steepness(each, up) > least[each]]
     if not grounded:
         return Footing(up)
     # A left-over control that pokes through the floor is not what the body stands on.
@@ -107,7 +127,7 @@ def _standing(pair: Pair, mirror: Mirror, up: Floats) -> Limbs:
 def _steepness(limbs: Limbs, up: Floats) -> float:
     chain, (hip, knee, ankle) = limbs.chains[0], limbs.choices[0]
     if limbs.folded:
-        return float((chain.points[knee] - chain.points[ankle]) @ up) / chain.span(knee, ankle)
+        return 2 * float((chain.points[knee] - chain.points[ankle]) @ up) / chain.span(knee, ankle)
     if knee == len(chain.stops) and len(skin := chain.path[-1].skin):  # a stub has no far joint
         sole = skin[skin @ up <= (skin @ up).min() + 0.2 * np.ptp(skin @ up)].mean(axis=0)
         return float((chain.points[hip] - sole) @ up) / (distance(chain.points[hip], sole) + 1e-9)
@@ -123,7 +143,7 @@ def _leg_merit(limbs: Limbs, up: Floats, floor: float, tall: float) -> float:
     merit = 0.4 + 0.5 * min(_steepness(limbs, up), 0.8) + 0.7 * min(drop / tall / 0.3, 1.0)
     merit -= 3 * gap / drop
     merit += 0.3 * (len(chain.stops) > 2) - 0.3 * min(max(limbs.cost, 0.0), 2.0)
-    merit += 0.4 * _foot_length(limbs, up) - 0.1 * max(0, len(chain.stops) - 7)
+    merit += 0.4 * _foot_length(limbs, up) - 0.1 * min(max(0, len(chain.stops) - 7), 4)
     return merit + 0.3 * limbs.share_named(LEG_ROLES | ARM_ROLES)
 
 
@@ -144,13 +164,12 @@ def _stand_apart(one: Limbs, other: Limbs, hull: Hull) -> bool:
     up, step = hull.up, one.top - other.top
     rise, level = abs(float(step @ up)), abs(float(step @ hull.along))
     drops = one.drop(up), other.drop(up)
-    level_floor = abs(one.lowest(up) - other.lowest(up)) < 0.2 * min(drops)
+    level_floor = abs(one.lowest(up) - other.lowest(up)) < max(0.2 * min(drops), 0.07 * level)
     if _sprawls(one, hull) and _sprawls(other, hull):  # they may fan out from one place
-        feet = one.chains[0].points[-1] - other.chains[0].points[-1]
-        level = max(level, abs(float(feet @ hull.along)))
+        level = max(level, distance(one.chains[0].points[-1], other.chains[0].points[-1]))
     squats = one.folded or other.folded  # a frog sits up on its front legs
-    alike = min(drops) > (0.3 if squats else 0.45) * max(drops)
-    steepest = 1.8 if squats else 1.1
+    alike = min(drops) > (0.22 if squats or level > 0.7 * max(drops) else 0.45) * max(drops)
+    steepest = 2.0 if squats or hull.is_level else 1.1
     return level_floor and alike and level > 0.25 * min(drops) and rise < steepest * level
 
 
@@ -175,14 +194,6 @@ def _are_arms(limbs: Limbs, others: list[Limbs], mirror: Mirror, up: Floats, bot
         return float(mirror.side(pair.chains[0].points).max())
 
     top = float(limbs.top @ up)
-    if limbs.share_named(LEG_ROLES) > 0.5 or any(
-        other.top @ up > top + 0.02
-        and other.length > 0.4 * limbs.length
-        and width(other) > 0.8 * width(limbs)
-        and len(other.chains[0].stops) >= min(len(limbs.chains[0].stops), 3)
-        for other in others
-    ):
-        return False
     trunk = [
         joint
         for joint in limbs.pair[0].ancestors()
@@ -190,4 +201,14 @@ def _are_arms(limbs: Limbs, others: list[Limbs], mirror: Mirror, up: Floats, bot
     ]
     below = top - min((float(joint.head @ up) for joint in trunk), default=top)
     drop = limbs.drop(up)
+    if below > drop and limbs.lowest(up) - bottom > 0.3 * drop:
+        return True
+    if limbs.share_named(LEG_ROLES) > 0.5 or any(
+        other.top @ up > top + 0.02
+        and other.length > 0.4 * limbs.length
+        and width(other) > 0.8 * width(limbs)
+        and len(other.chains[0].stops) >= min(len(limbs.chains[0].stops) - limbs.choices[0][0], 3)
+        for other in others
+    ):
+        return False
     return limbs.share_named(ARM_ROLES) > 0.5 or below > 0.45 * drop or top - bottom > 1.15 * drop

@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+import numpy as np
+
 from ...arrays import Floats
 from ..chains import MOST_PAIRS
-from .anatomy import Joint, common_ancestor, distance, points_of
-from .blades import Hull, blade_of, span_of, wingness
+from .blades import Hull, blade_of, flatness, span_of, wingness
+from .joints import Joint, common_ancestor, distance, points_of
 from .limb_joints import arm_cost
 from .limbs import Limbs, Pair, fit, twin_chains
 from .names import ARM_ROLES, LEG_ROLES, NOT_BODY_ROLES
@@ -38,9 +40,10 @@ def find_forelimbs(hull: Hull, pairs: Sequence[Pair], legs: Sequence[Limbs]) -> 
         fins = [it for it in blades if _sticks_out(it, hull.mirror)]
         return Forelimbs(fins=fins[: MOST_PAIRS["fin"]])
     wings = [it for it in blades if merits[it] > _WING and _could_be_wing(it, hull, legs)]
-    free = [pair for pair in pairs if pair not in [it.pair for it in wings]]
+    free = {pair: 0.0 for pair in pairs if pair not in [it.pair for it in wings]}
+    free |= {it.pair: merits[it] for it in blades if it.pair in free}
     arms = _find_arms(free, hull.mirror, hull.up, hind) if len(legs) < 2 else None
-    if wings and arms and not _are_arms_too(arms, hull):
+    if wings and arms and not _are_arms_too(arms, wings[0], hull):
         arms = None
     if not wings and (arms or len(legs) > 1):  # so a further pair on its back can be little else
         others = (it for it in blades if merits[it] > -0.3 and (not arms or it.pair != arms.pair))
@@ -72,13 +75,15 @@ def _sticks_out(blade: Limbs, mirror: Mirror) -> bool:
     beside = points_of([blade.base] if blade.base else [])
     width = mirror.side(beside).max(initial=0.0)
     outermost = mirror.side(points_of(blade.pair[0].family())).max()
-    return bool(blade.length > 0.045 and (outermost > width or blade.length > 0.08))
+    return bool(blade.length > 0.03 and (outermost > width or blade.length > 0.08))
 
 
 def _could_be_wing(blade: Limbs, hull: Hull, legs: Sequence[Limbs]) -> bool:
     if blade.share_named({"wing"}) > 0.5:
         return True
-    if blade.length < 0.12 or span_of(blade, hull.mirror) < 0.3 * blade.length:
+    trails = abs((blade.chains[0].points[-1] - blade.top) @ hull.along) > 0.7 * blade.length
+    folded = trails and len(legs) == 1 and flatness(blade.pair[0].family()) > 0.6
+    if blade.length < 0.12 or (span_of(blade, hull.mirror) < 0.3 * blade.length and not folded):
         return False
     if len(legs) != 1 or span_of(blade, hull.mirror) > 0.35 * hull.size:
         return True
@@ -95,18 +100,21 @@ def _spreads(blade: Limbs, hull: Hull, arms: Limbs | None) -> bool:
     return blade.length > 0.15 and rise > -0.3 and bool(behind or rise > 0.3)
 
 
-def _are_arms_too(arms: Limbs, hull: Hull) -> bool:
+def _are_arms_too(arms: Limbs, wings: Limbs, hull: Hull) -> bool:
     """On a body with wings, which has no need of them."""
     if arms.share_named(ARM_ROLES) > 0.5:
         return True
     chain = arms.chains[0]
     jointed = arms.choices[0][2] > arms.choices[0][1] or not hull.is_level
-    return jointed and (chain.points[-1] - arms.top) @ hull.up < 0.4 * arms.length
+    lowest = float((points_of(hull.flesh) @ hull.up).min())
+    high = hull.is_level or (arms.top - wings.top) @ hull.up > 0.4 * (lowest - wings.top @ hull.up)
+    return jointed and bool(high) and (chain.points[-1] - arms.top) @ hull.up < 0.4 * arms.length
 
 
 def _find_arms(
-    pairs: Sequence[Pair], mirror: Mirror, up: Floats, legs: Limbs | None
+    pairs: Mapping[Pair, float], mirror: Mirror, up: Floats, legs: Limbs | None
 ) -> Limbs | None:
+    """Each pair comes with how much it is like a wing."""
     trials = [
         fit(twin_chains(_main_path(pair[0]), pair[1], mirror), partial(arm_cost, mirror))
         for pair in pairs
@@ -119,7 +127,8 @@ def _find_arms(
         """Less for what hangs, like plaits, from well above a pair that would do."""
         above = [*limbs.base.ancestors()] if limbs.base else []
         lower = (each for each in able if each.base in above and merits[each] > 0.35)
-        return merits[limbs] - 0.8 * any((limbs.top - each.top) @ up > 0.1 for each in lower)
+        hangs = any((limbs.top - each.top) @ up > 0.1 for each in lower)
+        return merits[limbs] - 0.8 * hangs - 0.5 * max(pairs[limbs.pair], 0.0)
 
     return max(able, key=merit, default=None)
 
@@ -146,6 +155,9 @@ def _arm_merit(limbs: Limbs, up: Floats, legs: Limbs | None) -> float:
     chain = limbs.chains[0]
     named = limbs.share_named(ARM_ROLES) - 2 * limbs.share_named(NOT_BODY_ROLES | {"fin", "tail"})
     merit = 1.2 * min(limbs.length / 0.25, 1.0) - 0.4 * min(max(limbs.cost, 0.0), 2.0) + named
+    merit += 0.4 * bool(
+        legs and _hangs_ahead(chain.path[0], legs, up) and _is_ahead(limbs, legs, up)
+    )
     merit += 0.5 * (chain.palm is not None) + 0.3 * (len(chain.stops) > 2) - 0.2
     merit -= 1.5 * limbs.share_named(LEG_ROLES) * (legs is None) + 0.1 * max(
         0, len(chain.stops) - 9
@@ -159,3 +171,8 @@ def _arm_merit(limbs: Limbs, up: Floats, legs: Limbs | None) -> float:
     # Hair and ears hang from further up the spine than arms do.
     fork = common_ancestor([limbs.base, legs.base]) if legs else None
     return merit - 0.04 * (len(limbs.base.path_from(fork)) if limbs.base else 0)
+
+
+def _is_ahead(arms: Limbs, legs: Limbs, up: Floats) -> bool:
+    step = arms.top - legs.top
+    return len(arms.chains[0].stops) > 2 and bool(abs(step @ up) < 0.8 * np.linalg.norm(step))

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ..skeleton import Bend, OwnClip
-from .anatomy import Anatomy, Joint
+from .joints import Anatomy, Joint
 from .limb_joints import bend_of
 from .limbs import Limbs
 from .names import kind_of_clip

@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise, product
 
 import numpy as np
 
-from .anatomy import Anatomy, Joint, common_ancestor, distance, distance_to_segment
+from ...arrays import Floats
+from .joints import Anatomy, Joint, common_ancestor, distance, distance_to_segment
+from .limbs import Limbs
 from .symmetry import Mirror, reach, unit
 
 _TOUCHING = 0.02
@@ -25,8 +29,35 @@ def graft_loose_pieces(anatomy: Anatomy, mirror: Mirror) -> None:
     _drop_emptied(anatomy)
 
 
+def root_at_hips(centre: Sequence[Joint], legs: Limbs, arms: Limbs | None) -> None:
+    """Turns round the spine of a skeleton that starts at its chest or its head."""
+    hips = legs.base
+    line = [it for it in (hips, *hips.ancestors()) if it in centre and it.flesh] if hips else []
+    line = [it for it in line if it.role != "root" and (len(it.skin) or it.parent)]
+    if arms is None or arms.base not in line or len(line) < 2:
+        return
+    back = arms.top - legs.top
+    places = [float((it.head - legs.top) @ back / (back @ back + 1e-12)) for it in line]
+    joined = all(one.parent is above for one, above in pairwise(line))
+    chest = line.index(arms.base)
+    if (
+        not joined
+        or (places[chest] < 0.25 if chest else places[1] < 0.9)
+        or places[0] > places[1] + 0.01
+    ):
+        return
+    top, above = line[-1], line[-1].parent
+    ends = [legs.top, *(joint.head for joint in line)]
+    if len(top.skin):
+        ends[-1] = top.skin.min(axis=0) + top.skin.max(axis=0) - ends[-2]
+    for joint, (head, tip) in zip(line, pairwise(ends), strict=True):
+        joint.move_under(above)
+        joint.head, joint.tip, above = head, tip, joint
+
+
 def _graft(anatomy: Anatomy, piece: Joint, parent: Joint) -> None:
     piece.move_under(parent)
+    piece.grafted = True
     anatomy.grafts[piece.name] = parent.name
 
 
@@ -69,6 +100,7 @@ def _join_islands(anatomy: Anatomy, mirror: Mirror) -> None:
 
     def host_for(island: Joint, hosts: list[Joint], inward: bool = False) -> tuple[float, Joint]:
         fitting = [each for each in hosts if each.flesh and sides[each] in (0, sides[island])]
+        fitting = [each for each in fitting if not (sides[each] and _points_away(each, island))]
         start = replace(island, head=island.family()[-1].tip) if inward else island
         gaps = ((_gap(start, host), host) for host in fitting)
         return min(gaps, key=lambda found: found[0], default=(math.inf, main))
@@ -85,6 +117,22 @@ def _join_islands(anatomy: Anatomy, mirror: Mirror) -> None:
         joined = island.family() if reach(island) > _SMALL else []
         for other, best in nearest.items() if joined else ():
             nearest[other] = min(best, host_for(other, joined), key=lambda found: found[0])
+    on_trunk = [
+        it for it in islands if it.grafted and sides[it] and it.parent and not sides[it.parent]
+    ]
+    for island, twin in product(on_trunk, islands):  # a close call goes one way on both sides
+        mirrored = sides[twin] == -sides[island] and (twin in on_trunk or not twin.grafted)
+        if mirrored and island.parent and distance(mirror.reflect(island.head), twin.head) < 0.004:
+            _graft(anatomy, twin, island.parent)
+
+
+def _points_away(host: Joint, island: Joint) -> bool:
+    """Whether the host is a whole limb, such as a floating hand, that does not lead to it."""
+    if host.children or host.parent is None or len(host.parent.children) < 2:
+        return False
+    if _is_inside(island.head, host) or island.girth < 0.5 * host.girth:
+        return False
+    return bool(unit(island.head - host.head) @ unit(host.tip - host.head) < 0.5)
 
 
 def _join_feet(anatomy: Anatomy, mirror: Mirror) -> None:
@@ -123,12 +171,16 @@ def _gap(island: Joint, host: Joint) -> float:
     to_bone = distance_to_segment(island.head, host.head, host.tip)
     if not host.children and not island.children and _miss(host, island) < 1:
         return min(to_bone, _TOUCHING) * (0.4 if host.name in island.neighbours else 1)
-    inside = (host.skin.min(axis=0) <= island.head) & (island.head <= host.skin.max(axis=0))
+    inside = _is_inside(island.head, host)
     # A piece grows from a bone's far end sooner than from the start of the next one.
     gap = 0.8 * to_bone + 0.2 * distance(island.head, host.tip)
     if host.children and reach(island) > _WITHIN_REACH:  # a limb starts inside the skin of many
-        return gap * (0.75 if inside.all() and host.role not in ("neck", "head") else 1)
-    return gap * (0.5 if inside.all() else 1) * (0.4 if host.name in island.neighbours else 1)
+        return gap * (0.75 if inside and host.role not in ("neck", "head") else 1)
+    return gap * (0.5 if inside else 1) * (0.4 if host.name in island.neighbours else 1)
+
+
+def _is_inside(point: Floats, joint: Joint) -> bool:
+    return bool(((joint.skin.min(axis=0) <= point) & (point <= joint.skin.max(axis=0))).all())
 
 
 def _hangs_close(island: Joint, main: Joint) -> bool:

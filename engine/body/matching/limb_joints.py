@@ -14,9 +14,9 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats
-from .anatomy import Joint, distance, distance_to_segment
+from .joints import Joint, distance, distance_to_segment
 from .names import END_ROLES, LOWER_ROLES, UPPER_ROLES
-from .symmetry import Mirror, reach
+from .symmetry import Mirror, reach, unit
 
 Choice = tuple[int, int, int]
 _SAME_PLACE = 0.002
@@ -99,6 +99,9 @@ def cheapest(chain: Chain, cost: Cost) -> tuple[float, Choice]:
     count = min(len(chain.stops), _MOST_JOINTS)
     if count == 1:
         return 0.8, (0, 1, 1)
+    if chain.along[count] < 0.75 * chain.length:  # a tentacle, which has no joints to tell apart
+        middle, end = np.searchsorted(chain.along, np.multiply((0.45, 0.88), chain.length)).tolist()
+        return 0.8, (0, min(middle, len(chain.stops) - 1), end)
     choices = itertools.combinations(range(count + 1), 3)
     return min(
         (cost(chain, (i, j, k)) + _naming(chain, (i, j, k)), (i, j, k)) for i, j, k in choices
@@ -113,7 +116,10 @@ def arm_cost(mirror: Mirror, chain: Chain, choice: Choice) -> float:
     cost += skipping(chain, elbow, wrist) + 6 * max(0.0, 0.18 - width)
     # A collar bone starts by the spine and runs out to the shoulder.
     cost += 6 * max(0.0, 0.25 - width_ratio(chain, shoulder, mirror))
-    cost += 5 * max(0.0, chain.along[shoulder] / length - 0.45)
+    if _has_level_collar(chain, mirror):
+        cost += 1.5 * (shoulder != 1)
+    else:
+        cost += 5 * max(0.0, chain.along[shoulder] / length - 0.45)
     if chain.palm is None:
         # The last bone may hold a sword, which makes it look long.
         end = min(chain.length, chain.along[-2] + 0.3 * length)
@@ -126,6 +132,14 @@ def arm_cost(mirror: Mirror, chain: Chain, choice: Choice) -> float:
         + {0: -0.5, 1: NO_END}.get(wrist - chain.palm, 0.0)
         + (2.0 * (wrist > chain.palm + 1))
     )
+
+
+def _has_level_collar(chain: Chain, mirror: Mirror) -> bool:
+    """Whether the arm turns sharply off its first bone, however short the arm is."""
+    if len(chain.stops) < 3 or width_ratio(chain, 0, mirror) > 0.35:
+        return False
+    collar, arm = (abs(unit(it) @ mirror.normal) for it in np.diff(chain.points[:3], axis=0))
+    return bool(collar > 0.95 and arm < 0.5)
 
 
 def bend_of(chain: Chain, choice: Choice) -> Floats:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from .anatomy import Joint, distance, points_of
+from .joints import Joint, distance, points_of
 from .limb_joints import Chain, Choice, Cost, cheapest
 from .symmetry import Mirror
 
@@ -73,7 +73,8 @@ def fit(chains: tuple[Chain, Chain], cost: Cost) -> Limbs:
 def twin_chains(path: list[Joint], twin: Joint, mirror: Mirror) -> tuple[Chain, Chain]:
     """The chain of `path`, and the most alike of those that start at `twin`."""
     chain = Chain(path)
-    others = (Chain(leaf.path_from(twin.parent)) for leaf in twin.family() if not leaf.children)
+    ends = (it for it in twin.family() if not it.children or path[-1].children)
+    others = (Chain(end.path_from(twin.parent)) for end in ends)
     return chain, min(
         others,
         key=lambda other: (

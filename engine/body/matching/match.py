@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -10,23 +10,25 @@ import numpy as np
 from ...arrays import Floats
 from ..chains import ARM, LEG, SIDES, pair_parts
 from ..skeleton import Bend, BoneMap, OwnClip, Skeleton
-from .anatomy import Anatomy, Joint, distance_to_segment, read_anatomy
+from .anatomy import read_anatomy
 from .blades import Hull, main_bones
+from .carriers import find_riders, find_root
 from .doubts import facing_doubt, lying_doubt, spare_limb_doubts, travel_doubt, wing_doubt
 from .facing import find_forward
 from .footing import Footing, best_footing
 from .forelimbs import find_forelimbs
 from .gaits import knee_of
-from .grafts import graft_loose_pieces
+from .grafts import graft_loose_pieces, root_at_hips
+from .head import find_ears
+from .joints import Joint
 from .leg_joints import fit_legs
 from .limbs import Limbs
-from .names import role_of
 from .standing import OwnPoses, stood
-from .symmetry import find_mirror, find_pairs, unit
+from .symmetry import find_mirror, find_pairs, named_alike, unit
 from .travel import find_travel
-from .trunk import Trunk, root_at_hips
+from .trunk import Trunk
 
-_NEARLY = np.cos(np.radians(30))
+_NEARLY, _SQUARE = np.cos(np.radians([30, 5]))
 
 
 def match_bones(skeleton: Skeleton, clips: Sequence[OwnClip] = ()) -> BoneMap:
@@ -35,17 +37,21 @@ def match_bones(skeleton: Skeleton, clips: Sequence[OwnClip] = ()) -> BoneMap:
     saved = _as_it_rests(skeleton, clips)
     poses, axes, up = OwnPoses(skeleton, clips), _world_axes(skeleton), np.array(saved.up)
     upright = bool(saved.legs and up @ axes[2] > _NEARLY)
-    if not clips or (upright and poses.is_on_floor(up)):
+    if upright and poses.is_on_floor(up):
         return saved
     if np.abs(axes).max(axis=1).min() > _NEARLY:  # the user's tilt of the object is not the clips'
         axes = np.sign(axes) * (np.abs(axes) > _NEARLY)
-    mirror = find_mirror(read_anatomy(skeleton, any(len(it.skin) for it in skeleton.bones)), axes)
-    if (stance := poses.turned(mirror, axes)) is not None:
+    if (stance := poses.turned(axes)) is not None:
         found = _as_it_rests(*stood(skeleton, clips, stance))
         if poses.keep_to_floor(axes[2]) or (clips[0].name and not (found.legs or upright)):
             return replace(found, stance=tuple(map(_rounded, stance[:3])))
     if saved.legs and poses.keep_to_floor(up) and not poses.is_on_floor(up):
         return replace(saved, stance=tuple(map(_rounded, poses.lift(up)[:3])))
+    if saved.legs > 2 and max(np.abs(up).max(), up @ axes[2]) < _SQUARE:  # no one lays it so
+        stance = poses.upright(up, axes[2])
+        found = _as_it_rests(*stood(skeleton, clips, stance))
+        doubts = (*lying_doubt(up, axes[2]), *found.doubts)
+        return replace(found, stance=tuple(map(_rounded, stance[:3])), doubts=doubts)
     return saved
 
 
@@ -56,21 +62,33 @@ def _world_axes(skeleton: Skeleton) -> Floats:
 def _as_it_rests(skeleton: Skeleton, clips: Sequence[OwnClip]) -> BoneMap:
     with_skin = sum(len(bone.skin) > 0 for bone in skeleton.bones)
     deforming = sum(bone.deforms for bone in skeleton.bones)
-    found = _match(skeleton, read_anatomy(skeleton, with_skin > 0, clips))
+    found = _match(skeleton, clips, skinned=with_skin > 0)
     whole = {"leg.L", "head"} <= found.parts.keys() and found.parts.keys() & {"arm.L", "wing.L"}
-    if not with_skin or with_skin >= 0.8 * deforming or whole:
+    if not with_skin or with_skin >= 0.8 * deforming or whole or not _has_bare_limbs(skeleton):
         return found
-    # The meshes may cover only a part of the body.
-    by_bones = _match(skeleton, read_anatomy(skeleton, False, clips))
+    by_bones = _match(skeleton, clips, skinned=False)
     return by_bones if len(by_bones.parts) > len(found.parts) + 1 else found
 
 
-def _match(skeleton: Skeleton, anatomy: Anatomy) -> BoneMap:
+def _has_bare_limbs(skeleton: Skeleton) -> bool:
+    """The meshes may cover only a part of the body. Lone bare bones are only ends and controls."""
+    bare = {bone.name: bone for bone in skeleton.bones if bone.deforms and not len(bone.skin)}
+    second = {
+        name for name, bone in bare.items() if bone.parent in bare and bare[bone.parent].parent
+    }
+    return sum(bone.parent in second for bone in bare.values()) > 1
+
+
+def _match(skeleton: Skeleton, clips: Sequence[OwnClip], skinned: bool) -> BoneMap:
     world = _world_axes(skeleton)
-    mirror = find_mirror(anatomy, world)
-    if not any(bone.mechanism for bone in skeleton.bones):
-        graft_loose_pieces(anatomy, mirror)
-    pairs = find_pairs(anatomy, mirror)
+    for by_name in (True, False):
+        anatomy = read_anatomy(skeleton, skinned, clips, by_name)
+        mirror = find_mirror(anatomy, world)
+        if not any(bone.mechanism for bone in skeleton.bones):
+            graft_loose_pieces(anatomy, mirror)
+        pairs = find_pairs(anatomy, mirror)
+        if named_alike(pairs):
+            break
     paired = {joint for pair in pairs for top in pair for joint in top.family()}
     centre = [joint for joint in anatomy.joints if joint not in paired]
 
@@ -78,15 +96,15 @@ def _match(skeleton: Skeleton, anatomy: Anatomy) -> BoneMap:
     hull, up = Hull(anatomy, centre, mirror, footing.up), footing.up
     spare = [pair for pair in pairs if pair not in [legs.pair for legs in footing.legs]]
     others = find_forelimbs(hull, spare, footing.legs)
-    forward, votes = find_forward(anatomy, centre, footing, others, mirror)
+    forward, votes = find_forward(hull, footing, others)
     legs = _from_the_back(footing, hull, forward)
     arms = legs.pop() if len(legs) > 1 else others.arms
     shoulders = arms or next(iter(others.wings), None)
 
-    if legs:
-        root_at_hips(centre, legs[0], shoulders)
-    trunk = Trunk(anatomy, centre, next(iter(legs), None), shoulders, forward, up, others.fins)
-    parts = trunk.parts()
+    hind = next(iter(legs), None)
+    if hind:
+        root_at_hips(centre, hind, shoulders)
+    parts = Trunk(hull, hind, shoulders, forward, others.fins).parts()
     sides = SIDES if np.cross(up, forward) @ mirror.normal > 0 else SIDES[::-1]
     jointed = [(LEG, number, pair) for number, pair in enumerate(legs, 1)]
     jointed += [(ARM, 1, arms)] if arms else []
@@ -102,12 +120,13 @@ def _match(skeleton: Skeleton, anatomy: Anatomy) -> BoneMap:
     # What spreads from the head is ears or hair, and from the tail's end, feathers.
     ends = {skull, *parts.get("tail", ())}
     wings = [it for it in others.wings if it is shoulders or not ends & {*it.pair[0].ancestors()}]
-    for stem, blades in (("wing", wings), ("fin", others.fins)):
+    fins = sorted(others.fins, key=lambda it: -float(it.top @ forward))
+    for stem, blades in (("wing", wings), ("fin", fins)):
         parts.update(_blade_parts(stem, blades, sides))
     used = {joint for joints in parts.values() for joint in joints}
     spare = [pair for pair in spare if used.isdisjoint(pair[0].family())]
-    if skull and (ears := trunk.ears(spare, skull)):
-        parts.update({f"ear{side}": ear for side, ear in zip(sides, ears, strict=True)})
+    ears = find_ears(spare, skull, hind, forward, up) if skull else []
+    parts.update({f"ear{side}": ear for side, ear in zip(sides, ears, strict=False)})
     named = {part: tuple(each.name for each in joints) for part, joints in parts.items() if joints}
     named = named or {"hips": (anatomy.tops[0].name,)}
     travel, margin = find_travel(hull, parts, others)
@@ -120,10 +139,10 @@ def _match(skeleton: Skeleton, anatomy: Anatomy) -> BoneMap:
     )
     return BoneMap(
         2 * len(footing.legs),
-        {**_root(skeleton, anatomy, named), **named},
-        _as_tuple(forward),
-        _as_tuple(up),
-        riders=_riders(anatomy, named) | dict(_collars(parts, [arms, *wings])),
+        {**find_root(skeleton, anatomy, named), **named},
+        _as_tuple(mirror.squared(forward, world)),
+        _as_tuple(mirror.squared(up, world)),
+        riders=find_riders(anatomy, parts, [arms, *wings] if arms else wings),
         travel=travel,
         knees=knees,
         doubts=doubts,
@@ -149,51 +168,6 @@ def _blade_parts(
     for number, pair in enumerate(blades, 1):
         for side, chain, choice in zip(sides, pair.chains, pair.choices, strict=True):
             yield pair_parts((stem,), number, side)[0], main_bones(chain, choice[0])
-
-
-def _collars(
-    parts: Mapping[str, list[Joint]], forelimbs: Sequence[Limbs | None]
-) -> Iterator[tuple[str, str]]:
-    """Collar bones that hang from the hips, each with the bone of the back that it sits on."""
-    torso, taken = parts.get("torso", []), {it for joints in parts.values() for it in joints}
-    for pair in filter(None, forelimbs if torso else ()):
-        if {*torso, *parts.get("head", ())}.isdisjoint(pair.pair[0].ancestors()):
-            gaps = {it.name: distance_to_segment(pair.top, it.head, it.tip) for it in torso}
-            host = min(gaps, key=gaps.__getitem__)
-            yield from ((top.name, host) for top in pair.pair if top not in taken)
-
-
-def _root(
-    skeleton: Skeleton, anatomy: Anatomy, parts: Mapping[str, tuple[str, ...]]
-) -> dict[str, tuple[str, ...]]:
-    """A bone that plays no other part and really carries all the rest."""
-    taken = {name for names in parts.values() for name in names}
-    body = taken | {joint.name for joint in anatomy.joints if len(joint.skin)}
-    carried: dict[str | None, int] = dict.fromkeys(
-        (None, *(each.name for each in skeleton.bones)), 0
-    )
-    for bone in reversed(skeleton.bones):
-        carried[bone.name] += bone.name in body
-        carried[bone.parent] += carried[bone.name]
-    able = [
-        bone.name
-        for bone in skeleton.bones
-        if carried[bone.name] == len(body)
-        and not (bone.name in taken or bone.mechanism or bone.connected)
-    ]
-    named = [name for name in able if role_of(name) == "root"]
-    return {"root": ((named or able)[0],)} if able else {}
-
-
-def _riders(anatomy: Anatomy, parts: Mapping[str, tuple[str, ...]]) -> dict[str, str]:
-    """The loose pieces that play no part, and so would be left behind."""
-    taken = {name for names in parts.values() for name in names}
-    riders = {}
-    for joint in anatomy.joints if anatomy.skinned else ():
-        if joint.name in anatomy.grafts and joint.name not in taken:
-            on_face = joint.role in ("face", "ear") and "head" in parts
-            riders[joint.name] = parts["head"][-1] if on_face else anatomy.grafts[joint.name]
-    return riders
 
 
 def _rounded(vector: Floats) -> tuple[float, ...]:

@@ -11,8 +11,9 @@ import numpy as np
 from ...arrays import Floats
 from ..rotations import between, to_matrices
 from ..skeleton import OwnClip, Skeleton
+from .anatomy import read_anatomy
 from .names import kind_of_clip
-from .symmetry import Mirror, unit
+from .symmetry import find_mirror, unit
 
 ON_THE_FLOOR = 0.04  # of the body's size
 _AGREED, _SQUARE = np.cos(np.radians([25, 15]))
@@ -63,7 +64,16 @@ class OwnPoses:
         matrix[:3, 3] = -(self.rest @ up).min() * up
         return matrix
 
-    def turned(self, mirror: Mirror, axes: Floats) -> Floats | None:
+    def upright(self, up: Floats, sky: Floats) -> Floats:
+        """Turns `up` to the sky, and stands the body on the origin."""
+        matrix = np.eye(4)
+        matrix[:3, :3] = to_matrices(between(up, sky))[0]
+        points = moved(self.rest, matrix)
+        middle = points.mean(axis=0)
+        matrix[:3, 3] = sky * (middle @ sky - (points @ sky).min()) - middle
+        return matrix
+
+    def turned(self, axes: Floats) -> Floats | None:
         """The move from rest to the clips, if they agree on a clear turn. `axes[2]` is up."""
         turns = [_best_turn(self.rest, posed.mean(axis=0)) for posed in self._posed]
         groups = [
@@ -73,16 +83,19 @@ class OwnPoses:
         if 2 * len(agreed) <= len(turns):
             return None
         posed, up = self._posed[agreed[0]], axes[2]
-        turn = _squared(turns[agreed[0]], mirror.normal, axes)
+        skinned = any(len(bone.skin) for bone in self.skeleton.bones)
+        mirror = find_mirror(read_anatomy(self.skeleton, skinned), axes)
+        normal = mirror.squared(mirror.normal, axes)
+        turn = _squared(turns[agreed[0]], normal, axes)
         grounded = self.keep_to_floor(up)
-        level = self._levelled(turn, posed, turn @ mirror.normal, up) if grounded else None
+        level = self._levelled(turn, posed, turn @ normal, up) if grounded else None
         lean = _MOST_LEANS[0 if level is not None else 1 if grounded else 2]
         turn = turn if level is None else level
         if up @ turn @ up > lean:
             return None
         if level is None and _cos(turn.T @ turn.round()) > _SQUARE and _is_turn(turn.round()):
             turn = turn.round()
-        stood, across = self.rest @ turn.T, turn @ mirror.normal
+        stood, across = self.rest @ turn.T, turn @ normal
         shift = np.median(posed[0] - stood, axis=0)
         shift -= across * (shift @ across + np.median(stood @ across))
         if grounded:

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from ...arrays import Floats
-from .anatomy import Anatomy, Joint, distance
+from .joints import Anatomy, Joint, distance
 
 _ON_PLANE = 0.008
-_MATCH = 0.03
-_SNAP, _LOOSE_SNAP = np.cos(np.radians([2.0, 4.0]))
+_MATCH, _EXACT = 0.03, 0.001
+_NEARLY_LEVEL = np.sin(np.radians(3))
+_SNAP, _LOOSE_SNAP = np.cos(np.radians([0.5, 4.0]))
 _MOST_ANCHORS = 3  # in a row
 _MOST_TRIALS = 24
 _MOST_POINTS = 400
@@ -24,6 +26,12 @@ _LIMB_STARTS = 0.6  # the merit of a pair of limbs whose starts are mirrored, by
 class Mirror:
     normal: Floats
     offset: float
+    exact: bool = False
+
+    def squared(self, way: Floats, world: Floats) -> Floats:
+        """The axis of the armature or of the world that this way was meant to be, if any."""
+        axes = (sign * axis for axis in (*np.eye(3), *world) for sign in (1.0, -1.0))
+        return next((it for it in axes if it @ way > (_SNAP if self.exact else _LOOSE_SNAP)), way)
 
     def side(self, points: Floats) -> Floats:
         return points @ self.normal - self.offset
@@ -62,30 +70,35 @@ def find_mirror(anatomy: Anatomy, world: Floats) -> Mirror:
     starts = np.array([_starts(*pair) for pair in twins]).reshape(-1, 2, 3)
     lengths = np.array([one.length for one, _ in twins])
 
+    heads = np.array([joint.head for joint in joints])
+
+    def is_exact(mirror: Mirror) -> bool:
+        """As a rigger's mirror tool leaves it."""
+        hits = _nearest(mirror.reflect(heads), heads, unlike) < _EXACT**2
+        return bool(hits.mean() > 0.9 and np.abs(mirror.side(heads[hits])).max() > _ON_PLANE)
+
     def merit(mirror: Mirror) -> float:
         # Where limbs start stays mirrored even in a rest pose that is not.
         misses = ((mirror.reflect(starts[:, 0]) - starts[:, 1]) ** 2).sum(axis=1)
         apart = np.abs(mirror.side(starts[:, 0])) > _ON_PLANE / 2
         limbs = np.sort(apart * lengths * np.exp(-misses / _MATCH**2))[-2:].sum()
-        reflected = mirror.reflect(points)
-        squares = (reflected**2).sum(1)[:, None] + (points**2).sum(1) - 2 * reflected @ points.T
-        matched = np.exp(-(squares + unlike).min(axis=1) / _MATCH**2)
+        matched = np.exp(-_nearest(mirror.reflect(points), points, unlike) / _MATCH**2)
         shares = np.where(np.abs(mirror.side(points)) < _ON_PLANE, 0.3, matched)
-        usual = 0.02 * abs(mirror.normal @ world[0]) - 0.3 * abs(mirror.normal @ world[2])
+        lying = abs(mirror.normal @ world[2])
+        usual = 0.02 * abs(mirror.normal @ world[0]) - 0.3 * lying + is_exact(mirror) * (1 - lying)
         return float(shares @ weights / weights.sum() + usual + _LIMB_STARTS * limbs)
 
     best = max(_trial_mirrors(twins, points, world), key=merit)
-    exact = any(_are_exact(best, *pair) for pair in twins)
+    exact = is_exact(best)
     if not exact and _is_a_worm(twins, len(anatomy.joints)):
         twins, starts, lengths = [], starts[:0], lengths[:0]
         long = np.linalg.svd(points - points.mean(axis=0), full_matrices=False)[2][0]
         lengthwise = (it for it in _trial_mirrors([], points, world) if abs(it.normal @ long) < 0.5)
         best = max(lengthwise, key=merit)
-    for axis in (*np.eye(3), *world):
-        if abs(axis @ best.normal) > (_SNAP if exact else _LOOSE_SNAP):
-            middle = points.mean(axis=0)
-            return Mirror(axis, float((middle - best.side(middle) * best.normal) @ axis))
-    return best
+    normal = best.normal
+    if not exact and abs(normal @ world[2]) < _NEARLY_LEVEL:
+        normal = unit(normal - world[2] * (normal @ world[2]))
+    return Mirror(normal, float(np.mean(points @ normal - best.side(points))), exact)
 
 
 def _mirrored_branches(anatomy: Anatomy, mirror: Mirror) -> Iterator[tuple[Joint, Joint]]:
@@ -123,6 +136,20 @@ def find_pairs(anatomy: Anatomy, mirror: Mirror) -> list[tuple[Joint, Joint]]:
     return list(_mirrored_branches(anatomy, mirror))
 
 
+def named_alike(pairs: Sequence[tuple[Joint, Joint]]) -> bool:
+    """Whether the names on the two sides say the same, as they do if they mean anything."""
+    one, other = (
+        Counter(
+            (at, _depth(it), it.role)
+            for at, pair in enumerate(pairs)
+            for it in pair[side].family()
+            if it.role
+        )
+        for side in (0, 1)
+    )
+    return 2 * (one & other).total() >= (one | other).total() - 1
+
+
 def _is_anchor(top: Joint) -> bool:
     fork = top
     while len(fork.children) == 1:
@@ -141,6 +168,12 @@ def reach(joint: Joint) -> float:
         ways = (distance(each.head, child.head) + lengths[child] for child in each.children)
         lengths[each] = max(ways, default=distance(each.head, each.tip))
     return lengths[joint]
+
+
+def _nearest(points: Floats, others: Floats, unlike: Floats) -> Floats:
+    """The square of the way from each point to the nearest of the others that is like it."""
+    squares = (points**2).sum(1)[:, None] + (others**2).sum(1) - 2 * points @ others.T
+    return np.asarray((squares + unlike).min(axis=1))
 
 
 def _depth(joint: Joint) -> int:
@@ -164,18 +197,17 @@ def _twins(anatomy: Anatomy) -> list[_Twins]:
     return [pair for _, pair in sorted(twins, key=lambda twin: -twin[0])[:_MOST_TRIALS]]
 
 
-def _are_exact(mirror: Mirror, one: _Offshoot, other: _Offshoot) -> bool:
-    """As a rigger's mirror tool leaves them. Tips are guesses, so heads count where they can."""
-    if len(one.points) != len(other.points):
-        return False
-    first, second = (it.points[:: 1 + (len(it.points) > 2)].mean(axis=0) for it in (one, other))
-    return distance(mirror.reflect(first), second) < 5e-4 < abs(float(mirror.side(first)))
-
-
 def _is_a_worm(twins: list[_Twins], joints: int) -> bool:
-    """Whether the only two long branches are its front and back, rigged outward from the middle."""
-    long = [pair for pair in twins if pair[0].length > 0.1]
-    return len(long) == 1 and sum(len(it.points) // 2 for it in long[0]) >= max(joints - 3, 5)
+    """Whether its only long branches are its front and back, rigged outward from the middle."""
+    long = [[it.joint.family() for it in pair] for pair in twins if pair[0].length > 0.25]
+    if not long or len(long[0][0] + long[0][1]) < max(0.6 * joints, 4):
+        return False
+    if len(long[0][0]) != len(long[0][1]):
+        return len(long) == 1
+    one, other = (
+        np.array([(it.girth, distance(it.head, it.tip)) for it in each]) for each in long[0]
+    )
+    return len(long) == 1 and bool(np.abs(one - other).sum() > 0.04 * (one + other).sum())
 
 
 def _starts(one: _Offshoot, other: _Offshoot) -> tuple[Floats, Floats]:

@@ -7,9 +7,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from ..skeleton import Travel
-from .anatomy import Joint, distance, points_of
-from .blades import Hull, flatness
+from .blades import Hull
 from .forelimbs import Forelimbs
+from .joints import Joint, distance, points_of
 
 _SNAKE = 9  # times as long as it is thick
 _SNAKE_BONES = 10
@@ -26,7 +26,7 @@ def find_travel(
         return "swim", 1.0
     spine = [it for part in ("tail", "hips", "torso", "head") for it in parts.get(part, ())]
     length = sum(distance(joint.head, joint.tip) for joint in spine)
-    girths = [_girth(joint) for joint in spine if len(joint.skin) > 3]
+    girths = [joint.girth for joint in spine if len(joint.skin) > 3]
     slim = (
         length / (np.quantile(girths, 0.75) + 1e-9) / _SNAKE
         if girths
@@ -36,15 +36,8 @@ def find_travel(
     grounded = abs(heights.min()) < 0.04 * length
     if len(spine) < 3 or not (hull.is_level or (slim > 0.8 and grounded and len(spine) > 5)):
         return "hover", 1.0
-    tail = parts.get("tail", [])[-1:]
     merit = 1.5 * float(np.clip(np.log(slim + 1e-9), -1, 1)) + (0.5 if grounded else -0.5)
-    merit -= flatness(tail[0].family()) if tail else 0.0
+    merit -= 1.5 * hull.tail_fin
     merit += 2 * bool(travels & {"slither", "walk"})
     merit -= 2 * any(joint.role == "fin" for joint in hull.anatomy.joints)
     return "slither" if merit > 0 else "swim", abs(merit)
-
-
-def _girth(joint: Joint) -> float:
-    along = (joint.tip - joint.head) / (distance(joint.tip, joint.head) or 1.0)
-    points = joint.skin - joint.skin.mean(axis=0)
-    return 2 * float(np.linalg.norm(np.cross(points, along), axis=1).max())

@@ -1,17 +1,18 @@
-"""The parts down the middle of a body: root, hips, spine, neck and head, tail; and the ears."""
+"""The parts down the middle of a body: hips, spine, neck and head, and tail."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
 from ...arrays import Floats
-from .anatomy import Anatomy, Joint, common_ancestor, distance, points_of
-from .limbs import Limbs, Pair
+from .blades import Hull
+from .head import find_skull
+from .joints import Joint, common_ancestor, distance, points_of
+from .limbs import Limbs
 from .names import NOT_BODY_ROLES
 from .symmetry import reach, unit
 
@@ -20,12 +21,10 @@ from .symmetry import reach, unit
 class Trunk:
     """A body's unpaired joints, with the limbs and the directions that were found for it."""
 
-    anatomy: Anatomy
-    centre: Sequence[Joint]
+    hull: Hull
     legs: Limbs | None
     arms: Limbs | None
     forward: Floats
-    up: Floats
     fins: Sequence[Limbs] = ()
 
     def parts(self) -> dict[str, list[Joint]]:
@@ -38,57 +37,38 @@ class Trunk:
         tail = self._leading_tail or self._tail(hips, {*torso, *head})
         return {"hips": [hips], "torso": torso, "head": head, "tail": tail}
 
-    def ears(self, pairs: Sequence[Pair], head: Joint) -> tuple[list[Joint], list[Joint]] | None:
-        on_head = [pair for pair in pairs if _is_on_head(pair[0], head, self.up)]
-        named = [pair for pair in on_head if pair[0].role == "ear"]
-        found = named or [pair for pair in on_head if self._could_be_ear(pair[0], head)]
-        best = max(found, key=lambda pair: self._standing_out(pair[0], head), default=None)
-        return None if best is None else (_unbranched(best[0]), _unbranched(best[1]))
-
-    def _standing_out(self, joint: Joint, head: Joint) -> float:
-        """How far a branch reaches above or beside the skull, or its joint if it has no skin."""
-        ways = np.array([self.up, *(sign * np.cross(self.up, self.forward) for sign in (1, -1))])
-        skull = np.concatenate([[head.head], head.skin]) @ ways.T
-        return float(((points_of(joint.family()) @ ways.T).max(axis=0) - skull.max(axis=0)).max())
-
-    def _could_be_ear(self, joint: Joint, head: Joint) -> bool:
-        start, end = joint.head - head.head, joint.family()[-1].tip - joint.head
-        upright = self.legs is not None and (head.head - self.legs.top) @ self.forward < 0.15
-        if joint.role or start @ self.up < 0 or self._standing_out(joint, head) < 0.015:
-            return False
-        if upright:  # on a person, what hangs is hair
-            return bool(unit(end) @ self.up > 0.5) and reach(joint) > 0.03
-        return bool(unit(end) @ self.forward < 0.6) and reach(joint) > 0.02
-
     def _in_body(self, joint: Joint) -> bool:
         """False for a root, which lies on the floor or carries no skin."""
-        if self.anatomy.skinned and len(joint.skin) > 3:
+        if self.hull.anatomy.skinned and len(joint.skin) > 3:
             return self.legs is None or not self._below_knees(joint) or joint.parent is not None
         if self.legs is not None:
             return not self._below_knees(joint) and distance(joint.head, self.legs.top) < 0.5
         if joint.role == "root" or not joint.children:
             return joint.role != "root"
-        if joint.parent is None and len(joint.children) == 1 and not joint.flesh:
+        onward = [child for child in joint.children if child in self.hull.centre]
+        if joint.parent is None and len(onward) == 1 and not joint.flesh:
             return False
         if joint.parent is not None and distance(joint.head, joint.parent.head) > 0.002:
             return True
-        heights = points_of(each for each in joint.family()[1:] if each.flesh) @ self.up
+        heights = points_of(each for each in joint.family()[1:] if each.flesh) @ self.hull.up
         lowest = float(heights.min() + max(0.1 * np.ptp(heights), 0.012))
-        level = min(float(each.head @ self.up) for each in joint.children) - 0.005
-        return bool(joint.head @ self.up > min(lowest, level)) or len(self.centre) < 3
+        level = min(float(each.head @ self.hull.up) for each in joint.children) - 0.005
+        return bool(joint.head @ self.hull.up > min(lowest, level)) or len(self.hull.centre) < 3
 
     def _below_knees(self, joint: Joint) -> bool:
         if self.legs is None:
             return False
-        lowest = float((points_of(self.legs.chains[0].path) @ self.up).min())
-        return bool(joint.head @ self.up < (lowest + self.legs.top @ self.up) / 2)
+        lowest = float((points_of(self.legs.chains[0].path) @ self.hull.up).min())
+        return bool(joint.head @ self.hull.up < (lowest + self.legs.top @ self.hull.up) / 2)
 
     def _hips(self) -> Joint | None:
         if self._leading_tail and self.legs is not None:
             return self.legs.pair[0].path_from(self._leading_tail[0])[0]
-        body = [joint for joint in self.centre if self._in_body(joint)]
+        body = [joint for joint in self.hull.centre if self._in_body(joint)]
         if self.legs is None:
-            return max(body or self.centre, key=lambda joint: len(joint.family()), default=None)
+            return max(
+                body or self.hull.centre, key=lambda joint: len(joint.family()), default=None
+            )
         top = self.legs.top
         highest = max(body, key=lambda joint: self._headward(joint.tip), default=None)
         chest = self.arms.base if self.arms else highest
@@ -108,17 +88,18 @@ class Trunk:
     @cached_property
     def _toward_head(self) -> Floats:
         if self.legs is not None and self.arms is not None:
-            return unit(unit(self.arms.top - self.legs.top) + 0.6 * self.up)
-        points = points_of(each for each in self.anatomy.joints if each.flesh)
-        lying = np.ptp(points @ self.forward) > 1.5 * np.ptp(points @ self.up)
-        return self.forward if lying else unit(self.up + 0.3 * self.forward)
+            return unit(unit(self.arms.top - self.legs.top) + 0.6 * self.hull.up)
+        points = points_of(each for each in self.hull.anatomy.joints if each.flesh)
+        lying = np.ptp(points @ self.forward) > 1.5 * np.ptp(points @ self.hull.up)
+        lying |= self.legs is None and self.arms is None and self.hull.is_level
+        return self.forward if lying else unit(self.hull.up + 0.3 * self.forward)
 
     def _headward(self, point: Floats) -> float:
         return float(point @ self._toward_head)
 
     def _spine(self, hips: Joint) -> tuple[list[Joint], list[Joint]]:
         start = self.arms.base if self.arms else None
-        if start is None or start not in self.centre or not self._in_body(start):
+        if start is None or start not in self.hull.centre or not self._in_body(start):
             start = hips
         line = self._line_to_crown(hips, start)
         line = [each for each in line if self._in_body(each) or hips in each.ancestors()]
@@ -128,7 +109,11 @@ class Trunk:
         if bearers and above[bearers[-1]].role != "head":
             above = above[bearers[-1] + 1 :]
         above = self._from_neck(above)
-        head = above[: self._skull(above) + 1] if above else []
+        head = (
+            above[: find_skull(above, self.hull.anatomy.skinned, self.arms is not None) + 1]
+            if above
+            else []
+        )
         if start is hips and self.arms is None:  # no shoulders to tell the neck from the back
             head = [each for each in head[:-1] if each.role == "neck"] + head[-1:]
         elif not head and line and line[-1].role == "head":
@@ -151,7 +136,7 @@ class Trunk:
 
     def _line_to_crown(self, hips: Joint, chest: Joint) -> list[Joint]:
         """The joints from the hips out through the head."""
-        centre = set(self.centre)
+        centre = set(self.hull.centre)
 
         def height(joint: Joint) -> float:
             return max(self._headward(each.tip) for each in joint.family() if each in centre)
@@ -174,38 +159,6 @@ class Trunk:
             crown = max(onward, key=merit)
             onward = beyond([crown], crown.head)
         return crown.path_from(common_ancestor([hips, crown]))
-
-    def _skull(self, line: list[Joint]) -> int:
-        """Where the head is in the joints above the shoulders."""
-        named = [at for at, joint in enumerate(line) if joint.role == "head"]
-        if named:
-            return named[0]
-        for at, joint in enumerate(line[1:]):
-            if joint.role in NOT_BODY_ROLES:  # hair or a face, so the head came just before
-                return at
-        forks = [at for at, joint in enumerate(line) if len(joint.children) > 1]
-        if self.arms is None or not self.anatomy.skinned:
-            top_half = [at for at in forks if self.arms or 2 * at >= len(line) - 1]
-            if top_half:
-                return max(top_half, key=lambda at: len(line[at].children))
-        candidates = range(len(line) // 2 if self.arms is None else 0, len(line))
-        if self.anatomy.skinned:
-            sizes = {
-                at: line[at].volume * (1 + 2 * (at in forks)) * _cover(line[at], line[-1].tip) ** 2
-                for at in candidates
-            }
-            best = max(sizes, key=sizes.__getitem__)
-            # A last bone that only marks the crown can take some of the head's skin.
-            marker = best - 1 in sizes and best > 1 and not line[best].children
-            return best - 1 if marker and sizes[best - 1] > 0.6 * sizes[best] else best
-        if line[-1].aim is None and len(line) > 2:
-            # With no length to go by, the last joint marks the crown if a long step leads to it.
-            last, before = (distance(each.head, each.tip) for each in line[-2:-4:-1])
-            return len(line) - (2 if last > 1.4 * before else 1)
-        lengths = [
-            distance(joint.head, joint.tip) * (1 - 0.02 * at) for at, joint in enumerate(line)
-        ]
-        return max((at for at in candidates if at or len(line) == 1), key=lengths.__getitem__)
 
     def _above_hips(self, torso: list[Joint]) -> list[Joint]:
         """Leave out a bone that is really a second pelvis, or a second root."""
@@ -237,7 +190,7 @@ class Trunk:
             inner.update(limbs.pair[0].ancestors() if limbs else ())
         starts = [
             joint
-            for joint in self.centre
+            for joint in self.hull.centre
             if joint not in inner and joint.parent in inner and joint.role not in NOT_BODY_ROLES
         ]
         chains = [_outward(self._trailing(start), rump) for start in starts]
@@ -246,7 +199,7 @@ class Trunk:
 
     def _trailing(self, start: Joint) -> list[Joint]:
         chain = [start]
-        while onward := [child for child in chain[-1].children if child in self.centre]:
+        while onward := [child for child in chain[-1].children if child in self.hull.centre]:
             chain.append(max(onward, key=reach))
         named = [at for at, joint in enumerate(chain) if joint.role == "tail"]
         if self.legs is None:
@@ -267,20 +220,24 @@ class Trunk:
             is_hair = self.legs is not None and 1.5 * to_arms < np.linalg.norm(start)
             return bool(end @ self.forward < 0.02 and not is_hair)
         if self.legs is None:
-            return bool(min(end @ self.forward, end @ self.up) < -0.1)
+            return bool(min(end @ self.forward, end @ self.hull.up) < -0.1)
         length = max(reach(chain[0]), 1e-9)
-        near = (
-            np.linalg.norm(start) < max(0.6 * self.legs.length, 0.15)
-            and start @ self.forward < 0.02
-        )
-        if self.arms is not None and (self.arms.top - self.legs.top) @ self.forward > 0.15:
+        back = self.arms.top - self.legs.top if self.arms else np.zeros(3)
+        level = back @ self.forward > min(0.15, 0.8 * float(np.linalg.norm(back)))
+        furthest = max(0.6 * self.legs.length, 0.35 if level else 0.15)
+        near = np.linalg.norm(start) < furthest and start @ self.forward < 0.02
+        if level:
             return bool(near and end @ self.forward < -0.02)
         # On two legs, what hangs straight down behind is a skirt or a coat.
-        return bool(near and len(chain) > 1 and (start - end) @ self.forward > 0.5 * length)
+        return bool(
+            near
+            and (len(chain) > 1 or length > 0.08)
+            and (start - end) @ self.forward > 0.5 * length
+        )
 
     def _hanging_from_head(self, first: Joint) -> dict[str, list[Joint]]:
         """A snake or a fish whose skeleton starts at its head."""
-        onward = [child for child in first.children if child in self.centre]
+        onward = [child for child in first.children if child in self.hull.centre]
         body = self._trailing(max(onward, key=reach)) if onward else []
         if not body or any(joint.role == "head" for joint in first.family()[1:]):
             return {}
@@ -288,44 +245,13 @@ class Trunk:
         ahead = max(self._headward(each.tip) for each in first.family()) - self._headward(
             first.head
         )
-        if first.role != "head" and behind < 3 * ahead:
+        own = max(map(self._headward, first.skin), default=-np.inf) - self._headward(first.head)
+        foremost = behind > 3 * ahead or behind > own > 0.75 * ahead
+        if first.role != "head" and (not foremost or (first.girth and ahead - own > first.girth)):
             return {}
         if behind < 0.1:
             return {"head": [first]}
         return {"head": [first], "hips": body[:1], "tail": body[1:]}
-
-
-def root_at_hips(centre: Sequence[Joint], legs: Limbs, arms: Limbs | None) -> None:
-    """Turns round the spine of a skeleton that starts at its chest or its head."""
-    hips = legs.base
-    line = [it for it in (hips, *hips.ancestors()) if it in centre and it.flesh] if hips else []
-    line = [it for it in line if it.role != "root" and (len(it.skin) or it.parent)]
-    if len(line) < 2 or any(one.parent is not next_up for one, next_up in pairwise(line)):
-        return
-    gaps = [distance(it.head, legs.top) for it in line]
-    if arms is None or gaps != sorted(gaps):
-        return
-    back = arms.top - legs.top
-    if (line[-1].head - legs.top) @ back < 0.8 * back @ back:
-        return
-    above = line[-1].parent
-    ends = [line[0].tip, *(joint.head for joint in line)]
-    ends[0] = legs.top if distance(ends[1], legs.top) > 0.01 else ends[0]
-    for joint, (head, tip) in zip(line, pairwise(ends), strict=True):
-        joint.move_under(above)
-        joint.head, joint.tip, above = head, tip, joint
-
-
-def _cover(joint: Joint, crown: Floats) -> float:
-    """The share of the way to the crown that a joint's own skin goes. A neck's stops short."""
-    way = crown - joint.head
-    return min(float(((joint.points() - joint.head) @ way).max() / (way @ way + 1e-12)), 1.0)
-
-
-def _is_on_head(joint: Joint, head: Joint, up: Floats) -> bool:
-    """Ears may hang from the last bone of the neck."""
-    beside = joint.parent is head.parent and (joint.head - head.head) @ up > 0
-    return head in joint.ancestors() or bool(beside and distance(joint.head, head.head) < 0.1)
 
 
 def _outward(chain: list[Joint], rump: Floats) -> list[Joint]:
@@ -333,10 +259,3 @@ def _outward(chain: list[Joint], rump: Floats) -> list[Joint]:
     gaps = [distance(joint.head, rump) for joint in chain]
     is_inward = gaps == sorted(gaps, reverse=True) and gaps[0] > 1.5 * gaps[-1]
     return chain[::-1] if is_inward else chain
-
-
-def _unbranched(start: Joint) -> list[Joint]:
-    chain = [start]
-    while len(chain[-1].children) == 1:
-        chain.append(chain[-1].children[0])
-    return chain
