@@ -29,7 +29,7 @@ _MODULES = (
     *("library.operators", "blocks.operators", "library.browser", "moves.panel", "moves.acting"),
     *("moves.adding", "moves.settings", "blocks.panel", "moves.files", "character.colours"),
     *("character.rig_operators", "character.rig", "cartoon.operators", "cartoon.panel"),
-    *("shot.rendering", "shot.panel", "shot.timeline", "export"),
+    *("shot.rendering", "shot.panel", "shot.timeline", "export", "sprites"),
 )
 CLASSES = [
     each
