@@ -69,7 +69,7 @@ class Filmed:
         frames = 1 + baked.clip.times * fps
         film = self._film(frames[np.unique(np.linspace(0, len(frames) - 1, most).astype(int))])
         self._restore()
-        bpy.data.actions.remove(baked.action)  # or it would pass for one of the rig's own
+        bpy.data.actions.remove(baked.action)
         return film
 
     def own(self, clip, count=25):

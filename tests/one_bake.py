@@ -36,5 +36,6 @@ def bake(
     clip = reduce_keys(clip, rig) if keys == "fewest" else clip
     name = "_".join(cue.move.slug for cue in cues)
     action = write_action(armature, clip, name, rate, start_frame, action)
+    action["c4c_recipe"] = ""  # or it would pass for one of the rig's own
     assign(armature, action)
     return Baked(action, clip, motion, pose, rig, tuple(warnings))

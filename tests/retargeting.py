@@ -46,19 +46,16 @@ class Played:
 
     def off_the_pose(self):
         """How far Blender's joints are from where the engine put them."""
-        matrix = to_world(self.baked.rig)
-        return (
-            max(
-                np.abs(
-                    self.baked.pose.joint(part)[:: self.step] @ matrix[:3, :3].T
-                    + matrix[:3, 3]
-                    - path
-                ).max()
-                for part, path in self.at.items()
-                if part != "root"
-            )
-            / self.height
-        )
+        pose, rig, matrix = self.baked.pose, self.baked.rig, to_world(self.baked.rig)
+        heads = {bone.name: (*bone.head, 1) for bone in rig.skeleton.bones}
+        misses = []
+        for part, path in self.at.items():
+            if part != "root":
+                head = np.linalg.solve(rig.to_rest, heads[rig.bone_map.parts[part][0]])[None, :3]
+                link = next(it for it in rig.links.values() if it.part == part and it.bones)
+                wanted = pose.carried(link.name, head)[:: self.step, 0]
+                misses.append(np.abs(wanted @ matrix[:3, :3].T + matrix[:3, 3] - path).max())
+        return max(misses) / self.height
 
 
 def play(bpy, armature, move, watched=None, step=1):

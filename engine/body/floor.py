@@ -21,7 +21,7 @@ from .rotations import X, Y, Z, about, between, blend, cross, dot, inverse, mult
 from .sitting import lower_chest_to_paws
 from .tails import lay_on_floor, swing_props_clear
 
-_HIDDEN_DEPTH, _HIDDEN_CUFF = 0.01, 0.02  # of the height
+_HIDDEN_DEPTH, _HIDDEN_CUFF, _HIDDEN_TAIL = 0.01, 0.02, 0.002  # of the height
 _DIGGING = 0.2  # in leg lengths: feet that a move sends deeper are meant to go under
 _PASSES = 3  # a knee rises by only part of what the body does
 _MOST_NECK, _MOST_STOOP, _MOST_WING, _MOST_SPLAY = np.radians([50, 30, 75, 80])
@@ -67,7 +67,7 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
         names = [name for name, link in rig.links.items() if link.part == part]
         _tip_clear(pose, names, Y, _MOST_WING * (1 - motion[f"open:wings{part[-2:]}"]), lever=0.5)
         _tip_clear(pose, names, outward_of(part) * X, _MOST_WING)
-    _hold_up(pose, "tail", behind=True)
+    _hold_up(pose, "tail", behind=True, hidden=_HIDDEN_TAIL)
     _hold_up(pose, "arm", "forearm", "hand", "wing", "fin", "ear", CLOTH, "leg", "shin")
 
 
@@ -80,15 +80,16 @@ def _lie_down(pose: Pose, weight: Floats) -> None:
             _ease_foot(pose, limb)
 
 
-def _hold_up(pose: Pose, *stems: str, behind: bool = False) -> None:
+def _hold_up(pose: Pose, *stems: str, behind: bool = False, hidden: float = _HIDDEN_DEPTH) -> None:
     """Raises the body until these parts are clear, and leaves its feet where they are.
 
     For parts that are `behind`, the chest of a body on four legs stays down.
     """
-    rig = pose.rig
+    rig, names = pose.rig, pose.rig.named(*stems)
     feet = {limb: pose.places[limb[2]] for limb in rig.all_legs}
     for _ in range(_PASSES):
-        depth = np.maximum(pose.depth(*rig.named(*stems)) - _HIDDEN_DEPTH * rig.height, 0)
+        depth = np.maximum(pose.depth(*names) - hidden * rig.height, 0)
+        depth = np.maximum(depth, pose.blend_depth(*names) - _HIDDEN_CUFF * rig.height)
         if depth.max() < 0.002 * rig.height:
             return
         pose.shift(depth[:, None] * pose.root.up)
@@ -115,10 +116,11 @@ def _ease_foot(pose: Pose, limb: Limb) -> None:
     for _ in range(1 + len(stump)):
         if (depth := np.maximum(pose.depth(foot, *stump) - spare, 0)).any():
             reach(pose, limb, pose.places[foot] + depth[:, None] * pose.root.up)
+    depth = pose.blend_depth(foot, shape.chain[-2])
     if len(cuff := pose.rig.links[shape.chain[-2]].cuff):
-        lowest = pose.carried(shape.chain[-2], cuff)[..., 2].min(axis=1) - pose.floor
-        if (depth := np.maximum(-lowest - _HIDDEN_CUFF * pose.rig.height, 0)).any():
-            reach(pose, limb, pose.places[foot] + depth[:, None] * pose.root.up)
+        depth = np.maximum(depth, pose.floor - pose.carried(shape.chain[-2], cuff)[..., 2].min(1))
+    if (depth := np.maximum(depth - _HIDDEN_CUFF * pose.rig.height, 0)).any():
+        reach(pose, limb, pose.places[foot] + depth[:, None] * pose.root.up)
     if not shape.peg and not (shape.takes_angles and shape.way > 0):
         _splay(pose, limb)
 

@@ -17,7 +17,6 @@ from .rotations import X, about, between, cross, inverse, multiply, norm, rotate
 _FACES = np.array([each for each in product((-1.0, 0.0, 1.0), repeat=3) if any(each)])
 _PASSES = 4
 _SNUG = 0.97  # flat sides stand a little off a round body
-_BLADE = 0.2  # of the height: a hand that reaches further holds something
 _ALONG_BLADE = np.linspace(0.3, 1.0, 6)[:, None]
 _WARY = 0.16  # of the height
 _MOST_WRIST = np.radians(75)
@@ -74,7 +73,7 @@ def keep_hands_out(pose: Pose) -> None:
         points, armed = hand.skin, False
         if hand is not arm[-1]:  # its far end is the hand
             points = points[norm(points - hand.joint) > 0.7 * hand.radius]
-        elif hand.radius > _BLADE * pose.rig.height:
+        elif pose.rig.holds_something(hand.name):
             tip = points[np.argmax(norm(points - hand.joint))]
             blade = hand.joint + _ALONG_BLADE * (tip - hand.joint)
             ahead = (points - hand.joint) @ unit(tip - hand.joint) > 0.15 * hand.radius

@@ -73,17 +73,34 @@ class Pose:
 
     def lowest(self, name: str) -> Floats:
         """How high the link's lowest point is."""
-        link = self.rig.links[name]
-        heights = rotate(inverse(self.turn(name)), self.root.rise) @ (link.skin - link.joint).T
-        return np.broadcast_to(self.height_of(self.places[name]) + heights.min(axis=1), self.count)
+        return np.broadcast_to(self._heights(name, self.rig.links[name].skin).min(1), self.count)
+
+    def _heights(self, name: str, points: Floats) -> Floats:
+        offsets = points - self.rig.links[name].joint
+        heights = rotate(inverse(self.turn(name)), self.root.rise) @ offsets.T
+        return np.asarray(self.height_of(self.places[name])[:, None] + heights)
+
+    def blend_depth(self, *names: str) -> Floats:
+        """As `depth`, for the skin that these links share with others, which may sag below both."""
+        depth = np.zeros(self.count)
+        for name in (it for it in names if self.rig.links[it].blends and self._is_low(it)):
+            for other, rows in self.rig.links[name].blends.items():
+                own, pulled = (self._heights(it, rows[:, :3]) for it in (name, other))
+                heights = own + rows[:, 3] * (pulled - own) - np.minimum(rows[:, 2], 0)
+                depth = np.maximum(depth, self.floor - heights.min(axis=1))
+        return depth
+
+    def _is_low(self, name: str) -> bool:
+        room = self.height_of(self.places[name]) - self.floor
+        return bool(room.min() < self.rig.links[name].radius * np.abs(self.root.scale).max())
 
     def depth(self, *names: str) -> Floats:
         """How far under the floor the lowest of these links is, beyond what it is at rest."""
         depth = np.zeros(self.count)
         for name in names:
-            link, room = self.rig.links[name], self.height_of(self.places[name]) - self.floor
-            if room.min() < link.radius * np.abs(self.root.scale).max():
-                sole = min(float(link.skin[:, 2].min()), 0.0) * (not self.rig.is_long)
+            if self._is_low(name):
+                sole = min(float(self.rig.links[name].skin[:, 2].min()), 0.0)
+                sole *= not self.rig.is_long
                 depth = np.maximum(depth, self.floor + sole - self.lowest(name))
         return np.where(depth > 1e-6 * self.rig.height, depth, 0.0)
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..arrays import Floats
 from .chains import LEG, SIDES, pair_count, pair_parts
-from .links import ARMS, CLOTH, DANGLING, TRUNK, Limb, Link, hosts, outermost
+from .links import ARMS, CLOTH, DANGLING, TRUNK, Limb, Link, add_blends, hosts, outermost
 from .rotations import Z, dot, norm, unit
 from .skeleton import Bone, BoneMap, Skeleton
 
@@ -64,8 +64,13 @@ class LinkLayout:
         for name, ends in () if points else self._bare_ends(owners):
             points[name].append(ends)
         skins = {name: outermost(self._place(np.concatenate(it))) for name, it in points.items()}
+        blends: dict[str, dict[str, Floats]] = defaultdict(dict)
+        for bone in self._bones.values():
+            for other, rows in () if bone.mechanism else bone.blends.items():
+                if owners[other] not in ("", owners[bone.name]):
+                    add_blends(blends[owners[bone.name]], {owners[other]: rows}, self._to_body)
         links = {
-            name: replace(link, skin=skins.get(name, link.joint[None]))
+            name: replace(link, skin=skins.get(name, link.joint[None]), blends=blends[name])
             for name, link in self._links.items()
         }
         for *_, foot in self.limbs.values():

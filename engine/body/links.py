@@ -38,6 +38,7 @@ class Link:
     skin: Floats = field(default_factory=lambda: np.zeros((0, 3)))
     # The skin at the bottom of a shin, which meets the floor as the foot does. It is not in `skin`.
     cuff: Floats = field(default_factory=lambda: np.zeros((0, 3)))
+    blends: Mapping[str, Floats] = field(default_factory=dict)  # as a bone's, by the other link
     # A hock is a leg's joint below the knee, and a rib is a wing's feather or finger. A peg is a
     # leg of one bone, which follows a thigh and a shin that have none.
     kind: Literal["", "hock", "rib", "peg"] = ""
@@ -60,7 +61,15 @@ def outward_of(part: str) -> float:
 def outermost(points: Floats) -> Floats:
     if len(points) <= len(_DIRECTIONS):
         return points
-    return np.asarray(points[np.unique(np.argmax(points @ _DIRECTIONS.T, axis=0))])
+    return np.asarray(points[np.unique(np.argmax(points[:, :3] @ _DIRECTIONS.T, axis=0))])
+
+
+def add_blends(into: dict[str, Floats], blends: Mapping[str, Floats], matrix: Floats) -> None:
+    """Adds them as `matrix` moves them."""
+    for other, rows in blends.items():
+        moved = rows.copy()
+        moved[:, :3] = rows[:, :3] @ matrix[:3, :3].T + matrix[:3, 3]
+        into[other] = np.concatenate([into[other], moved]) if other in into else moved
 
 
 def hosts(name: str, bones: Mapping[str, Bone], bone_map: BoneMap) -> Iterator[str]:

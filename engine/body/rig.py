@@ -22,6 +22,7 @@ from .stance import LEVEL, slope_of, with_neutral_stance
 _LONG_BODY_STRIDE = 0.28  # of its length: one cycle of a gait then covers one wave of its spine
 _HIGHEST_HOVER = 0.5  # of the body's own height
 _ON_THE_FLOOR = 0.02
+_BARE_HAND = 0.2  # of the height, from the wrist
 _MOST_ROOT_LEAN, _MOST_HIPS_LEAN = np.radians([1, 25])
 
 
@@ -136,6 +137,9 @@ class Rig:
         return self.is_humanlike and all(
             not it.peg and np.allclose(it.spans, half, atol=0.002 * self.height) for it in shapes
         )
+
+    def holds_something(self, hand: str) -> bool:
+        return self.links[hand].radius > _BARE_HAND * self.height
 
     def named(self, *stems: str) -> list[str]:
         """The links of these kinds of part."""

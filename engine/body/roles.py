@@ -24,6 +24,7 @@ _TURNS = ("pitch", "roll", "twist")
 _PRONE, _TRAILING_LEGS = 10.0, 72.0  # degrees from level, and back from straight down
 _PERCHED = 28.0  # the least slope of a standing bird
 _SMALL_ARMS = 0.5  # the share of a gesture that the arms of a level body take
+_LADEN_SWING, _LADEN_OUT = 0.45, 14.0  # a share, and degrees
 _DOWNSTROKE = 0.85  # how far a tip goes below its shoulder, in lengths of the wing
 _HOVER = 0.17  # of the height
 _LONG_BODY_SHIFT = 0.4  # its stride is long for its size
@@ -47,6 +48,8 @@ def spread_over_roles(motion: Motion, rig: Rig) -> Motion:
         motion = _scaled(
             motion, {f"{turn}:arm{it}": _SMALL_ARMS for turn in _TURNS for it in SIDES}
         )
+    if motion["speed"].any():
+        motion = _carrying(motion, rig)
     if motion["level:spine"].any():
         motion = _levelled(motion, rig)
     if "tail" in rig.links and rig.named("wing"):  # a fan of feathers is stiff
@@ -98,6 +101,17 @@ def spread_over_legs(channels: Channels, rig: Rig) -> None:
 
 def _scaled(motion: Motion, shares: dict[str, float]) -> Motion:
     return motion.plus({name: (share - 1) * motion[name] for name, share in shares.items()})
+
+
+def _carrying(motion: Motion, rig: Rig) -> Motion:
+    """In a gait, an arm that holds a sword or a shield swings less, and clear of the body."""
+    changes = {}
+    for arm in (arm for arm in rig.free_arms if rig.holds_something(arm[2])):
+        gait, upper = travelling(motion), rig.links[arm[0]].part
+        for name in (f"{turn}:{rig.links[link].part}" for link in arm for turn in _TURNS):
+            changes[name] = gait * (_LADEN_SWING - 1) * motion[name]
+        changes[f"roll:{upper}"] = changes[f"roll:{upper}"] - outward_of(upper) * gait * _LADEN_OUT
+    return motion.plus(changes)
 
 
 def _arm_raise(motion: Motion, side: str) -> Floats:

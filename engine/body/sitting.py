@@ -24,6 +24,7 @@ _REFERENCE_BACK, _SQUAT = 0.733, 0.2  # how far back its hips go, and an animal'
 _PAW_LIFT = 0.05
 _HIP_OVER_HOCK = 0.14  # of the leg, when it is folded
 _STEEPEST_BACK = np.radians(58)
+_ROCKED_BACK = 22.0  # degrees
 _GESTURE = 55.0  # degrees: a front leg that swings further is meant to leave the floor
 _PASSES = 3  # tipping the body moves its rump
 
@@ -39,10 +40,13 @@ def sat_as_an_animal(motion: Motion, rig: Rig) -> Motion:
     if rig.front_legs:
         motion = _with_front_paws_down(motion, rig, sitting)
     if rig.slope < LEVEL and not _sits_up(rig):  # it sinks onto its belly
-        hips = sitting * motion["pitch:hips"]
+        # A dinosaur rocks back onto the root of its tail.
+        rocked = _ROCKED_BACK * smoothstep(motion["down"] / _GROUND) * bool(rig.free_arms)
+        hips = sitting * (motion["pitch:hips"] - rocked)
         legs = {f"pitch:leg{side}": hips for side in SIDES}
         torso = -sitting * motion["pitch:torso"]
-        motion = motion.plus({"pitch:hips": -hips, "pitch:torso": torso, **legs})
+        upright = {f"pitch:{part}": -0.6 * sitting * rocked for part in ("head", "tail")}
+        motion = motion.plus({"pitch:hips": -hips, "pitch:torso": torso, **legs, **upright})
     return replace(motion, channels={**motion.channels, "sitting": sitting})
 
 
@@ -57,7 +61,7 @@ def _way_back(rig: Rig) -> float:
     if shape.sprawl > 0.5:
         return 0.0
     if shape.way > 0 and not shape.has_hock:
-        return _SQUAT
+        return _SQUAT + max(float(shape.chord[1]), 0.0) / rig.leg_length  # or the knee would drop
     # The leg lies on the floor from the foot back to the joint that points back.
     thigh, shin, *shank = norm(shape.spans).tolist()
     rise = _HIP_OVER_HOCK * shape.longest
@@ -148,11 +152,12 @@ def _room_under_rump(pose: Pose) -> Floats:
     rig = pose.rig
     names = ["hips"] if rig.is_humanlike else rig.named("hips", "torso")
     heights = [pose.lowest(name) for name in names]
-    for limb in rig.hind_legs if rig.is_humanlike else ():
+    for limb in rig.hind_legs if rig.slope >= LEVEL else ():
         # The top of the thigh counts as a ball, as the leg is not yet placed.
         girth = np.ptp(rig.links[rig.shapes[limb].peg or limb[0]].skin[:, 0]) / 2
         heights.append(pose.height_of(pose.places[limb[0]]) - min(girth, 0.3 * rig.leg_length))
-    for limb in (it for it in rig.hind_legs if rig.shapes[it].has_hock and not rig.sprawl):
+    over_hocks = rig.slope < LEVEL and not rig.sprawl  # an upright body sits behind them
+    for limb in (it for it in rig.hind_legs if over_hocks and rig.shapes[it].has_hock):
         folded = max(rig.standing[limb[2]][2], 0) + _HIP_OVER_HOCK * rig.shapes[limb].longest
         heights.append(pose.height_of(pose.places[limb[0]]) - folded)
     return np.asarray(np.min(np.broadcast_arrays(*heights), axis=0) - pose.floor)
@@ -160,10 +165,11 @@ def _room_under_rump(pose: Pose) -> Floats:
 
 def lower_chest_to_paws(pose: Pose, targets: dict[Limb, Floats], risen: Floats) -> None:
     """After the rump has `risen`, tips the body forward as far as its front legs need."""
-    longest = 0.995 * pose.rig.shapes[pose.rig.front_legs[0]].longest
+    longest = pose.rig.shapes[pose.rig.front_legs[0]].longest
+    slack = np.minimum(0.005 * longest, 0.2 * risen**2 / longest)  # a straight elbow bends slowly
     hips, back, paw = _sitting_frame(pose, targets)
     most = 2 * risen / np.maximum(norm(back), 1e-30)
-    _tip_back(pose, hips, np.clip(_tip_for(back, paw, longest), -most, 0))
+    _tip_back(pose, hips, np.clip(_tip_for(back, paw, longest - slack), -most, 0))
 
 
 def _prop_up(pose: Pose, targets: dict[Limb, Floats], sitting: Floats, tipped: Floats) -> Floats:
@@ -188,7 +194,7 @@ def _sitting_frame(pose: Pose, targets: dict[Limb, Floats]) -> tuple[Floats, Flo
     return hips, shoulders - hips, (paws * weights).sum(axis=0) / weights.sum(axis=0) - hips
 
 
-def _tip_for(back: Floats, paw: Floats, leg: float) -> Floats:
+def _tip_for(back: Floats, paw: Floats, leg: float | Floats) -> Floats:
     """The turn that puts the shoulders this far from the paw."""
     span, far = norm(back[:, 1:]), norm(paw[:, 1:])
     cosine = (far**2 + span**2 - leg**2) / np.maximum(2 * far * span, 1e-30)

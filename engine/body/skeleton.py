@@ -28,6 +28,8 @@ class Bone:
     skin: Floats = field(default_factory=lambda: np.zeros((0, 3)))
     deforms: bool = True
     neighbours: frozenset[str] = frozenset()  # the bones that it shares skin with
+    # Skin that another bone pulls too, by that bone's name: rows of x, y, z and its share.
+    blends: Mapping[str, Floats] = field(default_factory=dict)
     mechanism: bool = False  # a control rig moves it, so it is not for keying
     inherits_rotation: bool = True
     inherits_scale: bool = True  # in full, squash and all

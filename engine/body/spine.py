@@ -92,6 +92,7 @@ def centre_long_body(pose: Pose) -> None:
     drift = drifts.mean(axis=0)
     if pose.rig.bone_map.travel == "slither":
         drift[:, 2] = drifts[len(drifts) // 2 :, :, 2].min(axis=0)  # what it lies on
+        drift[:, 2] += max(pose.rig.skin_of("hips", "torso", "tail")[:, 2].min(), 0.0)
     pose.shift(-drift)
 
 

@@ -37,6 +37,7 @@ def skeleton_of(armature: Object, wiring: Wiring, skin: Skin) -> Skeleton:
             connected=bone.use_connect and bone.parent is not None,
             skin=skin.points.get(name, _NO_SKIN),
             neighbours=skin.neighbours.get(name, frozenset()),
+            blends=skin.blends.get(name, {}),
             deforms=bone.use_deform,
             mechanism=has_controls
             and (wiring.replaced(name) or name.startswith(_MECHANISM_PREFIXES)),

@@ -12,19 +12,20 @@ import numpy as np
 from bpy.types import ArmatureModifier, FloatVectorAttribute, Mesh, MirrorModifier, Object
 
 from ...engine.arrays import Floats, Ints
-from ...engine.body.links import outermost
+from ...engine.body.links import add_blends, outermost
 from ...engine.body.rig import Rig
 from ..bulk import read_all
 from ..typed import bones_of, mesh_data
 
-_LEAST_WEIGHT = 0.05
+_LEAST_WEIGHT, _LEAST_BLEND = 0.05, 0.1
 _SAMPLED_VERTICES = 256
 _CACHED_MESHES = 256
 
 
 class Skin(NamedTuple):
-    points: Mapping[str, Floats]  # up to 26 for each bone that has skin
+    points: Mapping[str, Floats]  # the outermost, for each bone that has skin
     neighbours: Mapping[str, frozenset[str]]  # the bones that move some of the same vertices
+    blends: Mapping[str, Mapping[str, Floats]]  # as `Bone.blends`
 
 
 # A mesh's session id -> what its skin was read from, and that skin.
@@ -35,6 +36,7 @@ def read_skin(armature: Object) -> Skin:
     """In the armature's space at rest."""
     found: dict[str, list[Floats]] = defaultdict(list)
     neighbours: dict[str, frozenset[str]] = {}
+    blends: dict[str, dict[str, Floats]] = defaultdict(dict)
     for mesh in meshes_of(armature, anywhere=True):
         matrix, parent_bone = _rest_place(mesh, armature)
         if is_deformed_by(mesh, armature):
@@ -47,6 +49,8 @@ def read_skin(armature: Object) -> Skin:
             groups = _with_mirrored(mesh, own.points)
             for name, others in own.neighbours.items():
                 neighbours[name] = others.union(neighbours.get(name, ()))
+            for name, shared in own.blends.items():
+                add_blends(blends[name], shared, matrix)
         elif parent_bone:
             groups = {parent_bone: outermost(positions(mesh_data(mesh)))}
         else:
@@ -57,7 +61,7 @@ def read_skin(armature: Object) -> Skin:
         name: pieces[0] if len(pieces) == 1 else outermost(np.concatenate(pieces))
         for name, pieces in found.items()
     }
-    return Skin(joined, neighbours)
+    return Skin(joined, neighbours, blends)
 
 
 def meshes_of(armature: Object, anywhere: bool = False) -> list[Object]:
@@ -133,8 +137,8 @@ def _weight_sample(mesh: Mesh) -> Hashable:
     return tuple((each.group, each.weight) for row in rows for each in vertices[row].groups)
 
 
-def _weights(mesh: Mesh, names: tuple[str, ...]) -> tuple[Ints, Ints]:
-    """The vertex and the group of each weight that counts, the heaviest first."""
+def _weights(mesh: Mesh, names: tuple[str, ...]) -> tuple[Ints, Ints, Floats]:
+    """The vertex, the group and the size of each weight that counts, the heaviest first."""
     table = [
         (vertex.index, each.group, each.weight)
         for vertex in mesh.vertices
@@ -144,10 +148,12 @@ def _weights(mesh: Mesh, names: tuple[str, ...]) -> tuple[Ints, Ints]:
     named = [number for number, name in enumerate(names) if name]
     entries = entries[np.isin(entries[:, 1], named) & (entries[:, 2] >= _LEAST_WEIGHT)]
     entries = entries[np.argsort(-entries[:, 2], kind="stable")]
-    return entries[:, 0].astype(int), entries[:, 1].astype(int)
+    return entries[:, 0].astype(int), entries[:, 1].astype(int), entries[:, 2]
 
 
-def _divided(points: Floats, names: tuple[str, ...], rows: Ints, groups: Ints) -> Skin:
+def _divided(
+    points: Floats, names: tuple[str, ...], rows: Ints, groups: Ints, weights: Floats
+) -> Skin:
     """A group has the vertices that it moves most, or failing those its most heavily weighted."""
     _, firsts, places = np.unique(rows, return_index=True, return_inverse=True)
     used, heaviest = np.unique(groups, return_index=True)
@@ -158,9 +164,20 @@ def _divided(points: Floats, names: tuple[str, ...], rows: Ints, groups: Ints) -
         one, other = (names[group] for group in divmod(pair, len(names)))
         shared[one].add(other)
         shared[other].add(one)
+    blends: dict[str, dict[str, Floats]] = defaultdict(dict)
+    later = np.setdiff1d(np.arange(len(rows)), firsts)
+    seconds = later[np.unique(rows[later], return_index=True)[1]]
+    leaders = firsts[places[seconds]]
+    shares = weights[seconds] / (weights[seconds] + weights[leaders])
+    blended = np.column_stack([points[rows[seconds]], shares])
+    pairs = groups[leaders] * len(names) + groups[seconds]
+    for pair in np.unique(pairs[shares > _LEAST_BLEND]).tolist():
+        one, other = (names[group] for group in divmod(pair, len(names)))
+        blends[one][other] = outermost(blended[(pairs == pair) & (shares > _LEAST_BLEND)])
     return Skin(
         {names[group]: outermost(points[rows[leads & (groups == group)]]) for group in used},
         {name: frozenset(others - {name}) for name, others in shared.items()},
+        blends,
     )
 
 
