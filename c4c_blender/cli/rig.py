@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
@@ -120,7 +119,7 @@ def _correct(armature: Object, args: Namespace) -> None:
     if args.legs is not None:
         bone_map = corrections.with_legs(bone_map, args.legs)
     if args.travel:
-        bone_map = replace(bone_map, travel=args.travel)
+        bone_map = corrections.with_travel(bone_map, args.travel)
     for label, bones in args.chain:
         skeleton = skeleton_for(armature, bone_map)
         bone_map = corrections.with_chain(bone_map, skeleton, label, named(bones))

@@ -14,6 +14,7 @@ from .clip import Curve
 
 Travel = Literal["hover", "swim", "slither"]
 Bend = Literal["forward", "back"]
+DoubtKind = Literal["facing", "stance", "travel", "legs", "wing", "limbs"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,4 +82,4 @@ class BoneMap:
     knees: Mapping[str, Bend] = field(default_factory=dict)
     # Three rows of a matrix that stands the rest pose on the floor, where it was saved lying.
     stance: tuple[tuple[float, ...], ...] = ()
-    doubts: tuple[Problem, ...] = field(default=(), compare=False)  # the matcher's; never stored
+    doubts: tuple[Problem, ...] = field(default=(), compare=False)  # those still open

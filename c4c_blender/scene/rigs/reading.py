@@ -51,9 +51,7 @@ def read_rig(armature: Object) -> tuple[Rig, list[Problem]]:
     if character_of(armature) is None:
         notes += missing_warning(bone_map, armature.name)
     rig = on_its_floor(armature, build_rig(skeleton, bone_map, _face(armature)))
-    if not has_stored_map(armature):
-        notes += (*bone_map.doubts, *sunk_doubt(rig))
-    return rig, warnings + notes
+    return rig, [*warnings, *notes, *bone_map.doubts, *sunk_doubt(rig)]
 
 
 def bone_map_of(armature: Object) -> BoneMap:
@@ -119,7 +117,8 @@ class _RigReader:
         source = f"the bone map of {quote(self.armature.name)}"
         text = stored_text(self.armature)
         stored = _parsed.get(text) or from_json(text, self.found_map, source)
-        if text not in _parsed and len(_parsed) < _CACHED_MATCHES and to_json(stored) == text:
+        fresh = text not in _parsed and not stored.doubts and len(_parsed) < _CACHED_MATCHES
+        if fresh and to_json(stored) == text:
             _parsed[text] = stored
         problem = next(_misfits(self.armature, stored), None)
         if problem is None:

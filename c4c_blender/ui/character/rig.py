@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, cast
 
@@ -97,7 +96,8 @@ def _forward_property() -> Definition:
 
 def _travel_property() -> Definition:
     def write(context: Context, travel: str) -> Outcome:
-        return correct(context, lambda old, _: replace(old, travel=cast("Travel", travel)))
+        way = cast("Travel", travel)
+        return correct(context, lambda old, _: core.corrections.with_travel(old, way))
 
     def read(context: Context) -> str | None:
         return found.travel if (found := shown_map(context)) else None

@@ -7,14 +7,15 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...arrays import Floats
 from ...limits import MAX_LEG_PAIRS
 from ...problems import refuse
 from ...suggest import did_you_mean, quote
 from ..chains import ARM, LEG, SIDES, Chain, chains_of, pair_count, pair_parts
 from ..rotations import unit
-from ..skeleton import Bend, BoneMap, Skeleton
+from ..skeleton import Bend, BoneMap, Skeleton, Travel
 from .dividing import Standing, divided
-from .parts import with_part
+from .parts import answered, with_part
 
 MOST_LEGS = 2 * MAX_LEG_PAIRS
 AXES = {
@@ -64,9 +65,10 @@ def with_chain(
         if name not in standing.bones:
             fix = did_you_mean(name, standing.bones, "use the name of one of its bones")
             raise refuse("unknown-bone", f"the armature has no bone {quote(name)}", fix)
-    changed = replace(bone_map, doubts=())
-    if set(bones) != set(chain.bones):
-        changed = with_part(changed, chain.parts[0], list(bones))
+    same = set(bones) == set(chain.bones)  # which still answers the doubts about it
+    first = bone_map.parts.get(chain.parts[0], ()) if same else list(bones)
+    changed = with_part(bone_map, chain.parts[0], first)
+    if not same:
         for part, names in zip(chain.parts, divided(standing, chain, set(bones)), strict=True):
             changed = with_part(changed, part, names)
     if bones and chain.role == "leg":
@@ -88,11 +90,20 @@ def with_legs(bone_map: BoneMap, legs: int) -> BoneMap:
     kept = max((legs + 1) // 2 - (legs >= 4), 1)
     spare = (_pair(LEG, number) for number in range(kept + 1, pair_count(bone_map, "leg") + 1))
     gone = {part: "" for pair in spare for part in pair}
-    return replace(_renamed(bone_map, gone), legs=legs)
+    changed = answered(replace(_renamed(bone_map, gone), legs=legs), "legs")
+    return answered(changed, "travel") if legs else changed
+
+
+def with_travel(bone_map: BoneMap, travel: Travel) -> BoneMap:
+    return answered(replace(bone_map, travel=travel), "travel")
 
 
 def nearest_axis(bone_map: BoneMap) -> str:
-    return max(AXES, key=lambda name: float(np.dot(AXES[name], bone_map.forward)))
+    return nearest_axis_to(np.array(bone_map.forward))
+
+
+def nearest_axis_to(way: Floats) -> str:
+    return max(AXES, key=lambda name: float(way @ AXES[name]))
 
 
 def with_facing(bone_map: BoneMap, skeleton: Skeleton, axis: str) -> BoneMap:
@@ -100,7 +111,7 @@ def with_facing(bone_map: BoneMap, skeleton: Skeleton, axis: str) -> BoneMap:
     forward, was, up = AXES[axis], *(unit(np.array(way)) for way in (bone_map.forward, bone_map.up))
     if abs(up @ forward) > 0.5:
         raise refuse("bad-bone-map", "that axis points up or down", "choose another")
-    turned = replace(bone_map, forward=forward, doubts=())
+    turned = answered(replace(bone_map, forward=forward), "facing")
     if was @ forward > -0.75:
         return turned
     sided = (part for part in (*turned.parts, *turned.knees) if part.endswith(SIDES))
@@ -122,7 +133,7 @@ def with_knee(bone_map: BoneMap, label: str, bend: Bend | None) -> BoneMap:
         says = f"the {chain.label} has no knee or elbow"
         raise refuse("bad-bone-map", says, "name a leg or an arm")
     knees = {**bone_map.knees, chain.parts[1]: bend}
-    return replace(bone_map, knees={part: way for part, way in knees.items() if way}, doubts=())
+    return replace(bone_map, knees={part: way for part, way in knees.items() if way})
 
 
 def _pair(stems: tuple[str, ...], number: int) -> Pair:
@@ -168,4 +179,4 @@ def _renamed(bone_map: BoneMap, names: Mapping[str, str]) -> BoneMap:
     """A part whose new name is empty is dropped."""
     parts = {new: it for part, it in bone_map.parts.items() if (new := names.get(part, part))}
     knees = {new: it for part, it in bone_map.knees.items() if (new := names.get(part, part))}
-    return replace(bone_map, parts=parts, knees=knees, doubts=())
+    return replace(bone_map, parts=parts, knees=knees)

@@ -15,8 +15,8 @@ from ...limits import MAX_LEG_PAIRS
 from ...problems import InputError
 from ...suggest import quote
 from ..chains import ARM, LEG, stem_of
-from ..skeleton import Bend, BoneMap, Travel
-from .parts import USUAL_PARTS, part_named
+from ..skeleton import Bend, BoneMap, DoubtKind, Travel
+from .parts import USUAL_PARTS, kind_of_doubt, part_named
 
 VERSION = 2
 _KIND = "bone_map"
@@ -45,6 +45,8 @@ def to_json(bone_map: BoneMap) -> str:
         "switches": _bracketed("[]", switches),
         "riders": _bracketed("{}", [f"{_text(k)}: {_text(v)}" for k, v in bone_map.riders.items()]),
     }
+    if bone_map.doubts:
+        fields["unsure"] = _text([*dict.fromkeys(map(kind_of_doubt, bone_map.doubts))])
     return "{\n" + ",\n".join(f'  "{name}": {text}' for name, text in fields.items()) + "\n}\n"
 
 
@@ -69,13 +71,16 @@ def from_json(
             "switches": lambda switches: tuple(map(_switch, switches.children())),
             "riders": lambda riders: {bone: riders.needed_text(bone) for bone, _ in riders.items()},
         }
-        names = filter(given.only("v", "kind", *readers).name, readers)
+        names = filter(given.only("v", "kind", "unsure", *readers).name, readers)
         fields = {name: readers[name](given.needed(name)) for name in names}
         if version == 1 and "up" in fields:  # its directions are those of the rest pose
             fields = {"stance": (), "knees": {}, **fields}
             fields |= {"travel": "hover"} if fields.get("legs") and "travel" not in fields else {}
-        if len(fields) < len(readers):
-            fields = {**vars(found()), "doubts": (), **fields}
+        unsure = [kind.choice(get_args(DoubtKind)) for kind in given.children("unsure")]
+        if unsure or len(fields) < len(readers):
+            matched = found()
+            doubts = tuple(it for it in matched.doubts if kind_of_doubt(it) in unsure)
+            fields = {**vars(matched), "doubts": doubts, **fields}
         bone_map = BoneMap(**fields)
         forward, up = (
             np.array(way) / np.linalg.norm(way) for way in (bone_map.forward, bone_map.up)

@@ -13,7 +13,14 @@ from ..skeleton import Bend, BoneMap, OwnClip, Skeleton
 from .anatomy import read_anatomy
 from .blades import Hull, main_bones
 from .carriers import find_riders, find_root
-from .doubts import facing_doubt, lying_doubt, spare_limb_doubts, travel_doubt, wing_doubt
+from .doubts import (
+    facing_doubt,
+    leg_doubts,
+    lying_doubt,
+    spare_limb_doubts,
+    travel_doubt,
+    wing_doubt,
+)
 from .facing import find_forward
 from .footing import Footing, best_footing
 from .forelimbs import find_forelimbs
@@ -132,9 +139,10 @@ def _match(skeleton: Skeleton, clips: Sequence[OwnClip], skinned: bool) -> BoneM
     travel, margin = find_travel(hull, parts, others)
     doubts = (
         *lying_doubt(up, world[2]),
-        *facing_doubt(votes, bool(pairs) or hull.is_level),
-        *wing_doubt(others, sides[0]),
-        *spare_limb_doubts(spare, parts, hull, sides[0]),
+        *facing_doubt(votes, forward, bool(pairs) or hull.is_level),
+        *wing_doubt(others, sides),
+        *leg_doubts(hull, footing, others, parts),
+        *spare_limb_doubts(spare, parts, hull, sides),
         *travel_doubt(travel, margin),
     )
     return BoneMap(

@@ -10,7 +10,7 @@ from ...language.channels import PARTS
 from ...problems import NOWHERE, Problem, Where, refuse, warning
 from ...suggest import did_you_mean, quote
 from ..chains import ARM, LEG, MOST_PAIRS, SIDES, chains_of, pair_parts
-from ..skeleton import BoneMap
+from ..skeleton import BoneMap, DoubtKind
 
 USUAL_PARTS = ("root", *PARTS)
 MAP_PARTS = tuple(
@@ -50,7 +50,18 @@ def with_part(bone_map: BoneMap, part: str, bones: Sequence[str]) -> BoneMap:
     }
     parts = {name: had for name, had in {**others, part: tuple(bones)}.items() if had}
     riders = {bone: host for bone, host in bone_map.riders.items() if bone not in bones}
-    return replace(bone_map, parts=parts, riders=riders, doubts=())
+    changed = replace(bone_map, parts=parts, riders=riders)
+    return answered(changed, "wing", "limbs", "legs") if part.endswith(SIDES) else changed
+
+
+def answered(bone_map: BoneMap, *kinds: DoubtKind) -> BoneMap:
+    """The map without the doubts that a correction has settled."""
+    left = (doubt for doubt in bone_map.doubts if kind_of_doubt(doubt) not in kinds)
+    return replace(bone_map, doubts=tuple(left))
+
+
+def kind_of_doubt(doubt: Problem) -> str:
+    return doubt.code.removeprefix("unsure-")
 
 
 def mapped_bones(bone_map: BoneMap) -> set[str]:
@@ -96,7 +107,7 @@ def missing_parts(bone_map: BoneMap) -> list[str]:
 def missing_warning(bone_map: BoneMap, rig_name: str) -> list[Problem]:
     missing = ", ".join(PART_LABELS[part] for part in missing_parts(bone_map))
     says = f"on {quote(rig_name)}, no bone was found for: {missing}"
-    fix = "if it has them, set them in the Rig panel or with `--map`"
+    fix = "if it has them, set them in the Rig panel, or with `c4c rig --chain` for a `--map`"
     return [warning("missing-parts", says, fix)] if missing else []
 
 
