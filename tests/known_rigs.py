@@ -28,9 +28,10 @@ SHARED = {
 }
 
 _THIGHS, _SPINE = r"DEF-thigh\.[LR]", r"DEF-spine.*"
+_BIRD = r"DEF-(head|spine\.00[4-6])"  # the bones of the spine before these are its tail
 RIGIFY = {
     "basic_human": Truth(2, _THIGHS, sit=_SEATED_PERSON, solids=_SPINE, squashes=True),
-    "bird": Truth(2, _THIGHS, wings="DEF-(Wing|w_feather).*", solids=_SPINE, squashes=True),
+    "bird": Truth(2, _THIGHS, wings="DEF-(Wing|w_feather).*", solids=_BIRD, squashes=True),
     "horse": Truth(4, _THIGHS, solids=_SPINE, squashes=True),
     "shark": Truth(0, travel="swim"),
 }

@@ -24,7 +24,7 @@ from .tails import lay_on_floor, swing_props_clear
 _HIDDEN_DEPTH, _HIDDEN_CUFF, _HIDDEN_TAIL = 0.01, 0.02, 0.002  # of the height
 _DIGGING = 0.2  # in leg lengths: feet that a move sends deeper are meant to go under
 _PASSES = 3  # a knee rises by only part of what the body does
-_MOST_NECK, _MOST_STOOP, _MOST_WING, _MOST_SPLAY = np.radians([50, 30, 75, 80])
+_MOST_NECK, _MOST_STOOP, _MOST_WING, _MOST_SPLAY, _MOST_HAUNCH = np.radians([50, 30, 75, 80, 55])
 
 
 def lowered_floor(motion: Motion, rig: Rig) -> Floats:
@@ -65,7 +65,8 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
     lay_on_floor(pose)
     for part in dict.fromkeys(rig.links[name].part for name in rig.named("wing")):
         names = [name for name, link in rig.links.items() if link.part == part]
-        _tip_clear(pose, names, Y, _MOST_WING * (1 - motion[f"open:wings{part[-2:]}"]), lever=0.5)
+        folded = 1 - motion[f"open:wings{part[-2:]}"]
+        _tip_clear(pose, names, Y, _MOST_WING * folded, lever=0.2)
         _tip_clear(pose, names, outward_of(part) * X, _MOST_WING)
     _hold_up(pose, "tail", behind=True, hidden=_HIDDEN_TAIL)
     _hold_up(pose, "arm", "forearm", "hand", "wing", "fin", "ear", CLOTH, "leg", "shin")
@@ -123,6 +124,19 @@ def _ease_foot(pose: Pose, limb: Limb) -> None:
         reach(pose, limb, pose.places[foot] + depth[:, None] * pose.root.up)
     if not shape.peg and not (shape.takes_angles and shape.way > 0):
         _splay(pose, limb)
+    if shape.way < 0 and not shape.peg and pose.rig.legs < 4:
+        _roll_haunch(pose, limb)
+
+
+def _roll_haunch(pose: Pose, limb: Limb) -> None:
+    """A bird's thigh hides a knee, which tucks under the belly as the leg folds flat."""
+    thigh = limb[0]
+    along = unit(pose.places[limb[1]] - pose.places[thigh])
+    room = (pose.lowest(thigh) - pose.floor) / pose.rig.leg_length
+    flat = smoothstep(1 - np.abs(along[:, 2]) / 0.6) * smoothstep(1 - room / 0.15)
+    if flat.any():
+        roll = about(along, outward_of(thigh) * _MOST_HAUNCH * flat)
+        pose.frames[thigh] = multiply(roll, pose.frames[thigh])
 
 
 def _splay(pose: Pose, limb: Limb) -> None:

@@ -138,8 +138,8 @@ def _on_wings(motion: Motion, rig: Rig) -> Motion:
     motion = replace(motion, channels=channels)
     if 0 < rig.legs < 4 and not rig.free_arms:  # a bird may have been made in level flight
         level = np.clip(motion["level:spine"], 0, 1)
-        perch = max(_PERCHED - np.degrees(rig.slope), 0.0) * (1 - level)
-        perch = perch * (1 - smoothstep(motion["down"] / 0.7) / 2)
+        standing = (1 - level) * (1 - smoothstep(motion["down"] / 0.7) / 2)
+        perch = np.asarray(max(_PERCHED - np.degrees(rig.slope), 0.0) * standing)
         legs = {f"pitch:leg{side}": -perch for side in SIDES}
         motion = motion.plus({"pitch:hips": perch, "pitch:head": -0.5 * perch, **legs})
     return _clear_of_the_downstroke(motion, rig, flown)

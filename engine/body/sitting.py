@@ -66,7 +66,7 @@ def _way_back(rig: Rig) -> float:
     thigh, shin, *shank = norm(shape.spans).tolist()
     rise = _HIP_OVER_HOCK * shape.longest
     if shape.way < 0:
-        behind = shin + sum(shank) - _level_part(thigh, 1.5 * rise)
+        behind = shin + sum(shank) - _level_part(thigh, 0.5 * rise)
     else:
         knee = 0.35 * thigh  # above the hip
         behind = sum(shank) - _level_part(shin, rise + knee) + thigh + rise / 2

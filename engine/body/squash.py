@@ -32,5 +32,8 @@ def squash_by_parts(pose: Pose, motion: Motion) -> None:
             offset = (rig.standing[name] - rig.standing[link.parent]) * (scale - 1)
             shifts[name] = shifts[name] + rotate(pose.frames[link.parent], offset)
     pose.places = {name: place + shifts[name] for name, place in pose.places.items()}
-    if above.isdisjoint(rig.links[head := rig.named("head")[-1]].bones):
-        pose.scales[head] = 1 + _HEAD * (scale - 1)
+    # A bird's sloping spine keeps its length, so its chest is scaled too.
+    chest = round(np.sin(2 * rig.slope), 1) * (rig.legs < 4)
+    for name, share in (("torso", chest), (rig.named("head")[-1], _HEAD)):
+        if share and above.isdisjoint(rig.links[name].bones):
+            pose.scales[name] = np.asarray(1 + share * (scale - 1))

@@ -10,14 +10,14 @@ import numpy as np
 from ..arrays import Floats
 from .chains import LEG, SIDES, pair_parts
 from .links import ARMS, Link
-from .rotations import X, Y, about, between, multiply, norm, rotate, unit
+from .rotations import X, Y, about, between, cross, multiply, norm, rotate, unit
 from .skeleton import BoneMap
 
 LEVEL = np.radians(48)  # a spine that slopes less is an animal's
 _MOST_CROOKED_LEG = np.radians(40)  # more is the animal's build, unless a knee is bent
 _BACKWARD_KNEE = np.radians(20)
 _WIDEST_LEG = np.radians(10)
-_ARM_SPREAD = np.radians([5, 35])
+_ARM_SPREAD = np.radians([5, 50])
 _HELD_OUT = 0.8  # of an arm's length, to the side
 
 
@@ -70,7 +70,8 @@ def _clearance(arm: list[Link], spans: Floats, links: dict[str, Link]) -> float:
         [links[name].skin for name in ("hips", "leg.L", "leg.R") if name in links]
     )
     length = float(norm(spans).sum())
-    width = np.abs(body[:, 0]).max(initial=0.0) + 0.12 * length
+    girth = np.median(norm(cross(arm[0].skin - arm[0].joint, unit(spans[0]))))
+    width = np.abs(body[:, 0]).max(initial=0.0) + max(0.12 * length, girth)
     return float(np.clip(np.arctan2(width - abs(arm[0].joint[0]), length), *_ARM_SPREAD))
 
 

@@ -9,13 +9,13 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Floats
-from ..rotations import between, to_matrices
+from ..rotations import between, norm, to_matrices
 from ..skeleton import OwnClip, Skeleton
 from .anatomy import read_anatomy
 from .names import kind_of_clip
 from .symmetry import find_mirror, unit
 
-ON_THE_FLOOR = 0.04  # of the body's size
+ON_THE_FLOOR, _ADRIFT = 0.04, 0.12  # of the body's size
 _AGREED, _SQUARE = np.cos(np.radians([25, 15]))
 # An idle may lean this far from a rest pose that is right: on four feet, on two, and on none.
 _MOST_LEANS = np.cos(np.radians([8, 35, 50]))
@@ -83,6 +83,9 @@ class OwnPoses:
         if 2 * len(agreed) <= len(turns):
             return None
         posed, up = self._posed[agreed[0]], axes[2]
+        misses = posed.mean(axis=0) - self.rest @ turns[agreed[0]].T
+        if np.quantile(norm(misses - np.median(misses, axis=0)), 0.25) > _ADRIFT * _size(self.rest):
+            return None  # the rest pose is in pieces, so no turn of it tells anything
         skinned = any(len(bone.skin) for bone in self.skeleton.bones)
         mirror = find_mirror(read_anatomy(self.skeleton, skinned), axes)
         normal = mirror.squared(mirror.normal, axes)

@@ -81,7 +81,12 @@ class Trunk:
         """Thighs may hang from the first bone of the spine, with the pelvis above that."""
         for above in hips.ancestors():
             is_pelvis = len(above.skin) > 3 or above.role == "hips" != hips.role
-            if above in body and (is_pelvis or (above.flesh and len(above.children) > 1)):
+            # A control rig's bare torso carries the two ends of the spine.
+            near = self.legs is not None and distance(above.head, hips.head) < self.legs.length / 4
+            carries = sum(child in body for child in above.children) > 1 and near
+            if above in body and (
+                is_pelvis or carries or (above.flesh and len(above.children) > 1)
+            ):
                 hips = above
         return hips
 
@@ -202,8 +207,11 @@ class Trunk:
         while onward := [child for child in chain[-1].children if child in self.hull.centre]:
             chain.append(max(onward, key=reach))
         named = [at for at, joint in enumerate(chain) if joint.role == "tail"]
-        if self.legs is None:
-            return chain
+        if self.legs is None:  # the lobes of a tail fin ride on the tail
+            lobes = (
+                at for at, it in enumerate(chain[1:]) if it.role == "fin" and _forks(chain[at])
+            )
+            return chain[: next(lobes, len(chain)) + 1]
         if named:
             return chain[named[0] :]
         # A bone that starts ahead of the hips is the rump.
@@ -252,6 +260,10 @@ class Trunk:
         if behind < 0.1:
             return {"head": [first]}
         return {"head": [first], "hips": body[:1], "tail": body[1:]}
+
+
+def _forks(joint: Joint) -> bool:
+    return sum(child.role == "fin" for child in joint.children) > 1
 
 
 def _outward(chain: list[Joint], rump: Floats) -> list[Joint]:
