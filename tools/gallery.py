@@ -83,14 +83,13 @@ the monster.
   Take off and Knock out, and Slump and Cower with `recover=0`.
 - **Sit down, Sit, Stand up** and **Take off, Fall, Land** each start where the one before ends.
   Give all three the same `on`, or the same `height`.
-- **Walk, Run and Sneak** step on the spot. Carried forward at `speed`, or baked with root motion,
+- **Walk, Run, Sneak, Swim, Fly and Slither** move on the spot. Carried forward at `speed`, or baked with root motion,
   a foot on the ground stays still. In metres a second that is `speed` × leg length / 129.6.
 - **Talk, Wave hello, Nod, Shake head, Shrug, Point, Think, Laugh, Cry and Look around** leave the
   legs alone, so they can be layered on Sit or on a gait.
 - **Gestures use the right hand.** `--mirror` gives the left.
-- **Poses are angles, not contacts.** A hand meets the chin in Think and the hips in Annoyed on
+- **A gesture is a set of angles.** A hand meets the chin in Think and the hips in Annoyed on
   usual proportions, and misses by a little on very long or very short arms. Fingers are not posed.
-  A held prop, a cape, or a hand that hangs to the ground can pass through the floor in a crouch.
 
 The tests play this project's moves on all six characters, with each setting but `leg` in turn at
 both ends of its range. Nothing sinks past 2.5% of the height, no loop has a seam, and a gait's foot
