@@ -83,8 +83,9 @@ the monster.
   Take off and Knock out, and Slump and Cower with `recover=0`.
 - **Sit down, Sit, Stand up** and **Take off, Fall, Land** each start where the one before ends.
   Give all three the same `on`, or the same `height`.
-- **Walk, Run, Sneak, Swim, Fly and Slither** move on the spot. Carried forward at `speed`, or baked with root motion,
-  a foot on the ground stays still. In metres a second that is `speed` × leg length / 129.6.
+- **Walk, Run, Sneak, Swim, Fly and Slither** move on the spot. Carried forward at `speed`, or baked
+  with root motion, a foot on the ground stays still. In metres a second that is `speed` × leg
+  length / 129.6.
 - **Talk, Wave hello, Nod, Shake head, Shrug, Point, Think, Laugh, Cry and Look around** leave the
   legs alone, so they can be layered on Sit or on a gait.
 - **Gestures use the right hand.** `--mirror` gives the left.

@@ -81,7 +81,7 @@ def _stations(rig: Rig) -> dict[str, float]:
 
 
 def _has_flukes(rig: Rig) -> bool:
-    skin = rig.skin_of("hips", "torso", "tail")
+    skin = rig.skin_of("hips", "torso", "tail", "fin")
     width, _, height = np.ptp(skin[skin[:, 1] >= skin[:, 1].max() - 0.15 * np.ptp(skin[:, 1])], 0)
     return bool(width > _FLUKES * height)
 

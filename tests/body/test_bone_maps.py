@@ -10,7 +10,8 @@ from c4c_blender.engine.body.matching.parts import misfits, missing_parts, with_
 from c4c_blender.engine.body.skeleton import BoneMap
 from c4c_blender.engine.problems import InputError
 
-FIRST = (Path(__file__).parents[1] / "fixtures/bone_maps/v1.json").read_text(encoding="utf-8")
+FIXTURES = Path(__file__).parents[1] / "fixtures/bone_maps"
+FIRST = (FIXTURES / "v1.json").read_text(encoding="utf-8")
 MAP = BoneMap(
     2,
     {"hips": ("Hüfte",), "head": ("Neck", 'Head "top"'), "leg.L": ("Thigh",)},
@@ -28,6 +29,13 @@ def read(data):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_the_first_version_is_still_read(encoding):
     assert read(FIRST.replace("\n", "\r\n").encode(encoding)) == MAP
+
+
+def test_the_second_version_is_still_read():
+    parts = {"hips": ("Hüfte",), "shin2.L": ("Shin", "Hock"), "wing2.R": ("Wing",)}
+    stance = ((1, 0, 0, 0), (0, 0, -1, 0), (0, 1, 0, 0.5))
+    wanted = BoneMap(6, parts, (0.0, 1.0, 0.0), knees={"shin2.L": "back"}, stance=stance)
+    assert read((FIXTURES / "v2.json").read_bytes()) == wanted == read(to_json(wanted))
 
 
 def test_a_map_survives_being_written():

@@ -11,6 +11,7 @@ from performances import to_world
 from playing import move_of
 from retargeting import assert_sits_on_four_legs, assert_sits_on_two_legs, play
 
+import c4c_blender
 from c4c_blender.engine.problems import InputError
 from c4c_blender.scene.rigs.files import load_rig_file
 from c4c_blender.scene.rigs.reading import read_rig
@@ -279,3 +280,32 @@ def test_half_a_mesh_under_a_mirror_modifier_has_both_sides(blender):
     mesh.modifiers.new("Mirror", "MIRROR")
     links = read_rig(armature)[0].links
     assert links["hand.R"].skin[:, 0].min() == pytest.approx(-links["hand.L"].skin[:, 0].max())
+
+
+def line_of_bones(blender, count, chained):
+    blender.ops.object.armature_add(enter_editmode=True)
+    bones = blender.context.object.data.edit_bones
+    bone = bones[0]
+    for number in range(1, count):
+        above, bone = bone, bones.new(f"Bone{number}")
+        bone.head, bone.tail = (0, number, 0), (0, number + 1, 0)
+        bone.parent = above if chained else None
+    blender.ops.object.mode_set(mode="OBJECT")
+    return blender.context.object
+
+
+@pytest.mark.parametrize(
+    ("count", "chained", "says"),
+    [(1200, True, "a line of more than 250 bones"), (5001, False, "the limit is 5,000")],
+)
+def test_a_rig_past_the_limits_is_refused(blender, count, chained, says):
+    with pytest.raises(InputError, match=says):
+        c4c_blender.bake(line_of_bones(blender, count, chained), "idle")
+    assert not blender.data.actions
+
+
+def test_the_deepest_rig_that_is_allowed_slithers(blender):
+    snake = line_of_bones(blender, 250, chained=True)
+    c4c_blender.bake(snake, "slither")
+    blender.context.scene.frame_set(5)
+    assert np.ptp([bone.head.x for bone in snake.pose.bones]) > 10
