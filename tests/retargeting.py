@@ -99,6 +99,7 @@ def assert_sits_on_four_legs(played):
     for limb in rig.hind_legs:  # a hock folds, and the foot stays on the piece below it
         shank = rig.links[rig.shapes[limb].chain[-2]].bones[0]
         assert played.stretch_from(shank, limb[2]) < 1e-4
+    assert max(played.baked.pose.lowest(it)[-1] for *_, it in rig.all_legs) < 0.02 * rig.height
     for paw in {"hand.L", "hand.R"} & played.at.keys():
         rise = (played.at[paw] - played.at[paw][0])[:, 2] / played.height
         assert rise[-1] < 0.005 and rise.max() < 0.04

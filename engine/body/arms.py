@@ -1,13 +1,16 @@
-"""Brings an arm that swings in across the body round its front, as a flat picture draws it."""
+"""Reads a flat picture's arms in depth, and on an arm that has no elbow."""
 
 from __future__ import annotations
 
 import numpy as np
 
+from ..arrays import Floats
 from ..language.curves import smoothstep
-from .kinematics import Pose
-from .links import Limb
-from .rotations import Y, about, cross, inverse, norm, rotate, unit
+from ..playback.motion import Motion
+from .kinematics import Pose, swing_of
+from .links import ARMS, Limb
+from .rig import Rig
+from .rotations import Y, Z, about, between, cross, inverse, multiply, norm, rotate, unit
 from .stance import LEVEL
 
 # In lengths of the arm.
@@ -15,7 +18,18 @@ _FULLY_ACROSS, _BEHIND, _ABOVE_SHOULDER = 0.3, 0.2, 0.4
 _MOST_SWING = np.radians(45)
 
 
+def stub_swings(motion: Motion, rig: Rig) -> dict[str, Floats]:
+    """An arm of one bone points to where the hand of a bent one would be."""
+    swings = {}
+    for upper, lower, _ in ARMS if rig.legs < 4 else ():
+        if upper in rig.links and lower not in rig.links:
+            hand = rotate(swing_of(motion, lower), -Z) - 1.2 * Z
+            swings[upper] = multiply(swing_of(motion, upper), between(-Z, hand))
+    return swings
+
+
 def pass_in_front(pose: Pose) -> None:
+    """An arm that swings in across the body goes round its front."""
     if pose.rig.slope >= LEVEL:
         for arm in pose.rig.free_arms:
             _bring_forward(pose, arm)

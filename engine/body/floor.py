@@ -21,7 +21,7 @@ from .rotations import X, Y, Z, about, between, blend, cross, dot, inverse, mult
 from .sitting import lower_chest_to_paws
 from .tails import lay_on_floor, swing_props_clear
 
-_HIDDEN_DEPTH, _HIDDEN_CUFF, _HIDDEN_TAIL = 0.01, 0.02, 0.002  # of the height
+_HIDDEN_DEPTH, _HIDDEN_BLEND, _HIDDEN_CUFF = 0.01, 0.012, 0.02  # of the height
 _DIGGING = 0.2  # in leg lengths: feet that a move sends deeper are meant to go under
 _PASSES = 3  # a knee rises by only part of what the body does
 _MOST_NECK, _MOST_STOOP, _MOST_WING, _MOST_SPLAY, _MOST_HAUNCH = np.radians([50, 30, 75, 80, 55])
@@ -68,7 +68,7 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
         folded = 1 - motion[f"open:wings{part[-2:]}"]
         _tip_clear(pose, names, Y, _MOST_WING * folded, lever=0.2)
         _tip_clear(pose, names, outward_of(part) * X, _MOST_WING)
-    _hold_up(pose, "tail", behind=True, hidden=_HIDDEN_TAIL)
+    _hold_up(pose, "tail", behind=True, hidden=0.0)
     _hold_up(pose, "arm", "forearm", "hand", "wing", "fin", "ear", CLOTH, "leg", "shin")
 
 
@@ -90,7 +90,7 @@ def _hold_up(pose: Pose, *stems: str, behind: bool = False, hidden: float = _HID
     feet = {limb: pose.places[limb[2]] for limb in rig.all_legs}
     for _ in range(_PASSES):
         depth = np.maximum(pose.depth(*names) - hidden * rig.height, 0)
-        depth = np.maximum(depth, pose.blend_depth(*names) - _HIDDEN_CUFF * rig.height)
+        depth = np.maximum(depth, pose.blend_depth(*names) - _HIDDEN_BLEND * rig.height)
         if depth.max() < 0.002 * rig.height:
             return
         pose.shift(depth[:, None] * pose.root.up)

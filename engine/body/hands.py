@@ -21,6 +21,7 @@ _ALONG_BLADE = np.linspace(0.3, 1.0, 6)[:, None]
 _WARY = 0.16  # of the height
 _MOST_WRIST = np.radians(75)
 _STRAIGHTEST = 0.9  # an elbow snaps as it locks
+_STUB_PUSH = 0.4  # an arm with no elbow would overshoot
 _MOST_PUSH = 0.3  # of the arm's length, in one pass
 
 
@@ -82,13 +83,12 @@ def keep_hands_out(pose: Pose) -> None:
         # A bare hand may rest against a stout body, and may stay as deep as that.
         resting = pose.rig.standing[hand.name] + rotate(hand.neutral, points - hand.joint)
         skins = [1.0 if armed else it.gauge(resting - it.middle).min(initial=1) for it in bulks]
+        side, stiff = outward_of(hand.part), armed or hand is arm[0]
         for _ in range(_PASSES if len(points) else 0):
-            push = _push(
-                pose, _carried(pose, hand, points), bulks, skins, outward_of(hand.part), armed
-            )
+            push = _push(pose, _carried(pose, hand, points), bulks, skins, side, stiff)
             if norm(push).max() < 0.002 * pose.rig.height:
                 break
-            _move_hand(pose, arm, push)
+            _move_hand(pose, arm, push * (_STUB_PUSH if hand is arm[0] else 1))
 
 
 def _turn_blade_out(pose: Pose, hand: Link, blade: Floats, bulks: list[_Bulk]) -> None:
@@ -116,7 +116,7 @@ def _turn_blade_out(pose: Pose, hand: Link, blade: Floats, bulks: list[_Bulk]) -
 
 
 def _push(
-    pose: Pose, points: Floats, bulks: list[_Bulk], skins: list[float], side: float, armed: bool
+    pose: Pose, points: Floats, bulks: list[_Bulk], skins: list[float], side: float, stiff: bool
 ) -> Floats:
     """The shift that brings the deepest points to the surface, away from each middle."""
     pushes = [np.zeros((pose.count, 1, 3))]
@@ -126,8 +126,8 @@ def _push(
         if gauge.min() < 1:
             # A spine is a stack of links, and the way out of it is not along it.
             away = unit(at * ([1, 1, 1] if bulk.link.part == "head" else [1, 1, 0.3]))
-            # Near the middle, or across a shield, no way is shortest: it goes to its own side.
-            aside = 1.5 * np.maximum(smoothstep((0.9 - gauge) / 0.3), armed)[..., None]
+            # Near the middle, or for a shield or an arm with no elbow, it goes to its own side.
+            aside = 1.5 * np.maximum(smoothstep((0.9 - gauge) / 0.3), stiff)[..., None]
             depth = np.maximum(1 - gauge, 0) * bulk.half.mean() * (1 + 0.3 * aside[..., 0])
             out = unit(away + aside * side * X) * depth[..., None]
             out = out @ to_matrices(inverse(pose.turn(bulk.link.name)))

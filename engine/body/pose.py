@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..playback.motion import Motion
+from .arms import stub_swings
 from .floor import keep_above_floor, lowered_floor
 from .kinematics import Pose, Root, forward_kinematics, turned
 from .legs import place_feet
@@ -39,7 +40,8 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     if fitted:
         motion = sat_as_an_animal(motion, rig)
     motion = spread_over_roles(motion, rig)
-    root, swings = _root(motion, unit, rig.can_squash), wing_swings(motion, rig)
+    root = _root(motion, unit, rig.can_squash)
+    swings = wing_swings(motion, rig) | stub_swings(motion, rig)
     pose = forward_kinematics(motion, rig, root, unit, swings, spine_bends(motion, rig))
     pose.floor = lowered_floor(motion, rig)
     if rig.is_long:

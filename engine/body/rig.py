@@ -156,8 +156,8 @@ class Rig:
         hips = self.links["hips"].bones
         above = hosts(hips[0], bones, self.bone_map) if hips and not root else ()
         mapped = {bone for link in self.links.values() for bone in link.bones}
-        if not mapped.isdisjoint(above) or (self.is_long and not root):
-            return False  # the top bone wags or nods
+        if not mapped.isdisjoint(above) or (not root and (self.is_long or self.sprawl)):
+            return False  # the top bone wags or nods, or the feet are too far from it
         # A bone scales along its own axes, so the top one needs an axis that is upright.
         for name in (root or hips)[:1]:
             up = (self.to_armature if root else self.to_rest)[:3, 2]

@@ -204,5 +204,7 @@ def _tip_for(back: Floats, paw: Floats, leg: float | Floats) -> Floats:
 
 def _tip_back(pose: Pose, pivot: Floats, angle: Floats) -> None:
     turn, offset = about(-X, angle), pose.places["hips"] - pivot
+    soles = {foot: pose.frames[foot] for *_, foot in pose.rig.all_legs}
     pose.swing("hips", turn)
+    pose.frames |= soles
     pose.shift(rotate(turn, offset) - offset)

@@ -31,10 +31,10 @@ def lay_on_floor(pose: Pose) -> None:
 
 
 def swing_props_clear(pose: Pose) -> None:
-    """The last bone of an arm, if it is long enough to meet the floor: a sword, or a wing."""
+    """The last bone of an arm, if it is long enough to meet the floor: one with a sword."""
     rig = pose.rig
     for arm in ARMS if 0 < rig.legs < 4 else ():
-        for name in [part for part in arm if rig.bone_map.parts.get(part)][-1:]:
+        for name in [part for part in arm[1:] if rig.bone_map.parts.get(part)][-1:]:
             longest = min(_EASING_FROM * rig.standing[name][2], _LONG_PROP * rig.height)
             if rig.links[name].radius > longest:
                 _swing_clear(pose, name, -Y)

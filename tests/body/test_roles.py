@@ -73,3 +73,9 @@ def test_a_wave_travels_toward_the_tail(kind, axis):
 def test_a_move_can_ask_for_the_kind_of_body_and_for_its_feet(kind, legs, feet):
     motion = play(rig_of(kind), move_of("set blink (legs/10), mouth (feet/10)\nwait 1 s"))[0]
     assert (motion["blink"][-1], motion["mouth"][-1]) == pytest.approx((legs / 10, feet / 10))
+
+
+def test_an_arm_of_one_bone_shows_what_the_forearm_does():
+    assert "forearm.L" not in rig_of("toy").links
+    hanging, bent = (last("toy", f"set left forearm pitch {it}", "arm") for it in (0, 90))
+    assert bent[:, 1].min() < hanging[:, 1].min() - 0.05

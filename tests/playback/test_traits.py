@@ -16,12 +16,12 @@ from c4c_blender.engine.language.tweaks import with_settings
 from c4c_blender.engine.playback.traits import traits_of
 
 EXPECTED = {
-    "travels": "run sneak walk",
+    "travels": "fly run slither sneak swim walk",
     "sits_down": "sit_down",
     "seated": "sit",
     "stands_up": "stand_up",
     "lies_down": "knock_out",
-    "needs_feet": "fall hop jump kick knock_out land run sneak spin take_off walk",
+    "needs_feet": "fall fly hop jump kick knock_out land run slither sneak spin swim take_off walk",
     "on_the_spot": "cry laugh look_around nod point shake_head shrug talk think wave_hello",
     "hand": "pick_up point think wave_hello",
     "looks_about": "annoyed dizzy look_around sneak spin think",
