@@ -29,10 +29,11 @@ class _Carry:
     place: Floats
     turn: Floats
     scale: Floats | None = None  # along body space
+    size: Floats | float = 1.0
 
     def of(self, point: Floats) -> Floats:
         offset = point - self.rest
-        return self.place + rotate(self.turn, offset) if offset.any() else self.place
+        return self.place + self.size * rotate(self.turn, offset) if offset.any() else self.place
 
 
 _UNMOVED = _Carry(np.zeros(3), np.zeros((1, 3)), IDENTITY)
@@ -83,7 +84,8 @@ def _carries(pose: Pose, bones: Mapping[str, Bone], root: _Carry) -> dict[str, _
     rig = pose.rig
     carries = dict.fromkeys(rig.bone_map.parts.get("root", ()), root)
     for name, link in rig.links.items():
-        carry = _Carry(link.joint, pose.places[name], pose.turn(name), pose.scales.get(name))
+        shape = pose.scales.get(name), pose.sizes.get(name, 1.0)
+        carry = _Carry(link.joint, pose.places[name], pose.turn(name), *shape)
         carries |= dict.fromkeys(link.bones, carry)
     for rider in rig.bone_map.riders.keys() - carries.keys():
         host = next((it for it in hosts(rider, bones, rig.bone_map) if it in carries), None)
@@ -128,7 +130,9 @@ def _basis(
         if bone.name in pose.rig.links["hips"].bones:
             offset = offset + _sole_error(pose, carry.of(head), multiply(carry.turn, axes), scale)
     else:
-        offset = rotate(inverse(above.turn), carry.of(head) - above.place) + above.rest - head
+        span = (carry.of(head) - above.place) / above.size
+        offset = rotate(inverse(above.turn), span) + above.rest - head
+        scale = scale * carry.size / above.size
         if carry.scale is not None and carry is not above:
             scale = rotations.vectors(
                 *(_stretch(rotate(axes, it), carry.scale) for it in np.eye(3))

@@ -49,6 +49,7 @@ class Pose:
     frames: dict[str, Floats]  # each link's turn from standing, within the root
     floor: Floats = field(default_factory=lambda: np.zeros(1))  # it gives way to a move that digs
     scales: dict[str, Floats] = field(default_factory=dict)  # of single links, along body space
+    sizes: dict[str, Floats] = field(default_factory=dict)  # as (times, 1); all that it has shrunk
 
     def turn(self, name: str) -> Floats:
         """A link's turn from the rig's own rest pose."""
@@ -66,6 +67,7 @@ class Pose:
         link = self.rig.links[name]
         root = to_matrices(self.root.rotation) * self.root.scale[:, None, :]
         offsets = root @ to_matrices(self.turn(name)) @ (points - link.joint).T
+        offsets = offsets * self.sizes[name][..., None] if name in self.sizes else offsets
         return np.asarray(self.joint(name)[:, None, :] + offsets.transpose(0, 2, 1))
 
     def height_of(self, place: Floats) -> Floats:
@@ -78,6 +80,7 @@ class Pose:
     def _heights(self, name: str, points: Floats) -> Floats:
         offsets = points - self.rig.links[name].joint
         heights = rotate(inverse(self.turn(name)), self.root.rise) @ offsets.T
+        heights = heights * self.sizes[name] if name in self.sizes else heights
         return np.asarray(self.height_of(self.places[name])[:, None] + heights)
 
     def blend_depth(self, *names: str) -> Floats:

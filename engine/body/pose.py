@@ -20,7 +20,7 @@ from .sitting import sat_as_an_animal
 from .spine import centre_long_body, spine_bends
 from .springs import with_springs
 from .squash import squash_by_parts
-from .wings import wing_swings
+from .wings import tuck_wings, wing_swings
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,7 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     pose.floor = lowered_floor(motion, rig)
     if rig.is_long:
         centre_long_body(pose)
+    tuck_wings(pose, motion)
     squash_by_parts(pose, motion)
     place_feet(pose, motion, unit, retarget=fitted)
     if fitted:

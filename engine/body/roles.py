@@ -22,7 +22,7 @@ from .stance import LEVEL
 
 _TURNS = ("pitch", "roll", "twist")
 _PRONE, _TRAILING_LEGS = 10.0, 72.0  # degrees from level, and back from straight down
-_PERCHED = 28.0  # the least slope of a standing bird
+_PERCHED = 36.0  # the least slope of a standing bird
 _SMALL_ARMS = 0.5  # the share of a gesture that the arms of a level body take
 _LADEN_SWING, _LADEN_OUT = 0.45, 14.0  # a share, and degrees
 _DOWNSTROKE = 0.85  # how far a tip goes below its shoulder, in lengths of the wing

@@ -9,6 +9,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..playback.motion import Motion
+from .kinematics import Pose
 from .links import Link, outward_of
 from .rig import Rig
 from .rotations import (
@@ -33,6 +34,7 @@ _MOST_SWEEP = np.radians(20)
 # That plane's turn about the spine: a bird's hangs on its flank, and others stand over the back.
 _ON_THE_FLANK, _OVER_THE_BACK = np.radians([-58, 55])
 _FOLDED_ALREADY = 0.45  # how far out the tip rests, against its distance from the shoulder
+_BROADEST, _SMALLEST = 1.8, 0.62  # a folded wing against the body's depth, and against itself
 _STUB = 0.12
 _FLAT = 0.4  # thickness against breadth
 _SHORT = 0.55  # of the body's length: such a wing is only swept back
@@ -41,10 +43,21 @@ _SHORT = 0.55  # of the body's length: such a wing is only swept back
 def wing_swings(motion: Motion, rig: Rig) -> dict[str, Floats]:
     """Each link's turn against its parent."""
     swings: dict[str, Floats] = {}
-    wings = [rig.links[name] for name in rig.named("wing")]
-    for part in dict.fromkeys(link.part for link in wings):
-        swings |= _Wing(rig, [link for link in wings if link.part == part]).swings(motion)
+    for wing in _wings_of(rig):
+        swings |= wing.swings(motion)
     return swings
+
+
+def tuck_wings(pose: Pose, motion: Motion) -> None:
+    """Real feathers slide over each other, and skin cannot, so a broad wing shrinks as it folds."""
+    for wing in _wings_of(pose.rig):
+        wing.tuck(pose, motion)
+
+
+def _wings_of(rig: Rig) -> list[_Wing]:
+    links = [rig.links[name] for name in rig.named("wing")]
+    parts = dict.fromkeys(link.part for link in links)
+    return [_Wing(rig, [link for link in links if link.part == part]) for part in parts]
 
 
 class _Wing:
@@ -79,6 +92,19 @@ class _Wing:
         )
         shoulder = self._arm[0].name
         return {**swings, shoulder: multiply(whole, swings[shoulder])}
+
+    def tuck(self, pose: Pose, motion: Motion) -> None:
+        rig, shoulder = self._rig, pose.places[self._arm[0].name]
+        chord = np.ptp(rotate(self._spread, self._skin) @ self._tailward)
+        depth = np.ptp(rig.skin_of("hips", "torso") @ self._back)
+        least = max(_BROADEST * depth / (chord + 1e-30), _SMALLEST)
+        own = {name for link in self._links for name in link.bones}
+        scales = all(it.inherits_scale for it in rig.skeleton.bones if it.name in own)
+        if least < 1 and depth > 0 and scales and self._folding()[0]:
+            size = least + (1 - least) * motion[f"open:wings{self._side}"][:, None]
+            for link in self._links:
+                pose.sizes[link.name] = size
+                pose.places[link.name] = shoulder + size * (pose.places[link.name] - shoulder)
 
     def _spreading(self) -> Floats:
         """The turn that holds it straight out and flat, with its trailing edge to the tail."""
