@@ -18,6 +18,7 @@ from ..playback.motion import Channels, Motion, value_of
 from .chains import SIDES
 from .links import Limb, outward_of
 from .rig import Rig
+from .rotations import norm
 from .stance import LEVEL
 
 _TURNS = ("pitch", "roll", "twist")
@@ -25,6 +26,8 @@ _PRONE, _TRAILING_LEGS = 10.0, 72.0  # degrees from level, and back from straigh
 _PERCHED = 36.0  # the least slope of a standing bird
 _SMALL_ARMS = 0.5  # the share of a gesture that the arms of a level body take
 _LADEN_SWING, _LADEN_OUT = 0.45, 14.0  # a share, and degrees
+_RUN, _MOST_TAIL_LIFT = 1.6, 40.0  # leg lengths a second, and degrees
+_ARCH, _COIL = 34.0, 22.0  # degrees, of a long body in a leap and before it
 _DOWNSTROKE = 0.85  # how far a tip goes below its shoulder, in lengths of the wing
 _HOVER = 0.17  # of the height
 _LONG_BODY_SHIFT = 0.4  # its stride is long for its size
@@ -49,7 +52,7 @@ def spread_over_roles(motion: Motion, rig: Rig) -> Motion:
             motion, {f"{turn}:arm{it}": _SMALL_ARMS for turn in _TURNS for it in SIDES}
         )
     if motion["speed"].any():
-        motion = _carrying(motion, rig)
+        motion = _streaming(_carrying(motion, rig), rig)
     if motion["level:spine"].any():
         motion = _levelled(motion, rig)
     if "tail" in rig.links and rig.named("wing"):  # a fan of feathers is stiff
@@ -114,6 +117,17 @@ def _carrying(motion: Motion, rig: Rig) -> Motion:
     return motion.plus(changes)
 
 
+def _streaming(motion: Motion, rig: Rig) -> Motion:
+    """In a run, a tail that hangs lifts clear of the hind legs."""
+    if not (rig.legs and "tail" in rig.links):
+        return motion
+    offsets = rig.skin_of("tail") - rig.links["tail"].joint
+    _, back, rise = offsets[np.argmax(norm(offsets))]
+    droop = np.clip(np.degrees(np.arctan2(-rise, back)), 0, _MOST_TAIL_LIFT)
+    running = smoothstep(np.abs(motion["speed"]) / _RUN - 1) * (1 - motion["level:spine"])
+    return motion.plus({"pitch:tail": -1.5 * droop * running})
+
+
 def _arm_raise(motion: Motion, side: str) -> Floats:
     """In degrees from hanging."""
     pitch, roll = (np.radians(motion[f"{turn}:arm{side}"]) for turn in _TURNS[:2])
@@ -132,7 +146,8 @@ def _on_wings(motion: Motion, rig: Rig) -> Motion:
         opened, beat = aloft, motion["beat:wings"] + 20 * (aloft - flown) * bool(rig.legs)
         if rig.legs < 4 and f"arm{side}" not in rig.links:
             raised = _arm_raise(motion, side)
-            gesture = smoothstep((raised - 40) / 70) * (1 - np.maximum(travelling(motion), flown))
+            walking = travelling(motion) * (1 - np.clip(motion["level:spine"], 0, 1))
+            gesture = smoothstep((raised - 40) / 70) * (1 - np.maximum(walking, flown))
             opened, beat = np.maximum(opened, gesture), beat + 0.5 * gesture * (raised - 70)
         channels[f"open:wings{side}"], channels[f"beat:wings{side}"] = opened, beat
     motion = replace(motion, channels=channels)
@@ -204,6 +219,9 @@ def _on_a_long_body(motion: Motion, rig: Rig) -> Motion:
             channels[f"{turn}:{part}"] = share * steady * motion[f"{turn}:{part}"]
     for name in ("forward", "left", "down", "pitch:root"):
         channels[name] = _LONG_BODY_SHIFT * motion[name]
+    channels["arch:spine"] = _ARCH * steady * smoothstep((-motion["down"] - _BOB) / 0.5)
+    coil = _COIL * steady * smoothstep((motion["down"] - _BOB / 2) / 0.25)
+    channels["ripple:spine"] = motion["ripple:spine"] + coil
     if rig.bone_map.travel == "swim":
         room = float(rig.skin_of("hips", "torso", "head", "tail", "fin")[:, 2].min())
         channels["down"] = channels["down"] - max(_HOVER * rig.height - room, 0) / rig.leg_length

@@ -38,6 +38,7 @@ def spine_bends(motion: Motion, rig: Rig) -> dict[str, Floats]:
             size = {"tail": 1.0, "head": _STIFF_TRUNK / 2}.get(part, _STIFF_TRUNK)
             size *= 1.0 if rig.legs else 0.5 * (part == "tail")
         bends[name] = turned(axis, size * _wave(sway, ripple, _FISH_WAVES * at))
+        bends[name] = multiply(bends[name], turned(X, motion["arch:spine"] * (1 - 2 * at)))
     return bends
 
 
@@ -61,7 +62,7 @@ def _snake(motion: Motion, rig: Rig, stations: dict[str, float]) -> dict[str, Fl
         neck = (at - skull) / _REARED_LENGTH
         yaw = _SNAKE_GAIN * _wave(sway, ripple, waves * at) * (0.25 + 0.75 * min(neck, 1.0))
         yaw = yaw + motion["turn:spine"] * max(1 - neck, 0.0)
-        pitch = rear * np.sin(np.pi * min(neck, 1.0))
+        pitch = rear * np.sin(np.pi * min(neck, 1.0)) - motion["arch:spine"] * (1 - 2 * at)
         bends[name] = multiply(about(Z, np.radians(yaw)), about(-X, np.radians(pitch)))
     return bends
 
