@@ -134,8 +134,10 @@ def _fill(action: bpy.types.Action, owner: bpy.types.ID, curves: list[Curve], ke
     points = np.empty((len(keys.frames), 2), np.float32)
     points[:, 0] = keys.frames
     for curve in curves:
-        path, still = _data_path(curve), _FLOAT32_STEP * np.abs(curve.values).max()
-        moves = np.ptp(curve.values, axis=0) > still
+        path, moves = _data_path(curve), [False] * curve.values.shape[1]
+        if len(curve.values) > 1:
+            still = _FLOAT32_STEP * np.abs(curve.values).max()
+            moves = (np.ptp(curve.values, axis=0) > still).tolist()
         for index, values in enumerate(curve.values.T):
             if (fcurve := spare.pop((path, index), None)) is None:
                 label = "Object Transforms" if curve.owner == "object" else curve.name

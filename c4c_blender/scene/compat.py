@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, cast
 
 import bpy
@@ -12,11 +13,16 @@ _SLOTTED_ACTIONS = bpy.app.version >= (4, 4, 0)
 
 def fcurves(action: bpy.types.Action) -> list[bpy.types.FCurve]:
     """Every curve of an action, in all of its slots."""
+    return [curve for curves in curve_lists(action) for curve in curves]
+
+
+def curve_lists(action: bpy.types.Action) -> list[Sequence[bpy.types.FCurve]]:
+    """Those of each slot, left unread."""
     slotted: Any = action
     if not _SLOTTED_ACTIONS:
-        return list(slotted.fcurves)
+        return [slotted.fcurves]
     strips = (strip for layer in slotted.layers for strip in layer.strips)
-    return [curve for strip in strips for bag in strip.channelbags for curve in bag.fcurves]
+    return [bag.fcurves for strip in strips for bag in strip.channelbags]
 
 
 def curve_holder(action: bpy.types.Action, owner: bpy.types.ID) -> Any:

@@ -163,7 +163,8 @@ def _stretch(axis: Floats, scale: Floats) -> Floats:
 
 
 def _settled(values: Floats, tolerance: float) -> Floats:
-    return values if np.abs(values - values[0]).max() > tolerance else values[:1]
+    moves = len(values) > 1 and np.abs(values - values[0]).max() > tolerance
+    return values if moves else values[:1]
 
 
 def _curves(bone: Bone, location: Floats, turn: Floats, scale: Floats) -> Iterator[Curve]:

@@ -42,7 +42,7 @@ class _Bulk:
 
     def gauge(self, offsets: Floats) -> Floats:
         """0 at its middle, and 1 on its surface."""
-        return np.asarray(np.maximum((offsets @ self.planes.T).max(axis=-1), 1e-6))
+        return np.asarray(np.tensordot(self.planes, offsets, (1, -1)).max(axis=0, initial=1e-6))
 
 
 def _bulks(pose: Pose) -> list[_Bulk]:
@@ -122,8 +122,9 @@ def _push(
     pushes = [np.zeros((pose.count, 1, 3))]
     for bulk, skin in zip(bulks, skins, strict=True):
         at = bulk.inside(pose, points)
-        gauge = bulk.gauge(at) / skin
-        if gauge.min() < 1:
+        at = at[:, (np.abs(at) < 2 * skin * bulk.half).all(axis=2).any(axis=0)]
+        if at.size and (gauge := bulk.gauge(at) / skin).min() < 1:
+            at, gauge = (it[:, gauge.min(axis=0) < 1] for it in (at, gauge))
             # A spine is a stack of links, and the way out of it is not along it.
             away = unit(at * ([1, 1, 1] if bulk.link.part == "head" else [1, 1, 0.3]))
             # Near the middle, or for a shield or an arm with no elbow, it goes to its own side.

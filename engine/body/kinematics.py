@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import is_
 
 import numpy as np
 
@@ -35,6 +36,10 @@ class Root:
         return np.asarray(rotate(inverse(self.rotation), Z) * self.scale)
 
     @cached_property
+    def largest(self) -> float:
+        return float(np.abs(self.scale).max())
+
+    @cached_property
     def up(self) -> Floats:
         """The offset along the root's axes that goes straight up by 1."""
         return self.local(Z[None])
@@ -50,6 +55,7 @@ class Pose:
     floor: Floats = field(default_factory=lambda: np.zeros(1))  # it gives way to a move that digs
     scales: dict[str, Floats] = field(default_factory=dict)  # of single links, along body space
     sizes: dict[str, Floats] = field(default_factory=dict)  # as (times, 1); all that it has shrunk
+    _levels: dict[str, _Level] = field(default_factory=dict, init=False)
 
     def turn(self, name: str) -> Floats:
         """A link's turn from the rig's own rest pose."""
@@ -75,36 +81,32 @@ class Pose:
 
     def lowest(self, name: str) -> Floats:
         """How high the link's lowest point is."""
-        return np.broadcast_to(self._heights(name, self.rig.links[name].skin).min(1), self.count)
+        return np.broadcast_to(self._level(name).lowest, self.count)
 
-    def _heights(self, name: str, points: Floats) -> Floats:
-        offsets = points - self.rig.links[name].joint
-        heights = rotate(inverse(self.turn(name)), self.root.rise) @ offsets.T
-        heights = heights * self.sizes[name] if name in self.sizes else heights
-        return np.asarray(self.height_of(self.places[name])[:, None] + heights)
+    def _level(self, name: str) -> _Level:
+        """Kept until the link moves, as each fit asks about the same links."""
+        state, known = (self.places[name], self.frames[name], self.root), self._levels.get(name)
+        if known is None or not all(map(is_, known.state, state)):
+            known = self._levels[name] = _Level(self, self.rig.links[name], state)
+        return known
 
     def blend_depth(self, *names: str) -> Floats:
         """As `depth`, for the skin that these links share with others, which may sag below both."""
         depth = np.zeros(self.count)
-        for name in (it for it in names if self.rig.links[it].blends and self._is_low(it)):
+        for name in (it for it in names if self.rig.links[it].blends and self._level(it).is_low):
             for other, rows in self.rig.links[name].blends.items():
-                own, pulled = (self._heights(it, rows[:, :3]) for it in (name, other))
+                own, pulled = (self._level(it).of(rows[:, :3]) for it in (name, other))
                 heights = own + rows[:, 3] * (pulled - own) - np.minimum(rows[:, 2], 0)
                 depth = np.maximum(depth, self.floor - heights.min(axis=1))
         return depth
-
-    def _is_low(self, name: str) -> bool:
-        room = self.height_of(self.places[name]) - self.floor
-        return bool(room.min() < self.rig.links[name].radius * np.abs(self.root.scale).max())
 
     def depth(self, *names: str) -> Floats:
         """How far under the floor the lowest of these links is, beyond what it is at rest."""
         depth = np.zeros(self.count)
         for name in names:
-            if self._is_low(name):
-                sole = min(float(self.rig.links[name].skin[:, 2].min()), 0.0)
-                sole *= not self.rig.is_long
-                depth = np.maximum(depth, self.floor + sole - self.lowest(name))
+            if (level := self._level(name)).is_low:
+                sole = 0.0 if self.rig.is_long else self.rig.links[name].sole
+                depth = np.maximum(depth, self.floor + sole - level.lowest)
         return np.where(depth > 1e-6 * self.rig.height, depth, 0.0)
 
     def shift(self, offset: Floats) -> None:
@@ -121,6 +123,27 @@ class Pose:
                     self.places[link.name] = pivot + rotate(
                         rotation, self.places[link.name] - pivot
                     )
+
+
+class _Level:
+    """How high the points of one link are."""
+
+    def __init__(self, pose: Pose, link: Link, state: tuple[Floats, Floats, Root]) -> None:
+        self.state, self._link, self._size = state, link, pose.sizes.get(link.name, 1.0)
+        self._joint = pose.height_of(state[0])
+        self.is_low = bool((self._joint - pose.floor).min() < link.radius * pose.root.largest)
+
+    @cached_property
+    def _rise(self) -> Floats:
+        _, frame, root = self.state
+        return rotate(inverse(multiply(frame, self._link.neutral)), root.rise) * self._size
+
+    def of(self, points: Floats) -> Floats:
+        return np.asarray(self._joint[:, None] + self._rise @ (points - self._link.joint).T)
+
+    @cached_property
+    def lowest(self) -> Floats:
+        return np.asarray(self.of(self._link.skin).min(axis=1))
 
 
 def turned(axis: Floats, degrees: Floats) -> Floats:

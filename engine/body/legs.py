@@ -108,8 +108,7 @@ def _placed(pose: Pose, motion: Motion, unit: Floats, limb: Limb, free: Floats) 
     home = rotate(heading, pose.rig.standing[foot] * vectors(1.0, 1.0, root.scale[:, 2]))
     target = target + planted[:, None] * (root.local(home - root.location) - free)
     # A tipped foot stands on its toe or its heel, and a lifted one does not drag them.
-    sole = min(float(pose.rig.links[foot].skin[:, 2].min()), 0.0)
-    wanted = sole + _LEAST_CLEARANCE * np.maximum(offset[:, 2], 0)
+    wanted = pose.rig.links[foot].sole + _LEAST_CLEARANCE * np.maximum(offset[:, 2], 0)
     depth = pose.joint(foot)[:, 2] - pose.lowest(foot) - root.place(target)[:, 2] + wanted
     return np.asarray(target + (planted * np.maximum(depth, 0))[:, None] * root.up)
 

@@ -43,9 +43,14 @@ class Link:
     # leg of one bone, which follows a thigh and a shin that have none.
     kind: Literal["", "hock", "rib", "peg"] = ""
 
-    @property
+    @cached_property
     def stem(self) -> str:
         return stem_of(self.part)
+
+    @cached_property
+    def sole(self) -> float:
+        """How far under the floor it rests, as a height."""
+        return min(float(self.skin[:, 2].min()), 0.0)
 
     @cached_property
     def radius(self) -> float:

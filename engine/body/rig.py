@@ -23,6 +23,7 @@ _LONG_BODY_STRIDE = 0.28  # of its length: one cycle of a gait then covers one w
 _HIGHEST_HOVER = 0.5  # of the body's own height
 _ON_THE_FLOOR = 0.02
 _BARE_HAND = 0.2  # of the height, from the wrist
+_FROM_LINKS = ("standing", "shapes", "sprawl", "slope", "leg_length", "is_reference")
 _MOST_ROOT_LEAN, _MOST_HIPS_LEAN = np.radians([1, 25])
 
 
@@ -41,6 +42,12 @@ class Rig:
     def to_rest(self) -> Floats:
         """From body space to where the same points are in the armature's rest pose."""
         return np.linalg.inv(_stance(self.bone_map)) @ self.raised(-self.rise).to_armature
+
+    def on(self, skeleton: Skeleton, bone_map: BoneMap, face: Face | None) -> Rig:
+        """For the same bones and skin read again. It shares what was worked out from the links."""
+        rig = replace(self, skeleton=skeleton, bone_map=bone_map, face=face)
+        vars(rig).update({name: getattr(self, name) for name in _FROM_LINKS})
+        return rig
 
     def raised(self, rise: float) -> Rig:
         matrix = self.to_armature.copy()

@@ -9,6 +9,15 @@ from ..arrays import Floats, Ints
 IDENTITY: Floats = np.array([[1.0, 0.0, 0.0, 0.0]])
 X, Y, Z = np.eye(3)
 _CONJUGATE = np.array([1.0, -1.0, -1.0, -1.0])
+# Up to this many rows numpy's calls cost more than its arithmetic, so each formula is a table,
+# applied at once to every product of two components.
+_FEW = 200
+_CROSS = np.cross(np.eye(3)[:, None], np.eye(3)).reshape(9, 3)
+
+
+def _by_table(a: Floats, b: Floats, table: Floats) -> Floats:
+    products = a[..., :, None] * b[..., None, :]
+    return np.asarray(products.reshape(*products.shape[:-2], len(table)) @ table)
 
 
 def vectors(*components: Floats | float) -> Floats:
@@ -32,6 +41,8 @@ def unit(a: Floats) -> Floats:
 
 
 def cross(a: Floats, b: Floats) -> Floats:
+    if a.size + b.size <= 6 * _FEW:
+        return _by_table(a, b, _CROSS)
     ax, ay, az, bx, by, bz = a[..., 0], a[..., 1], a[..., 2], b[..., 0], b[..., 1], b[..., 2]
     return vectors(ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx)
 
@@ -39,6 +50,8 @@ def cross(a: Floats, b: Floats) -> Floats:
 def about(axis: Floats, radians: Floats) -> Floats:
     half = np.atleast_1d(radians) / 2
     sine = np.sin(half)
+    if half.ndim == axis.ndim == 1 and len(half) <= _FEW:
+        return np.concatenate([np.cos(half)[:, None], sine[:, None] * axis], axis=1)
     return vectors(np.cos(half), axis[..., 0] * sine, axis[..., 1] * sine, axis[..., 2] * sine)
 
 
@@ -56,9 +69,18 @@ def _right_matrix(q: Floats) -> Floats:
     return np.array([[w, x, y, z], [-x, w, -z, y], [-y, z, w, -x], [-z, -y, x, w]])
 
 
+_PRODUCT = np.concatenate([_left_matrix(each) for each in np.eye(4)])
+_TURN = np.zeros((4, 4, 3, 3))  # less the identity
+_TURN[0, 1:] = 2 * _CROSS.reshape(3, 3, 3).swapaxes(1, 2)
+_TURN[1:, 1:] = 2 * (np.eye(9) - np.outer(np.eye(3), np.eye(3))).reshape(3, 3, 3, 3)
+_TURN, _UNTURNED = _TURN.reshape(16, 9), np.eye(3).ravel()
+
+
 def _product(a: Floats, b: Floats) -> Floats:
     if _is_identity(a) or _is_identity(b):
         return b if _is_identity(a) else a
+    if len(a) + len(b) <= 2 * _FEW:
+        return _by_table(a, b, _PRODUCT)
     if len(a) == 1:
         return (_left_matrix(a[0]).T @ b.T).T
     if len(b) == 1:
@@ -84,7 +106,9 @@ def inverse(q: Floats) -> Floats:
 
 
 def to_matrices(q: Floats) -> Floats:
-    w, x, y, z = q[0].tolist() if len(q) == 1 else q.T
+    if len(q) <= _FEW:
+        return (_by_table(q, q, _TURN) + _UNTURNED).reshape(-1, 3, 3)
+    w, x, y, z = q.T
     entries = [
         [1 - 2 * (y * y + z * z), 2 * (x * y - w * z), 2 * (x * z + w * y)],
         [2 * (x * y + w * z), 1 - 2 * (x * x + z * z), 2 * (y * z - w * x)],
@@ -99,6 +123,8 @@ def rotate(q: Floats, v: Floats) -> Floats:
         return v
     if len(q) == 1:
         return np.asarray(to_matrices(q)[0] @ v.T).T
+    if len(q) <= _FEW:
+        return np.asarray((to_matrices(q) @ v[..., None])[..., 0])
     twice = 2 * cross(q[:, 1:], v)
     return v + q[:, :1] * twice + cross(q[:, 1:], twice)
 
@@ -131,6 +157,8 @@ def blend(a: Floats, b: Floats, weight: Floats) -> Floats:
 
 def continuous(q: Floats) -> Floats:
     """The same rotations, with signs chosen so that each is next to the one before."""
+    if len(q) == 1 and q[0, 0] >= 0:
+        return q
     steps = np.append(q[0, 0] + 1e-9, dot(q[1:], q[:-1]))
     if steps.min() >= 0:
         return q

@@ -1,6 +1,7 @@
 """How a move's channels reach many legs, wings and long spines, with no Blender."""
 
 from functools import cache
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,7 +12,9 @@ from playing import move_of, named
 
 from c4c_blender.engine.body.matching.match import match_bones
 from c4c_blender.engine.body.rig import build_rig
+from c4c_blender.engine.cartoon.planning.casting import height_of
 from c4c_blender.engine.language.library import library
+from c4c_blender.engine.timeline.path import standing_skin
 
 
 @cache
@@ -79,3 +82,9 @@ def test_an_arm_of_one_bone_shows_what_the_forearm_does():
     assert "forearm.L" not in rig_of("toy").links
     hanging, bent = (last("toy", f"set left forearm pitch {it}", "arm") for it in (0, 90))
     assert bent[:, 1].min() < hanging[:, 1].min() - 0.05
+
+
+def test_a_snake_of_no_known_size_is_scaled_by_its_length_on_a_stage():
+    member, snake = SimpleNamespace(height=None, rig="snake.glb"), rig_of("snake")
+    scale = height_of(member, 0.001, snake) / snake.height
+    assert np.ptp(standing_skin(snake)[:, 1]) * scale == pytest.approx(3.0)

@@ -43,7 +43,7 @@ def add_actor(scene: Scene, member: Member, colours: Mapping[str, str]) -> Objec
     rig, _ = read_rig(armature)
     own = rig.height * float(np.linalg.norm(body_to_world(armature, rig)[:3, 2]))
     armature.rotation_mode = "XYZ"
-    scale = height_of(member, own, rig.legs) / rig.height
+    scale = height_of(member, own, rig) / rig.height
     armature.matrix_world = Matrix(at_origin(rig, scale).tolist())
     scene.view_layers[0].update()
     if member.rig is not None:

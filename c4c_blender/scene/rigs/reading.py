@@ -38,6 +38,7 @@ from .skin import Skin, meshes_of, read_skin, world_matrix
 _CACHED_MATCHES = 64
 
 _matches: dict[Hashable, BoneMap] = {}
+_rigs: dict[Hashable, Rig] = {}
 _parsed: dict[str, BoneMap] = {}  # the stored maps that leave nothing to be found
 
 
@@ -50,8 +51,18 @@ def read_rig(armature: Object) -> tuple[Rig, list[Problem]]:
         notes.append(warning("rest-position", says, "choose Pose Position in its Armature tab"))
     if character_of(armature) is None:
         notes += missing_warning(bone_map, armature.name)
-    rig = on_its_floor(armature, build_rig(skeleton, bone_map, _face(armature)))
+    rig = on_its_floor(armature, _built(skeleton, bone_map, _face(armature)))
     return rig, [*warnings, *notes, *bone_map.doubts, *sunk_doubt(rig)]
+
+
+def _built(skeleton: Skeleton, bone_map: BoneMap, face: Face | None) -> Rig:
+    """A slider re-bakes on the same body again and again, so its links and shapes are kept."""
+    key = _fingerprint(skeleton), repr(bone_map)
+    if key not in _rigs:
+        if len(_rigs) >= _CACHED_MATCHES:
+            _rigs.clear()
+        _rigs[key] = build_rig(skeleton, bone_map)
+    return _rigs[key].on(skeleton, bone_map, face)
 
 
 def bone_map_of(armature: Object) -> BoneMap:
@@ -103,13 +114,18 @@ class _RigReader:
         _require_bones(armature)
         self.armature = armature
         self.controls = Controls(armature)
+        self._skeletons: list[tuple[Wiring, Skeleton]] = []
 
     @cached_property
     def skin(self) -> Skin:
         return read_skin(self.armature)
 
     def skeleton(self, wiring: Wiring) -> Skeleton:
-        return skeleton_of(self.armature, wiring, self.skin)
+        for known, skeleton in self._skeletons:
+            if (known.parents, known.followed) == (wiring.parents, wiring.followed):
+                return skeleton
+        self._skeletons.append((wiring, skeleton_of(self.armature, wiring, self.skin)))
+        return self._skeletons[-1][1]
 
     def bone_map(self) -> tuple[BoneMap, list[Problem]]:
         if not has_stored_map(self.armature):
@@ -204,7 +220,8 @@ def _listed(switches: Mapping[Switch, float]) -> tuple[tuple[str, str, float], .
 
 def _fingerprint(skeleton: Skeleton) -> Hashable:
     bones = skeleton.bones
-    numbers = np.concatenate([np.ravel(each) for bone in bones for each in (bone.rest, bone.skin)])
+    arrays = (each for bone in bones for each in (bone.rest, bone.skin, *bone.blends.values()))
+    numbers = np.concatenate([each.ravel() for each in arrays])
     turn = skeleton.to_world[:3, :3] / (np.abs(skeleton.to_world[:3, :3]).max() or 1.0)
     return (
         tuple(

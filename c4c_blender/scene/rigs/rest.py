@@ -12,7 +12,7 @@ from ...engine.body.clip import Curve
 from ...engine.body.rig import Rig
 from ...engine.problems import refuse
 from ...engine.suggest import quote
-from ..compat import fcurves
+from ..compat import curve_lists, fcurves
 from ..typed import pose_bones_of
 from .drivers import bone_properties
 
@@ -28,7 +28,7 @@ _CACHED_ACTIONS = 1024
 _SUNK = 0.2  # of the height
 
 # An action's session id -> its size, first and last path, and the bone properties that it keys.
-_cache: dict[int, tuple[tuple[int, str, str], frozenset[tuple[str, str]]]] = {}
+_cache: dict[int, tuple[list[tuple[int, str, str]], frozenset[tuple[str, str]]]] = {}
 
 
 def transforms(rotation_mode: str) -> tuple[str, str, str]:
@@ -40,7 +40,7 @@ def resting_curves(armature: Object, needed: Collection[str]) -> Iterator[Curve]
 
     Any other bone that was posed by hand, such as a finger round a sword, keeps that pose.
     """
-    keyed = frozenset().union(*map(keyed_by, actions_of(armature)))
+    keyed = frozenset().union(*set(map(keyed_by, actions_of(armature))))
     for bone in pose_bones_of(armature):
         name = bone.name
         for prop in transforms(bone.rotation_mode):
@@ -93,14 +93,12 @@ def actions_of(armature: Object) -> set[Action]:
 
 
 def keyed_by(action: Action) -> frozenset[tuple[str, str]]:
-    curves = fcurves(action)
-    if not curves:
-        return frozenset()
-    summary = len(curves), curves[0].data_path, curves[-1].data_path
+    lists = filter(len, curve_lists(action))
+    summary = [(len(curves), curves[0].data_path, curves[-1].data_path) for curves in lists]
     kept = _cache.get(action.session_uid)
     if kept is None or kept[0] != summary:
         if len(_cache) >= _CACHED_ACTIONS:
             _cache.clear()
-        found = frozenset(bone_properties(curve.data_path for curve in curves))
+        found = frozenset(bone_properties(curve.data_path for curve in fcurves(action)))
         kept = _cache[action.session_uid] = summary, found
     return kept[1]

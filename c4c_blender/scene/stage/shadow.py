@@ -46,8 +46,11 @@ def add_shadow(
     Each `number` lies in a plane of its own, as two in one would flicker.
     """
     parts = rig.bone_map.parts
-    followed = [part for part in _FOLLOWED[body_kind(rig.legs)] if parts.get(part)]
-    bones = [parts[part][0] for part in followed] or [""]
+    spine = rig.named("hips", "tail")
+    # A long body's skeleton may start at its head, so its middle is found from its two ends.
+    wanted = ("head", spine[-1]) if rig.is_long else _FOLLOWED[body_kind(rig.legs)]
+    followed = [name for name in wanted if name in rig.links and rig.links[name].bones]
+    bones = [rig.links[name].bones[0] for name in followed] or [""]
     scale = float(np.mean(np.abs(armature.matrix_world.to_scale()[:])))
     height, (across, along, ahead) = rig.height * scale, _footprint(rig, followed)
     mesh = bpy.data.meshes.new(f"{armature.name} shadow")
@@ -80,7 +83,7 @@ def _footprint(rig: Rig, followed: list[str]) -> tuple[float, float, float]:
     if rig.legs < 4 and along < rig.height:
         radius = float(np.clip(1.25 * across, 0.25 * rig.height, 0.42 * rig.height))
         return radius, radius, 0.0
-    joints = [rig.links[part].joint[1] for part in followed if part in rig.links] or [0.0]
+    joints = [rig.links[part].joint[1] for part in followed] or [0.0]
     ahead = np.mean(joints) - (low[:, 1].min() + along)
     return max(1.3 * across, 0.3 * rig.height), max(1.15 * along, 0.45 * rig.height), ahead
 

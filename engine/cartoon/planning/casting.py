@@ -6,6 +6,9 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+
+from ...body.rig import Rig
 from ...cast.characters import rig_of
 from ...cast.palettes import palette_for
 from ...language.formula import body_kind
@@ -15,13 +18,14 @@ from ...problems import InputError, Problem, Where
 from ...speech.recordings import read_wav
 from ...speech.timing import speech_from_samples
 from ...timeline.course import Build
-from ...timeline.path import build_of
+from ...timeline.path import build_of, standing_skin
 from .. import model
 from ..model import Cartoon, Member
 from ..reading.files import read_cartoon_file
 from .plan import Plan
 from .planner import plan_cartoon
 
+_LONGEST = 3.0  # metres, for a rig that has to be scaled: a snake is not made as tall as a monster
 _USUAL_HEIGHTS = (0.6, 2.6)  # metres; a rig outside these was not made to this scale
 
 
@@ -37,13 +41,15 @@ def colours_of_cast(cartoon: Cartoon) -> dict[str, dict[str, str]]:
     return colours
 
 
-def height_of(member: Member, own: float, legs: int) -> float:
+def height_of(member: Member, own: float, rig: Rig) -> float:
     """How tall a character of height `own` is on the stage."""
     if member.height:
         return member.height
     if member.rig is None or _USUAL_HEIGHTS[0] <= own <= _USUAL_HEIGHTS[1]:
         return own
-    return rig_of({0: "monster", 4: "dog"}.get(body_kind(legs), "person")).height
+    usual = rig_of({0: "monster", 4: "dog"}.get(body_kind(rig.legs), "person")).height
+    length = float(np.ptp(standing_skin(rig), axis=0).max()) / rig.height
+    return min(usual, _LONGEST / length)
 
 
 def stand_in(member: Member) -> Build:
