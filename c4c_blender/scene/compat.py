@@ -52,6 +52,23 @@ def set_action(
         cast(Any, user).action_slot = slot or slot_of(user) or slots[0]
 
 
+def node_inputs(modifier: bpy.types.NodesModifier) -> list[tuple[Any, str, Any]]:
+    """Each input's holder, its name there for `set_pointer`, and its value."""
+    inputs = getattr(getattr(modifier, "properties", None), "inputs", None)
+    if inputs is None:
+        stored = cast(Any, modifier).items() if bpy.app.version < (5, 2) else ()
+        return [(modifier, name, value) for name, value in stored]
+    sockets = (getattr(inputs, prop.identifier) for prop in inputs.bl_rna.properties)
+    return [(socket, "value", socket.value) for socket in sockets if hasattr(socket, "value")]
+
+
+def set_pointer(holder: Any, name: str, value: bpy.types.ID) -> None:
+    if hasattr(holder, name):
+        setattr(holder, name, value)
+    else:
+        holder[name] = value
+
+
 def select_bone(bone: bpy.types.PoseBone, selected: bool) -> None:
     cast("bpy.types.Bone", bone if hasattr(bone, "select") else bone.bone).select = selected
 

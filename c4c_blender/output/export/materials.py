@@ -14,11 +14,10 @@ from ...scene.typed import custom_properties, mesh_data
 from .scratch import Scratch
 
 
-def dress(mesh: Object, original: Object, stand_in: Callable[[Material], Material]) -> None:
+def dress(mesh: Object, stand_in: Callable[[Material], Material]) -> None:
     """Keeps only the slots that faces use, which leaves out the ink of the hull."""
     data = mesh_data(mesh)
-    slots = [slot.material for slot in original.material_slots]
-    slots += list(data.materials)[len(slots) :]  # a modifier can add more
+    slots = list(data.materials)
     if not slots:
         return
     indices = read_all(data.polygons, "material_index", kind=np.int32)

@@ -8,19 +8,26 @@ from functools import cache, partial
 from typing import cast
 
 import bpy
+import numpy as np
 from bpy.types import Object, Scene
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
 from ...engine.problems import Problem, warning
-from ...scene.bulk import read_all
+from ...scene.measure import transformed
+from ...scene.rigs.followers import shaping_keys
 from ...scene.rigs.skin import is_deformed_by
+from ...scene.surfaces import Surface, world_points
 from ...scene.typed import armature_data, bones_of, mesh_data, shape_keys_of
 from .bones import carrier_of
+from .joining import joined
 from .materials import dress, game_material
 from .scratch import Scratch, acting_on
 from .tracks import Take, is_flat
+from .weights import Weights, is_plain, measure_weights, set_weights
 from .working_copy import WorkingCopy
+
+_REBUILDERS = ("NODES", "REMESH", "SKIN", "BOOLEAN")  # their new vertices may be in no group
 
 
 @dataclass
@@ -56,10 +63,13 @@ def build_model(
     moves = not all(is_flat(take.armature.matrices(), place) for take in takes)
     model = GameModel(scene, collection, armature, parents, scratch.final_names, moves)
     stand_in = cache(partial(game_material, scratch))
-    for original in copy.meshes:
-        mesh = _finished_mesh(copy, original, model, scratch)
-        dress(mesh, original, stand_in)
-        _bind(mesh, copy, original, armature)
+    drawn = {each: found for each, found in copy.surfaces(copy.meshes).items() if found}
+    unusual = [each for each, found in drawn.items() if _needs_measuring(copy, each, found)]
+    meshes = {each: _finished_mesh(copy, each, model, scratch) for each in drawn}
+    weights = measure_weights(copy, unusual, parents, scratch) if unusual else {}
+    for original, mesh in meshes.items():
+        dress(mesh, stand_in)
+        _bind(mesh, copy, original, armature, weights.get(original))
         collection.objects.link(mesh)
         model.meshes[original.name] = mesh
         for key in keys.key_blocks[1:] if (keys := shape_keys_of(mesh)) else ():
@@ -86,57 +96,76 @@ def _skeleton(
     return armature
 
 
+def _needs_measuring(copy: WorkingCopy, original: Object, surfaces: list[Surface]) -> bool:
+    if not is_plain(original, copy.original, copy.followers):
+        return True
+    if not is_deformed_by(original, copy.original):
+        return False
+    rebuilt = any(each.type in _REBUILDERS for each in original.modifiers)
+    return any(each.is_instance for each in surfaces) or (
+        rebuilt and not all(vertex.groups for vertex in surfaces[0].mesh.vertices)
+    )
+
+
 def _finished_mesh(
     copy: WorkingCopy, original: Object, model: GameModel, scratch: Scratch
 ) -> Object:
     """With its modifiers applied, to its shape keys too, in the armature's space."""
-    depsgraph = copy.depsgraph()
-    evaluated = copy.meshes[original].evaluated_get(depsgraph)
-    armature_world = copy.armature.evaluated_get(depsgraph).matrix_world
-    place = armature_world.inverted_safe() @ evaluated.matrix_world
-    data = bpy.data.meshes.new_from_object(
-        evaluated, preserve_all_data_layers=True, depsgraph=depsgraph
-    )
-    scratch.own(data, mesh_data(original).name)
+    surfaces, depsgraph = copy.surfaces([original])[original], copy.depsgraph()
+    to_armature = copy.armature.evaluated_get(depsgraph).matrix_world.inverted_safe()
+    if any(each.is_instance for each in surfaces):
+        data = joined(surfaces, np.array(to_armature), scratch)
+    else:
+        evaluated = copy.meshes[original].evaluated_get(depsgraph)
+        data = bpy.data.meshes.new_from_object(
+            evaluated, preserve_all_data_layers=True, depsgraph=depsgraph
+        )
+        for slot, material in enumerate(surfaces[0].materials[: len(data.materials)]):
+            data.materials[slot] = material
+        if (place := to_armature @ evaluated.matrix_world) != Matrix.Identity(4):
+            data.transform(place)
+            if place.is_negative:
+                data.flip_normals()
+    scratch.own(data, (original.data or original).name)
     mesh = scratch.own(bpy.data.objects.new("Mesh", data), original.name)
-    for name, points in _shapes(copy, original):
+    for name, points in _shapes(copy, original, to_armature):
         if len(points) != len(data.vertices):
             says = f"a modifier of {original.name!r} changes its vertex count with shape {name!r}"
             model.warnings.append(warning("shape-left-out", says, "apply it to export that shape"))
             continue
-        if data.shape_keys is None and (keys := shape_keys_of(original)):
+        if data.shape_keys is None and (keys := shaping_keys(original)):
             mesh.shape_key_add(name=keys.reference_key.name)
         key = mesh.shape_key_add(name=name, from_mix=False)
         key.slider_min, key.slider_max = -10.0, 10.0
         key.data.foreach_set("co", points.ravel())
-    if place != Matrix.Identity(4):
-        data.transform(place, shape_keys=True)
-        if place.is_negative:
-            data.flip_normals()
     return mesh
 
 
-def _shapes(copy: WorkingCopy, original: Object) -> list[tuple[str, Floats]]:
+def _shapes(copy: WorkingCopy, original: Object, to_armature: Matrix) -> list[tuple[str, Floats]]:
     shapes: list[tuple[str, Floats]] = []
     for key in copy.shape_keys(original):
         key.value = 1.0
-        vertices = mesh_data(copy.meshes[original].evaluated_get(copy.depsgraph())).vertices
-        shapes.append((key.name, read_all(vertices, "co", 3)))
+        points = world_points(copy.surfaces([original])[original])
+        shapes.append((key.name, transformed(points, to_armature).astype(np.float32)))
         key.value = 0.0
     return shapes
 
 
-def _bind(mesh: Object, copy: WorkingCopy, original: Object, armature: Object) -> None:
+def _bind(
+    mesh: Object, copy: WorkingCopy, original: Object, armature: Object, measured: Weights | None
+) -> None:
     """A mesh that hangs from a bone is skinned to it, which every reader takes the same way."""
     bones, skinned = bones_of(armature), is_deformed_by(original, copy.original)
     deforming = {bone.name for bone in bones_of(copy.original) if bone.use_deform and skinned}
     for name in [group.name for group in mesh.vertex_groups if group.name not in deforming]:
         mesh.vertex_groups.remove(mesh.vertex_groups[name])
-    carrier = None if skinned else carrier_of(original, copy.original)
-    if carrier is not None:
-        bones[carrier].use_deform = True
-        everything = range(len(mesh_data(mesh).vertices))
-        mesh.vertex_groups.new(name=carrier).add(everything, 1.0, "REPLACE")
+    count = len(mesh_data(mesh).vertices)
+    if measured is None and not skinned and (carrier := carrier_of(original, copy.original)):
+        measured = {carrier: (np.arange(count), np.ones(count))}
+    if measured is not None:
+        set_weights(mesh, measured, count)
+        for name in measured:
+            bones[name].use_deform = True
     mesh.parent = armature
     if mesh.vertex_groups:
         skinning = mesh.modifiers.new("Armature", "ARMATURE")

@@ -11,6 +11,7 @@ import bpy
 
 from ...scene import compat
 from ...scene.rigs.drivers import driver_of
+from ...scene.rigs.followers import repoint
 from ...scene.typed import animation_of, shape_keys_of
 
 Owned = TypeVar("Owned", bound=bpy.types.ID)
@@ -75,12 +76,9 @@ def point_at_copies(thing: bpy.types.Object, copies: Mapping[bpy.types.ID, bpy.t
     bones = thing.pose.bones if thing.pose else ()
     constraints = [each for owner in (thing, *bones) for each in owner.constraints]
     targets = [target for each in constraints for target in getattr(each, "targets", ())]
-    for user in (*thing.modifiers, *constraints, *targets, *_driver_targets(thing)):
-        for prop in user.bl_rna.properties:
-            if prop.type == "POINTER" and not prop.is_readonly:
-                used = getattr(user, prop.identifier)
-                if isinstance(used, bpy.types.ID) and used in copies:
-                    setattr(user, prop.identifier, copies[used])
+    data = [thing.data] if thing.data else []
+    for user in (*thing.modifiers, *constraints, *targets, *data, *_driver_targets(thing)):
+        repoint(user, copies)
 
 
 def animated_parts(thing: bpy.types.Object) -> dict[bpy.types.ID, bpy.types.AnimData]:

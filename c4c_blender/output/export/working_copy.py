@@ -17,13 +17,26 @@ from ...scene.bulk import read_all
 from ...scene.materials import is_outline
 from ...scene.measure import evaluate_at
 from ...scene.rigs.drivers import bone_properties
+from ...scene.rigs.followers import (
+    can_draw,
+    followers_of,
+    inverses_of,
+    leads_of,
+    shaping_keys,
+    skinning_of,
+)
 from ...scene.rigs.rest import AT_REST
-from ...scene.rigs.skin import meshes_of, world_matrix
-from ...scene.timing import current_scene
+from ...scene.rigs.skin import world_matrix
+from ...scene.shown import shown_with
+from ...scene.surfaces import Surface, surfaces_in
+from ...scene.timing import current_layer, current_scene
 from ...scene.typed import animation_of, armature_data, pose_bones_of, shape_keys_of
 from .clips import GameClip
-from .nla import Stack, actions_on, our_actions
+from .nla import Stack, our_actions
 from .scratch import Scratch, animated_parts, point_at_copies
+
+_SWITCHES = ("hide_render", "hide_viewport")
+SIMULATIONS = ("CLOTH", "SOFT_BODY")
 
 
 class WorkingCopy:
@@ -38,16 +51,20 @@ class WorkingCopy:
     ) -> None:
         self.scene = scratch.scene(current_scene())
         self.original, self._at = armature, at
-        meshes = [each for each in meshes_of(armature) if _is_shown(each)]
-        things = dict.fromkeys((armature, *armature.children_recursive, *meshes))
-        copies = _linked_copies(list(things), scratch)
-        for copy in copies.values():
+        current_layer().update()  # a new Child Of takes its offset when it is first evaluated
+        self.followers, shown = followers_of(armature), shown_with(armature)
+        # A family of metaballs goes by the order of its names.
+        copies = _linked_copies([armature, *sorted(self.followers, key=lambda e: e.name)], scratch)
+        for thing, copy in copies.items():
             self.scene.collection.objects.link(copy)
+            copy.hide_render = thing not in shown and (can_draw(thing) or thing.hide_render)
         self.armature = copies[armature]
         armature_data(self.armature).pose_position = "POSE"
-        self.meshes = {each: copies[each] for each in meshes}
-        for copy in self.meshes.values():
-            _show(copy, rendered)
+        self.meshes = {each: copies[each] for each in shown}  # and curves, instancers and the like
+        for copy in copies.values():
+            _as_rendered(copy, rendered)
+        self._skinning = [it for each in copies.values() for it in _skinning(each, self.armature)]
+        self.skin(rendered)
         if rendered:
             self.scene.world = current_scene().world
             for light in (e for e in current_scene().objects if e.type == "LIGHT"):
@@ -55,18 +72,24 @@ class WorkingCopy:
                     self.scene.collection.objects.link(light)
         self._keys = {
             each: keys
-            for each, copy in self.meshes.items()
-            if (keys := shape_keys_of(copy)) and keys.use_relative
+            for each, copy in copies.items()
+            if (keys := shaping_keys(copy)) and keys.use_relative
         }
         ours = our_actions(armature)
         parts = (part for copy in copies.values() for part in animated_parts(copy))
         owners = dict.fromkeys((self.armature, *self._keys.values(), *parts))
         detached = cache(partial(_detached, scratch))
         self._stacks = {owner: Stack(owner, ours, detached) for owner in owners}
-        self._tops = _anchored(copies, scratch)
+        self._tops, self._inverses = _anchored(copies, scratch), inverses_of(copies.values())
         # For each property that a clip may leave behind: its value now, and its value at rest.
         self._posed: dict[tuple[bpy.types.bpy_struct, str], tuple[object, object]] = {}
         self.forget_poses(ours)
+
+    @property
+    def carriers(self) -> set[str]:
+        """The bones that objects follow other than by their vertex groups."""
+        leads = (lead for each in self.followers for lead in leads_of(each))
+        return {bone for leader, bone in leads if leader == self.original and bone}
 
     @property
     def animations(self) -> list[bpy.types.AnimData]:
@@ -75,6 +98,17 @@ class WorkingCopy:
     def shape_keys(self, mesh: Object) -> list[bpy.types.ShapeKey]:
         """The copy's shape keys, less the basis."""
         return list(self._keys[mesh].key_blocks)[1:] if mesh in self._keys else []
+
+    def skin(self, on: bool = True) -> None:
+        """A game does its own skinning, and clips are recorded far sooner without it."""
+        for modifier in self._skinning:
+            modifier.show_viewport = on
+
+    def surfaces(self, things: Iterable[Object]) -> dict[Object, list[Surface]]:
+        """What the copy of each of these draws now."""
+        originals = {self.meshes[each]: each for each in things}
+        found = surfaces_in(self.depsgraph(), originals)
+        return {thing: found.get(copy, []) for copy, thing in originals.items()}
 
     def forget_poses(self, actions: Iterable[Action]) -> None:
         """What these actions key is at rest in a clip of one action that does not key it."""
@@ -119,7 +153,6 @@ class WorkingCopy:
         armature_data(self.armature).pose_position = "REST"
         for mesh, keys in self._keys.items():
             keys.animation_data_clear()
-            self.meshes[mesh].show_only_shape_key = False
             for key in self.shape_keys(mesh):
                 key.slider_min = min(key.slider_min, 0.0)
                 key.slider_max = max(key.slider_max, 1.0)
@@ -147,6 +180,8 @@ class WorkingCopy:
     def _shift(self, offset: Matrix) -> None:
         for copy, home in self._tops.items():
             copy.matrix_parent_inverse = offset @ home
+        for constraint, inverse in self._inverses.items():
+            constraint.inverse_matrix = inverse @ offset.inverted_safe()
 
 
 def _detached(scratch: Scratch, action: Action) -> Action:
@@ -158,12 +193,6 @@ def _detached(scratch: Scratch, action: Action) -> Action:
     return copy
 
 
-def _is_shown(mesh: Object) -> bool:
-    """A mesh whose visibility is keyed is only off stage for now."""
-    curves = (curve for action in actions_on(mesh) for curve in compat.fcurves(action))
-    return not mesh.hide_render or any(curve.data_path == "hide_render" for curve in curves)
-
-
 def _linked_copies(things: Sequence[Object], scratch: Scratch) -> dict[Object, Object]:
     copies: dict[Object, Object] = {}
     data: dict[ID | None, ID | None] = {}
@@ -171,11 +200,13 @@ def _linked_copies(things: Sequence[Object], scratch: Scratch) -> dict[Object, O
         if thing.mode == "EDIT":
             thing.update_from_editmode()
         copy = copies[thing] = scratch.copy(thing)
-        copy.hide_viewport = False
+        copy.hide_viewport = copy.show_only_shape_key = False
+        for switch in _SWITCHES if animation_of(copy) else ():
+            copy.driver_remove(switch)
         if thing.data is not None:
             copy.data = data[thing.data] = scratch.copy(thing.data)
             data[shape_keys_of(thing)] = shape_keys_of(copy)
-        if thing.type == "MESH" and (animation := animation_of(copy)):
+        if can_draw(thing) and (animation := animation_of(copy)):
             animation.use_tweak_mode = False
             animation.action, animation.use_nla = None, False  # or it would leave the stage
     replacements = {old: new for old, new in (*copies.items(), *data.items()) if old and new}
@@ -195,9 +226,17 @@ def _anchored(copies: dict[Object, Object], scratch: Scratch) -> dict[Object, Ma
     return tops
 
 
-def _show(mesh: Object, rendered: bool) -> None:
-    """A game does its own skinning, and would draw the ink hull as a solid shell."""
-    mesh.hide_render = False
-    for modifier in () if rendered else mesh.modifiers:
-        if modifier.type == "ARMATURE" or is_outline(modifier):
-            modifier.show_viewport = False
+def _as_rendered(thing: Object, with_effects: bool) -> None:
+    """A game would draw the ink hull as a solid shell, and has its own physics."""
+    for modifier in thing.modifiers:
+        is_effect = is_outline(modifier) or modifier.type in SIMULATIONS
+        if modifier.type == "ARMATURE":
+            modifier.show_viewport |= modifier.show_render
+        else:
+            modifier.show_viewport = modifier.show_render and (with_effects or not is_effect)
+
+
+def _skinning(thing: Object, armature: Object) -> list[bpy.types.ArmatureModifier]:
+    """One that is switched off still counts, unless another does its work."""
+    every = skinning_of(thing, armature)
+    return [each for each in every if each.show_viewport] or every[:1]

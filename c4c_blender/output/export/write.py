@@ -13,7 +13,7 @@ from ...engine.problems import Problem, refuse, warning
 from ...scene.timing import current_scene, scene_rate, set_rate
 from ..files import replacing
 from ..quiet import quiet
-from .bones import carrier_of, game_bones
+from .bones import game_bones
 from .clips import GameClip, clip_names
 from .fbx import write_fbx
 from .gltf import write_glb
@@ -43,8 +43,7 @@ def write_game_file(
         copy = WorkingCopy(armature, scratch, at)
         set_rate(copy.scene, rates[0])
         copy.forget_poses(clip.action for clip in clips if clip.action)
-        carriers = {carrier_of(mesh, armature) or "" for mesh in copy.meshes}
-        parents = game_bones(copy.armature, carriers)
+        parents = game_bones(copy.armature, copy.carriers)
         takes = [
             record(copy, clip, name, float(rate), parents)
             for clip, name, rate in zip(clips, clip_names(clips), rates, strict=True)
