@@ -25,6 +25,7 @@ MAX_ERRORS = 200
 MAX_OPERATORS = 40_000  # in a whole move; no library move has 500
 MAX_LINES = 12_000  # that are not blank, in a page or a listing
 MAX_SHEET_SIDE = 16384
+MAX_SPRITES = 20_000
 MAX_BONES = 5000
 MAX_BONE_DEPTH = 250
 MAX_LEG_PAIRS = 32

@@ -107,15 +107,16 @@ def test_a_character_in_another_scene_is_baked_exported_and_rendered(blender, tm
 def test_the_camera_and_the_sprites_follow_keys_that_were_edited(blender, tmp_path):
     from c4c_blender.api.sprites import export_sprites
     from c4c_blender.api.staging import ShotSettings, set_up_shot
+    from c4c_blender.output.sprites.settings import SpriteSettings
 
     scene, person = blender.context.scene, build_character("person")
     action = c4c_blender.bake(person, "flinch")
-    export_sprites(person, tmp_path / "before.png", (32, 32))
+    export_sprites(person, tmp_path / "before.png", SpriteSettings((32, 32)))
     for curve in fcurves(action):
         if curve.data_path.startswith('pose.bones["arm.L"].rotation') and curve.array_index == 1:
             for key in curve.keyframe_points:
                 key.co.y += 1
-    export_sprites(person, tmp_path / "after.png", (32, 32))
+    export_sprites(person, tmp_path / "after.png", SpriteSettings((32, 32)))
     assert (tmp_path / "before.png").read_bytes() != (tmp_path / "after.png").read_bytes()
     shift_root(action, 5)
     set_up_shot(scene, ShotSettings("transparent", (64, 64)))

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..engine.files.inputs import note_input
-from ..engine.playback.mix import Cue, perform
+from ..engine.playback.mix import Cue
 from ..engine.problems import refuse
 from ..engine.staging.places import find_place
 from ..engine.timeline.path import standing_skin
@@ -26,6 +26,7 @@ from .characters import add_character_options, bake_clips, bodies_from, characte
 from .messages import warn
 from .options import MOVE_HELP, Commands, add_move_options, add_picture_options, clips_from
 from .progress import ProgressBar
+from .sprites import add_sprite_options, sprite_settings
 
 if TYPE_CHECKING:
     from bpy.types import Object, Scene
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from ..engine.body.rig import Rig
 
 _MOST_SAMPLES = 1024
-_LOOKS_A_SECOND = 12
 _THREE_QUARTERS = 58.0  # degrees from facing the camera
 
 
@@ -48,16 +48,16 @@ def add_parser(commands: Commands) -> ArgumentParser:
     group.add_argument("--frames", type=_frames, metavar="A-B", help="only these, counted from 1")
     group.add_argument("--engine", choices=("cycles", "eevee"), type=str.lower)
     group.add_argument("--samples", type=_samples, metavar="N", help="rays a pixel: slower, finer")
-    group.add_argument("--sprites", action="store_true", help="a transparent sheet and its atlas")
     group.add_argument("--blend", metavar="FILE", help="also save the staged scene")
     group.add_argument("--resume", action="store_true", help="keep every frame that is in FOLDER/")
+    add_sprite_options(parser)
     add_move_options(parser)
     add_character_options(parser)
     return parser
 
 
 def run(args: Namespace) -> int:
-    saved = names_a_scene(args)
+    sheet, saved = sprite_settings(args), names_a_scene(args)
     cartoon = not saved and names_a_cartoon(args)
     clips = [] if saved or cartoon else clips_from(args, chained=not args.sprites)
     if saved:
@@ -65,14 +65,13 @@ def run(args: Namespace) -> int:
     _check(args, saved)  # now that the inputs are known
     with _stopping_cleanly(), quiet(), closing(ProgressBar()) as bar:
         from ..api.rendering import render_shot
-        from ..api.sprites import DEFAULT_SIZE, export_sprites
+        from ..api.sprites import export_sprites
         from ..output.blend import save_blend
         from ..scene.stage.render_settings import use_samples
 
-        if args.sprites:
+        if sheet:
             armature = _saved_character(args) if saved else _baked(args, clips)[1][0]
-            size, engine = args.size or DEFAULT_SIZE, args.engine or "cycles"
-            warn(export_sprites(armature, args.output, size, engine, bar))
+            warn(export_sprites(armature, args.output, sheet, bar))
             return 0
         scene = _saved(args) if saved else open_cartoon(args) if cartoon else _staged(args, clips)
         if (args.samples or 1) > 1:
@@ -98,9 +97,6 @@ def _check(args: Namespace, saved: bool) -> None:
         raise refuse("bad-option", "only numbered frames can resume", "write to a FOLDER/")
     if args.sprites and several:
         raise refuse("bad-option", "a sprite sheet holds one `--body`", "make a sheet for each")
-    for option in ("frames", "place", "blend", "samples") if args.sprites else ():
-        if getattr(args, option):
-            raise refuse("bad-option", f"`--sprites` has no use for `--{option}`", "leave it out")
 
 
 def _saved(args: Namespace) -> Scene:
@@ -146,9 +142,11 @@ def _staged(args: Namespace, clips: list[list[Cue]]) -> Scene:
 
 def _baked(args: Namespace, clips: list[list[Cue]]) -> tuple[Scene, list[Object]]:
     """A scene with only the characters in it, and the clips on their timelines."""
+    from ..output.render.tracing import changed
     from ..scene.cast.toon import restyle
     from ..scene.rigs.reading import read_rig
     from ..scene.stage.arranging import keep_only, turn_to_camera
+    from ..scene.typed import armature_data
 
     armatures = characters_from(args)
     for armature in armatures:
@@ -157,18 +155,24 @@ def _baked(args: Namespace, clips: list[list[Cue]]) -> tuple[Scene, list[Object]
     scene.frame_set(1)
     if args.rig:
         rig = read_rig(armatures[0])[0]
-        turn_to_camera(scene, armatures[0], rig, 0.0 if args.facing else _best_turn(clips[0], rig))
-        restyle(armatures[0])
+        turn_to_camera(scene, armatures[0], rig, 0.0 if args.facing else _best_turn(clips, rig))
+        # The ink's width comes from the character's size, which a sheet's first move must not set.
+        at_rest = {"pose_position": "REST"} if args.sprites else {}
+        with changed(armature_data(armatures[0]), **at_rest):
+            scene.frame_set(1)
+            restyle(armatures[0])
+        scene.frame_set(1)
     return scene, armatures
 
 
-def _best_turn(cues: list[Cue], rig: Rig) -> float:
+def _best_turn(clips: list[list[Cue]], rig: Rig) -> float:
     """A rig that keeps its facing would show a side view's move, or a long body, end on."""
-    motion = perform(MoveRecipe(tuple(cues)).placed(rig.legs), _LOOKS_A_SECOND, rig.legs)
-    facing = float(np.median(motion["facing"]))
+    from ..api.sprites import usual_facing
+
+    facings = [usual_facing(MoveRecipe(tuple(cues)), rig) for cues in clips]
     width, length, height = np.ptp(standing_skin(rig), axis=0)
-    if np.isclose(abs(facing), 90):
-        return _THREE_QUARTERS if facing > 0 else -_THREE_QUARTERS
+    if sides := [facing for facing in facings if np.isclose(abs(facing), 90)]:
+        return _THREE_QUARTERS if max(sides) > 0 else -_THREE_QUARTERS
     return _THREE_QUARTERS if length > 1.5 * max(width, height) else 0.0
 
 

@@ -26,6 +26,7 @@ from ..engine.speech.timing import levels_text, reading_seconds, speech_from_sam
 from ..engine.timeline.entries import frames_between, time_of
 from ..engine.timeline.scene import CameraCut, Playing, Words
 from ..output.render.frames import Progress
+from ..output.sprites.settings import SpriteSettings
 from ..output.targets import render_target
 from ..scene.stage.default_scene import hide_default_cube
 from ..scene.stage.sound import read_samples

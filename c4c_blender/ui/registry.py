@@ -21,6 +21,7 @@ from .moves.files import draw_text_footer
 from .props import rna
 from .shot import rendering
 from .shot.panel import C4C_Shot
+from .sprites import C4C_Sprites
 from .typed import Context, Scene, custom
 
 # Panels appear in this order.
@@ -41,6 +42,7 @@ _GROUPS = (
     (bpy.types.Scene, "c4c", widgets.C4C_Scene),
     (bpy.types.Scene, "c4c_entry", C4C_Entry),
     (bpy.types.Scene, "c4c_shot", C4C_Shot),
+    (bpy.types.Scene, "c4c_sprites", C4C_Sprites),
     (bpy.types.WindowManager, "c4c", C4C_Browser),
 )
 

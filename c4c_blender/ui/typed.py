@@ -29,6 +29,10 @@ class ShotProperties(Protocol):
     row: int
 
 
+class SpriteProperties(Protocol):
+    scale: float
+
+
 class Browser(Protocol):
     search: str
     category: str
@@ -43,6 +47,7 @@ if TYPE_CHECKING:
         c4c: Selection
         c4c_entry: bpy.types.PropertyGroup
         c4c_shot: ShotProperties
+        c4c_sprites: SpriteProperties
 
     class WindowManager(bpy.types.WindowManager):
         c4c: Browser
