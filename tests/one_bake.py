@@ -9,7 +9,7 @@ from c4c_blender.engine.body.pose import PoseOptions, pose_body
 from c4c_blender.engine.body.reduce import reduce_keys
 from c4c_blender.engine.playback.mix import perform
 from c4c_blender.scene.actions import assign, write_action
-from c4c_blender.scene.rigs.own_clips import remember_pose
+from c4c_blender.scene.rigs.own_state import remember_state
 from c4c_blender.scene.rigs.reading import read_rig
 from c4c_blender.scene.timing import scene_rate
 
@@ -28,7 +28,7 @@ def bake(
     armature, cues, start_frame=1, options=None, keys="every", fps=None, action=None, seconds=None
 ):
     rate = fps or scene_rate(bpy.context.scene)
-    remember_pose(armature)
+    remember_state(armature)
     rig, warnings = read_rig(armature)
     motion = perform(cues, rate, rig.legs, seconds)
     pose = pose_body(motion, rig, options or PoseOptions())

@@ -5,15 +5,20 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from bpy.types import Action, Object
 from mathutils import Matrix
 
+from ..engine.body.course import ON_THE_SPOT, course_of
 from ..engine.body.pose import PoseOptions
 from ..engine.body.rig import Rig
+from ..engine.limits import MAX_CLIP_NAME_BYTES
+from ..engine.playback.mix import perform
 from ..engine.problems import Problem, refuse, warning
 from ..engine.timeline.entries import Entry, is_acted
 from ..engine.timeline.path import at_origin
+from ..engine.timeline.plain import PlainArrangement
 from ..engine.timeline.recipes import KeysRecipe, MoveRecipe, PathRecipe, Recipe, WalkRecipe
 from ..output.export.clips import GameClip
 from ..output.export.nla import users_actions_over
@@ -24,8 +29,6 @@ from ..timeline.actors import scale_of
 from ..timeline.keying import trial_keys
 from ..timeline.stored import KeyedEntry, entries_of
 
-_LONGEST_NAME = 56  # Blender cuts an action's name short on import
-
 
 @dataclass(frozen=True)
 class ClipSet:
@@ -33,6 +36,7 @@ class ClipSet:
     clips: list[GameClip]
     at: Matrix | None  # where to stand the character, if not where it is
     warnings: list[Problem]
+    over: list[Action]  # the user's own, which play in the clips
 
 
 @contextmanager
@@ -55,13 +59,14 @@ def clips_of(
         clips = _each(armature, rig, entries, edited, options, trials) if each else []
         if playing and (whole or not clips):
             clips.insert(0, _whole(armature, rig, playing, options, trials))
-        changed = (e for e in edited if options and e.recipe.cues and e.recipe.options != options)
+        clips = [replace(clip, squashes=not options or options.squash) for clip in clips]
+        changed = (e for e in edited if options and e.recipe.cues and _differs(e.recipe, options))
         warnings = [] if is_acted(entries) else list(map(_not_changed, changed))
         over = users_actions_over(armature, playing[0].start, _end(playing)) if playing else []
         warnings += (_plays_over(a) for a in over if not any(e.action == a for e in entries))
         on_a_path = any(isinstance(entry.recipe, PathRecipe) for entry in entries)
         at = Matrix(at_origin(rig, scale_of(armature, rig)).tolist()) if on_a_path else None
-        yield ClipSet(rig, clips, at, warnings)
+        yield ClipSet(rig, clips, at, warnings, over)
 
 
 def _whole(
@@ -82,7 +87,21 @@ def _whole(
     seconds = round((_end(playing) - first) / float(fps), 6)
     loops = len(playing) == 1 and playing[0].action.use_cyclic
     fewest = all(entry.recipe.keys == "fewest" for entry in playing)
-    return GameClip(None, name[:_LONGEST_NAME], seconds, loops, first, fps, swaps, fewest=fewest)
+    course = ON_THE_SPOT if any(isinstance(e.recipe, PathRecipe) for e in playing) else None
+    if not acted and all(isinstance(entry.recipe, MoveRecipe) for entry in playing):
+        part = PlainArrangement(wanted, rig, fps).whole(first)
+        edited = any(is_hand_edited(entry.action) for entry in playing)
+        edited |= bool(users_actions_over(armature, first, _end(playing)))
+        motion = perform(part.cues, fps, rig.legs, part.seconds)
+        course = course_of(motion, rig, wanted[0].recipe.options, edited)
+    markers = [
+        (it, time + (e.start - first) / float(fps))
+        for e in playing
+        for it, time in _markers(e, fps)
+    ]
+    named = len(playing) == 1 and _is_named(playing[0].recipe)
+    clip = GameClip(None, name[:MAX_CLIP_NAME_BYTES], seconds, loops, first, fps, swaps)
+    return replace(clip, fewest=fewest, course=course, markers=markers, named=named)
 
 
 def _each(
@@ -103,7 +122,8 @@ def _each(
         if entry in edited:
             alone[entry] = entry, entry, covered
             continue
-        recipe = _for_export(MoveRecipe(recipe.cues, recipe.options), options)
+        move = recipe if isinstance(recipe, MoveRecipe) else MoveRecipe(recipe.cues, recipe.options)
+        recipe = _for_export(move, options)
         is_move = isinstance(entry.recipe, MoveRecipe)
         lone = (
             replace(entry, recipe=recipe, muted=True)
@@ -118,12 +138,31 @@ def _each(
         action, recipe = actions.get(lone, entry.action), lone.recipe
         first, last = action.frame_range[:]
         seconds, loops = (last - first) / float(fps), action.use_cyclic
+        course = None
         if isinstance(recipe, MoveRecipe):
             loops = recipe.loops(rig.legs)
+            motion = perform(recipe.placed(rig.legs), fps, rig.legs, recipe.seconds(rig.legs))
+            course = course_of(motion, rig, recipe.options, covered or entry in edited)
             seconds = seconds if entry in edited else recipe.seconds(rig.legs)
         fewest = entry.recipe.keys == "fewest"
-        clips.append(GameClip(action, recipe.slug, seconds, loops, first, fps, {}, covered, fewest))
+        clip = GameClip(action, recipe.slug, seconds, loops, first, fps, {}, covered, fewest)
+        markers = _markers(entry, fps)
+        clips.append(replace(clip, course=course, markers=markers, named=_is_named(recipe)))
     return clips
+
+
+def _is_named(recipe: Recipe) -> bool:
+    return isinstance(recipe, MoveRecipe) and bool(recipe.name)
+
+
+def _markers(entry: KeyedEntry, fps: Fraction) -> list[tuple[str, float]]:
+    first = entry.action.frame_range[0]
+    return [(it.name, (it.frame - first) / float(fps)) for it in entry.action.pose_markers]
+
+
+def _differs(recipe: Recipe, options: PoseOptions) -> bool:
+    """A squash can be taken out of any keys."""
+    return replace(options, squash=recipe.options.squash) != recipe.options
 
 
 def _for_export(recipe: Recipe, options: PoseOptions | None) -> Recipe:

@@ -15,9 +15,11 @@ from ..engine.problems import Problem, refuse
 from ..engine.timeline.entries import is_acted
 from ..output.export.clips import GameClip
 from ..output.export.write import GAME_SUFFIXES, write_game_file
+from ..scene.rigs.reading import read_rig
 from ..timeline.edits import options_for
 from ..timeline.stored import entries_of
 from .clips import clips_of
+from .own_clips import left_out, own_clips, renamed
 
 
 def export_timeline(
@@ -25,6 +27,7 @@ def export_timeline(
     path: str | os.PathLike[str],
     options: PoseOptions | None = None,
     chain: bool = False,
+    keep_clips: bool = False,
 ) -> list[Problem]:
     """Writes a clip for each move, or with `chain` one of all that plays. An actor gets both.
 
@@ -33,7 +36,12 @@ def export_timeline(
     options = options or replace(options_for(armature), facing="keep")
     whole = chain or is_acted(entries_of(armature))
     with clips_of(armature, options, each=not chain, whole=whole) as found:
-        return found.warnings + export_clips(armature, path, found.clips, found.at)
+        own = own_clips(armature)
+        if keep_clips:
+            notes, clips = renamed(found.clips, own), [*found.clips, *own]
+        else:
+            notes, clips = left_out([it for it in own if it.action not in found.over]), found.clips
+        return [*found.warnings, *notes, *export_clips(armature, path, clips, found.at)]
 
 
 def export_clips(
@@ -55,4 +63,4 @@ def export_clips(
             raise refuse(
                 "bad-clip", f"a clip cannot be named {clip.name!r}", "give it a plain name"
             )
-    return write_game_file(armature, Path(path), clips, at)
+    return write_game_file(armature, read_rig(armature)[0], Path(path), clips, at)

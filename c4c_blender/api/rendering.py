@@ -22,6 +22,7 @@ from ..output.video.gif import write_gif
 from ..output.video.mp4 import write_video
 from ..scene.stage.captions import srt_of
 from ..scene.timing import scene_rate
+from .render_doubts import doubts_about
 
 Steps = Generator[Progress, None, list[Problem]]
 
@@ -70,10 +71,11 @@ def finish(steps: Steps, progress: Callable[[Progress], object] | None) -> list[
 
 
 def _steps(scene: bpy.types.Scene, target: Target, frames: range, resume: bool) -> Steps:
+    warnings = doubts_about(scene, frames)
     if target.kind == "folder":
-        warnings = yield from write_frames(scene, target.path, frames, resume)
+        warnings += yield from write_frames(scene, target.path, frames, resume)
     else:
-        warnings = yield from _WRITERS[target.kind](scene, target.path, frames)
+        warnings += yield from _WRITERS[target.kind](scene, target.path, frames)
     if subtitles := _subtitles_for(scene, target, frames):
         warnings += write_side_file(_subtitles_path(target), subtitles)
     return warnings

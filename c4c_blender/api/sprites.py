@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
 
 import bpy
 import numpy as np
@@ -19,7 +18,7 @@ from ..engine.body.rig import Rig
 from ..engine.playback.mix import perform
 from ..engine.problems import Problem, refuse, warning
 from ..engine.timeline.recipes import MoveRecipe, PathRecipe
-from ..output.export.clips import GameClip
+from ..output.export.clips import GameClip, clip_names
 from ..output.export.scratch import Scratch
 from ..output.export.working_copy import WorkingCopy
 from ..output.render.frames import Progress
@@ -29,12 +28,13 @@ from ..output.sprites.cell import Cell, fit_cell
 from ..output.sprites.packing import arrange
 from ..output.sprites.settings import DEFAULT_SIZE, SpriteSettings
 from ..output.sprites.sheet import write_sheet
-from ..output.sprites.studio import Studio, camera_axes, metres_per_unit, shown_points
+from ..output.sprites.studio import Studio, camera_axes, shown_points
 from ..output.targets import render_target
 from ..scene.cast import toon
 from ..scene.new_data import removing_new_data
 from ..scene.stage.render_settings import check_size, make_transparent, set_up_render
-from ..scene.timing import last_frame, scene_rate
+from ..scene.textures import unreadable_textures
+from ..scene.timing import last_frame, metres_per_unit, scene_rate
 from ..timeline.edits import options_for
 from ..timeline.stored import entries_of
 from .clips import clips_of
@@ -90,12 +90,13 @@ def export_sprites(
 
         tags = {
             Tag(name, view, _frames(copy, move.clip), move.clip.loops): partial(show, move, orbit)
-            for name, move in zip(_names(found.clips), moves, strict=True)
+            for name, move in zip(clip_names(found.clips, ""), moves, strict=True)
             for view, orbit in move.orbits.items()
         }
         written = finish(write_sheet(scene, target.path, tags, cell, settings), progress)
         # The camera makes up for the facing that edited keys keep.
         warnings = [problem for problem in found.warnings if problem.code != "edited"]
+        warnings += unreadable_textures(copy.meshes)
         return [*warnings, *(_travels(move.clip) for move in moves if move.travels), *written]
 
 
@@ -110,15 +111,6 @@ def _frames(copy: WorkingCopy, clip: GameClip) -> range:
     first = round(clip.start_frame)
     last = last_frame(clip.seconds, scene_rate(copy.scene), first) - clip.loops
     return range(first, max(last, first) + 1)
-
-
-def _names(clips: Sequence[GameClip]) -> Iterator[str]:
-    """Repeats are numbered."""
-    taken: set[str] = set()
-    for clip in clips:
-        names = (f"{clip.name}_{number}" if number > 1 else clip.name for number in count(1))
-        taken.add(name := next(name for name in names if name not in taken))
-        yield name
 
 
 def _check_count(frames: int, settings: SpriteSettings) -> None:

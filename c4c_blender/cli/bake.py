@@ -5,8 +5,8 @@ from __future__ import annotations
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..engine.playback.mix import Cue
 from ..engine.problems import refuse
+from ..engine.timeline.recipes import MoveRecipe
 from ..output.files import check_writable
 from ..output.quiet import quiet
 from .cartoon import names_a_cartoon, open_cartoon, update_cartoon
@@ -25,7 +25,9 @@ _SUFFIXES = (".blend", ".glb", ".fbx")
 
 def add_parser(commands: Commands) -> ArgumentParser:
     parser = commands.add_parser("bake", help="write moves as keyframes")
-    parser.add_argument("moves", nargs="+", metavar="MOVE", help=f"{MOVE_HELP}; or one cartoon")
+    parser.add_argument(
+        "moves", nargs="+", metavar="MOVE", help=f"{MOVE_HELP}; a move set; or one cartoon"
+    )
     parser.add_argument("-o", "--output", required=True, metavar="OUT", help=", ".join(_SUFFIXES))
     parser.add_argument("--chain", action="store_true", help="one clip of all the moves in order")
     parser.add_argument(
@@ -35,6 +37,9 @@ def add_parser(commands: Commands) -> ArgumentParser:
     )
     parser.add_argument(
         "--update", action="store_true", help="update a cartoon's .blend, and keep your edits in it"
+    )
+    parser.add_argument(
+        "--keep-clips", action="store_true", help="in a game file, also the clips of the --rig"
     )
     add_move_options(parser)
     add_character_options(parser)
@@ -76,15 +81,16 @@ def _bake_cartoon(args: Namespace, suffix: str) -> int:
     return 0
 
 
-def _export(args: Namespace, clips: list[list[Cue]]) -> None:
+def _export(args: Namespace, clips: list[MoveRecipe]) -> None:
     from ..api.export import export_timeline
 
     (armature,) = characters_from(args)
     bake_clips(args, armature, clips, for_games=True, alone=True)
-    warn(export_timeline(armature, args.output, pose_options(args, for_games=True)))
+    options = pose_options(args, for_games=True)
+    warn(export_timeline(armature, args.output, options, keep_clips=args.keep_clips))
 
 
-def _save(args: Namespace, clips: list[list[Cue]]) -> None:
+def _save(args: Namespace, clips: list[MoveRecipe]) -> None:
     from ..api.staging import ShotSettings, set_up_shot
     from ..output.blend import save_blend
     from ..scene.timing import current_scene

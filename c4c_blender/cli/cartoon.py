@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 _FOR_MOVES: dict[str, object] = {
     **dict.fromkeys(("set", "tweak", "layer", "colour", "seconds", "body", "rig", "armature")),
     **dict.fromkeys(("map", "facing", "mirror", "root_motion", "springs", "chain", "sprites")),
+    **dict.fromkeys(("no_squash", "keep_clips")),
     "speed": 1.0,
     "feet": "planted",
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..engine.body.pose import PoseOptions
@@ -10,7 +11,6 @@ from ..engine.cast.characters import load_character
 from ..engine.cast.colours import parse_colour
 from ..engine.cast.palettes import palette_for
 from ..engine.files.inputs import note_input
-from ..engine.playback.mix import Cue
 from ..engine.problems import refuse
 from ..engine.timeline.recipes import Keys, MoveRecipe
 from .messages import warn
@@ -41,11 +41,14 @@ def add_character_options(parser: ArgumentParser) -> None:
     group.add_argument("--feet", choices=("planted", "raw"), default="planted")
     group.add_argument("--root-motion", action="store_true", help="let a walk travel")
     group.add_argument("--springs", action="store_true", help="let tails and ears follow through")
+    group.add_argument("--no-squash", action="store_true", help="leave out squash and stretch")
 
 
 def pose_options(args: Namespace, for_games: bool = False) -> PoseOptions:
     keeps = args.facing == "keep" if args.facing else args.rig or for_games
-    return PoseOptions("keep" if keeps else "stage", args.feet, args.root_motion, args.springs)
+    return PoseOptions(
+        "keep" if keeps else "stage", args.feet, args.root_motion, args.springs, not args.no_squash
+    )
 
 
 def bodies_from(args: Namespace) -> list[tuple[str, dict[str, str]]]:
@@ -108,7 +111,7 @@ def _colour(text: str, slots: set[str]) -> tuple[str, str]:
 def bake_clips(
     args: Namespace,
     armature: bpy.types.Object,
-    clips: list[list[Cue]],
+    clips: list[MoveRecipe],
     for_games: bool = False,
     alone: bool = False,
 ) -> None:
@@ -117,5 +120,5 @@ def bake_clips(
 
     options = pose_options(args, for_games)
     keys: Keys = getattr(args, "keys", None) or "every"
-    recipes = [MoveRecipe(tuple(cues), options, keys) for cues in clips]
+    recipes = [replace(clip, options=options, keys=keys) for clip in clips]
     warn(add_clips(armature, recipes, alone).warnings)

@@ -13,6 +13,7 @@ from ..engine.language.library import find_move
 from ..engine.language.reading import examine
 from ..engine.playback.check import check_move
 from ..engine.problems import InputError, Problem
+from ..engine.timeline.move_sets import is_move_set, read_move_set
 from .messages import print_json, problem_data, warn
 from .options import Commands
 
@@ -38,6 +39,8 @@ def _problems_of(name: str) -> list[Problem]:
         data = read_limited(name)
     except InputError as unreadable:
         return _library_problems(name, unreadable)
+    if is_move_set(name):
+        return _move_set_problems(name)
     if is_cartoon(data):
         return check_cartoon_file(name)
     reading = examine(data, name)
@@ -46,6 +49,15 @@ def _problems_of(name: str) -> list[Problem]:
         played = [problem for problem in played if problem.code != "bad-size"]  # said already
     found = [*reading.problems, *played]
     return sorted(found, key=lambda problem: problem.where.line)
+
+
+def _move_set_problems(name: str) -> list[Problem]:
+    found: list[Problem] = []
+    try:
+        moves = [clip.cues[0].move for clip in read_move_set(name, found.append)]
+    except InputError as error:
+        return [*found, *error.problems]
+    return found + [problem for move in moves for problem in (*move.warnings, *check_move(move))]
 
 
 def _library_problems(name: str, unreadable: InputError) -> list[Problem]:

@@ -6,6 +6,7 @@ import math
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _ArgumentGroup, _SubParsersAction
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import TYPE_CHECKING, TypeAlias
@@ -20,6 +21,8 @@ from ..engine.playback.clock import frame_rate
 from ..engine.playback.mix import Cue, layered, perform, require_short_enough
 from ..engine.problems import InputError, Where, refuse
 from ..engine.staging.places import place_names
+from ..engine.timeline.move_sets import is_move_set, read_move_set
+from ..engine.timeline.recipes import MoveRecipe
 from .messages import warn
 
 if TYPE_CHECKING:
@@ -74,7 +77,10 @@ def add_picture_options(parser: ArgumentParser) -> _ArgumentGroup:
 
 def moves_from(args: Namespace, names: Sequence[str]) -> list[Move]:
     """The named moves, with each tweak and setting applied to those that have it."""
-    moves = [_move(name) for name in names]
+    return _with_edits(args, [_move(name) for name in names])
+
+
+def _with_edits(args: Namespace, moves: list[Move]) -> list[Move]:
     warn(problem for move in moves for problem in move.warnings)
     for line in args.tweak:
         moves = _edited(moves, partial(tweak, line=line))
@@ -90,25 +96,46 @@ def cue_for(args: Namespace, move: Move) -> Cue:
     return cue
 
 
-def clips_from(args: Namespace, chained: bool) -> list[list[Cue]]:
-    """The cues of each clip: one clip for each of `args.moves`, or one for them all."""
+def clips_from(args: Namespace, chained: bool) -> list[MoveRecipe]:
+    """One clip for each of `args.moves` and of the sets among them, or one for them all."""
     wanted = [_layer(text) for text in args.layer]
-    moves = moves_from(args, [*args.moves, *(name for name, _ in wanted)])
-    bases = [cue_for(args, move) for move in moves[: len(args.moves)]]
-    layers = [
+    bases = [clip for name in args.moves for clip in _clips_in(name)]
+    moves = [*(clip.cues[0].move for clip in bases), *(_move(name) for name, _ in wanted)]
+    moves = _with_edits(args, moves)
+    bases = [_as_asked(args, clip, move) for clip, move in zip(bases, moves, strict=False)]
+    layers = tuple(
         Cue(move, speed=args.speed, mirror=args.mirror, parts=parts)
-        for move, (_, parts) in zip(moves[len(args.moves) :], wanted, strict=True)
-    ]
-    clips = [bases] if chained else [[cue] for cue in bases]
-    for cues in clips:  # so that a mistake is reported before Blender is loaded
-        perform(layered(cues, layers), args.fps)
-    return [[*cues, *layers] for cues in clips]
+        for move, (_, parts) in zip(moves[len(bases) :], wanted, strict=True)
+    )
+    if chained and len(bases) > 1:
+        bases = [MoveRecipe(tuple(clip.cues[0] for clip in bases))]
+    for clip in bases:  # so that a mistake is reported before Blender is loaded
+        perform(layered(clip.cues, layers), args.fps)
+    return [replace(clip, cues=clip.cues + layers) for clip in bases]
+
+
+def _clips_in(name: str) -> list[MoveRecipe]:
+    if is_move_set(name):
+        return read_move_set(name, lambda problem: warn([problem]))
+    return [MoveRecipe((Cue(_move(name)),))]
+
+
+def _as_asked(args: Namespace, clip: MoveRecipe, move: Move) -> MoveRecipe:
+    """The options add to what a move set says."""
+    own = clip.cues[0]
+    speed, mirror = own.speed * args.speed, own.mirror != args.mirror
+    cue = Cue(move, seconds=own.seconds or args.seconds, speed=speed, mirror=mirror)
+    require_short_enough(cue, args.fps)
+    return replace(clip, cues=(cue,))
 
 
 def _move(name: str) -> Move:
     try:
         return find_move(name)
     except InputError:
+        if is_move_set(name):
+            says, fix = "this is a move set, not a move", "give it to `c4c bake` or `render`"
+            raise refuse("wrong-kind", says, fix, Where(1, 1), name) from None
         if not is_cartoon_file(name):
             raise
     says, fix = (

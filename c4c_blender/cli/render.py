@@ -13,7 +13,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ..engine.files.inputs import note_input
-from ..engine.playback.mix import Cue
 from ..engine.problems import refuse
 from ..engine.staging.places import find_place
 from ..engine.timeline.path import standing_skin
@@ -129,7 +128,7 @@ def _saved_character(args: Namespace) -> Object:
     raise refuse("no-armature", "a sheet needs one character with moves", fix, source=args.moves[0])
 
 
-def _staged(args: Namespace, clips: list[list[Cue]]) -> Scene:
+def _staged(args: Namespace, clips: list[MoveRecipe]) -> Scene:
     from ..api.performers import frames_played
     from ..api.staging import ShotSettings, set_up_shot
 
@@ -140,7 +139,7 @@ def _staged(args: Namespace, clips: list[list[Cue]]) -> Scene:
     return scene
 
 
-def _baked(args: Namespace, clips: list[list[Cue]]) -> tuple[Scene, list[Object]]:
+def _baked(args: Namespace, clips: list[MoveRecipe]) -> tuple[Scene, list[Object]]:
     """A scene with only the characters in it, and the clips on their timelines."""
     from ..output.render.tracing import changed
     from ..scene.cast.toon import restyle
@@ -165,11 +164,11 @@ def _baked(args: Namespace, clips: list[list[Cue]]) -> tuple[Scene, list[Object]
     return scene, armatures
 
 
-def _best_turn(clips: list[list[Cue]], rig: Rig) -> float:
+def _best_turn(clips: list[MoveRecipe], rig: Rig) -> float:
     """A rig that keeps its facing would show a side view's move, or a long body, end on."""
     from ..api.sprites import usual_facing
 
-    facings = [usual_facing(MoveRecipe(tuple(cues)), rig) for cues in clips]
+    facings = [usual_facing(clip, rig) for clip in clips]
     width, length, height = np.ptp(standing_skin(rig), axis=0)
     if sides := [facing for facing in facings if np.isclose(abs(facing), 90)]:
         return _THREE_QUARTERS if max(sides) > 0 else -_THREE_QUARTERS

@@ -26,8 +26,8 @@ def surfaces_in(depsgraph: Depsgraph, things: Collection[Object]) -> dict[Object
     """Those that the graph does not show are left out. A curve's faces are an instance of it."""
     found: dict[Object, list[Surface]] = {}
     for each in depsgraph.object_instances:
-        drawn = each.object
-        owner = cast(Object, (each.parent if each.is_instance else drawn).original)
+        drawn = cast(Object, each.object)
+        owner = cast(Object, (each.parent if each.is_instance and each.parent else drawn).original)
         if owner not in things:
             continue
         surfaces = found.setdefault(owner, [])

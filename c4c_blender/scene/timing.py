@@ -55,3 +55,8 @@ def working_in(scene: bpy.types.Scene) -> Iterator[None]:
         bpy.ops.object.mode_set(mode="OBJECT")
     with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
         yield
+
+
+def metres_per_unit(scene: bpy.types.Scene) -> float:
+    units = scene.unit_settings
+    return 1.0 if units.system == "NONE" else units.scale_length

@@ -77,6 +77,18 @@ def add_clips(armature: Object, clips: Sequence[MoveRecipe], alone: bool = False
     return apply(armature, [*new, *earlier], focus=new[0], take_over=True)
 
 
+def add_spares(armature: Object, clips: Sequence[MoveRecipe]) -> Outcome:
+    """Bakes clips for an export. They replace spares of their names, and what plays goes on."""
+    names, options, old = {clip.slug for clip in clips}, options_for(armature), entries_of(armature)
+    kept = [entry for entry in old if not (entry.muted and entry.recipe.slug in names)]
+    playing = {entry.recipe for entry in kept if not entry.muted}
+    wanted = (replace(clip, options=options) for clip in clips)
+    new = [Entry(it, 1, muted=True) for it in wanted if it not in playing]
+    if not playing:
+        new[0] = replace(new[0], muted=False)
+    return apply(armature, [*kept, *new], focus=None if playing else new[0], take_over=not playing)
+
+
 def change(armature: Object, action: Action, **changes: Unpack[EntryChanges]) -> Outcome:
     entries, old = _find(armature, action)
     new = replace(old, **changes)

@@ -24,7 +24,8 @@ from ..engine.timeline.recipe_text import recipe_text
 from ..engine.timeline.recipes import GazeRecipe, KeysRecipe, MoveRecipe, PathRecipe, RestRecipe
 from ..scene.actions import blank_like, copy_action, remove_action, write_action
 from ..scene.fingerprints import is_hand_edited, mark_as_edited, remember_keys
-from ..scene.rigs.own_clips import remember_pose
+from ..scene.rigs.own_clips import own_actions
+from ..scene.rigs.own_state import remember_state
 from ..scene.rigs.reading import read_rig
 from ..scene.stage.visibility import show_character
 from ..scene.timing import scene_of, scene_rate
@@ -77,8 +78,8 @@ def apply(
     for maker in filter(None, (plain, acted)):
         clips |= maker.clips([job.entry for job in jobs if job.bakes and job.maker is maker])
 
-    if rig.bone_map.stance:
-        remember_pose(armature)
+    if rig.bone_map.stance or (not before and own_actions(armature)):
+        remember_state(armature)
     outcome = Outcome(warnings=list(warnings) if clips else [])
     number = max((entry.number for entry in entries if entry.number < math.inf), default=0)
     placed, model = [], None

@@ -28,6 +28,7 @@ from ..engine.staging.places import place_names
 from ..engine.timeline import recipes
 from ..engine.timeline.arrangement import digest
 from ..engine.timeline.entries import is_acted
+from ..engine.timeline.move_sets import checked_name, is_move_set, read_move_set
 from ..engine.timeline.recipes import MoveRecipe
 from ..output.files import replacing
 from ..scene.bulk import read_all

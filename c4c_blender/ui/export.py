@@ -1,4 +1,4 @@
-"""The Export panel: the character's moves as clips for a game, or as a sprite sheet."""
+"""The Export panel: the character's moves as clips for a game."""
 
 from __future__ import annotations
 
@@ -9,9 +9,10 @@ from bpy.types import Event, UILayout
 
 from ..engine.problems import Problem
 from . import state
-from .base import FileWriter
+from .base import CharacterOperator, FileWriter
 from .drawing import CLOSED, Panel, hint
 from .lazy import core, outputs
+from .preferences import move_folders
 from .props import absolute, argument, file_filter, file_path
 from .typed import Context, Result
 from .widgets import FACINGS
@@ -28,10 +29,32 @@ class C4C_PT_export(Panel):
 
     def draw_contents(self, layout: UILayout, context: Context) -> None:
         hint(layout, context, "The character, with a clip for each move in its list, muted or not.")
+        layout.operator("c4c.add_move_set", text="Add Move Set (.json)…", icon="IMPORT")
         column = layout.column(align=True)
         for suffix, label, _ in _FORMATS:
             column.operator("c4c.export_clips", text=f"{label}…", icon="EXPORT").format = suffix
-        column.operator("c4c.export_sprites", text="Sprite Sheet (.png)…", icon="IMAGE_DATA")
+
+
+class C4C_OT_add_move_set(CharacterOperator):
+    bl_idname = "c4c.add_move_set"
+    bl_label = "Add Move Set"
+    bl_description = "Bake each clip that a move set's file lists onto the active character"
+
+    filepath: file_path("A move set")  # type: ignore[valid-type]
+    filter_glob: file_filter("*.json")  # type: ignore[valid-type]
+
+    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
+        return self.choose_file(context, self.filepath)
+
+    def run(self, context: Context) -> list[Problem]:
+        return add_move_set(context, absolute(self.filepath))
+
+
+def add_move_set(context: Context, path: str) -> list[Problem]:
+    warnings: list[Problem] = []
+    clips = core.read_move_set(path, warnings.append, move_folders())
+    warnings += (problem for clip in clips for problem in clip.cues[0].move.warnings)
+    return warnings + state.run(context, lambda it: core.edits.add_spares(it, clips)).warnings
 
 
 class C4C_OT_export_clips(FileWriter):
@@ -52,6 +75,15 @@ class C4C_OT_export_clips(FileWriter):
     chain: argument(  # type: ignore[valid-type]
         BoolProperty, "One Clip", "Write all that plays, with its fades and layers, as one clip"
     )
+    keep_clips: argument(  # type: ignore[valid-type]
+        BoolProperty, "Keep Own Clips", "Also write the actions that the rig came with"
+    )
+    squash: argument(  # type: ignore[valid-type]
+        BoolProperty,
+        "Squash and Stretch",
+        "Untick for Unreal, where bones do not inherit an uneven scale as in Blender",
+        default=True,
+    )
 
     def suffix(self) -> str:
         return str(self.format)
@@ -62,7 +94,8 @@ class C4C_OT_export_clips(FileWriter):
 
     def run(self, context: Context) -> list[Problem]:
         armature = state.required_armature(context)
-        options = replace(core.edits.options_for(armature), facing=self.facing)
+        options = replace(core.edits.options_for(armature), facing=self.facing, squash=self.squash)
         if self.properties.is_property_set("root_motion"):
             options = replace(options, root_motion=self.root_motion)
-        return outputs.export_timeline(armature, absolute(self.filepath), options, self.chain)
+        path = absolute(self.filepath)
+        return outputs.export_timeline(armature, path, options, self.chain, self.keep_clips)

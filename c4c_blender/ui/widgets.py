@@ -249,6 +249,13 @@ class C4C_Scene(bpy.types.PropertyGroup):
         "add": _cue_field(
             BoolProperty, "add", "Add On Top", "Add to the move underneath, in place of hiding it"
         ),
+        "clip_name": live(
+            StringProperty,
+            "Clip Name",
+            "In a game file or a sprite sheet. If it is empty, the move's own name",
+            _of_entry(lambda entry: getattr(entry.recipe, "name", "")),
+            lambda context, name: state.change_recipe(context, name=core.checked_name(name)),
+        ),
         "fewest_keys": live(
             BoolProperty,
             "Fewest Keys",

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -29,12 +29,15 @@ class PoseOptions:
     feet: Literal["planted", "raw"] = "planted"
     root_motion: bool = False  # a gait travels, in place of stepping on the spot
     springs: bool = False
+    # Signatures in files are made from the `repr`, so this joins them only when it is off.
+    squash: bool = field(default=True, repr=False)
 
 
 def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     fitted = options.feet == "planted"
-    sized = (fitted and rig.hind_legs) or rig.is_long
-    unit = np.array([rig.leg_length]) if sized else motion["leg"] * rig.height
+    unit = _unit(motion, rig, options)
+    if not options.squash:
+        motion = motion.plus({name: 1 - motion[name] for name in ("sx", "sy")})
     if options.springs:
         motion = with_springs(motion, rig)
     if fitted:
@@ -52,10 +55,10 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     if fitted:
         keep_above_floor(pose, motion)
 
-    facing = turned(Z, motion["facing"] * (options.facing == "stage"))
+    facing = _facing(motion, options)
     location = rotate(facing, pose.root.location)
     if options.root_motion:
-        location = location + _path(motion["travel"] * unit, rotate(facing, -Y))
+        location = location + travel_of(motion, rig, options)
     pose.root = Root(location, multiply(facing, pose.root.rotation), pose.root.scale)
     return pose
 
@@ -68,5 +71,16 @@ def _root(motion: Motion, unit: Floats, squashes: bool) -> Root:
     return Root(location, rotation, scale)
 
 
-def _path(distance: Floats, heading: Floats) -> Floats:
-    return np.cumsum(np.diff(distance, prepend=0.0)[:, None] * heading, axis=0)
+def travel_of(motion: Motion, rig: Rig, options: PoseOptions) -> Floats:
+    """Where root motion takes the body."""
+    steps = np.diff(motion["travel"] * _unit(motion, rig, options), prepend=0.0)
+    return np.cumsum(steps[:, None] * rotate(_facing(motion, options), -Y), axis=0)
+
+
+def _unit(motion: Motion, rig: Rig, options: PoseOptions) -> Floats:
+    sized = (options.feet == "planted" and rig.hind_legs) or rig.is_long
+    return np.array([rig.leg_length]) if sized else motion["leg"] * rig.height
+
+
+def _facing(motion: Motion, options: PoseOptions) -> Floats:
+    return turned(Z, motion["facing"] * (options.facing == "stage"))

@@ -44,7 +44,7 @@ def _part_channels(base: str, name: str, key: str, part: str) -> Iterator[Channe
 def _all_channels() -> Iterator[Channel]:
     yield from (Channel(key, key) for key in ("dx", "dy", "rot"))
     yield from (Channel(key, key, rest=1.0) for key in ("sx", "sy"))
-    yield from (Channel(key, key) for key in ("turn", "speed", "blink", "mouth"))
+    yield from (Channel(key, key) for key in ("turn", "speed", "hit", "blink", "mouth"))
     yield from (Channel(f"gaze:{axis}", f"gaze {axis}") for axis in "xy")
     for base in _CENTRE_PARTS:
         yield from _part_channels(base, base, base, base)

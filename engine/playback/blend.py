@@ -12,7 +12,7 @@ from .motion import Channels, value_of
 
 _ARM, _LEG = ("arm", "forearm", "hand"), ("leg", "shin", "foot")
 _FACE = ("look", "blink", "mouth", "gaze")
-_WHOLE = ("forward", "left", "down", "root", "sx", "sy", "speed")
+_WHOLE = ("forward", "left", "down", "root", "sx", "sy", "speed", "hit")
 _NOT_LAYERED = ("facing", "leg")
 
 # The units that each group stands for. A layer takes a unit over only if its move writes to it.
@@ -20,7 +20,7 @@ GROUPS: dict[str, tuple[str, ...]] = {
     "whole": _WHOLE,
     "body": ("hips", "torso", "spine"),
     "head": ("head",),
-    "arms": ("arm.L", "arm.R", "wings"),
+    "arms": ("arm.L", "arm.R", "wings", "hit"),
     "left arm": ("arm.L",),
     "right arm": ("arm.R",),
     "legs": ("leg.L", "leg.R"),

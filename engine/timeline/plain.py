@@ -48,7 +48,8 @@ class PlainArrangement(Arrangement):
         part, recipe = self._segment(entry), entry.recipe
         cues = [(round(cue.start, 9), cue_data(cue)) for cue in part.cues]
         seconds = round(part.seconds, 9)
-        return digest(cues, seconds, part.keep, recipe.options, recipe.keys, self._rate)
+        later = () if recipe.options.squash else ("no squash",)
+        return digest(cues, seconds, part.keep, recipe.options, recipe.keys, self._rate, *later)
 
     def whole(self, origin: int) -> Segment:
         """All that plays, from this frame on."""

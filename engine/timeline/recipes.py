@@ -63,13 +63,15 @@ class MoveRecipe(Recipe):
 
     kind = "move"
 
+    name: str = ""  # of its clip, where that is not to be its slug
+
     @property
     def title(self) -> str:
-        return ", ".join(cue.move.name for cue in self.cues)
+        return self.name or ", ".join(cue.move.name for cue in self.cues)
 
     @property
     def slug(self) -> str:
-        return "_".join(cue.move.slug for cue in self.cues)
+        return self.name or "_".join(cue.move.slug for cue in self.cues)
 
     @property
     def is_layer(self) -> bool:

@@ -1,10 +1,12 @@
 """Exports a bake, reads the file back, and measures how far the two are apart."""
 
+import importlib.util
 import json
 import os
 import shutil
 import struct
 import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +25,7 @@ from c4c_blender.engine.playback.clock import frame_rate
 from c4c_blender.engine.playback.mix import Cue
 from c4c_blender.scene import compat
 from c4c_blender.scene.actions import assign
+from c4c_blender.scene.rigs.files import load_rig_file
 from c4c_blender.scene.timing import scene_rate, set_rate
 
 READERS = Path(__file__).parent / "readers"
@@ -91,8 +94,8 @@ class Moment:
 
     def apart_from(self, original):
         """The worst joint and the worst vertex, as shares of the character's size."""
-        shared = self.joints.keys() & original.joints.keys()
-        assert len(shared) >= len(self.joints) - 1  # the glTF exporter may add a neutral bone
+        assert self.joints.keys() - original.joints.keys() <= {"root", "body", "neutral_bone"}
+        shared = self.joints.keys() & original.joints.keys() - {"root"}  # it only travels
         joint = max(np.linalg.norm(self.joints[name] - original.joints[name]) for name in shared)
         vertex = max(_reach(self.skin, original.skin), _reach(original.skin, self.skin))
         return np.array([joint, vertex]) / np.ptp(original.skin, axis=0).max()
@@ -135,7 +138,7 @@ class Imported:
             bpy.ops.import_scene.fbx(filepath=str(path), anim_offset=0)
         else:
             set_rate(bpy.context.scene, frame_rate(self.fps))
-            bpy.ops.import_scene.gltf(filepath=str(path))
+            load_rig_file(path)  # the importer, with its fault on scaled armatures mended
         (self.armature,) = (each for each in bpy.data.objects if each.type == "ARMATURE")
 
     def play(self, name):
@@ -171,14 +174,40 @@ def gltf_tree(path):
     return json.loads(data[20 : 20 + length])
 
 
-def node(script, *arguments):
-    if not (shutil.which("node") and (READERS / "node_modules").is_dir()):
-        reason = "needs Node.js, and `make readers`"
+def _need(found, reason):
+    if not found:
         pytest.fail(reason) if os.environ.get("CI") else pytest.skip(reason)
-    command = ["node", READERS / script, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+
+
+def _run(*command, **options):
+    done = subprocess.run([*map(str, command)], capture_output=True, text=True, timeout=120, **options)
     assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
+    return done.stdout
+
+
+def node(script, *arguments):
+    _need(shutil.which("node") and (READERS / "node_modules").is_dir(), "needs `make readers`")
+    return json.loads(_run("node", READERS / script, *arguments))
+
+
+def in_ufbx(path, fps=24):
+    _need(importlib.util.find_spec("ufbx"), "needs the package ufbx")
+    return json.loads(_run(sys.executable, READERS / "play_ufbx.py", path, fps))
+
+
+def in_godot(path, fps=24):
+    """Imported into a new project, with Godot's own settings."""
+    _need(shutil.which("godot3-server"), "needs Debian's godot3-server")
+    project = path.with_name(f"{path.stem} project")
+    project.mkdir()
+    shutil.copy(path, project / "model.glb")
+    shutil.copy(READERS / "play.gd", project)
+    (project / "project.godot").write_text("config_version=4\n")
+    (project / "request.json").write_text(json.dumps({"fps": fps}))
+    home = {**os.environ, "HOME": str(project / ".home")}
+    _run("godot3-server", "--editor", "--quit", cwd=project, env=home)
+    _run("godot3-server", "-s", "play.gd", cwd=project, env=home)
+    return json.loads((project / "played.json").read_text())
 
 
 def validator_errors(*paths):

@@ -157,7 +157,7 @@ def test_every_packed_texture_is_in_the_file(blender, hero, tmp_path, suffix):
     for name, colour in colours.items():
         nodes = blender.data.materials[name].node_tree.nodes
         assert {each.image.pixels[:4] for each in nodes if each.type == "TEX_IMAGE"} == {colour}
-    assert [each.name for each in tmp_path.iterdir()] == [f"a{suffix}"]
+    assert {each.name for each in tmp_path.iterdir()} - {"a.clips.json"} == {f"a{suffix}"}
 
 
 def test_a_library_override_is_exported(blender, hero, tmp_path):

@@ -49,7 +49,8 @@ def write_fbx(path: Path, model: GameModel, takes: Sequence[Take]) -> None:
             writer.add_take(model, take, rows)
         writer.count_objects()
         name_images(root.child(b"Objects"))
-        _rename(root.child(b"Objects"), model.final_names)
+        # Unreal takes a top node of any other name for one more root bone.
+        _rename(root.child(b"Objects"), {**model.final_names, model.armature.name: "Armature"})
 
 
 class _TakeWriter:
@@ -118,8 +119,9 @@ class _TakeWriter:
     def _add_stack(self, name: str, end: int) -> Record:
         stack = self._add_object(b"AnimationStack", name, "AnimStack")
         properties = stack.add(b"Properties70")
-        for label in ("LocalStop", "ReferenceStop"):
-            properties.add(b"P", "SSSSL", label, "KTime", "Time", "", end)
+        for kind in ("Local", "Reference"):  # ufbx takes a clip with no start to be 0 s long
+            for label, ticks in (("Start", 0), ("Stop", end)):
+                properties.add(b"P", "SSSSL", kind + label, "KTime", "Time", "", ticks)
         layer = self._add_object(b"AnimationLayer", name, "AnimLayer")
         self._link(layer, stack.values[0])
         listed = self._root.child(b"Takes").add(b"Take", "S", name)

@@ -1,7 +1,8 @@
 """Gives each image in an .fbx a file name of its own.
 
 Blender's exporter names images by their paths. Those that came packed in a .glb have none, so it
-stores only the first of them, under a name that no engine takes for a picture.
+stores only the first of them, under a name that no engine takes for a picture. Files of one name
+in different folders would be unpacked over each other.
 """
 
 from __future__ import annotations
@@ -21,7 +22,10 @@ def name_images(objects: Record) -> None:
     files: dict[str, str] = {}
     for video in (each for each in objects.children if each.name == b"Video"):
         image = bpy.data.images[name_of(video)]
-        files[video.values[1]] = _file_name(video, image, len(files))
+        name = PureWindowsPath(_file_name(video, image, len(files)))
+        if name.name.lower() in map(str.lower, files.values()):  # from another folder
+            name = name.with_stem(f"{name.stem}_{len(files)}")
+        files[video.values[1]] = name.name
         _set_path(video, files[video.values[1]])
         if image.packed_file is not None:
             video.children = [each for each in video.children if each.name != b"Content"]

@@ -65,10 +65,9 @@ def kept_rows(model: GameModel, takes: Sequence[Take], blends: Sequence[Blend]) 
 
 
 def _always_at_rest(model: GameModel, takes: Sequence[Take]) -> set[tuple[str, str]]:
-    rests = {bone.name: np.array(bone.matrix_local) for bone in bones_of(model.armature)}
     idle = set()
-    for name, parent in list(model.parents.items())[1:]:  # the first gives a still clip its length
-        matrix = np.linalg.inv(rests[parent]) @ rests[name] if parent else rests[name]
+    for name in list(model.parents)[1:]:  # the first gives a still clip its length
+        matrix = model.skeleton.local_rest(name)
         rest = placement_of(matrix[None], matrix)
         for prop, size in zip(PROPERTIES, (model.size, 1.0, 1.0), strict=True):
             values = np.concatenate([getattr(take.bones[name], prop) for take in takes])

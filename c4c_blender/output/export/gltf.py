@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
-import json
-import struct
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ...engine.arrays import Floats, Ints
 from ...engine.body import rotations
+from ...engine.files.glb import join_glb, split_glb
+from ...scene.timing import metres_per_unit
 from .fewest import Rows, by_arc, by_chord, kept_rows
 from .model import GameModel
 from .tracks import NOISE, Y_UP, Placement, Take, is_flat
 
 _FLOAT = 5126
 _TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4"}
-_HEADER, _CHUNK = struct.Struct("<4sII"), struct.Struct("<I4s")
 
 
 def write_glb(path: Path, model: GameModel, takes: Sequence[Take]) -> None:
+    if (metres := metres_per_unit(model.scene)) != 1:  # the exporter takes a unit for a metre
+        model.armature.matrix_basis = Matrix.Scale(metres, 4) @ model.armature.matrix_basis
+        takes = [replace(take, armature=take.armature.scaled(metres)) for take in takes]
     _write_model(path, model)
     glb = _Glb(path.read_bytes())
     kept = kept_rows(model, takes, (by_arc, by_chord))
@@ -58,10 +60,8 @@ def _write_model(path: Path, model: GameModel) -> None:
 
 class _Glb:
     def __init__(self, data: bytes) -> None:
-        length, _ = _CHUNK.unpack_from(data, _HEADER.size)
-        start = _HEADER.size + _CHUNK.size
-        self.tree: dict[str, Any] = json.loads(data[start : start + length])
-        self._binary = bytearray(data[start + length + _CHUNK.size :])
+        self.tree, binary = split_glb(data)
+        self._binary = bytearray(binary)
         self._keys_start = len(self._binary)  # all keys are in one more buffer view, from here
         self._accessors: dict[tuple[bytes, int, bool], int] = {}
 
@@ -84,11 +84,7 @@ class _Glb:
         keys = {"byteOffset": self._keys_start, "byteLength": len(self._binary) - self._keys_start}
         self.tree["bufferViews"].append({"buffer": 0, **keys})
         self.tree["buffers"] = [{"byteLength": len(self._binary)}]
-        text = json.dumps(self.tree, separators=(",", ":"), allow_nan=False).encode()
-        text += b" " * (-len(text) % 4)
-        body = _CHUNK.pack(len(text), b"JSON") + text
-        body += _CHUNK.pack(len(self._binary), b"BIN\0") + self._binary
-        return _HEADER.pack(b"glTF", 2, _HEADER.size + len(body)) + body
+        return join_glb(self.tree, self._binary)
 
 
 def _animation(glb: _Glb, model: GameModel, take: Take, kept: Rows) -> dict[str, object]:
@@ -104,7 +100,7 @@ def _animation(glb: _Glb, model: GameModel, take: Take, kept: Rows) -> dict[str,
         {"input": clock, "output": output, "interpolation": "STEP" if steps else "LINEAR"}
         for clock, output, steps in samplers
     ]
-    return {"name": take.name, "channels": channels, "samplers": listed}
+    return {"name": take.name, "channels": channels, "samplers": listed, "extras": take.notes}
 
 
 def _channels(

@@ -30,7 +30,7 @@ def dress(mesh: Object, stand_in: Callable[[Material], Material]) -> None:
 
 def game_material(scratch: Scratch, material: Material) -> Material:
     """A cel material gets a matt stand-in of its colour. Others are exported as they are."""
-    if not _is_cel(material):
+    if not is_cel(material):
         return material
     if isinstance(original := custom_properties(material).get(RESTYLED_FROM), Material):
         return original
@@ -44,7 +44,7 @@ def game_material(scratch: Scratch, material: Material) -> Material:
     return matt
 
 
-def _is_cel(material: Material) -> bool:
+def is_cel(material: Material) -> bool:
     if nodes_of(material, "BSDF_PRINCIPLED") or not nodes_of(material, "EMISSION"):
         return False
     return PAINT in custom_properties(material) or bool(nodes_of(material, "NEW_GEOMETRY"))

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
-from typing import cast
 
 import bpy
 import numpy as np
@@ -13,18 +12,20 @@ from bpy.types import Object, Scene
 from mathutils import Matrix
 
 from ...engine.arrays import Floats
+from ...engine.body.rig import Rig
 from ...engine.problems import Problem, warning
 from ...scene.measure import transformed
 from ...scene.rigs.followers import shaping_keys
 from ...scene.rigs.skin import is_deformed_by
 from ...scene.surfaces import Surface, world_points
 from ...scene.typed import armature_data, bones_of, mesh_data, shape_keys_of
-from .bones import carrier_of
+from .binding import bind, hang, props_among
+from .bones import GameSkeleton, carrier_of
 from .joining import joined
 from .materials import dress, game_material
 from .scratch import Scratch, acting_on
 from .tracks import Take, is_flat
-from .weights import Weights, is_plain, measure_weights, set_weights
+from .weights import is_plain, measure_weights
 from .working_copy import WorkingCopy
 
 _REBUILDERS = ("NODES", "REMESH", "SKIN", "BOOLEAN")  # their new vertices may be in no group
@@ -37,11 +38,17 @@ class GameModel:
     scene: Scene
     collection: bpy.types.Collection
     armature: Object
-    parents: Mapping[str, str | None]
+    skeleton: GameSkeleton
     final_names: Mapping[str, str]
     moves_armature: bool  # left unkeyed where it can be, so that a game is free to place it
     meshes: dict[str, Object] = field(default_factory=dict)  # by the original object's name
+    # For those that hang from a bone: that bone, and their matrix in the armature's space at rest.
+    sockets: dict[str, tuple[str, Floats]] = field(default_factory=dict)
     warnings: list[Problem] = field(default_factory=list)
+
+    @property
+    def parents(self) -> Mapping[str, str | None]:
+        return self.skeleton.parents
 
     @property
     def size(self) -> float:
@@ -49,48 +56,66 @@ class GameModel:
 
 
 def build_model(
-    copy: WorkingCopy, parents: Mapping[str, str | None], takes: Sequence[Take], scratch: Scratch
+    copy: WorkingCopy, skeleton: GameSkeleton, rig: Rig, takes: Sequence[Take], scratch: Scratch
 ) -> GameModel:
     """The character at rest, standing where the first clip starts, with that clip's shapes."""
     copy.rest()
     scene = scratch.scene(copy.scene)
     collection = scratch.own(bpy.data.collections.new("Model"), copy.original.name)
     scene.collection.children.link(collection)
-    armature = _skeleton(copy.original, parents, scene, scratch)
+    armature = _armature(copy.original, skeleton, scene, scratch)
     first = takes[0]
     place = first.armature.matrices()[0]
     armature.matrix_basis = Matrix(place.tolist())
     moves = not all(is_flat(take.armature.matrices(), place) for take in takes)
-    model = GameModel(scene, collection, armature, parents, scratch.final_names, moves)
+    model = GameModel(scene, collection, armature, skeleton, scratch.final_names, moves)
     stand_in = cache(partial(game_material, scratch))
     drawn = {each: found for each, found in copy.surfaces(copy.meshes).items() if found}
     unusual = [each for each, found in drawn.items() if _needs_measuring(copy, each, found)]
     meshes = {each: _finished_mesh(copy, each, model, scratch) for each in drawn}
-    weights = measure_weights(copy, unusual, parents, scratch) if unusual else {}
+    places = {each: copy.place_of(each) for each in (*drawn, *copy.markers)}
+    weights = measure_weights(copy, unusual, skeleton.parents, scratch) if unusual else {}
+    for each in (it for it in drawn if it not in weights and not is_deformed_by(it, copy.original)):
+        rows = np.arange(len(mesh_data(meshes[each]).vertices))
+        weights[each] = {carrier_of(each, copy.original) or "": (rows, np.ones(len(rows)))}
+        weights[each].pop("", None)
+    props = props_among(meshes, weights, rig)
+    for original, bone in copy.markers.items():
+        marker = scratch.own(bpy.data.objects.new("Socket", None), original.name)
+        hang(marker, armature, bone, places[original])
+        collection.objects.link(marker)
     for original, mesh in meshes.items():
         dress(mesh, stand_in)
-        _bind(mesh, copy, original, armature, weights.get(original))
+        if bone := props.get(original, ""):
+            model.sockets[original.name] = bone, hang(mesh, armature, bone, places[original])
+        else:
+            bind(mesh, armature, weights.get(original))
         collection.objects.link(mesh)
         model.meshes[original.name] = mesh
         for key in keys.key_blocks[1:] if (keys := shape_keys_of(mesh)) else ():
             key.value = first.shapes[original.name][key.name][0]
+    for bone in (name for found in weights.values() for name in found):
+        bones_of(armature)[bone].use_deform = True
     return model
 
 
-def _skeleton(
-    original: Object, parents: Mapping[str, str | None], scene: Scene, scratch: Scratch
-) -> Object:
+def _armature(original: Object, skeleton: GameSkeleton, scene: Scene, scratch: Scratch) -> Object:
     data = scratch.copy(armature_data(original), armature_data(original).name)
     data.animation_data_clear()
     armature = scratch.own(bpy.data.objects.new("Armature", data), original.name)
     scene.collection.children[0].objects.link(armature)
-    if len(parents) < len(data.bones):
+    if skeleton.parents.keys() != set(data.bones.keys()):
+        length = max(bone.length for bone in data.bones) / 2
         with acting_on(scene, armature):
             bpy.ops.object.mode_set(mode="EDIT")
-            for name, parent in parents.items():
+            for name, parent in skeleton.parents.items():
+                if name not in data.edit_bones:
+                    added = data.edit_bones.new(name)
+                    added.tail, added.use_deform = (0, length, 0), False
+                    added.matrix = Matrix(skeleton.rests[name].tolist())
                 data.edit_bones[name].use_connect = False
                 data.edit_bones[name].parent = data.edit_bones[parent] if parent else None
-            for bone in [bone for bone in data.edit_bones if bone.name not in parents]:
+            for bone in [bone for bone in data.edit_bones if bone.name not in skeleton.parents]:
                 data.edit_bones.remove(bone)
             bpy.ops.object.mode_set(mode="OBJECT")
     return armature
@@ -149,24 +174,3 @@ def _shapes(copy: WorkingCopy, original: Object, to_armature: Matrix) -> list[tu
         shapes.append((key.name, transformed(points, to_armature).astype(np.float32)))
         key.value = 0.0
     return shapes
-
-
-def _bind(
-    mesh: Object, copy: WorkingCopy, original: Object, armature: Object, measured: Weights | None
-) -> None:
-    """A mesh that hangs from a bone is skinned to it, which every reader takes the same way."""
-    bones, skinned = bones_of(armature), is_deformed_by(original, copy.original)
-    deforming = {bone.name for bone in bones_of(copy.original) if bone.use_deform and skinned}
-    for name in [group.name for group in mesh.vertex_groups if group.name not in deforming]:
-        mesh.vertex_groups.remove(mesh.vertex_groups[name])
-    count = len(mesh_data(mesh).vertices)
-    if measured is None and not skinned and (carrier := carrier_of(original, copy.original)):
-        measured = {carrier: (np.arange(count), np.ones(count))}
-    if measured is not None:
-        set_weights(mesh, measured, count)
-        for name in measured:
-            bones[name].use_deform = True
-    mesh.parent = armature
-    if mesh.vertex_groups:
-        skinning = mesh.modifiers.new("Armature", "ARMATURE")
-        cast(bpy.types.ArmatureModifier, skinning).object = armature

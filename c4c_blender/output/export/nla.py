@@ -38,17 +38,31 @@ class Stack:
         data.use_nla = True
         self._lone = data.nla_tracks.new(prev=next(filter(is_our_track, data.nla_tracks), None))
 
+    @property
+    def actions(self) -> set[Action]:
+        return {action for _, action, _ in self._actions if action}
+
+    def play_own(self, action: Action, track: str, start_frame: float, is_body: bool) -> None:
+        """One that the rig came with. Its other parts share it, or have a track of its name."""
+        same = self.data.nla_tracks.get(track)
+        on_track: list[NlaStrip] = [] if is_body or same is None else list(same.strips)
+        parts = ((it, slot) for user, it, slot in self._actions if it == action or user in on_track)
+        part, slot = next(parts, (action if is_body else None, None))
+        self.play_one(part, start_frame, under_users=False, slot=slot)
+
     def play_all(self, swaps: Mapping[Action, Action | None]) -> None:
         self._arrange(self._tracks, swaps, mute_ours=False)
 
-    def play_one(self, action: Action | None, start_frame: float, under_users: bool) -> None:
+    def play_one(
+        self, action: Action | None, start_frame: float, under_users: bool, slot: object = None
+    ) -> None:
         self._arrange(self._users_tracks if under_users else (), {}, mute_ours=True)
         if not under_users or self._active in (action, *self._ours):
             self.data.action = None
         if action is not None:
             first = math.floor(start_frame) - 1  # so that the strip's edge is outside the clip
             strip = self._lone.strips.new("Clip", first, self._detached(action))
-            compat.set_action(strip, strip.action)
+            compat.set_action(strip, strip.action, slot)
             strip.action_frame_end, strip.action_frame_start = LAST_FRAME, first
             self._lone.mute = False
 

@@ -77,7 +77,7 @@ def point_at_copies(thing: bpy.types.Object, copies: Mapping[bpy.types.ID, bpy.t
     constraints = [each for owner in (thing, *bones) for each in owner.constraints]
     targets = [target for each in constraints for target in getattr(each, "targets", ())]
     data = [thing.data] if thing.data else []
-    for user in (*thing.modifiers, *constraints, *targets, *data, *_driver_targets(thing)):
+    for user in (*thing.modifiers, *constraints, *targets, *data, *driver_targets(thing)):
         repoint(user, copies)
 
 
@@ -87,7 +87,7 @@ def animated_parts(thing: bpy.types.Object) -> dict[bpy.types.ID, bpy.types.Anim
     return {owner: data for owner in owners if owner and (data := animation_of(owner))}
 
 
-def _driver_targets(thing: bpy.types.Object) -> Iterator[bpy.types.DriverTarget]:
+def driver_targets(thing: bpy.types.Object) -> Iterator[bpy.types.DriverTarget]:
     for data in animated_parts(thing).values():
         for curve in data.drivers:
             for variable in driver_of(curve).variables:

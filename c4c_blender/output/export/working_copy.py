@@ -31,6 +31,7 @@ from ...scene.shown import shown_with
 from ...scene.surfaces import Surface, surfaces_in
 from ...scene.timing import current_layer, current_scene
 from ...scene.typed import animation_of, armature_data, pose_bones_of, shape_keys_of
+from .bones import carrier_of
 from .clips import GameClip
 from .nla import Stack, our_actions
 from .scratch import Scratch, animated_parts, point_at_copies
@@ -61,6 +62,7 @@ class WorkingCopy:
         self.armature = copies[armature]
         armature_data(self.armature).pose_position = "POSE"
         self.meshes = {each: copies[each] for each in shown}  # and curves, instancers and the like
+        self._copies = copies
         for copy in copies.values():
             _as_rendered(copy, rendered)
         self._skinning = [it for each in copies.values() for it in _skinning(each, self.armature)]
@@ -92,6 +94,18 @@ class WorkingCopy:
         return {bone for leader, bone in leads if leader == self.original and bone}
 
     @property
+    def markers(self) -> dict[Object, str]:
+        """The empties on its bones, where a game attaches things."""
+        empties = (it for it in self.followers if it.type == "EMPTY" and not can_draw(it))
+        return {it: bone for it in empties if (bone := carrier_of(it, self.original))}
+
+    def place_of(self, thing: Object) -> Floats:
+        """Where its copy is now, in the armature's space."""
+        graph = self.depsgraph()
+        armature, own = (it.evaluated_get(graph) for it in (self.armature, self._copies[thing]))
+        return np.array(armature.matrix_world.inverted_safe() @ own.matrix_world)
+
+    @property
     def animations(self) -> list[bpy.types.AnimData]:
         return [stack.data for stack in self._stacks.values()]
 
@@ -118,16 +132,23 @@ class WorkingCopy:
                 if (bone := bones.get(name)) and prop in AT_REST:
                     self._posed.setdefault((bone, prop), (getattr(bone, prop)[:], AT_REST[prop]))
             for mesh, shapes in shape_actions(action):
-                keyed = {curve.data_path for curve in compat.fcurves(shapes)}
-                for key in self.shape_keys(mesh):
-                    if key.path_from_id("value") in keyed:
-                        self._posed.setdefault((key, "value"), (key.value, 0.0))
+                self._forget_shapes(mesh, [shapes])
+
+    def _forget_shapes(self, mesh: Object, actions: Iterable[Action]) -> None:
+        keyed = {curve.data_path for action in actions for curve in compat.fcurves(action)}
+        for key in self.shape_keys(mesh):
+            if key.path_from_id("value") in keyed:
+                self._posed.setdefault((key, "value"), (key.value, 0.0))
 
     def play(self, clip: GameClip) -> None:
         """From now on the copy's scene plays this clip. It is left on the clip's first frame."""
         self.forget_poses([clip.action] if clip.action else clip.swaps.values())
+        for mesh, keys in self._keys.items() if clip.is_own else ():
+            self._forget_shapes(mesh, self._stacks[keys].actions)
         for (holder, prop), (now, rest) in self._posed.items():
             setattr(holder, prop, now if clip.action is None else rest)
+        if clip.own_state is not None:
+            clip.own_state.put_back(self.armature)
         for owner, stack in self._stacks.items():
             if clip.action is None:
                 swaps = {
@@ -136,6 +157,8 @@ class WorkingCopy:
                     for part in (old, *(shapes for _, shapes in shape_actions(old)))
                 }
                 stack.play_all(swaps)
+            elif clip.is_own:
+                stack.play_own(clip.action, clip.name, clip.start_frame, owner == self.armature)
             else:
                 action = self._part_of(clip.action, owner)
                 stack.play_one(action, clip.start_frame, clip.under_users)

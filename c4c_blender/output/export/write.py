@@ -8,31 +8,39 @@ from pathlib import Path
 import bpy
 from mathutils import Matrix
 
+from ...engine.body.rig import Rig
 from ...engine.playback.clock import frame_rate, require_playable
-from ...engine.problems import Problem, refuse, warning
+from ...engine.problems import Problem, refuse
 from ...scene.timing import current_scene, scene_rate, set_rate
 from ..files import replacing
 from ..quiet import quiet
-from .bones import game_bones
+from ..side_files import write_side_file
+from .bones import game_skeleton
 from .clips import GameClip, clip_names
+from .comparing import look_at, misplaced
 from .fbx import write_fbx
 from .gltf import write_glb
+from .losses import losses
 from .model import build_model
+from .notes import notes_text
 from .sampling import record
 from .scratch import Scratch
-from .tracks import Take
 from .working_copy import WorkingCopy
 
-# Each suffix's writer, and the operator and title of the Blender add-on that it needs.
-_FORMATS = {".glb": (write_glb, "gltf", "glTF 2.0"), ".fbx": (write_fbx, "fbx", "FBX")}
+# Each suffix's writer, the operator and title of the Blender add-on that it needs, and how many
+# bones it keeps for a vertex.
+_FORMATS = {".glb": (write_glb, "gltf", "glTF 2.0", 4), ".fbx": (write_fbx, "fbx", "FBX", 1000)}
 GAME_SUFFIXES = tuple(_FORMATS)
-_VISIBLE_SKEW = 0.05
 
 
 def write_game_file(
-    armature: bpy.types.Object, path: Path, clips: Sequence[GameClip], at: Matrix | None = None
+    armature: bpy.types.Object,
+    rig: Rig,
+    path: Path,
+    clips: Sequence[GameClip],
+    at: Matrix | None = None,
 ) -> list[Problem]:
-    write, operator, title = _FORMATS[path.suffix.lower()]
+    write, operator, title, most_weights = _FORMATS[path.suffix.lower()]
     if operator not in dir(bpy.ops.export_scene):
         says = f"Blender's {title} add-on is switched off"
         raise refuse("exporter-off", says, f"enable '{title} format' in Preferences > Add-ons")
@@ -43,19 +51,16 @@ def write_game_file(
         copy = WorkingCopy(armature, scratch, at)
         set_rate(copy.scene, rates[0])
         copy.forget_poses(clip.action for clip in clips if clip.action)
-        parents = game_bones(copy.armature, copy.carriers)
+        skeleton = game_skeleton(armature, copy.carriers, rig)
         takes = [
-            record(copy, clip, name, float(rate), parents)
+            record(copy, clip, name, float(rate), skeleton, rig)
             for clip, name, rate in zip(clips, clip_names(clips), rates, strict=True)
         ]
-        model = build_model(copy, parents, takes, scratch)
+        sights = look_at(copy, clips, takes)
+        model = build_model(copy, skeleton, rig, takes, scratch)
+        warnings = [*model.warnings, *losses(copy, model.meshes)]
+        warnings += misplaced(model, sights, most_weights)
         write(unfinished, model, takes)
-    return [*model.warnings, *(_skewed(take) for take in takes if take.skew > _VISIBLE_SKEW)]
-
-
-def _skewed(take: Take) -> Problem:
-    says = (
-        f"in {take.name}, the rig skews bones by up to {take.skew:.0%}, which a game file cannot"
-        " store: the joints are exact, but the skin differs a little"
-    )
-    return warning("skew", says, "check the clip, or set Inherit Scale to Full on the rig's bones")
+    if write is write_fbx:  # it has no place for them that every engine reads
+        warnings += write_side_file(path.with_suffix(".clips.json"), notes_text(takes))
+    return warnings

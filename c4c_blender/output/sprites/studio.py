@@ -18,6 +18,7 @@ from ...scene import materials
 from ...scene.measure import local_points, transformed
 from ...scene.rigs.skin import world_matrix
 from ...scene.stage.camera import new_camera
+from ...scene.timing import metres_per_unit
 from .cell import Cell
 from .settings import SpriteSettings
 
@@ -62,11 +63,6 @@ class Studio:
             lamp.matrix_world = Matrix.Translation(spot) @ turn @ Matrix.Translation(-spot) @ home
         for socket in self._cel_lights:
             materials.set_value(socket, turn @ Vector(materials.LIGHT))
-
-
-def metres_per_unit(scene: Scene) -> float:
-    units = scene.unit_settings
-    return 1.0 if units.system == "NONE" else units.scale_length
 
 
 def _own_lamps(scene: Scene) -> Iterator[tuple[Object, Matrix]]:

@@ -15,10 +15,12 @@ from ...engine.cartoon.model import Member
 from ...engine.cartoon.planning.casting import height_of
 from ...engine.timeline.path import at_origin
 from ..actions import assign
-from ..measure import local_points, rendered_objects
+from ..measure import local_points
 from ..rigs.files import add_rig_file
+from ..rigs.followers import holds_on
 from ..rigs.reading import bone_map_of, read_rig, store_bone_map
 from ..rigs.skin import body_to_world, meshes_of
+from ..shown import shown_with
 from ..stage.upkeep import remove_objects
 from ..stage.visibility import shadow_owner
 from ..typed import animation_for, custom_properties, shape_keys_of
@@ -103,11 +105,12 @@ def _add_own_rig(scene: Scene, file: Path, name: str | None, collection: Collect
     armature = add_rig_file(file, name)
     scene.view_layers[0].update()
     added = [obj for obj in scene.objects if obj not in objects]
-    shown = set(meshes_of(armature)) & set(rendered_objects(scene))
+    shown = set(shown_with(armature))
     helpers = {obj for obj in added if obj.type in ("ARMATURE", "EMPTY", "LATTICE")}
     kept = [obj for obj in added if obj in shown or obj in helpers]
     worlds = {obj: obj.matrix_world.copy() for obj in kept}
-    carried = set(armature.children_recursive)
+    # What a constraint holds goes along already, and a parent would move it twice.
+    carried = {*armature.children_recursive, *filter(holds_on, kept)}
     for track in animation_for(armature).nla_tracks:
         track.mute = True
     assign(armature, None)

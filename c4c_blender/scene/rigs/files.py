@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-import json
 import re
+import struct
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, cast
 from urllib.parse import unquote
 
 import bpy
 import numpy as np
 from bpy.types import ID, FCurve, Object
+from mathutils import Matrix
 
+from ...engine.files.glb import join_glb, split_glb
 from ...engine.files.inputs import note_input
 from ...engine.problems import InputError, refuse
 from ...engine.suggest import did_you_mean, listed, quote
 from ..compat import fcurves
 from ..timing import current_layer, current_scene
 from ..typed import armature_data, bones_of, custom_properties
+from . import vrm
+from .followers import followers_of
 from .limits import too_deep
-from .skin import meshes_of
 
 _LONGEST_CAUSE = 160
 
@@ -34,7 +38,7 @@ def load_rig_file(path: str | Path, armature_name: str | None = None) -> Object:
         armature = _chosen(_load(Path(path), _LOADERS), armature_name)
     except InputError as error:
         raise error.within(str(path)) from None
-    _bring_into_scene([armature, *armature.children_recursive])
+    _bring_into_scene([armature, *armature.children_recursive, *followers_of(armature)])
     layer = current_layer()
     if armature.name in layer.objects:
         layer.objects.active = armature
@@ -132,16 +136,30 @@ def _added_since(before: set[Object]) -> dict[Object, str]:
 
 def _import_gltf(path: str) -> dict[Object, str]:
     before = set(bpy.data.objects)
-    bpy.ops.import_scene.gltf(filepath=path, disable_bone_shape=True)
-    if path.lower().endswith(".gltf"):  # its pictures are known to Blender, but not its buffers
-        for buffer in json.loads(Path(path).read_bytes()).get("buffers", ()):
-            if not buffer.get("uri", "data:").startswith("data:"):
-                note_input(Path(path).parent / unquote(buffer["uri"]))
+    with TemporaryDirectory() as folder:
+        mended, backward = _mended(Path(path), Path(folder))
+        bpy.ops.import_scene.gltf(filepath=str(mended), disable_bone_shape=True)
     added = _added_since(before)
     for each in added:
+        if backward and each.parent is None:
+            each.matrix_basis = Matrix.Diagonal((-1, -1, 1, 1)) @ each.matrix_basis
         if each.parent and each.parent_type == "BONE":
             _undo_scaled_offset(each, each.parent)
     return added
+
+
+def _mended(path: Path, folder: Path) -> tuple[Path, bool]:
+    """The file to import, and whether its character faces the other way from a glTF's."""
+    try:
+        tree, binary = split_glb(path.read_bytes())
+        for buffer in tree.get("buffers", ()):  # Blender keeps track only of the pictures
+            if not buffer.get("uri", "data:").startswith("data:"):
+                note_input(path.parent / unquote(buffer["uri"]))
+        if vrm.mend(tree, path.parent):
+            (path := folder / path.name).write_bytes(join_glb(tree, binary))
+        return path, vrm.is_version_0(tree)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError, struct.error):
+        return path, False  # the importer names the fault
 
 
 def _undo_scaled_offset(child: Object, armature: Object) -> None:
@@ -223,7 +241,7 @@ def _is_metarig_of(armature: Object, other: Object) -> bool:
 def _character(armature: Object) -> list[Object]:
     """The armature with what it moves, and the parents that place them."""
     found = dict.fromkeys(
-        [armature, *armature.children_recursive, *meshes_of(armature, anywhere=True)]
+        [armature, *armature.children_recursive, *followers_of(armature, anywhere=True)]
     )
     for each in list(found):
         while each.parent is not None:

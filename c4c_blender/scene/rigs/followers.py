@@ -105,7 +105,7 @@ def shaping_keys(thing: Object) -> Key | None:
     return next(filter(None, map(shape_keys_of, (thing, *bound))), None)
 
 
-def targets_of(tie: Constraint | Modifier) -> Iterator[Lead]:
+def targets_of(tie: bpy_struct) -> Iterator[Lead]:
     for each in getattr(tie, "targets", (tie,)):
         if target := getattr(each, "target", None) or getattr(each, "object", None):
             yield target, getattr(each, "subtarget", "")

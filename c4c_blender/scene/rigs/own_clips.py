@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from itertools import islice
 
 import bpy
 import numpy as np
-from bpy.types import Action, Object, PoseBone
+from bpy.types import Action, Object
 from mathutils import Euler, Quaternion
 
 from ...engine.arrays import Floats
@@ -17,9 +16,9 @@ from ...engine.body.matching.names import kind_of_clip
 from ...engine.body.rotations import to_matrices, unit
 from ...engine.body.skeleton import Bone, OwnClip, Skeleton
 from ..compat import fcurves
-from ..typed import bones_of, custom_properties, pose_bones_of
+from ..typed import bones_of, pose_bones_of
 from .drivers import bone_properties
-from .record import OWN_POSE, store_text, stored_text
+from .own_state import is_theirs, state_of
 from .rest import AT_REST, actions_of, keyed_by, transforms
 
 _MOST_CLIPS = 6
@@ -30,17 +29,24 @@ _LATER = {"": 2, "other": 99}
 _Values = Mapping[tuple[str, str], Floats]  # by bone and property
 
 
+def every_own_action(armature: Object) -> list[Action]:
+    """Those that key its bones and that we did not bake, in the order of their names."""
+    names = set(bones_of(armature).keys())
+    return sorted((it for it in _candidates(armature) if _fits(it, names)), key=lambda it: it.name)
+
+
+def _candidates(armature: Object) -> set[Action]:
+    """An FBX or a .blend keeps its actions loose, and a bake unseats the one that was active."""
+    found = set(filter(is_theirs, actions_of(armature)))
+    loose = set(filter(is_theirs, bpy.data.actions)) - found
+    for other in bpy.data.objects if loose else ():
+        loose -= actions_of(other)
+    return found | loose
+
+
 def own_actions(armature: Object) -> list[Action]:
-    """The few that say most about how it stands and travels, and none that we baked."""
-    found = {action for action in actions_of(armature) if _is_theirs(action)}
-    active = armature.animation_data.action if armature.animation_data else None
-    if found <= {
-        active
-    }:  # an FBX or a .blend keeps the rest beside it, and a bake unseats this one
-        loose = {action for action in bpy.data.actions if _is_theirs(action)} - found
-        for other in bpy.data.objects if loose else ():
-            loose -= actions_of(other)
-        found |= loose
+    """The few that say most about how it stands and travels."""
+    found = _candidates(armature)
     seen: Counter[str] = Counter()
     ranks = {}
     for action in sorted(found, key=lambda each: (len(each.name), each.name)):
@@ -54,40 +60,16 @@ def own_actions(armature: Object) -> list[Action]:
 
 def read_clips(armature: Object, actions: Sequence[Action], skeleton: Skeleton) -> list[OwnClip]:
     """With no actions, the pose that it is in stands for one. Constraints are left out."""
-    pose = _own_pose(armature, pose_bones_of(armature))
+    pose = {key: np.array(it) for key, it in state_of(armature).pose.items()}
     clips = [_played(it.name, _sampled(it, pose), skeleton) for it in actions]
     return clips or [_played("", _sampled(None, pose), skeleton)] * bool(pose)
 
 
 def pose_key(armature: Object) -> Hashable:
     """Changes when the user turns or moves the whole body by a bone that is not animated."""
-    tops = [bone for bone in pose_bones_of(armature) if bone.parent is None]
-    active = armature.animation_data.action if armature.animation_data else None
-    keyed = keyed_by(active) if active and _is_theirs(active) else frozenset()
-    pose = _own_pose(armature, tops).items()
-    return tuple((key, *value.round(4).tolist()) for key, value in pose if key not in keyed)
-
-
-def remember_pose(armature: Object) -> None:
-    """Call before a bake. Their clips may rely on a pose that they do not key, and ours do."""
-    if armature.library is None and not stored_text(armature, OWN_POSE):
-        pose = _own_pose(armature, pose_bones_of(armature)).items()
-        store_text(armature, json.dumps([[*key, it.tolist()] for key, it in pose]), OWN_POSE)
-
-
-def _own_pose(armature: Object, bones: Iterable[PoseBone]) -> _Values:
-    """What is not at rest in the pose that the rig had before our first clip."""
-    props = {(it.name, prop): it for it in bones for prop in transforms(it.rotation_mode)}
-    if text := stored_text(armature, OWN_POSE):
-        try:
-            rows = (row for row in json.loads(text) if tuple(row[:2]) in props)
-            return {(a, b): np.array(it, float).reshape(len(AT_REST[b])) for a, b, it in rows}
-        except (ValueError, TypeError, KeyError):  # edited by hand
-            return {}
-    if not all(map(_is_theirs, actions_of(armature))):
-        return {}
-    values = {key: getattr(bone, key[1])[:] for key, bone in props.items()}
-    return {key: np.array(value) for key, value in values.items() if value != AT_REST[key[1]]}
+    tops = {bone.name for bone in pose_bones_of(armature) if bone.parent is None}
+    values = (it for it in state_of(armature).values if it.of == "pose" and it.bone in tops)
+    return tuple((it.bone, *np.round(it.numbers, 4).tolist()) for it in values if not it.keyed)
 
 
 def _sampled(action: Action | None, pose: _Values) -> _Values:
@@ -116,10 +98,6 @@ def _played(name: str, values: _Values, skeleton: Skeleton) -> OwnClip:
         own = still if bone.mechanism else _basis(bone, *keys)
         moves[bone.name] = above @ bone.rest @ own @ np.linalg.pinv(bone.rest)
     return OwnClip(name, moves)
-
-
-def _is_theirs(action: Action) -> bool:
-    return "c4c_recipe" not in custom_properties(action)
 
 
 def _fits(action: Action, names: set[str]) -> bool:

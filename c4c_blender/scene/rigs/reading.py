@@ -34,6 +34,7 @@ from .record import store_text, stored_text
 from .rest import on_its_floor, refuse_driven, resting_curves
 from .skeleton import skeleton_of
 from .skin import Skin, meshes_of, read_skin, world_matrix
+from .vrm import uses_of_shapes
 
 _CACHED_MATCHES = 64
 
@@ -51,7 +52,7 @@ def read_rig(armature: Object) -> tuple[Rig, list[Problem]]:
         notes.append(warning("rest-position", says, "choose Pose Position in its Armature tab"))
     if character_of(armature) is None:
         notes += missing_warning(bone_map, armature.name)
-    rig = on_its_floor(armature, _built(skeleton, bone_map, _face(armature)))
+    rig = on_its_floor(armature, _built(skeleton, bone_map, _face(armature, notes)))
     return rig, [*warnings, *notes, *bone_map.doubts, *sunk_doubt(rig)]
 
 
@@ -241,16 +242,22 @@ def _keyed_off(links: list[Tie]) -> list[Problem]:
     return [warning("constraints-keyed-off", says, fix)] if bones else []
 
 
-def _face(armature: Object) -> Face | None:
+def _face(armature: Object, notes: list[Problem]) -> Face | None:
     own = face_of(armature)
     if own is not None:
         return own
     shapes: list[ShapeKey] = []
     for mesh in meshes_of(armature, anywhere=True):
         keys = shape_keys_of(mesh)
-        if keys is not None and keys.use_relative and keys.library is None:
+        if keys is not None and keys.use_relative:
             drivers = keys.animation_data.drivers if keys.animation_data else ()
             driven = {each.data_path for each in drivers}
             free = (it.name for it in keys.key_blocks[1:] if it.path_from_id("value") not in driven)
-            shapes += match_shape_keys(mesh.name, free)
+            found = list(match_shape_keys(mesh.name, free, uses_of_shapes(mesh)))
+            if found and keys.library is not None:
+                says = f"the shape keys of {quote(mesh.name)} are linked, so its face stays still"
+                fix = "choose Object > Relations > Make Local > Selected Objects and Data"
+                notes.append(warning("linked-shapes", says, fix))
+            else:
+                shapes += found
     return Face(shapes=tuple(shapes)) if shapes else None

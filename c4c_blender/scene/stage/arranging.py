@@ -12,8 +12,9 @@ from mathutils import Matrix
 from ...engine.arrays import Floats
 from ...engine.body.rig import Rig
 from ...engine.staging.framing import side_by_side
-from ..measure import rendered_objects
-from ..rigs.skin import body_to_world, meshes_of, world_matrix
+from ..rigs.followers import can_draw, followers_of, inverses_of
+from ..rigs.skin import body_to_world, world_matrix
+from ..shown import shown_with
 
 _HELPERS = ("ARMATURE", "EMPTY", "LATTICE")
 
@@ -28,14 +29,17 @@ def line_up(armatures: Sequence[Object], boxes: Sequence[Floats], gap: float) ->
 def keep_only(armature: Object) -> Scene:
     """Replaces the open file's scenes with a new one that holds this character alone."""
     old = armature.users_scene[0]
-    shown = set(rendered_objects(old)) & set(meshes_of(armature))
+    shown = set(shown_with(armature))
     helpers = [obj for obj in old.objects if obj.type in _HELPERS and obj.instance_type == "NONE"]
     scene = bpy.data.scenes.new("Shot")
     scene.render.fps, scene.render.fps_base = old.render.fps, old.render.fps_base
-    for obj in old.objects:
-        if obj in helpers or (obj in shown and not obj.hide_render):
+    scene.unit_settings.system = old.unit_settings.system
+    scene.unit_settings.scale_length = old.unit_settings.scale_length
+    for obj in dict.fromkeys([*helpers, *followers_of(armature)]):
+        if obj.type != "LIGHT":
             scene.collection.objects.link(obj)
             obj.hide_viewport = False
+            obj.hide_render |= can_draw(obj) and obj not in shown  # a cage still does its work
     for other in [each for each in bpy.data.scenes if each != scene]:
         bpy.data.scenes.remove(other)
     return scene
@@ -54,4 +58,7 @@ def turn_to_camera(scene: Scene, armature: Object, rig: Rig, degrees: float = 0.
             obj.parent = table
             obj.matrix_parent_inverse.translation = (-to_world[:3, 3]).tolist()
     scene.collection.objects.link(table)
+    turn = table.matrix_basis @ Matrix.Translation((-to_world[:3, 3]).tolist())
+    for constraint, inverse in inverses_of(scene.objects).items():
+        constraint.inverse_matrix = inverse @ turn.inverted()
     scene.view_layers[0].update()

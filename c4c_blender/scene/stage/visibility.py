@@ -10,7 +10,7 @@ import bpy
 from bpy.types import FCurve, Object
 
 from .. import compat
-from ..rigs.skin import meshes_of
+from ..rigs.followers import drawn_with
 from ..timing import scene_of
 from ..typed import custom_properties
 
@@ -60,7 +60,7 @@ def frames_on_stage(armature: Object) -> Frames:
 
 def seen_meshes(armature: Object) -> list[Object]:
     """Those that render at some time."""
-    return [m for m in meshes_of(armature) if not m.hide_render or _curve(m, _SWITCHES[0])]
+    return [m for m in drawn_with(armature) if not m.hide_render or _curve(m, _SWITCHES[0])]
 
 
 def is_seen(armature: Object, frames: Iterable[float]) -> list[bool]:
@@ -73,6 +73,10 @@ def shadow_owner(obj: Object) -> Object | None:
     if SHADOW in custom_properties(obj) and obj.constraints:
         return getattr(obj.constraints[0], "target", None)
     return None
+
+
+def has_only_our_switches(obj: Object) -> bool:
+    return bool(_keys_on(obj) == json.loads(custom_properties(obj).get(_KEYED, "[]")))
 
 
 def adopt_visibility(objects: Iterable[Object]) -> None:

@@ -9,6 +9,7 @@ import bpy
 from ...engine.problems import Problem
 from ..base import UNDOABLE, UNLISTED
 from ..cartoon.operators import open_cartoon
+from ..export import add_move_set
 from ..lazy import core, outputs
 from ..props import absolute, file_path
 from ..typed import Context
@@ -28,6 +29,8 @@ class C4C_OT_drop_file(Importer):
         if outputs.is_cartoon_file(path):
             size = None if outputs.scene_made_from(path) else tuple(context.scene.c4c_shot.size)
             return open_cartoon(self, context, path, size=size)
+        if core.is_move_set(path):
+            return add_move_set(context, path)
         return self.take_in(context, core.read_move_file(path))
 
 

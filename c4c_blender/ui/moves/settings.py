@@ -70,7 +70,10 @@ def _draw_cue(form: UILayout, context: Context, cue: Cue) -> None:
 
 
 def _draw_options(form: UILayout, context: Context, kind: str) -> None:
-    widgets, toggles = context.scene.c4c, form.column(align=True)
+    widgets = context.scene.c4c
+    if kind == "move":
+        form.prop(widgets, "clip_name")
+    toggles = form.column(align=True)
     if kind == "move":
         toggles.prop(widgets, "mirror")
     toggles.prop(widgets, "fewest_keys")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from ..face import ShapeKey
 from .names import name_table, words_of
@@ -11,8 +11,11 @@ from .names import name_table, words_of
 _SLEEPY_LIDS = 0.55
 
 
-def match_shape_keys(mesh: str, keys: Iterable[str]) -> Iterator[ShapeKey]:
-    spellings = {key: _spellings(key) for key in keys}
+def match_shape_keys(
+    mesh: str, keys: Iterable[str], uses: Mapping[str, str] | None = None
+) -> Iterator[ShapeKey]:
+    """`uses` gives a key a second name, as a VRM's presets do."""
+    spellings = {key: _spellings(key) | _spellings((uses or {}).get(key, key)) for key in keys}
     chosen: dict[str, list[str]] = {}
     for signal, groups in name_table("shape_keys")["signals"].items():
         for group in groups:
