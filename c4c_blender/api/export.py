@@ -15,7 +15,6 @@ from ..engine.problems import Problem, refuse
 from ..engine.timeline.entries import is_acted
 from ..output.export.clips import GameClip
 from ..output.export.write import GAME_SUFFIXES, write_game_file
-from ..scene.rigs.reading import read_rig
 from ..timeline.edits import options_for
 from ..timeline.stored import entries_of
 from .clips import clips_of
@@ -35,8 +34,8 @@ def export_timeline(
     """
     options = options or replace(options_for(armature), facing="keep")
     whole = chain or is_acted(entries_of(armature))
+    own = own_clips(armature)
     with clips_of(armature, options, each=not chain, whole=whole) as found:
-        own = own_clips(armature)
         if keep_clips:
             notes, clips = renamed(found.clips, own), [*found.clips, *own]
         else:
@@ -63,4 +62,4 @@ def export_clips(
             raise refuse(
                 "bad-clip", f"a clip cannot be named {clip.name!r}", "give it a plain name"
             )
-    return write_game_file(armature, read_rig(armature)[0], Path(path), clips, at)
+    return write_game_file(armature, Path(path), clips, at)

@@ -102,10 +102,8 @@ def _why_still(
     if armature_data(armature).pose_position == "REST":
         return "it is set to Rest Position", "choose Pose Position in its Armature tab"
     if _changes(joints):
-        if _changes([it[:2] for it in joints]) or not any(modifiers.values()):
-            fix = "give it an Armature modifier, and vertex groups named as the bones"
-            return f"no bone that moves deforms {quote(things[0].name)}", fix
-        return None
+        fix = "give it an Armature modifier, and vertex groups named as the bones"
+        return f"no bone that moves deforms {quote(things[0].name)}", fix
     return _why_nothing_plays(armature, looks[0], looks[-1])
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import cast
 
 import bpy
@@ -47,9 +47,8 @@ def unreadable_textures(things: Iterable[Object]) -> Iterator[Problem]:
     }
     for image, thing in images.items():
         if fault := _fault_of(image):
-            says = (
-                f"the texture {quote(image.filepath or image.name)} of {quote(thing.name)} {fault}"
-            )
+            name = "/".join(PureWindowsPath(image.filepath).parts[-2:]) or image.name
+            says = f"the texture `{name}` of {quote(thing.name)} {fault}"
             fix = "put a whole copy there, or use File > External Data > Find Missing Files"
             yield warning("texture", says, fix)
 

@@ -7,6 +7,7 @@ import shutil
 import struct
 import subprocess
 import sys
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -86,16 +87,17 @@ def state_of(bpy, armature):
 class Moment:
     joints: dict
     skin: np.ndarray
+    top: str
 
     @classmethod
     def at(cls, armature, frame):
         joints = evaluated.joints(bpy, armature, [frame])
-        return cls(joints, evaluated.vertices(bpy, armature, frame))
+        return cls(joints, evaluated.vertices(bpy, armature, frame), armature.data.bones[0].name)
 
     def apart_from(self, original):
         """The worst joint and the worst vertex, as shares of the character's size."""
         assert self.joints.keys() - original.joints.keys() <= {"root", "body", "neutral_bone"}
-        shared = self.joints.keys() & original.joints.keys() - {"root"}  # it only travels
+        shared = self.joints.keys() & original.joints.keys() - {self.top}  # which only travels
         joint = max(np.linalg.norm(self.joints[name] - original.joints[name]) for name in shared)
         vertex = max(_reach(self.skin, original.skin), _reach(original.skin, self.skin))
         return np.array([joint, vertex]) / np.ptp(original.skin, axis=0).max()
@@ -180,7 +182,9 @@ def _need(found, reason):
 
 
 def _run(*command, **options):
-    done = subprocess.run([*map(str, command)], capture_output=True, text=True, timeout=120, **options)
+    done = subprocess.run(
+        [*map(str, command)], capture_output=True, text=True, timeout=120, **options
+    )
     assert done.returncode == 0, done.stderr
     return done.stdout
 
@@ -205,7 +209,15 @@ def in_godot(path, fps=24):
     (project / "project.godot").write_text("config_version=4\n")
     (project / "request.json").write_text(json.dumps({"fps": fps}))
     home = {**os.environ, "HOME": str(project / ".home")}
-    _run("godot3-server", "--editor", "--quit", cwd=project, env=home)
+    # The editor imports as it starts, and with no screen it does not quit when asked.
+    command, quiet = ["godot3-server", "--editor"], subprocess.DEVNULL
+    with subprocess.Popen(command, cwd=project, env=home, stdout=quiet, stderr=quiet) as editor:
+        deadline = time.monotonic() + 100
+        while time.monotonic() < deadline and not any(
+            each.stat().st_size for each in project.glob(".import/model.glb-*.md5")
+        ):
+            time.sleep(0.1)
+        editor.kill()
     _run("godot3-server", "-s", "play.gd", cwd=project, env=home)
     return json.loads((project / "played.json").read_text())
 

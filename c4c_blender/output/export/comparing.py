@@ -58,10 +58,10 @@ def _is_meant(clip: GameClip, take: Take) -> bool:
 
 def misplaced(model: GameModel, sights: Sequence[Sight], most_weights: int) -> Iterator[Problem]:
     """For each object that is too far from where Blender has it, its worst moment."""
-    clouds = [points for points in sights[0].points.values() if len(points)] if sights else []
-    if not clouds:
+    clouds = (np.concatenate([np.zeros((0, 3)), *sight.points.values()]) for sight in sights)
+    size = max((float(np.ptp(it, axis=0).max()) for it in clouds if len(it)), default=0.0)
+    if not size:
         return
-    size = float(np.ptp(np.concatenate(clouds), axis=0).max()) or 1.0
     moves = [_bone_moves(model, sight) for sight in sights]
     for original in (it for it in sights[0].points if it.name in model.meshes):
         skin = _Skin(model, original.name, most_weights)
@@ -70,7 +70,7 @@ def misplaced(model: GameModel, sights: Sequence[Sight], most_weights: int) -> I
         if max(gaps) > _TOO_FAR:
             worst = sights[int(np.argmax(gaps))]
             when = f"{quote(worst.take.name)} at {worst.take.times[worst.row]:.2f} s"
-            says = f"in {when}, {quote(original.name)} is {max(gaps):.0%} of the character's size"
+            says = f"in {when}, {quote(original.name)} is {max(gaps):.1%} of the character's size"
             says += " from where Blender shows it"
             yield warning("out-of-place", says, _fix(original, worst, skin.drops_weights))
 
@@ -137,9 +137,9 @@ def _fix(thing: Object, sight: Sight, drops_weights: bool) -> str:
         return (
             f"a game has no constraint {quote(thing.constraints[0].name)}, so parent it to a bone"
         )
-    if sight.take.skew[sight.row] > _VISIBLE_SKEW:
-        return "a game cannot skew a bone as this squash does; `--no-squash` leaves it out"
     bones = (bone for each in skins if each.object for bone in bones_of(each.object))
     if any(bone.bbone_segments > 1 for bone in bones):
         return "a game has no bendy bones, so use more plain ones"
+    if sight.take.skew[sight.row] > _VISIBLE_SKEW:
+        return "a game cannot skew a bone as this squash does, and `--no-squash` leaves it out"
     return "a game moves it by bone weights and shape keys alone, so let those do the work"

@@ -8,9 +8,9 @@ from pathlib import Path
 import bpy
 from mathutils import Matrix
 
-from ...engine.body.rig import Rig
 from ...engine.playback.clock import frame_rate, require_playable
 from ...engine.problems import Problem, refuse
+from ...scene.rigs.reading import read_rig
 from ...scene.timing import current_scene, scene_rate, set_rate
 from ..files import replacing
 from ..quiet import quiet
@@ -35,7 +35,6 @@ GAME_SUFFIXES = tuple(_FORMATS)
 
 def write_game_file(
     armature: bpy.types.Object,
-    rig: Rig,
     path: Path,
     clips: Sequence[GameClip],
     at: Matrix | None = None,
@@ -47,6 +46,7 @@ def write_game_file(
     rates = [frame_rate(clip.fps or scene_rate(current_scene())) for clip in clips]
     for clip, rate in zip(clips, rates, strict=True):
         require_playable(clip.seconds, rate)
+    rig = read_rig(armature)[0]
     with replacing(path) as unfinished, Scratch() as scratch, quiet():
         copy = WorkingCopy(armature, scratch, at)
         set_rate(copy.scene, rates[0])

@@ -22,8 +22,8 @@ from ...engine.suggest import did_you_mean, listed, quote
 from ..compat import fcurves
 from ..timing import current_layer, current_scene
 from ..typed import armature_data, bones_of, custom_properties
-from . import vrm
 from .followers import followers_of
+from .gltf_mending import NO_CLIP, is_vrm_0, mend
 from .limits import too_deep
 
 _LONGEST_CAUSE = 160
@@ -139,6 +139,7 @@ def _import_gltf(path: str) -> dict[Object, str]:
     with TemporaryDirectory() as folder:
         mended, backward = _mended(Path(path), Path(folder))
         bpy.ops.import_scene.gltf(filepath=str(mended), disable_bone_shape=True)
+    bpy.data.batch_remove([it for it in bpy.data.actions if it.name.startswith(NO_CLIP)])
     added = _added_since(before)
     for each in added:
         if backward and each.parent is None:
@@ -155,9 +156,9 @@ def _mended(path: Path, folder: Path) -> tuple[Path, bool]:
         for buffer in tree.get("buffers", ()):  # Blender keeps track only of the pictures
             if not buffer.get("uri", "data:").startswith("data:"):
                 note_input(path.parent / unquote(buffer["uri"]))
-        if vrm.mend(tree, path.parent):
+        if mend(tree, path.parent):
             (path := folder / path.name).write_bytes(join_glb(tree, binary))
-        return path, vrm.is_version_0(tree)
+        return path, is_vrm_0(tree)
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError, struct.error):
         return path, False  # the importer names the fault
 

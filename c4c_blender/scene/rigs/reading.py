@@ -28,13 +28,13 @@ from ..cast.record import character_of, face_of
 from ..typed import armature_data, bones_of, shape_keys_of
 from .controls import Controls, Tie, Wiring
 from .drivers import Switch, is_switch
+from .gltf_mending import uses_of_shapes
 from .limits import check_size
 from .own_clips import own_actions, pose_key, read_clips
 from .record import store_text, stored_text
 from .rest import on_its_floor, refuse_driven, resting_curves
 from .skeleton import skeleton_of
 from .skin import Skin, meshes_of, read_skin, world_matrix
-from .vrm import uses_of_shapes
 
 _CACHED_MATCHES = 64
 

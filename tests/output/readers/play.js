@@ -1,15 +1,18 @@
 // Plays each clip of a .glb or .fbx in three.js, one after another on the same model, and prints
-// its length and where each bone went, in Blender's axes. Usage: node play.js FILE FPS
+// its length and where each bone went, in Blender's axes. With `fresh`, each starts from the
+// model as it was loaded. Usage: node play.js FILE FPS [fresh]
 import { readFileSync } from "node:fs";
 import { AnimationMixer, LoopOnce, Vector3 } from "three";
 import { FBXLoader } from "three/addons/loaders/FBXLoader.js";
 import { GLTFLoader } from "three/addons/loaders/GLTFLoader.js";
 
-const [path, fps] = process.argv.slice(2);
+const [path, fps, fresh] = process.argv.slice(2);
+// Textures need a browser, and no joint depends on them.
+const withoutTextures = () => ({ name: "none", loadTexture: async () => null });
 const bytes = new Uint8Array(readFileSync(path)).buffer;
 const loaded = path.endsWith(".fbx")
   ? new FBXLoader().parse(bytes, "")
-  : await new GLTFLoader().parseAsync(bytes, "");
+  : await new GLTFLoader().register(withoutTextures).parseAsync(bytes, "");
 const model = loaded.scene ?? loaded;
 
 const bones = new Map();
@@ -29,5 +32,6 @@ for (const clip of loaded.animations) {
     }
   }
   clips[clip.name] = { seconds: clip.duration, joints };
+  if (fresh) mixer.stopAllAction();
 }
 console.log(JSON.stringify(clips));

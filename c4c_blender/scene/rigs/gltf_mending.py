@@ -1,4 +1,4 @@
-"""Mends what Blender's glTF importer would lose from a VRM, before it reads the file."""
+"""Mends what Blender's glTF importer would lose from a file or get wrong, a VRM above all."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ..typed import custom_properties
 
 Tree = dict[str, Any]
 
+NO_CLIP = "c4c no clip"
 _USES = "c4c_shape_uses"  # on a mesh: for a shape key, the expression that is made of it
 
 
@@ -31,7 +32,9 @@ def mend(tree: Tree, folder: Path) -> bool:
         if number < len(names):
             extras.setdefault(_USES, {}).setdefault(names[number][:63], use)
             changed = True
-    if is_version_0(tree):
+    if tree.get("animations"):
+        # The importer plays the first clip, over the pose that the others count on and do not key.
+        tree["animations"].insert(0, {"name": NO_CLIP, "channels": [], "samplers": []})
         changed = True
     for each in (*tree.get("buffers", ()), *tree.get("images", ())) if changed else ():
         if not each.get("uri", "data:").startswith("data:"):
@@ -39,7 +42,7 @@ def mend(tree: Tree, folder: Path) -> bool:
     return changed
 
 
-def is_version_0(tree: Tree) -> bool:
+def is_vrm_0(tree: Tree) -> bool:
     """Its character faces -Z, where every other glTF's faces +Z."""
     return "VRM" in tree.get("extensions", {})
 
