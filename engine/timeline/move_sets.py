@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -60,8 +61,10 @@ def read_move_set(
 
 def checked_name(name: str) -> str:
     """An empty one stands for the usual name."""
-    name = name.strip()
-    if name and not (_NAME.fullmatch(name) and len(name.encode()) <= limits.MAX_CLIP_NAME_BYTES):
+    name = unicodedata.normalize("NFC", name.strip())
+    # `\w` leaves out the vowel signs that scripts such as Hindi and Thai are spelled with.
+    letters = "".join("a" if unicodedata.category(it)[0] == "M" else it for it in name)
+    if name and not (_NAME.fullmatch(letters) and len(name.encode()) <= limits.MAX_CLIP_NAME_BYTES):
         fix = f"use up to {limits.MAX_CLIP_NAME_BYTES} letters, digits, spaces and `_.()+-`"
         raise refuse("bad-clip", f"a clip cannot be named {quote(name)}", fix)
     return name

@@ -84,3 +84,27 @@ def test_a_mistake_is_located(tmp_path, clips, says):
 def test_the_other_commands_know_a_set(c4c):
     assert c4c("check", FIRST).stderr == ""
     assert "this is a move set" in c4c("show", FIRST, status=2).stderr
+
+
+@pytest.mark.parametrize(("typed", "name"), [("Hu\u0308pfen", "H\u00fcpfen"), ("कूदना", "कूदना")])
+def test_a_name_may_have_accents_and_vowel_signs(tmp_path, typed, name):
+    (path := tmp_path / "a.json").write_text(
+        json.dumps({"clips": [{"move": "hop", "name": typed}]})
+    )
+    assert read_move_set(path)[0].name == name
+
+
+def test_the_notes_beside_an_fbx_keep_the_fields_of_version_1(c4c, tmp_path):
+    def fields(path):
+        notes = json.loads(path.read_text())
+        events = [event for clip in notes["clips"] for event in clip["events"]]
+        objects = {"file": [notes], "clip": notes["clips"], "event": events}
+        return {
+            (kind, k, type(v))
+            for kind, all_of in objects.items()
+            for it in all_of
+            for k, v in it.items()
+        }
+
+    c4c("bake", "walk", "punch", "-o", tmp_path / "a.fbx")
+    assert fields(tmp_path / "a.clips.json") >= fields(FIXTURES / "clip_notes" / "v1.json")
