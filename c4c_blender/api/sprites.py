@@ -15,6 +15,7 @@ from bpy.types import Object
 from ..engine import limits
 from ..engine.arrays import Floats
 from ..engine.body.rig import Rig
+from ..engine.body.rotations import heading_of
 from ..engine.playback.mix import perform
 from ..engine.problems import Problem, refuse, warning
 from ..engine.timeline.recipes import MoveRecipe, PathRecipe
@@ -128,7 +129,9 @@ def _measured(copy: WorkingCopy, rig: Rig, clip: GameClip, settings: SpriteSetti
     body = np.array(copy.armature.evaluated_get(copy.depsgraph()).matrix_world) @ rig.to_armature
     anchor, heading = body[:3, 3], 0.0
     if settings.turns:
-        heading = math.degrees(math.atan2(body[1, 0], body[0, 0])) + _keyed_turn(copy, rig, clip)
+        heading = math.degrees(heading_of(body)) + np.sign(np.linalg.det(body)) * _keyed_turn(
+            copy, rig, clip
+        )
     orbits = {view: heading - angle for view, angle in settings.views.items()}
     axes = np.stack([camera_axes(orbit, settings.elevation)[:, :2] for orbit in orbits.values()])
 

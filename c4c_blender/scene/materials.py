@@ -8,7 +8,7 @@ import bpy
 from bpy.types import Material, Node, NodeSocket, NodeTree, Object
 
 from ..engine.cast.colours import INK, Colour, parse_colour, shade_of, to_linear
-from .typed import custom_properties, mesh_data
+from .typed import custom_properties
 
 # Toward the light, in world space: high on the camera's right, so a side view's face is lit.
 LIGHT = (0.3, -0.75, 0.59)
@@ -51,15 +51,19 @@ def set_colour(material: Material, colour: Colour | str) -> None:
         set_value(node.inputs[0], _rgba(shade_of(lit) if node.label == _SHADE else lit))
 
 
+def add_slot(obj: Object, material: Material | None) -> None:
+    cast(bpy.types.Mesh | bpy.types.Curve, obj.data).materials.append(material)
+
+
 def add_outline(obj: Object, width: float) -> bpy.types.Modifier:
     """Draws ink round a mesh. Call it after giving the mesh its materials and other modifiers."""
-    mesh_data(obj).materials.append(_outline_material())
+    add_slot(obj, _outline_material())
     hull = cast(bpy.types.SolidifyModifier, obj.modifiers.new("Outline", "SOLIDIFY"))
     hull.thickness = width
     hull.offset = 1.0
     hull.use_flip_normals = True
     hull.use_rim = False
-    hull.material_offset = len(mesh_data(obj).materials)  # Blender clamps it to the last slot
+    hull.material_offset = len(obj.material_slots)  # Blender clamps it to the last slot
     return hull
 
 

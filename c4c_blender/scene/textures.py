@@ -47,7 +47,7 @@ def unreadable_textures(things: Iterable[Object]) -> Iterator[Problem]:
     }
     for image, thing in images.items():
         if fault := _fault_of(image):
-            name = "/".join(PureWindowsPath(image.filepath).parts[-2:]) or image.name
+            name = "/".join(PureWindowsPath(image.filepath.lstrip("/")).parts[-2:]) or image.name
             says = f"the texture `{name}` of {quote(thing.name)} {fault}"
             fix = "put a whole copy there, or use File > External Data > Find Missing Files"
             yield warning("texture", says, fix)

@@ -10,6 +10,7 @@ from bpy.types import Object, Scene
 
 from ..engine.arrays import Floats
 from ..engine.body.rig import Rig
+from ..engine.body.rotations import heading_of
 from ..engine.problems import InputError
 from ..engine.timeline.acted import ActedArrangement
 from ..engine.timeline.course import Build
@@ -57,7 +58,7 @@ def mark_here(armature: Object, rig: Rig) -> MarkRecipe:
     """Where the object stands now."""
     to_world = body_to_world(armature, rig)
     x, y, z = to_world[:3, 3].round(6).tolist()
-    heading = round(float(np.degrees(np.arctan2(to_world[1, 0], to_world[0, 0]))), 4)
+    heading = round(float(np.degrees(heading_of(to_world))), 4)
     return MarkRecipe(at=(x, y), heading=heading, floor=z)
 
 

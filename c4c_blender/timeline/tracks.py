@@ -12,7 +12,7 @@ from ..engine.problems import Problem, warning
 from ..engine.timeline.entries import is_acted
 from ..engine.timeline.recipes import KeysRecipe
 from ..scene.actions import assign
-from ..scene.typed import animation_for, armature_data
+from ..scene.typed import animation_for
 from .stored import KeyedEntry, is_ours
 from .strips import (
     SPARE_TRACK,
@@ -63,9 +63,6 @@ def show(
     if playing and (solo := next((track for track in data.nla_tracks if track.is_solo), None)):
         says = f"only the NLA track `{solo.name}` plays, because it is starred"
         warnings.append(warning("solo", says, "clear its star in the NLA editor"))
-    if playing and armature_data(armature).pose_position == "REST":
-        says = f"`{armature.name}` is in Rest Position, so it will not move"
-        warnings.append(warning("rest", says, "choose Pose Position in its data tab"))
     return warnings
 
 

@@ -206,3 +206,10 @@ def _apart(a: Floats, b: Floats) -> Floats:
 def _latest(rows: Ints, count: int) -> Ints:
     """For each of `count` rows, the position in `rows` of the latest one at or before it."""
     return np.maximum(np.searchsorted(rows, np.arange(count), side="right") - 1, 0)
+
+
+def heading_of(to_world: Floats) -> float:
+    """The angle about Z from -Y to the way that a body faces, also if its object is mirrored."""
+    # Leaning back or forward leaves the line across the body as it was.
+    left = to_world[:2, 0] * np.copysign(1.0, np.linalg.det(to_world[:3, :3]))
+    return float(np.arctan2(left[1], left[0]))

@@ -12,6 +12,7 @@ from PIL import Image
 
 import c4c_blender
 from c4c_blender.engine.files.glb import join_glb, split_glb
+from c4c_blender.scene.cast import toon
 from c4c_blender.scene.cast.building import build_character
 from c4c_blender.scene.rigs.files import load_rig_file
 from c4c_blender.scene.surfaces import surfaces_in, world_points
@@ -353,3 +354,33 @@ def test_a_render_with_no_character_or_a_still_one_says_why(blender, tmp_path, s
     spoil(armature)
     words = said(c4c_blender.render, scene, f"{tmp_path}/out/")
     assert says in words and bool(words) == bool(says)
+
+
+@pytest.mark.parametrize("kind", FOLLOWERS)
+def test_the_cartoon_look_leaves_no_follower_unlit_or_behind(hero, kind):
+    FOLLOWERS[kind](hero)
+    said(c4c_blender.bake, hero, "wave_hello")
+    wanted, scene, thing = box_of("Thing", FRAME), bpy.context.scene, bpy.data.objects["Thing"]
+    evaluated.go_to(bpy, 1)
+    toon.restyle(hero)
+    toon.light_if_needed(scene, [hero])
+    assert np.abs(box_of("Thing", FRAME) - wanted).max() < 0.03
+    surfaces = surfaces_in(bpy.context.evaluated_depsgraph_get(), [thing])[thing]
+    is_cel = all(it.materials and "c4c_toon" in it.materials[0] for it in surfaces)
+    has_lamps = any(it.type == "LIGHT" for it in scene.objects)
+    assert (is_cel, has_lamps) == (kind != "collection_instance", kind == "collection_instance")
+
+
+def test_a_mirrored_character_faces_the_camera(c4c, hero, tmp_path):
+    hero.scale.x, hero.rotation_euler.z = -1, 1
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    options = ["--size", "32x32", "--frames", "3-3", "--blend", tmp_path / "b.blend"]
+    c4c("render", "wave_hello", "--rig", tmp_path / "a.blend", *options, "-o", f"{tmp_path}/out/")
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "b.blend"))
+    turn = np.array(bpy.data.objects["Person"].matrix_world)[:3, :3]
+    assert turn == pytest.approx(np.diag([-1, 1, 1]), abs=1e-4)
+
+
+def test_rest_position_is_named_once(hero):
+    hero.data.pose_position = "REST"
+    assert said(c4c_blender.bake, hero, "bow").count("Rest Position") == 1

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
 import bpy
 import numpy as np
-from bpy.types import Material, Node, NodeSocket, NodeTree, Object, Scene
+from bpy.types import Curve, Material, Mesh, Node, NodeSocket, NodeTree, Object, Scene
 from mathutils import Vector
 
 from .. import compat, materials
 from ..rigs.skin import meshes_of
+from ..shown import shown_with
 from ..stage.render_settings import use_samples
 from ..stage.upkeep import note_made
-from ..typed import mesh_data
 
 _OUTLINE = 0.0055  # of the character's size
 _WELD = 1e-5
@@ -28,7 +28,7 @@ _SHADERS = ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "BSDF_TOON", "BSDF_GLOSSY", "EMIS
 
 
 def restyle(armature: Object) -> None:
-    """Gives the armature's meshes cel copies of their materials, and an outline.
+    """Gives all that goes with the armature cel copies of its materials, and an outline.
 
     A mesh that has an outline already, as our cast's do, marks the character as styled.
     """
@@ -37,17 +37,21 @@ def restyle(armature: Object) -> None:
         return
     size = _spread(meshes)
     copies: dict[Material | None, Material] = {}
-    for obj in meshes:
+    things = dict.fromkeys([*meshes, *shown_with(armature)])
+    cages = {cage for obj in things for cage in _cages_of(obj)}
+    for obj in things:
+        if not isinstance(obj.data, Mesh | Curve):
+            continue
         originals = [slot.material for slot in obj.material_slots] or [None]
-        obj.data = mesh_data(obj).copy()
+        obj.data = obj.data.copy()
         if not obj.material_slots:
-            mesh_data(obj).materials.append(None)
+            materials.add_slot(obj, None)
         for slot, original in zip(obj.material_slots, originals, strict=True):
             if original not in copies:
                 copies[original] = _cel_copy(original)
             slot.material = copies[original]
         # An outline would show through hair cards and lashes as a solid sheet.
-        if not any(copies[original][_MARK] == "cut out" for original in originals):
+        if obj not in cages and all(copies[it][_MARK] == "solid" for it in originals):
             scale = float(np.mean(np.abs(obj.matrix_world.to_scale()[:]))) or 1.0
             # Importers split a mesh at its seams, where a hull would crack.
             weld = cast(bpy.types.WeldModifier, obj.modifiers.new("Join seams", "WELD"))
@@ -55,10 +59,18 @@ def restyle(armature: Object) -> None:
             materials.add_outline(obj, _OUTLINE * size / scale)
 
 
+def _cages_of(obj: Object) -> Iterator[Object | None]:
+    """What is bound to a mesh comes loose if that mesh's faces change."""
+    for modifier in obj.modifiers:
+        if isinstance(modifier, bpy.types.SurfaceDeformModifier):
+            yield modifier.target
+        elif isinstance(modifier, bpy.types.MeshDeformModifier):
+            yield modifier.object
+
+
 def light_if_needed(scene: Scene, armatures: Sequence[Object]) -> None:
     """A character that keeps materials which need light gets enough samples, and lamps if none."""
-    meshes = [obj for armature in armatures for obj in meshes_of(armature)]
-    if not any(map(_needs_light, meshes)):
+    if not any(_needs_light(obj) for armature in armatures for obj in shown_with(armature)):
         return
     use_samples(scene, _LIT_SAMPLES)
     for toward, strength in () if any(obj.type == "LIGHT" for obj in scene.objects) else _SUNS:
@@ -72,7 +84,7 @@ def light_if_needed(scene: Scene, armatures: Sequence[Object]) -> None:
 
 def _needs_light(obj: Object) -> bool:
     used = [slot.material for slot in obj.material_slots]
-    if not used or not all(map(compat.uses_nodes, used)):
+    if not used or obj.instance_type != "NONE" or not all(map(compat.uses_nodes, used)):
         return True
     kinds = {node.type for each in used if each for node in materials.tree_of(each).nodes}
     return any(kind.startswith(("BSDF", "GROUP")) for kind in kinds - {"BSDF_TRANSPARENT"})

@@ -11,6 +11,7 @@ from mathutils import Matrix
 
 from ...engine.arrays import Floats
 from ...engine.body.rig import Rig
+from ...engine.body.rotations import heading_of
 from ...engine.staging.framing import side_by_side
 from ..rigs.followers import can_draw, followers_of, inverses_of
 from ..rigs.skin import body_to_world, world_matrix
@@ -48,7 +49,7 @@ def keep_only(armature: Object) -> Scene:
 def turn_to_camera(scene: Scene, armature: Object, rig: Rig, degrees: float = 0.0) -> None:
     """Turns all that is in the scene so that the character faces -Y, or this far toward +X."""
     to_world = body_to_world(armature, rig)
-    angle = math.radians(degrees) - math.atan2(to_world[1, 0], to_world[0, 0])
+    angle = math.radians(degrees) - heading_of(to_world)
     if math.cos(angle) > 1 - 1e-9:
         return
     table = bpy.data.objects.new("Turntable", None)

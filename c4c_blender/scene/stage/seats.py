@@ -13,6 +13,7 @@ from mathutils import Matrix
 
 from ...engine.arrays import Floats
 from ...engine.body.rig import Rig
+from ...engine.body.rotations import heading_of
 from ...engine.cast.colours import mix, parse_colour
 from ...engine.staging.framing import joined_bounds, moved_bounds
 from ...engine.staging.seats import Plank, SeatKind, fit_seat, planks_of
@@ -99,9 +100,7 @@ def heading(posed: Object, rig: Rig) -> float:
     turn = posed.matrix_world.to_3x3()
     for name in (parts.get("hips") or parts.get("root") or ())[:1]:
         turn = turn @ _moved(pose_bones_of(posed)[name]).to_3x3()
-    # Leaning back or forward leaves the line across the hips as it was.
-    left = np.array(turn) @ rig.to_rest[:3, 0]
-    return math.atan2(left[1], left[0])
+    return heading_of(np.array(turn) @ rig.to_rest[:3, :3])
 
 
 def _rump(posed: Object, rig: Rig, to_seat: Matrix) -> Floats:
