@@ -129,9 +129,8 @@ def _measured(copy: WorkingCopy, rig: Rig, clip: GameClip, settings: SpriteSetti
     body = np.array(copy.armature.evaluated_get(copy.depsgraph()).matrix_world) @ rig.to_armature
     anchor, heading = body[:3, 3], 0.0
     if settings.turns:
-        heading = math.degrees(heading_of(body)) + np.sign(np.linalg.det(body)) * _keyed_turn(
-            copy, rig, clip
-        )
+        handedness = np.sign(np.linalg.det(body))  # a mirrored object turns the other way
+        heading = math.degrees(heading_of(body)) + handedness * _keyed_turn(copy, rig, clip)
     orbits = {view: heading - angle for view, angle in settings.views.items()}
     axes = np.stack([camera_axes(orbit, settings.elevation)[:, :2] for orbit in orbits.values()])
 
