@@ -69,6 +69,7 @@ def test_the_atlas_is_still_that_of_its_first_version(blender, tmp_path):
     old, new = (json.loads(file.read_text()) for file in (fixture, tmp_path / "v1.json"))
     for before, now in zip(old["frames"], new["frames"], strict=True):
         assert now.pop("pivot") == pytest.approx(before.pop("pivot"), abs=0.5 / 32)  # half a pixel
+    assert new.pop("textures") and new["meta"].pop("pixelsPerMetre") > 0  # the only fields added
     assert new == old
 
 

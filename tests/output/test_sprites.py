@@ -10,6 +10,7 @@ from PIL import Image
 import c4c_blender
 from c4c_blender.api.sprites import export_sprites
 from c4c_blender.engine.problems import InputError
+from c4c_blender.output.sprites.packing import arrange
 from c4c_blender.output.sprites.settings import SpriteSettings
 from c4c_blender.scene.cast.building import build_character
 from c4c_blender.scene.timing import set_rate
@@ -45,7 +46,7 @@ def test_each_layout_draws_the_same_frames_in_its_engine(dog, tmp_path):
     for layout in ("aseprite", "phaser", "pixi"):
         picture, _ = sheet(dog, tmp_path / f"{layout}.png", atlas=layout)
         atlas = tmp_path / f"{layout}.json"
-        read = node("pixi.js", atlas) if layout == "pixi" else node("phaser.js", "dog", atlas)
+        read = node("pixi.js", atlas) if layout == "pixi" else node("phaser.js", layout, atlas)
         assert not read.get("warnings")
         assert {name: len(it["frames"]) for name, it in read["tags"].items()} == {
             "walk": 4,
@@ -136,3 +137,14 @@ def test_a_sheet_that_cannot_be_made_is_refused(dog, tmp_path, settings, says):
     with pytest.raises(InputError, match=says):
         export_sprites(dog, tmp_path / "a.png", SpriteSettings(**settings))
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("count", [40, 300])
+def test_trimmed_frames_fill_the_sheet_and_never_overlap(count):
+    sizes = np.random.default_rng(count).integers((25, 60), 90, (count, 2))
+    corners, (width, height) = arrange(list(map(tuple, sizes.tolist())), grid=False)
+    cover = np.zeros((height, width), int)
+    for (x, y), (w, h) in zip(corners, sizes, strict=True):
+        cover[y : y + h, x : x + w] += 1
+    assert cover.max() == 1 and cover.sum() == sizes.prod(axis=1).sum()
+    assert cover.mean() > 0.9

@@ -14,7 +14,7 @@ from ...engine.problems import InputError, refuse
 from ..pictures import Picture
 
 SMALLER = "use a smaller --size or --scale, a lower --fps, or fewer moves or --directions"
-_WIDTHS = np.linspace(1.0, 1.3, 13)  # to try, as multiples of a full square's side
+_WIDTHS = np.linspace(1.0, 1.3, 31)  # to try, as multiples of a full square's side
 
 Pair = tuple[int, int]
 
@@ -64,7 +64,7 @@ def _with_colour_spread(pixels: Picture) -> Picture:
 
 
 def arrange(sizes: Sequence[Pair], grid: bool) -> tuple[list[Pair], Pair]:
-    """The top left corner of each, and the size of the squarest sheet that holds them."""
+    """The top left corner of each, and the size of the sheet that holds them."""
     corners, sheet = _in_grid(len(sizes), *sizes[0]) if grid else _in_rows(sizes)
     if max(sheet) > limits.MAX_SHEET_SIDE:
         raise _too_large(len(sizes), max(w for w, _ in sizes), max(h for _, h in sizes))
@@ -82,18 +82,19 @@ def _in_rows(sizes: Sequence[Pair]) -> tuple[list[Pair], Pair]:
     order = sorted(range(len(sizes)), key=lambda n: sizes[n][::-1], reverse=True)
 
     def within(limit: float) -> tuple[list[Pair], Pair]:
-        corners, x, y, right, bottom = [(0, 0)] * len(sizes), 0, 0, 0, 0
+        """Tallest first, each in the first row with room, so that narrow frames fill the ends."""
+        corners, bottom = [(0, 0)] * len(sizes), 0
+        ends: dict[int, int] = {}  # of each row, by its top
         for n in order:
             w, h = sizes[n]
-            if x + w > limit:
-                x, y = 0, bottom
-            corners[n] = x, y
-            x, right, bottom = x + w, max(right, x + w), max(bottom, y + h)
-        return corners, (right, bottom)
+            y = next((top for top, end in ends.items() if end + w <= limit), bottom)
+            x = ends.get(y, 0)
+            corners[n], ends[y], bottom = (x, y), x + w, max(bottom, y + h)
+        return corners, (max(ends.values()), bottom)
 
     side = math.sqrt(sum(w * h for w, h in sizes))
     tries = (within(side * share) for share in _WIDTHS)
-    return min(tries, key=lambda each: (max(each[1]), min(each[1])))
+    return min(tries, key=lambda each: (sum(each[1]), max(each[1])))  # small, and near a square
 
 
 def _too_large(count: int, width: int, height: int) -> InputError:
