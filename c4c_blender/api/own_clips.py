@@ -25,7 +25,7 @@ def own_clips(armature: Object) -> list[GameClip]:
         markers = [(it.name, (it.frame - first) / float(fps)) for it in action.pose_markers]
         timing = seconds, action.use_cyclic, first, fps
         clips.append(GameClip(action, name, *timing, markers=markers, named=True, own_state=state))
-    return clips
+    return sorted(clips, key=lambda clip: clip.name)  # each Blender names the actions its own way
 
 
 def _name_of(action: Action, armature: Object) -> str:

@@ -76,8 +76,8 @@ def bevelled_curve(armature):
 
 
 def lettering(armature):
-    bpy.ops.object.text_add(radius=0.1)
-    bpy.context.object.name = "Thing"
+    bpy.ops.object.text_add()
+    bpy.context.object.name, bpy.context.object.data.size = "Thing", 0.1
     on_bone(bpy.context.object, armature, "hand.R")
 
 

@@ -241,6 +241,7 @@ def test_a_prop_and_an_empty_stay_their_bones_children(blender, tmp_path, suffix
         assert np.abs(np.array(thing.matrix_world) - matrix)[:, 3].max() < 1e-4
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("name", ["kaykit_knight", "robot_expressive", "quaternius_husky"])
 def test_kept_clips_play_as_in_the_file_that_they_came_from(c4c, shared, tmp_path, name):
     source, path = shared / "rigs" / f"{name}.glb", tmp_path / "a.glb"
