@@ -1,6 +1,8 @@
 """What the panels say. With no window, a layout is checked against its RNA."""
 
-from functools import partial
+import gc
+import time
+from functools import cache, partial
 
 import bpy
 from sidebar import settle
@@ -10,6 +12,20 @@ from c4c_blender.ui import registry
 LAYOUT = bpy.types.UILayout.bl_rna
 DRAWN = [each for each in registry.CLASSES if issubclass(each, bpy.types.Panel | bpy.types.Menu)]
 
+# Read once, as Blender searches these lists from the start on every lookup.
+PROPERTIES = set(LAYOUT.properties.keys())
+PARAMETERS = {it.identifier: it.parameters.keys() for it in LAYOUT.functions}
+
+
+@cache
+def icons_of(function):
+    return set(LAYOUT.functions[function].parameters["icon"].enum_items.keys())
+
+
+@cache
+def arguments_of(operator):
+    return set(getattr(bpy.ops.c4c, operator.removeprefix("c4c.")).get_rna_type().properties.keys())
+
 
 class Layout:
     """Takes only the calls, arguments, icons, operators and properties that Blender would."""
@@ -18,36 +34,36 @@ class Layout:
         self.__dict__["words"] = words
 
     def __setattr__(self, name, value):
-        assert name in LAYOUT.properties
+        assert name in PROPERTIES
 
     def __getattr__(self, name):
-        return partial(self._call, LAYOUT.functions[name])
+        return partial(self._call, name)
 
     def _call(self, function, *values, **named):
-        given = dict(zip(function.parameters.keys(), values, strict=False)) | named
+        given = dict(zip(PARAMETERS[function], values, strict=False)) | named
         for name, value in given.items():
-            parameter = function.parameters[name]
-            assert name != "icon" or value in parameter.enum_items
+            assert name in PARAMETERS[function]
+            assert name != "icon" or value in icons_of(function)
         self.words.append(given.get("text", ""))
-        if function.identifier == "operator":
-            return Arguments(getattr(bpy.ops.c4c, given["operator"].removeprefix("c4c.")))
-        if function.identifier == "operator_menu_enum":
-            setattr(Arguments(getattr(bpy.ops.c4c, values[0].removeprefix("c4c."))), values[1], "")
-        if function.identifier in ("prop", "prop_enum"):
+        if function == "operator":
+            return Arguments(given["operator"])
+        if function == "operator_menu_enum":
+            setattr(Arguments(values[0]), values[1], "")
+        if function in ("prop", "prop_enum"):
             self.words.append(given["data"].bl_rna.properties[given["property"]].name)
             self.words.append(str(getattr(given["data"], given["property"])))
-        if function.identifier in ("menu", "popover"):
+        if function in ("menu", "popover"):
             assert hasattr(bpy.types, values[0])
-        if function.identifier == "template_list":
+        if function == "template_list":
             for index, item in enumerate(getattr(values[2], values[3])):
                 rows = getattr(bpy.types, values[0])
                 rows.draw_item(rows, bpy.context, self, None, item, 0, None, "", index)
-        return (self, self) if function.identifier == "panel" else self
+        return (self, self) if function == "panel" else self
 
 
 class Arguments:
     def __init__(self, operator):
-        self.__dict__["known"] = operator.get_rna_type().properties
+        self.__dict__["known"] = arguments_of(operator)
 
     def __setattr__(self, name, value):
         assert name in self.known
@@ -65,6 +81,13 @@ def draw_all():
             for name in {"draw", "draw_header", "draw_header_preset"} & members.keys():
                 getattr(panel, name)(bpy.context)
     return " ".join(filter(None, words))
+
+
+def seconds_to_draw():
+    gc.collect()  # or what earlier tests left may be swept on this clock
+    start = time.process_time()
+    draw_all()
+    return time.process_time() - start
 
 
 def sidebar():

@@ -1,11 +1,9 @@
 """An actor's entries: adding them with no script, their widgets, and dragging their strips."""
 
-import time
-
 import bpy
 import numpy as np
 import pytest
-from drawn import draw_all, sidebar
+from drawn import seconds_to_draw, sidebar
 from sidebar import (
     assert_plays,
     baked,
@@ -265,9 +263,7 @@ def test_a_long_list_is_read_once_for_a_redraw():
     moods = [Entry(MoodRecipe(look=("sad", "happy")[n % 2]), 1 + n) for n in range(300)]
     apply(armature, [*state.timeline_of(bpy.context), *moods])
     sidebar()
-    start = time.process_time()
-    draw_all()
-    assert time.process_time() - start < 0.1
+    assert seconds_to_draw() < 0.1
     strip_of(armature, "nod")[1].frame_start_ui = 400
     bpy.context.view_layer.update()
     assert widgets().start == 400

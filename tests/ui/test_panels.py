@@ -1,11 +1,10 @@
 """The browser, and each panel's drawing."""
 
 import json
-import time
 
 import bpy
 import pytest
-from drawn import draw_all, sidebar
+from drawn import draw_all, seconds_to_draw, sidebar
 from sidebar import WIGGLE, baked, contents, edit_a_key, settle, widgets
 
 from c4c_blender.engine.language import editing
@@ -40,9 +39,7 @@ def test_drawing_a_busy_character_is_quick_and_changes_nothing(ops):
     before, words = contents(), sidebar()
     for wanted in ("60–81", "Discard My Edits", "Layer on", "Hair", "L Forearm", "Set Up Shot"):
         assert wanted in words
-    start = time.process_time()
-    draw_all()
-    assert time.process_time() - start < 0.1
+    assert seconds_to_draw() < 0.1
     assert contents() == before
 
 
