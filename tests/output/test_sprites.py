@@ -148,3 +148,8 @@ def test_trimmed_frames_fill_the_sheet_and_never_overlap(count):
         cover[y : y + h, x : x + w] += 1
     assert cover.max() == 1 and cover.sum() == sizes.prod(axis=1).sum()
     assert cover.mean() > 0.9
+
+
+@pytest.mark.parametrize(("size", "limit"), [((4900, 4600), 16384), ((1225, 1150), 4096)])
+def test_a_tighter_sheet_is_not_chosen_over_one_within_a_limit(size, limit):
+    assert max(arrange([size] * 8, grid=False)[1]) <= limit

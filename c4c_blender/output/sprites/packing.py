@@ -14,6 +14,7 @@ from ...engine.problems import InputError, refuse
 from ..pictures import Picture
 
 SMALLER = "use a smaller --size or --scale, a lower --fps, or fewer moves or --directions"
+SAFE_SIDE = 4096  # some phones refuse a larger texture
 _WIDTHS = np.linspace(1.0, 1.3, 31)  # to try, as multiples of a full square's side
 
 Pair = tuple[int, int]
@@ -94,7 +95,13 @@ def _in_rows(sizes: Sequence[Pair]) -> tuple[list[Pair], Pair]:
 
     side = math.sqrt(sum(w * h for w, h in sizes))
     tries = (within(side * share) for share in _WIDTHS)
-    return min(tries, key=lambda each: (sum(each[1]), max(each[1])))  # small, and near a square
+    return min(tries, key=lambda each: _cost(each[1]))
+
+
+def _cost(sheet: Pair) -> tuple[bool, bool, int, int]:
+    """Within the limits if it can be, then small, then near a square."""
+    longest = max(sheet)
+    return longest > limits.MAX_SHEET_SIDE, longest > SAFE_SIDE, sum(sheet), longest
 
 
 def _too_large(count: int, width: int, height: int) -> InputError:

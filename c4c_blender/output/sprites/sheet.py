@@ -18,10 +18,9 @@ from ..render.tracing import changed
 from ..side_files import write_side_file
 from .atlas import Atlas, Tag
 from .cell import Cell
-from .packing import SMALLER, Cutout, cut_out, pack
+from .packing import SAFE_SIDE, SMALLER, Cutout, cut_out, pack
 from .settings import SpriteSettings
 
-_SAFE_SIDE = 4096  # some phones refuse a larger texture
 _TRACED_SIDE = 384  # a picture up to this size is traced in about the same time
 _FAINT = 64  # of 255: what a soft filter can spread to a cell's edge
 
@@ -69,8 +68,8 @@ def _cut_off(move: str) -> Problem:
 
 def _faults_of(sheet: Picture, cell: Cell, settings: SpriteSettings) -> Iterator[Problem]:
     height, width = sheet.shape[:2]
-    if max(width, height) > _SAFE_SIDE:
-        says = f"the sheet is {width}x{height}, and some phones load no texture over {_SAFE_SIDE}"
+    if max(width, height) > SAFE_SIDE:
+        says = f"the sheet is {width}x{height}, and some phones load no texture over {SAFE_SIDE}"
         split = f"; sheets that are each made with --scale {cell.scale:g} match this one"
         yield warning(
             "sheet-size", says, ("" if settings.trims else "add --trim, ") + SMALLER + split
