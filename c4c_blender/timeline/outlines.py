@@ -10,6 +10,7 @@ from bpy.types import Object, Scene
 
 from ..engine.arrays import Floats, Ints
 from ..engine.body.rig import Rig
+from ..engine.body.rotations import headings_of
 from ..engine.staging.cameras import Outline
 from ..scene.measure import evaluate_at
 from ..scene.stage.visibility import is_seen
@@ -94,7 +95,7 @@ def _outline(armature: Object, rig: Rig, times: Floats, worlds: Floats, poses: F
     body = _union(list(boxes.values()))
     heads = [box for link, box in boxes.items() if link.part in _HEAD and rig.legs]
     stands = worlds @ rig.to_armature
-    heading = np.degrees(np.arctan2(stands[:, 1, 0], stands[:, 0, 0]))
+    heading = np.degrees(headings_of(stands))
     height = float(f"{rig.height * np.linalg.norm(stands[0, :3, 2]):.4g}")
     still = np.abs(np.diff(stands[:, :2, 3], axis=0)).max(axis=1) < 1e-4 * height
     standing = np.append(still, still[-1:].all()) | np.append(still[:1].all(), still)

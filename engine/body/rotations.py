@@ -209,7 +209,11 @@ def _latest(rows: Ints, count: int) -> Ints:
 
 
 def heading_of(to_world: Floats) -> float:
+    return float(headings_of(to_world[None])[0])
+
+
+def headings_of(to_world: Floats) -> Floats:
     """The angle about Z from -Y to the way that a body faces, also if its object is mirrored."""
     # Leaning back or forward leaves the line across the body as it was.
-    left = to_world[:2, 0] * np.copysign(1.0, np.linalg.det(to_world[:3, :3]))
-    return float(np.arctan2(left[1], left[0]))
+    left = to_world[:, :2, 0].T * np.copysign(1.0, np.linalg.det(to_world[:, :3, :3]))
+    return np.asarray(np.arctan2(left[1], left[0]))
