@@ -11,23 +11,21 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..body.face import Face
 from ..body.skeleton import Bone, BoneMap, Skeleton
-from .bones import JAW, body_bones, chain_weights, parts_of
-from .design import Character, Mark, Part
-from .eyes import MARK_LIFT, eye_bones, eye_controls, eye_pieces, with_sockets
+from .bones import body_bones, chain_weights, parts_of
+from .design import Character, Part
+from .eyes import with_sockets
+from .faces import draw_face
 from .mesh import (
     Mesh,
     Piece,
-    grid_triangles,
     join_pieces,
     keep_triangles,
-    make_mesh,
     mirrored,
     open_region,
     paint_region,
 )
-from .mouth import draw_mouth, jaw_control, on_surface
 from .shapes import Blob, Tube
-from .solids import Ball, gradient, union
+from .solids import Ball, union
 
 _OUTLINE = 0.014
 _OUTLINE_OF_HEAD = 0.045  # of its radius; any thinner, and the eyes' layers would cover it
@@ -49,23 +47,17 @@ class Model:
 def build_model(character: Character) -> Model:
     bones = list(body_bones(character.joints))
     by_name = {bone.name: bone for bone in bones}
-    body: list[Piece] = []
-    details = [_drawn_on_head(character)]
+    face = draw_face(character)
+    body, details = list(face.outlined), list(face.plain)
     for part in character.parts:
         piece = _skinned(part, character, by_name)
         (body if part.outline else details).extend([piece, mirrored(piece)][: 1 + part.mirror])
-    bones += eye_bones(character.eyes)
-    controls = [*eye_controls(character.eyes), *([jaw_control()] if JAW in by_name else [])]
-    if character.mouth:
-        mouth = draw_mouth(character.mouth, character.head.field)
-        bones += mouth.bones
-        controls += mouth.controls
-        details.append(mouth.piece)
+    bones += face.bones
     skin = join_pieces(body)
     return Model(
         Skeleton(tuple(_with_skin(bones, skin))),
         BoneMap(character.legs, parts_of(bones)),
-        Face(tuple(controls)),
+        Face(face.controls),
         skin,
         join_pieces(details),
         max(_OUTLINE, _OUTLINE_OF_HEAD * character.eyes.radius),
@@ -117,25 +109,6 @@ def _knuckle(part: Part, tube: Tube, bone: Bone) -> Piece:
     size = 0.93 * nearest[3] * (1.0 - (1.0 - tube.flat) * np.abs(tube.thin))
     mesh = _patched(Blob((Ball(nearest[:3], size, np.eye(3)),), detail=0.75).mesh(part.paint), part)
     return Piece(mesh, {bone.name: np.ones(len(mesh.points))})
-
-
-def _drawn_on_head(character: Character) -> Piece:
-    """The eyes and the marks. They take the head's normals, so its shade runs on across them."""
-    marks = [_mark(character, mark) for mark in character.marks]
-    piece = join_pieces([*eye_pieces(character.eyes), *marks, *map(mirrored, marks)])
-    mesh = replace(piece.mesh, normals=character.head.normals(piece.mesh.points))
-    return Piece(mesh, piece.weights)
-
-
-def _mark(character: Character, mark: Mark) -> Piece:
-    angles = np.linspace(0.0, 2 * np.pi, 16, endpoint=False)
-    rings = np.array([[1.0], [0.5], [0.01]])
-    x, z = (rings * np.cos(angles)).ravel(), (rings * np.sin(angles)).ravel()
-    head, eyes = character.head.field, character.eyes
-    points = on_surface(head, eyes.centre, mark.toward, x * mark.size[0], z * mark.size[1])
-    points = points + gradient(head, points) * MARK_LIFT * eyes.radius
-    mesh = make_mesh(points, grid_triangles(3, len(angles), closed=True), mark.paint)
-    return Piece(mesh, {"head": np.ones(len(points))})
 
 
 def _with_skin(bones: list[Bone], skin: Piece) -> Iterator[Bone]:

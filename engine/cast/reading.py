@@ -13,20 +13,14 @@ from ..files.fields import Fields
 from ..files.json_text import load_json
 from ..problems import InputError
 from .bones import LIMBS, body_bones
-from .colours import INK, parse_colour, to_hex
+from .colours import parse_colour, to_hex
 from .design import Character, Eyes, Mark, Marking, Mouth, Paint, Part
+from .faces import FACE_PAINTS
 from .shapes import Blob, Tube
 from .solids import Ball, Beyond, Rod, rotation, unit
 
 VERSION = 1
 _LEGS: dict[str, int] = {"two legs": 2, "four legs": 4, "no legs": 0}
-_FACE_PAINTS = {
-    "ink": Paint(tint=to_hex(INK), flat=True),
-    "eye white": Paint(tint="#ffffff", flat=True),
-    "iris": Paint("eyes", flat=True),
-    "mouth": Paint(tint="#6e1f3a", flat=True),
-    "tongue": Paint(tint="#ff7d8f", flat=True),
-}
 _LARGEST = 10.0  # metres; a mesh's triangles grow with its size
 _SMALLEST_SIZE = 1e-4
 _LINE = 0.007
@@ -50,7 +44,7 @@ def _character(pack: Fields, name: str) -> Character:
     pack.one_of("kind", ["character"])
     legs = _LEGS[pack.one_of("body", _LEGS)]
     palettes = _palettes(pack.children("palettes", least=1))
-    paints = {slot: Paint(slot) for slot in palettes[0]} | _FACE_PAINTS
+    paints = {slot: Paint(slot) for slot in palettes[0]} | FACE_PAINTS
     own = pack.child("paints")
     paints |= {key: _paint(own.needed(key), palettes[0]) for key, _ in own.items()}
     joints = _joints(pack.needed("joints"), legs)

@@ -16,6 +16,9 @@ _SIDES = (("left", "-1", ".L"), ("right", "1", ".R"))
 # Listing word and key prefix. These mean the same in every view.
 _AXES = (("pitch", "pitch"), ("roll", "roll"), ("twist", "twist"))
 _PLACEMENT = (("planted", "plant"), ("step", "step"), ("lift", "lift"), ("spread", "spread"))
+# Weights from 0 to 1. What the others leave over is `relaxed`.
+HAND_POSES = ("relaxed", "open", "fist", "point", "thumbs", "grip")
+_HAND = (*(("thumbs up" if it == "thumbs" else it, it) for it in HAND_POSES), ("palm", "palm"))
 
 # Whatever wings and spine a body has take these, each in its own way.
 _ROLES = {"wings": ("open", "beat", "bend"), "spine": ("sway", "ripple", "level")}
@@ -36,6 +39,7 @@ def _part_channels(base: str, name: str, key: str, part: str) -> Iterator[Channe
         *(() if base in HINGES else _AXES),
         *(_PLACEMENT if base in ("foot", "hand") else ()),
         *((("shrug", "shrug"),) if base == "arm" else ()),
+        *(_HAND if base == "hand" else ()),
     )
     for word, aspect in extras:
         yield Channel(f"{aspect}:{key}", f"{name} {word}", part=part, aspect=aspect)
