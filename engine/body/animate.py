@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..playback.motion import Motion
 from . import rotations
 from .clip import Clip, Curve
+from .drapes import drape_turns
 from .face import face_curves
 from .kinematics import Pose
 from .links import hosts
@@ -42,6 +43,10 @@ _UNMOVED = _Carry(np.zeros(3), np.zeros((1, 3)), IDENTITY)
 def clip_of(pose: Pose, motion: Motion) -> Clip:
     rig = pose.rig
     curves = list(_bone_curves(pose))
+    for drape, swing in drape_turns(pose, motion):
+        axes = rotations.from_matrix(drape.rest[:3, :3])
+        turn = multiply(inverse(axes), _settled(swing, _STILL), axes)
+        curves.append(Curve("bone", drape.name, *rotation_values(turn, drape.rotation_mode)))
     for bone, name, value in rig.bone_map.switches:
         curves.append(Curve("switch", bone, name, np.array([[value]])))
     if rig.face is not None:

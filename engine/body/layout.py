@@ -12,7 +12,7 @@ from ..arrays import Floats
 from .chains import LEG, SIDES, pair_count, pair_parts
 from .links import ARMS, CLOTH, DANGLING, TRUNK, Limb, Link, add_blends, hosts, outermost
 from .rotations import Z, dot, norm, unit
-from .skeleton import Bone, BoneMap, Skeleton
+from .skeleton import DRAPE, Bone, BoneMap, Skeleton
 
 _SHORTEST_PIECE = 0.12  # of the leg below the knee; a shorter bone is no joint of its own
 _BENT = np.cos(np.radians(15))
@@ -59,7 +59,7 @@ class LinkLayout:
         points = defaultdict(list)
         for bone in self._bones.values():
             owner = owners.setdefault(bone.name, owners.get(bone.parent or "", ""))
-            if len(bone.skin) and owner:
+            if len(bone.skin) and owner and not bone.name.startswith(DRAPE):
                 points[self._beside(bone) or owner if bone.mechanism else owner].append(bone.skin)
         for name, ends in () if points else self._bare_ends(owners):
             points[name].append(ends)
@@ -244,6 +244,7 @@ class LinkLayout:
     def _add_unmapped(self) -> None:
         """Feathers must close with their wing, and a cape or a skirt must clear the floor."""
         busy = {*self._owners, *self._bone_map.riders, *self._bone_map.riders.values()}
+        busy |= {name for name in self._bones if name.startswith(DRAPE)}
         for bone in reversed(self._bones.values()):
             if bone.name in busy and bone.parent:
                 busy.add(bone.parent)

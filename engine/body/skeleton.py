@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..problems import Problem
 from .clip import Curve
 
+DRAPE = "drape."  # starts the name of each bone in our cast's skirts and long hair
 Travel = Literal["hover", "swim", "slither"]
 Bend = Literal["forward", "back"]
 DoubtKind = Literal["facing", "stance", "travel", "legs", "wing", "limbs"]

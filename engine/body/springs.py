@@ -22,7 +22,7 @@ def with_springs(motion: Motion, rig: Rig) -> Motion:
     changes = {}
     for part in DANGLING:
         if part in rig.links:
-            lag = _lag(motion, _carried_turn(motion, rig, part))
+            lag = lag_of(motion, _carried_turn(motion, rig, part))
             lag = _MOST_DEGREES * np.tanh(lag / _MOST_DEGREES)
             for aspect, degrees in zip(("pitch", "roll", "twist"), lag.T, strict=True):
                 changes[f"{aspect}:{part}"] = degrees
@@ -43,7 +43,7 @@ def _carried_turn(motion: Motion, rig: Rig, part: str) -> Floats:
     return np.broadcast_to(turn, (len(motion.times), 3))
 
 
-def _lag(motion: Motion, drive: Floats) -> Floats:
+def lag_of(motion: Motion, drive: Floats) -> Floats:
     """A damped spring's output less its input, solved in the frequency domain."""
     seconds = float(motion.times[-1])
     # A loop wraps round on itself. Anything else is given time to settle at both ends.

@@ -8,11 +8,24 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats
+from ..body.drapes import BACK, DRAPE, FRONT, MANE
 from ..body.skeleton import Bone
+from ..language.curves import smoothstep
 from .solids import Field, unit
 
 JAW = "face.jaw"
 LIMBS = {"torso": ("arm", "forearm", "hand"), "hips": ("leg", "shin", "foot")}
+FINGERS = ("thumb", "index", "middle", "little")
+# What may hang from a body, with the bone that carries it. A chain on a side is paired.
+CHAINS = {
+    "tail": "torso",
+    "ear": "head.L",
+    **dict.fromkeys(FINGERS, "hand.L"),
+    MANE: "torso",
+    "drape.tail": "head",
+    "drape.bunch": "head.L",
+    **dict.fromkeys((FRONT, BACK), "leg.L"),
+}
 _DOWN, _UP, _FORWARD = np.array([(0.0, 0.0, -1.0), (0.0, 0.0, 1.0), (0.0, -1.0, 0.0)])
 _END_LENGTH = 0.12
 
@@ -29,17 +42,18 @@ def body_bones(joints: Mapping[str, Floats]) -> tuple[Bone, ...]:
     spine = [joints[name][0] for name in ("hips", "torso", "head")]
     bones = [Bone("root", None, np.eye(4), 0.3)]
     bones += _chain(("hips", "torso", "head"), "root", [*spine, spine[-1] + 0.3 * _UP])
-    if "tail" in joints:
-        bones += _chain(_numbered("tail", "", joints["tail"]), "torso", list(joints["tail"]))
+    hanging = {name: CHAINS[name] for name in CHAINS if name in joints}
+    for name in (it for it in hanging if not hanging[it].endswith(".L")):
+        bones += _chain(_numbered(name, "", joints[name]), hanging[name], list(joints[name]))
     for side, flip in ((".L", np.ones(3)), (".R", np.array([-1.0, 1.0, 1.0]))):
         for parent, limb in LIMBS.items():
             if limb[0] in joints:
                 points = [joints[name][0] * flip for name in limb]
                 tip = points[-1] + _END_LENGTH * (_FORWARD if limb[-1] == "foot" else _DOWN)
                 bones += _chain([name + side for name in limb], parent, [*points, tip])
-        if "ear" in joints:
-            points = list(joints["ear"] * flip)
-            bones += _chain(_numbered("ear", side, joints["ear"]), "head", points)
+        for name in (it for it in hanging if hanging[it].endswith(".L")):
+            parent = hanging[name].replace("head.L", "head").replace(".L", side)
+            bones += _chain(_numbered(name, side, joints[name]), parent, list(joints[name] * flip))
     if "jaw" in joints:
         bones.append(Bone(JAW, "head", rest_matrix(joints["jaw"][0]), _END_LENGTH))
     return tuple(bones)
@@ -49,7 +63,7 @@ def parts_of(bones: Sequence[Bone]) -> dict[str, tuple[str, ...]]:
     """The bones of each part: `tail.2` belongs to `tail`, and `ear.2.L` to `ear.L`."""
     parts: dict[str, tuple[str, ...]] = {}
     for bone in bones:
-        if not bone.name.startswith("face."):
+        if not bone.name.startswith(("face.", DRAPE, *FINGERS)):
             part = ".".join(word for word in bone.name.split(".") if not word.isdigit())
             parts[part] = (*parts.get(part, ()), bone.name)
     return parts
@@ -67,12 +81,29 @@ def chain_weights(
         joint = bone.head
         if along:
             past = along(points) - along(joint[None])
+        elif bone.name == MANE:  # it takes over below its joint
+            past = joint[2] + soft / 2 - points[:, 2]
         else:
             past = (points - joint) @ unit(joint - before.head)
-        share = np.clip(0.5 + past / (2 * soft), 0.0, 1.0)
-        weights[bone.name] = weights[before.name] * share * share * (3 - 2 * share)
+        weights[bone.name] = weights[before.name] * smoothstep(0.5 + past / (2 * soft))
         weights[before.name] = weights[before.name] - weights[bone.name]
     return weights
+
+
+def skirt_weights(points: Floats, hips: Floats, width: Floats, soft: float) -> dict[str, Floats]:
+    """Its four quarters hang from the thighs. `width` is half its width and half its depth."""
+    x, y, z = (points - hips).T
+    free = smoothstep(0.35 - z / (2 * soft))
+    # The two blends never meet on its surface, so no point there has more than four bones.
+    left, front = smoothstep(0.5 + x / (1.3 * width[0])), smoothstep(0.5 - y / (1.3 * width[1]))
+    quarters = {
+        panel + side: free * along * across
+        for panel, along in ((FRONT, front), (BACK, 1 - front))
+        for side, across in ((".L", left), (".R", 1 - left))
+    }
+    every = np.array([1 - free, *quarters.values()])
+    every[every.argmin(axis=0), np.arange(len(points))] = 0.0
+    return dict(zip(("hips", *quarters), every / every.sum(axis=0), strict=True))
 
 
 def _numbered(part: str, side: str, points: Floats) -> list[str]:

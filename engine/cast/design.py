@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ..arrays import Floats
+from .caps import Cap
 from .colours import Colour, mix, parse_colour
-from .shapes import Blob, Tube
+from .drawings import Drawing
+from .frames import Frame
+from .shapes import Blob
 from .solids import Field
+from .sweeps import Loft, Tube
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Marking:
 @dataclass(frozen=True, eq=False)
 class Part:
     name: str
-    shape: Blob | Tube
+    shape: Blob | Tube | Loft | Cap
     paint: str
     bones: tuple[str, ...]  # each takes over from the one before it, at its joint
     soft: float  # how far to each side of a joint the two bones share the skin
@@ -43,6 +47,10 @@ class Part:
     opening: tuple[Field, ...]  # cut away, as hair is round a face
     mirror: bool
     outline: bool
+    drawings: tuple[Drawing, ...] = ()
+    bareheaded: bool = False  # a hat leaves it out
+    skirt: bool = False  # it hangs round both legs
+    lips: bool = False  # the mouth is drawn on it, as on a beard
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +101,18 @@ class Character:
     eyes: Eyes
     mouth: Mouth | None  # none where a `jaw` joint opens a beak
     marks: tuple[Mark, ...]
+    frames: Mapping[str, Frame] = field(default_factory=dict)
+    wears: Mapping[str, str] = field(default_factory=dict)  # garments, by spot
+    follows: Mapping[str, str] = field(default_factory=dict)  # slots that take another's colour
+    hat: tuple[Part, ...] = ()  # those of its parts that do not count in its height
+    build: float = 0.0  # its own, under any that is asked for
+
+    @property
+    def round_the_mouth(self) -> Field:
+        return next(
+            (part.shape.field for part in self.parts if isinstance(part.shape, Cap) and part.lips),
+            self.head.field,
+        )
 
     @property
     def colours(self) -> Mapping[str, str]:

@@ -36,7 +36,7 @@ def draw_face(character: Character) -> DrawnFace:
     bones, pieces = eye_bones(character.eyes), [_drawn_on_head(character)]
     controls = [*eye_controls(character.eyes), *[jaw_control()] * ("jaw" in character.joints)]
     if character.mouth:
-        mouth = draw_mouth(character.mouth, character.head.field)
+        mouth = draw_mouth(character.mouth, character.round_the_mouth)
         bones += mouth.bones
         controls += mouth.controls
         pieces.append(mouth.piece)

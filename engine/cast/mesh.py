@@ -9,11 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats, Ints
-from .solids import Field, crossing, union, unit
+from .solids import Field, crossing, onto, union, unit
 
+LINE = 0.0055  # the width of drawn ink, in metres
 _ON_BORDER = 0.02  # a cut this near to an edge's end would only leave a sliver
 _LONGEST_EDGE = 0.15
 _THINNEST = 0.003
+_SHORTEST_EDGE = 0.014
+_CROOKED = 0.0022  # how far a border may stray across one edge
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +86,84 @@ def keep_triangles(mesh: Mesh, kept: Bools) -> Mesh:
     return Mesh(mesh.points[used], mesh.normals[used], triangles.reshape(-1, 3), mesh.paints[kept])
 
 
+def welded(mesh: Mesh) -> Mesh:
+    """Joins points that are in one place, and drops the triangles that this leaves empty."""
+    spots = np.round(mesh.points * 1e6 + 0.123).astype(
+        np.int64
+    )  # off-centre, to keep clear of ties
+    ids = spots @ np.array([2**42, 2**21, 1])
+    _, first, index = np.unique(ids, return_index=True, return_inverse=True)
+    triangles = index[mesh.triangles]
+    whole = (triangles != np.roll(triangles, 1, axis=1)).all(axis=1)
+    return Mesh(mesh.points[first], mesh.normals[first], triangles[whole], mesh.paints[whole])
+
+
+def facing_out(mesh: Mesh) -> Mesh:
+    """Turns each triangle to face the way that its normals do."""
+    a, b, c = mesh.points[mesh.triangles].transpose(1, 0, 2)
+    backward = (np.cross(b - a, c - a) * mesh.normals[mesh.triangles[:, 0]]).sum(axis=1) < 0
+    return replace(
+        mesh, triangles=np.where(backward[:, None], mesh.triangles[:, ::-1], mesh.triangles)
+    )
+
+
+def ribbon(points: Floats, normals: Floats, widths: Floats, paint: str) -> Mesh:
+    """A strip through the points, mitred at its corners. It is a ring if it ends where it starts."""
+    steps = unit(np.diff(points, axis=0))
+    is_ring = np.allclose(points[0], points[-1], atol=1e-5)
+    steps = np.pad(steps, ((1, 1), (0, 0)), mode="wrap" if is_ring else "edge")
+    sums = steps[:-1] + steps[1:]
+    mitres = 1 / np.maximum(np.linalg.norm(sums, axis=1), 1.1)
+    aside = unit(np.cross(sums, normals)) * (widths * mitres)[:, None]
+    edges, triangles = (
+        np.concatenate([points + aside, points - aside]),
+        grid_triangles(2, len(points)),
+    )
+    return facing_out(make_mesh(edges, triangles, paint, np.concatenate([normals, normals])))
+
+
+def edges_of(triangles: Ints) -> Ints:
+    """Each edge once, with its lower point first."""
+    edges = np.sort(_edges(triangles).reshape(-1, 2), axis=1)
+    return edges[np.unique(_edge_ids(edges), return_index=True)[1]]
+
+
+def open_edges(triangles: Ints) -> Ints:
+    edges = _edges(triangles).reshape(-1, 2)
+    return edges[~np.isin(_edge_ids(edges), _edge_ids(edges[:, ::-1]))]
+
+
+def fitted(mesh: Mesh, field: Field, stray: float) -> Mesh:
+    """Splits the edges that stray from the field's surface, as they do on a snout or a chin."""
+    for _ in range(2):
+        edges, count = _long_edges(mesh, mesh.triangles), len(mesh.points)
+        edges = edges[np.abs(field(mesh.points[edges].mean(axis=1))) > stray]
+        mesh = _split_edges(mesh, edges, np.full(len(edges), 0.5))
+        mesh.points[count:] = onto(field, mesh.points[count:])
+    return mesh
+
+
+def finer_along(mesh: Mesh, region: Sequence[Field]) -> Mesh:
+    """Splits edges where the region's border curves, so that a cut along it has no corners."""
+    field = union(region)
+    for _ in range(2):
+        gaps = field(mesh.points)
+        near = np.abs(gaps[mesh.triangles]).min(axis=1) < _LONGEST_EDGE / 4
+        edges = _long_edges(mesh, mesh.triangles[near])
+        middles = field(mesh.points[edges].mean(axis=1))
+        bends = np.abs(middles - gaps[edges].mean(axis=1))
+        lengths = np.linalg.norm(mesh.points[edges[:, 0]] - mesh.points[edges[:, 1]], axis=1)
+        edges = edges[(bends > _CROOKED) & (np.abs(middles) < 0.4 * lengths)]
+        mesh = _split_edges(mesh, edges, np.full(len(edges), 0.5))
+    return mesh
+
+
+def _long_edges(mesh: Mesh, triangles: Ints) -> Ints:
+    edges = edges_of(triangles)
+    lengths = np.linalg.norm(mesh.points[edges[:, 0]] - mesh.points[edges[:, 1]], axis=1)
+    return edges[lengths > _SHORTEST_EDGE]
+
+
 def paint_region(mesh: Mesh, region: Sequence[Field], paint: str, line: float = 0.0) -> Mesh:
     """Paints what lies in any of the solids, with an ink line of that width just outside them."""
     for margin, colour in ((line, "ink"), (0.0, paint)) if line else ((0.0, paint),):
@@ -95,9 +176,7 @@ def open_region(mesh: Mesh, region: Sequence[Field], line: float, depth: float) 
     """Cuts the region away, leaving an inked edge that turns inward so the shell looks solid."""
     paint = mesh.paints[0]
     mesh = paint_region(mesh, region, "", line)
-    kept = mesh.paints != ""
-    edges = _edges(mesh.triangles[kept]).reshape(-1, 2)
-    rim = edges[~np.isin(_edge_ids(edges), _edge_ids(edges[:, ::-1]))]
+    rim = open_edges(mesh.triangles[mesh.paints != ""])
     a, b, below = rim[:, 0], rim[:, 1], len(mesh.points)
     wall = np.stack([b, a, a + below, b, a + below, b + below], axis=1).reshape(-1, 3)
     shell = Mesh(
@@ -130,9 +209,8 @@ def _grown(field: Field, margin: float) -> Field:
 def _cut_by(mesh: Mesh, solid: Field, whole: Field) -> Mesh:
     mesh = _refined(mesh, solid)
     inside = solid(mesh.points) < 0.0
-    edges = _edges_among(
-        mesh, inside[mesh.triangles].any(axis=1) & ~inside[mesh.triangles].all(axis=1)
-    )
+    corners = inside[mesh.triangles]
+    edges = edges_of(mesh.triangles[corners.any(axis=1) & ~corners.all(axis=1)])
     edges = edges[inside[edges[:, 0]] != inside[edges[:, 1]]]
     starts, ends = mesh.points[edges[:, 0]], mesh.points[edges[:, 1]]
     share = crossing(solid, starts, ends, halvings=9)
@@ -145,18 +223,12 @@ def _cut_by(mesh: Mesh, solid: Field, whole: Field) -> Mesh:
 def _refined(mesh: Mesh, solid: Field) -> Mesh:
     """Puts a point on each edge that passes right through the solid, so a thin stripe shows."""
     gaps = solid(mesh.points)
-    edges = _edges_among(mesh, np.abs(gaps[mesh.triangles]).min(axis=1) < _LONGEST_EDGE / 2)
+    edges = edges_of(mesh.triangles[np.abs(gaps[mesh.triangles]).min(axis=1) < _LONGEST_EDGE / 2])
     edges = edges[(gaps[edges] > 0.0).all(axis=1)]
     shares = np.array([0.25, 0.5, 0.75])
     depths = solid(_between(mesh.points, edges, shares[:, None]))
     through = depths.min(axis=0) < -_THINNEST
     return _split_edges(mesh, edges[through], shares[depths.argmin(axis=0)][through])
-
-
-def _edges_among(mesh: Mesh, chosen: Bools) -> Ints:
-    """Each edge of the chosen triangles once, with its lower point first."""
-    edges = np.sort(_edges(mesh.triangles[chosen]).reshape(-1, 2), axis=1)
-    return edges[np.unique(_edge_ids(edges), return_index=True)[1]]
 
 
 def _between(values: Floats, edges: Ints, shares: Floats) -> Floats:
@@ -166,7 +238,7 @@ def _between(values: Floats, edges: Ints, shares: Floats) -> Floats:
 
 
 def _split_edges(mesh: Mesh, edges: Ints, shares: Floats) -> Mesh:
-    """Splits edges, in the order that `_edges_among` gives, that far along each."""
+    """Splits edges, in the order that `edges_of` gives, that far along each."""
     if not len(edges):
         return mesh
     ids, triangles, paints = _edge_ids(edges), mesh.triangles, mesh.paints
@@ -181,9 +253,14 @@ def _split_edges(mesh: Mesh, edges: Ints, shares: Floats) -> Mesh:
         halves = np.stack([a, middle, c, middle, b, c], axis=1).reshape(-1, 3)
         triangles = np.concatenate([triangles[~split], halves])
         paints = np.concatenate([paints[~split], np.repeat(paints[split], 2)])
+    # Each new point rises to the curve that the normals describe, or the outline would be dented.
+    normals = unit(_between(mesh.normals, edges, shares))
+    bend = np.diff(mesh.normals[edges], axis=1) * np.diff(mesh.points[edges], axis=1)
+    rise = bend.sum(axis=(1, 2)) * shares * (1 - shares) / 2
+    points = _between(mesh.points, edges, shares) + normals * rise[:, None]
     return Mesh(
-        np.concatenate([mesh.points, _between(mesh.points, edges, shares)]),
-        np.concatenate([mesh.normals, unit(_between(mesh.normals, edges, shares))]),
+        np.concatenate([mesh.points, points]),
+        np.concatenate([mesh.normals, normals]),
         triangles,
         paints,
     )

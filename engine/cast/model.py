@@ -11,27 +11,33 @@ import numpy as np
 from ..arrays import Bools, Floats
 from ..body.face import Face
 from ..body.skeleton import Bone, BoneMap, Skeleton
-from .bones import body_bones, chain_weights, parts_of
+from .bones import body_bones, chain_weights, parts_of, skirt_weights
+from .caps import Cap
 from .design import Character, Part
+from .drawings import draw
 from .eyes import with_sockets
 from .faces import draw_face
 from .mesh import (
+    LINE,
     Mesh,
     Piece,
+    finer_along,
+    join_meshes,
     join_pieces,
     keep_triangles,
     mirrored,
     open_region,
     paint_region,
 )
-from .shapes import Blob, Tube
+from .shapes import Blob
 from .solids import Ball, union
+from .sweeps import Sweep, Tube
 
-_OUTLINE = 0.014
-_OUTLINE_OF_HEAD = 0.045  # of its radius; any thinner, and the eyes' layers would cover it
-_HINGES = ("arm.L", "forearm.L", "shin.L")
+_OUTLINE = 0.011  # until a camera sets it
+_HINGES = ("forearm.L", "shin.L")
 _SHELL_DEPTH = 0.05
 _BURIED = 0.004  # deeper than a blob's flat triangles cut into its true shape
+_UNDER_A_HAT = 0.03
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,47 +48,79 @@ class Model:
     body: Piece  # gets an outline
     details: Piece  # the face, and whatever else is too fine for one
     outline: float  # its width
+    height: float  # with no hat
 
 
 def build_model(character: Character) -> Model:
     bones = list(body_bones(character.joints))
     by_name = {bone.name: bone for bone in bones}
     face = draw_face(character)
-    body, details = list(face.outlined), list(face.plain)
+    body, details, height = list(face.outlined), list(face.plain), 0.0
     for part in character.parts:
         piece = _skinned(part, character, by_name)
         (body if part.outline else details).extend([piece, mirrored(piece)][: 1 + part.mirror])
+        if drawn := _drawn_on(part):
+            inked = _weighted(join_meshes(drawn), part, character, by_name)
+            details += [inked, mirrored(inked)][: 1 + part.mirror]
+        if part not in character.hat:
+            height = max(height, float(piece.mesh.points[:, 2].max(initial=0.0)))
     bones += face.bones
     skin = join_pieces(body)
     return Model(
-        Skeleton(tuple(_with_skin(bones, skin))),
+        Skeleton(tuple(with_skin(bones, skin))),
         BoneMap(character.legs, parts_of(bones)),
         Face(face.controls),
         skin,
         join_pieces(details),
-        max(_OUTLINE, _OUTLINE_OF_HEAD * character.eyes.radius),
+        _OUTLINE,
+        max(height, character.head.centre[2] + character.head.size[2]),
     )
 
 
 def _skinned(part: Part, character: Character, bones: Mapping[str, Bone]) -> Piece:
-    chain = [bones[name] for name in part.bones]
-    mesh = part.shape.mesh(part.paint)
+    shape, chain = part.shape, [bones[name] for name in part.bones]
+    if isinstance(shape, Sweep):
+        bends = [bones["hips"]] if part.skirt else chain[1:]
+        mesh = shape.mesh(part.paint, [bone.head for bone in bends], part.soft)
+    else:
+        mesh = shape.mesh(part.paint)
     if part.opening:
-        mesh = open_region(mesh, part.opening, 0.65 * _OUTLINE, _SHELL_DEPTH)
+        mesh = open_region(finer_along(mesh, part.opening), part.opening, 1.6 * LINE, _SHELL_DEPTH)
     mesh = _patched(_without_buried(mesh, part, character.parts), part)
-    if part.shape is character.head:
+    if shape is character.head:
         mesh = replace(mesh, points=with_sockets(mesh.points, character.eyes))
-    if isinstance(part.shape, Blob):
-        return Piece(mesh, chain_weights(mesh.points, chain, part.soft))
-    skin = Piece(mesh, chain_weights(mesh.points, chain, part.soft, part.shape.along))
-    knuckles = [_knuckle(part, part.shape, bone) for bone in chain[1:] if bone.name in _HINGES]
-    return join_pieces([skin, *knuckles])
+    skin = _weighted(mesh, part, character, bones)
+    if not isinstance(shape, Tube):
+        return skin
+    return join_pieces(
+        [skin, *(_knuckle(part, shape, it) for it in chain[1:] if it.name in _HINGES)]
+    )
+
+
+def _drawn_on(part: Part) -> list[Mesh]:
+    hairline = [part.shape.hairline()] if isinstance(part.shape, Cap) and part.outline else []
+    return [*draw(part.drawings, part.shape.surface), *hairline]
+
+
+def _weighted(mesh: Mesh, part: Part, character: Character, bones: Mapping[str, Bone]) -> Piece:
+    if part.skirt:
+        hips, frame = np.zeros((1, 3)), character.frames["skirt"]
+        size = frame.units(hips)[0, :2]
+        return Piece(mesh, skirt_weights(mesh.points, frame.place(hips)[0], size, part.soft))
+    along = part.shape.along if isinstance(part.shape, Tube) else None
+    return Piece(
+        mesh, chain_weights(mesh.points, [bones[it] for it in part.bones], part.soft, along)
+    )
 
 
 def _without_buried(mesh: Mesh, part: Part, parts: Sequence[Part]) -> Mesh:
     """Drops what no pose can show: triangles inside a blob that moves exactly as they do."""
     hidden = np.zeros(len(mesh.triangles), dtype=bool)
+    if isinstance(part.shape, Cap) and part.shape.hat:
+        hidden = (part.shape.hat(mesh.points) < -_UNDER_A_HAT)[mesh.triangles].all(axis=1)
     for other in parts:
+        if isinstance(other.shape, Cap) and part.shape is other.shape.head:
+            hidden |= other.shape.hides(mesh.points)[mesh.triangles].all(axis=1)
         together = other.bones == part.bones and other.soft == part.soft and other is not part
         if together and isinstance(other.shape, Blob):
             inside = _inside(other.shape, other, mesh.points)
@@ -99,19 +137,20 @@ def _inside(blob: Blob, part: Part, points: Floats) -> Bools:
 
 def _patched(mesh: Mesh, part: Part) -> Mesh:
     for patch in part.patches:
-        mesh = paint_region(mesh, patch.region, patch.paint, patch.line)
+        mesh = paint_region(finer_along(mesh, patch.region), patch.region, patch.paint, patch.line)
     return mesh
 
 
 def _knuckle(part: Part, tube: Tube, bone: Bone) -> Piece:
     """A ball inside a limb's joint. Blended skin thins as it bends, and this keeps it round."""
-    nearest = tube.path[np.linalg.norm(tube.path[:, :3] - bone.head, axis=1).argmin()]
-    size = 0.93 * nearest[3] * (1.0 - (1.0 - tube.flat) * np.abs(tube.thin))
-    mesh = _patched(Blob((Ball(nearest[:3], size, np.eye(3)),), detail=0.75).mesh(part.paint), part)
+    row = np.linalg.norm(tube.path[:, :3] - bone.head, axis=1).argmin()
+    at, band = tube.path[row], tube.band_at(tube.levels[row], part.paint)
+    size = 0.96 * at[3] * band.grow * (1.0 - (1.0 - tube.flat) * np.abs(tube.thin))
+    mesh = _patched(Blob((Ball(at[:3], size, np.eye(3)),), detail=0.85).mesh(band.paint), part)
     return Piece(mesh, {bone.name: np.ones(len(mesh.points))})
 
 
-def _with_skin(bones: list[Bone], skin: Piece) -> Iterator[Bone]:
+def with_skin(bones: list[Bone], skin: Piece) -> Iterator[Bone]:
     names = list(skin.weights)
     owner = np.array(names)[np.stack([skin.weights[name] for name in names]).argmax(axis=0)]
     for bone in bones:

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 
 from ..problems import InputError, Problem
 from ..suggest import did_you_mean, quote
-from .characters import load_character
+from .characters import described, load_character
 from .colours import parse_colour, to_hex
+from .description import Description
 
 # Any of these words names whichever of them a character has, so one choice suits a mixed cast.
 _SYNONYMS = (("skin", "fur", "feathers"), ("clothes", "shirt", "top", "collar", "scarf"))
@@ -20,9 +21,22 @@ def slot_named(word: str, slots: Mapping[str, str]) -> str | None:
     return next((slot for slot in (word, *meanings) if slot in slots), None)
 
 
-def with_colours(current: Mapping[str, str], changes: Mapping[str, str] | None) -> dict[str, str]:
-    """Every slot's hex colour after the changes. It reports all that are wrong at once."""
-    colours, problems = dict(current), list[Problem]()
+def colours_for(who: str | Description) -> dict[str, str]:
+    asked = described(who)
+    palette = palette_for(asked, asked.palette)
+    return with_colours(palette, dict(asked.colours), load_character(asked).follows)
+
+
+def with_colours(
+    current: Mapping[str, str],
+    changes: Mapping[str, str] | None,
+    follows: Mapping[str, str] | None = None,
+) -> dict[str, str]:
+    """Every slot's hex colour after the changes. It reports all that are wrong at once.
+
+    A slot that `follows` another changes with it, until it is given a colour of its own.
+    """
+    colours, problems = dict[str, str](), list[Problem]()
     for word, colour in (changes or {}).items():
         slot = slot_named(word, current)
         if slot is None:
@@ -35,10 +49,15 @@ def with_colours(current: Mapping[str, str], changes: Mapping[str, str] | None) 
             problems += [Problem(p.code, f"{slot}: {p.says}", p.fix) for p in error.problems]
     if problems:
         raise InputError(problems)
-    return colours
+    led = {
+        slot: colours[leader]
+        for slot, leader in (follows or {}).items()
+        if leader in colours and current.get(slot) == current[leader]
+    }
+    return {**current, **led, **colours}
 
 
-def palette_for(character: str, number: int) -> dict[str, str]:
+def palette_for(character: str | Description, number: int) -> dict[str, str]:
     """Colours that go together, always the same for the same number.
 
     Number 0 is the default. Numbers differ until every palette has worn every outfit.

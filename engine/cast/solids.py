@@ -98,6 +98,14 @@ def gradient(field: Field, points: Floats, step: float = 1e-4) -> Floats:
     return unit((field(points + steps) - field(points - steps)).T)
 
 
+def onto(field: Field, points: Floats) -> Floats:
+    """Points that are near the surface, moved onto it."""
+    normals = gradient(field, points)
+    for _ in range(2):
+        points = points - normals * field(points)[:, None]
+    return points
+
+
 def crossing(field: Field, starts: Floats, ends: Floats, halvings: int = 14) -> Floats:
     """How far along each line, from 0 to 1, the field changes its sign."""
     inside = field(starts) < 0.0

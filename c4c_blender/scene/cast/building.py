@@ -14,9 +14,10 @@ from mathutils import Matrix
 
 from ...engine.body.skeleton import Skeleton
 from ...engine.cast.characters import load_character, model_of
+from ...engine.cast.description import Description
 from ...engine.cast.design import Paint
 from ...engine.cast.mesh import Piece
-from ...engine.cast.palettes import with_colours
+from ...engine.cast.palettes import colours_for, with_colours
 from ...engine.cast.stored import Stored
 from ...engine.problems import refuse
 from ...engine.suggest import quote
@@ -30,14 +31,14 @@ _WEIGHT_STEPS = 128
 
 
 def build_character(
-    name: str,
+    who: str | Description,
     colours: Mapping[str, str] | None = None,
     collection: bpy.types.Collection | None = None,
 ) -> Object:
     """Adds a character at the origin and returns its armature. It leaves Blender in Object mode."""
-    character = load_character(name)
-    chosen = with_colours(character.colours, colours)
-    model = model_of(name)
+    character = load_character(who)
+    chosen = with_colours(colours_for(who), colours, character.follows)
+    model = model_of(who)
     title = character.name.capitalize()
     armature = bpy.data.objects.new(title, bpy.data.armatures.new(title))
     used = {*model.body.mesh.paints, *model.details.mesh.paints}
