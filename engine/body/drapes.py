@@ -34,7 +34,7 @@ def drape_turns(pose: Pose, motion: Motion) -> Iterator[tuple[Bone, Floats]]:
 
 
 def _skirt(pose: Pose, bone: Bone) -> Floats:
-    """Its front rides on whichever thigh is ahead, and its back on the other, so it stays a bell."""
+    """Its front rides on whichever thigh is ahead, and its back on the other: a bell."""
     own, other = (_thigh(pose, it) for it in SIDES[:: 1 if bone.name.endswith(".L") else -1])
     way = 1.0 if bone.name.startswith(FRONT) else -1.0
     ahead = way * (other - own)

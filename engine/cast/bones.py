@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats
-from ..body.drapes import BACK, DRAPE, FRONT, MANE
-from ..body.skeleton import Bone
+from ..body.drapes import BACK, FRONT, MANE
+from ..body.skeleton import DRAPE, Bone
 from ..language.curves import smoothstep
 from .solids import Field, unit
 

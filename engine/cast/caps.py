@@ -60,11 +60,10 @@ class Cap:
 
     def hides(self, points: Floats) -> Bools:
         rays = unit(points - self.head.centre)
-        return self._covers(rays) & (self._from_edge(rays) > _ROLL / 2) & (self.field(points) < 0)
+        return self._covers(rays) & (self._from_edge(rays) > _ROLL / 2)
 
     def mesh(self, paint: str) -> Mesh:
-        rays, triangles = self._triangulated()
-        points = self._outside(rays)
+        rays, points, triangles = self._triangulated()
         normals, rim = self._normals(points), open_edges(triangles)
         a, b, below = rim[:, 0], rim[:, 1], len(points)
         wall = np.stack([b, a, a + below, b, a + below, b + below], axis=1).reshape(-1, 3)
@@ -129,7 +128,8 @@ class Cap:
         crossings = spans & (x < starts[:, 0] + (y - starts[:, 1]) * slopes)
         return np.asarray(crossings.sum(axis=1) % 2 == 1)
 
-    def _triangulated(self) -> tuple[Floats, Ints]:
+    def _triangulated(self) -> tuple[Floats, Floats, Ints]:
+        """Each point's direction and place, and the triangles."""
         net, edge = Triangulation(_TETRAHEDRON), self._edge
         net.add(edge)
         steps = np.roll(edge, -1, axis=0) - edge
@@ -139,20 +139,23 @@ class Cap:
         even, _ = geodesic(round(0.43 * self.detail * (self._radius / STRAY) ** 0.5))
         inner = np.concatenate([beside, even[self._from_edge(even) > 0.85 * _ROLL]])
         net.add(inner[self._covers(inner)])
+        points = self._outside(net.points)
         for _ in range(_REFINING_PASSES if self.solids else 0):
-            net.add(self._missed(net.points, self._kept(net)))
-        return net.points, self._kept(net)
+            added = self._missed(net.points, points, self._kept(net))
+            net.add(added)
+            points = np.concatenate([points, self._outside(added)])
+        return net.points, points, self._kept(net)
 
     def _kept(self, net: Triangulation) -> Ints:
         return net.triangles[self._covers(unit(net.points[net.triangles].sum(axis=1)))]
 
-    def _missed(self, rays: Floats, triangles: Ints) -> Floats:
+    def _missed(self, rays: Floats, points: Floats, triangles: Ints) -> Floats:
         """The middles of the edges that stray furthest from the surface."""
         edges = edges_of(triangles)
         edges = edges[np.linalg.norm(rays[edges[:, 0]] - rays[edges[:, 1]], axis=1) > _SHORTEST / 2]
-        ends = cast_rays(self.field, self.head.centre, rays, 4 * self._radius)[edges]
-        misses = np.abs(self.field(ends.mean(axis=1))) / (2.4 * STRAY / self.detail**2)
-        worst = np.argsort(-misses)[: np.count_nonzero(misses > 1)]
+        ends, gaps = points[edges], self.field(points)[edges].mean(axis=1)
+        misses = np.abs(self.field(ends.mean(axis=1)) - gaps) / (2.4 * STRAY / self.detail**2)
+        worst = np.argsort(-misses)[: min(np.count_nonzero(misses > 1), 2 * _MOST_ADDED)]
         middles = unit(ends[worst].mean(axis=1) - self.head.centre)
         middles = middles[self._from_edge(middles) > 0.3 * _ROLL]
         return _apart(middles, _SHORTEST / 2)[: round(_MOST_ADDED * self.detail)]
@@ -164,4 +167,4 @@ def _apart(rays: Floats, least: float) -> Floats:
     for number in range(len(rays)):
         if kept[number]:
             kept[number + 1 :] &= ~near[number, number + 1 :]
-    return rays[kept]
+    return np.asarray(rays[kept])

@@ -108,7 +108,7 @@ def facing_out(mesh: Mesh) -> Mesh:
 
 
 def ribbon(points: Floats, normals: Floats, widths: Floats, paint: str) -> Mesh:
-    """A strip through the points, mitred at its corners. It is a ring if it ends where it starts."""
+    """A strip through the points, with mitred corners. It may end where it starts."""
     steps = unit(np.diff(points, axis=0))
     is_ring = np.allclose(points[0], points[-1], atol=1e-5)
     steps = np.pad(steps, ((1, 1), (0, 0)), mode="wrap" if is_ring else "edge")
@@ -161,7 +161,7 @@ def finer_along(mesh: Mesh, region: Sequence[Field]) -> Mesh:
 def _long_edges(mesh: Mesh, triangles: Ints) -> Ints:
     edges = edges_of(triangles)
     lengths = np.linalg.norm(mesh.points[edges[:, 0]] - mesh.points[edges[:, 1]], axis=1)
-    return edges[lengths > _SHORTEST_EDGE]
+    return np.asarray(edges[lengths > _SHORTEST_EDGE])
 
 
 def paint_region(mesh: Mesh, region: Sequence[Field], paint: str, line: float = 0.0) -> Mesh:
@@ -213,7 +213,7 @@ def _cut_by(mesh: Mesh, solid: Field, whole: Field) -> Mesh:
     edges = edges_of(mesh.triangles[corners.any(axis=1) & ~corners.all(axis=1)])
     edges = edges[inside[edges[:, 0]] != inside[edges[:, 1]]]
     starts, ends = mesh.points[edges[:, 0]], mesh.points[edges[:, 1]]
-    share = crossing(solid, starts, ends, halvings=9)
+    share = crossing(solid, starts, ends, halvings=4)
     points = starts + share[:, None] * (ends - starts)
     shows = whole(points) > -0.5 * np.linalg.norm(ends - starts, axis=1)
     wanted = shows & (np.abs(share - 0.5) < 0.5 - _ON_BORDER)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -35,7 +35,7 @@ _OF_A_SHAPE = {
     "cap": ("cap", "over", "thick", "blob", "melt", "lips"),
     "blob": ("blob", "melt"),
     "loft": ("loft", "turn", "square", "bands", "skirt"),
-    "tube": ("tube", "flat", "thin", "square", "bands"),
+    "tube": ("tube", "flat", "thin", "square", "bands", "buried"),
 }
 
 
@@ -116,10 +116,11 @@ class PartReader:
             fix = f"name up to {_MAX_BONES_A_PART} bones, each once"
             raise part.refuse("a part cannot follow these bones", fix, "bones")
         detail = part.number("detail", low=0.25, high=4) or 1.0
-        read = {"cap": self._cap, "blob": self.blob, "loft": self._loft, "tube": self._tube}[kind]
+        readers: dict[str, Callable[[Fields], Blob | Cap | Loft | Tube]]
+        readers = {"cap": self._cap, "blob": self._blob, "loft": self._loft, "tube": self._tube}
         return Part(
             part.needed_text("name"),
-            replace(read(part), detail=detail),
+            replace(readers[kind](part), detail=detail),
             part.one_of("paint", self.paints),
             chain,
             part.number("soft", low=1e-3, high=LARGEST) or 0.05,
@@ -133,7 +134,7 @@ class PartReader:
             part.flag("lips"),
         )
 
-    def blob(self, part: Fields) -> Blob:
+    def _blob(self, part: Fields) -> Blob:
         solids = [it for each in part.children("blob", least=1) for it in self._solids(each)]
         return Blob(tuple(solids), self._length(part, "melt"))
 
@@ -177,7 +178,9 @@ class PartReader:
             raise part.refuse("`thin` runs along this tube", "give it a direction across the tube")
         flat = part.number("flat", low=0.05, high=4) or 1.0
         square = part.number("square", low=0, high=1) or 0.0
-        return Tube(path, thin, flat, levels=given[:, 2], bands=self._bands(part), square=square)
+        buried = tuple(end.choice(("start", "end")) for end in part.children("buried"))
+        bands = self._bands(part)
+        return Tube(path, thin, flat, buried, levels=given[:, 2], bands=bands, square=square)
 
     def _bands(self, part: Fields) -> tuple[Band, ...]:
         bands = [

@@ -106,14 +106,22 @@ def onto(field: Field, points: Floats) -> Floats:
     return points
 
 
-def crossing(field: Field, starts: Floats, ends: Floats, halvings: int = 14) -> Floats:
+def crossing(field: Field, starts: Floats, ends: Floats, halvings: int = 6) -> Floats:
     """How far along each line, from 0 to 1, the field changes its sign."""
-    inside = field(starts) < 0.0
-    share = np.full(len(ends), 0.5)
-    for halving in range(2, halvings + 2):
-        same = (field(starts + share[:, None] * (ends - starts)) < 0.0) == inside
-        share += np.where(same, 1.0, -1.0) * 0.5**halving
-    return share
+    low, high = np.zeros(len(ends)), np.ones(len(ends))
+    at_low, at_high = field(starts), field(ends)
+    inside = at_low < 0.0
+
+    def between() -> Floats:
+        return np.asarray(np.clip(at_low / (at_low - at_high + 1e-30), 0.0, 1.0))
+
+    for step in range(halvings + 1):
+        share = low + (high - low) * (0.5 if step < halvings else between())
+        value = field(starts + share[:, None] * (ends - starts))
+        same = (value < 0.0) == inside
+        low, at_low = np.where(same, share, low), np.where(same, value, at_low)
+        high, at_high = np.where(same, high, share), np.where(same, at_high, value)
+    return np.asarray(low + (high - low) * between())
 
 
 def cast_rays(field: Field, origin: Floats, directions: Floats, reach: float = 2.0) -> Floats:

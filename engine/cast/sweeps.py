@@ -9,13 +9,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ..arrays import Floats
+from ..arrays import Floats, Ints
 from .curves import STRAY, rows_at, spline, stations
-from .mesh import LINE, Mesh, grid_triangles, welded
+from .mesh import LINE, Mesh, welded
 from .solids import unit
 
 _LONGEST = 0.2  # metres between rings
-_RINGS_A_BEND = 2.5  # on each side of a joint
+_WIRE = 0.006  # a radius so small that its shape does not show
+_RINGS_A_BEND = 1.7  # on each side of a joint
 _END_SAMPLES = 8
 
 
@@ -46,22 +47,16 @@ class Sweep(ABC):
 
     def mesh(self, paint: str, joints: Sequence[Floats] = (), soft: float = 1.0) -> Mesh:
         """Its rings are closer within `soft` of these joints, where it will bend."""
-        rings, _ = self._rings
-        widest = float(np.linalg.norm(rings[:, 1:], axis=2).max())
-        count = np.pi * self.detail * (1 + self.square / 2) * np.sqrt(widest / (2 * STRAY))
-        angles = np.linspace(0.0, 2 * np.pi, 2 * max(3, round(count / 2)), endpoint=False)
         places, grows, paints = self._banded(self._places(joints, soft), paint)
-        points, normals = self._at(places[:, None], angles, grows[:, None])
-        triangles = grid_triangles(len(places), len(angles), closed=True)
-        points = np.maximum(points.reshape(-1, 3), (-np.inf, -np.inf, 0.0))
-        return welded(
-            Mesh(
-                points,
-                normals.reshape(-1, 3),
-                triangles if self._handedness > 0 else triangles[:, ::-1],
-                np.repeat(np.array(paints[:-1], dtype=object), 2 * len(angles)),
-            )
-        )
+        radii = np.linalg.norm(rows_at(self._rings[0], places)[:, 1:], axis=2).max(axis=1)
+        sides = np.pi * self.detail * (1 + self.square / 2) * np.sqrt(radii / (2 * STRAY))
+        sides = np.maximum(4 * np.round(sides / 4), 4 if radii.max() < _WIRE else 8).astype(int)
+        turns = np.concatenate([np.arange(count) / count for count in sides])
+        points, normals = self._at(places.repeat(sides), 2 * np.pi * turns, grows.repeat(sides))
+        triangles = _stitched(sides)[:, :: int(self._handedness)]
+        painted = np.array(paints[:-1], dtype=object).repeat(sides[:-1] + sides[1:])
+        points = np.maximum(points, (-np.inf, -np.inf, 0.0))  # the floor flattens soles
+        return welded(Mesh(points, normals, triangles, painted))
 
     def surface(self, spots: Floats) -> tuple[Floats, Floats]:
         """The points and normals at (degrees round, level)."""
@@ -77,11 +72,9 @@ class Sweep(ABC):
         longest = np.full(len(rings) - 1, _LONGEST)
         for joint in joints:
             gaps = np.linalg.norm(rings[1:, 0] - joint, axis=1)
-            longest[gaps < gaps.min() + 1.2 * soft] = soft / _RINGS_A_BEND
+            longest[gaps < gaps.min() + soft] = soft / _RINGS_A_BEND
         radii = np.linalg.norm(rings[:, 1:], axis=2).max(axis=1)
-        return stations(
-            np.column_stack([rings[:, 0], radii]), 1.6 * STRAY / self.detail**2, longest
-        )
+        return stations(np.column_stack([rings[:, 0], radii]), 2 * STRAY / self.detail**2, longest)
 
     def _place_of(self, levels: Floats) -> Floats:
         """Where the rings first come down to each level."""
@@ -132,7 +125,7 @@ class Sweep(ABC):
     def _handedness(self) -> float:
         """The sign of its volume, by the order in which its rings were given."""
         centres, left, front = self._rings[0].transpose(1, 0, 2)
-        return float(np.sign((np.cross(front, left) * np.gradient(centres, axis=0)).sum()))
+        return 1.0 if (np.cross(front, left) * np.gradient(centres, axis=0)).sum() > 0 else -1.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,12 +135,16 @@ class Tube(Sweep):
     path: Floats  # (N, 4)
     thin: Floats  # the direction in which it is flattened
     flat: float = 1.0  # its thickness that way, as a share of its width
+    buried: tuple[str, ...] = ()  # "start" and "end" are left open, inside another part
 
     def _dense(self) -> tuple[Floats, Floats]:
         lengths = np.linalg.norm(np.diff(self.path[:, :3], axis=0), axis=1)
         rows = spline(np.column_stack([self.path, self.levels]), lengths)
         tangents = unit(np.gradient(rows[:, :3], axis=0))
         start, end = _round_end(rows[0], -tangents[0])[::-1], _round_end(rows[-1], tangents[-1])
+        start, end = (
+            it[:0] if name in self.buried else it for name, it in (("start", start), ("end", end))
+        )
         rows = np.concatenate([start, rows, end])
         tangents = np.pad(tangents, ((len(start), len(end)), (0, 0)), mode="edge")
         thin = unit(self.thin - (tangents @ self.thin)[:, None] * tangents)
@@ -185,3 +182,15 @@ def _round_end(row: Floats, outward: Floats) -> Floats:
     angles = np.linspace(0.0, np.pi / 2, _END_SAMPLES + 1)[1:, None]
     centres = row[:3] + outward * row[3] * np.sin(angles)
     return np.hstack([centres, row[3] * np.cos(angles), np.full_like(angles, row[4])])
+
+
+def _stitched(sides: Ints) -> Ints:
+    """Triangles between each ring and the next, which have these numbers of points."""
+    strips = []
+    for first, upper, lower in zip(np.cumsum(sides) - sides, sides, sides[1:], strict=False):
+        middles = np.append((np.arange(upper) + 0.5) / upper, (np.arange(lower) + 0.5) / lower)
+        on_upper = np.argsort(middles, kind="stable") < upper
+        a, b = np.cumsum(on_upper) - on_upper, np.cumsum(~on_upper) - ~on_upper
+        onward = np.where(on_upper, (a + 1) % upper, upper + (b + 1) % lower)
+        strips.append(first + np.stack([a % upper, onward, upper + b % lower], axis=1))
+    return np.concatenate(strips)
