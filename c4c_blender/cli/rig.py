@@ -7,6 +7,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
+from ..engine.body.fingers.report import finger_report
 from ..engine.body.matching import corrections
 from ..engine.body.matching.map_file import to_json
 from ..engine.body.skeleton import Bend, Travel
@@ -95,6 +96,8 @@ def _bone_map(args: Namespace) -> str:
     _correct(armature, args)
     rig, warnings = read_rig(armature)
     warn(warnings)
+    for line in finger_report(rig):
+        print(line, file=sys.stderr)
     text = to_json(rig.bone_map)
     if args.output and Path(args.output).suffix.lower() == ".png":
         write_match(armature, rig, warnings, args.output)

@@ -14,6 +14,7 @@ from . import rotations
 from .clip import Clip, Curve
 from .drapes import drape_turns
 from .face import face_curves
+from .fingers.curling import finger_turns
 from .kinematics import Pose
 from .links import hosts
 from .rotations import IDENTITY, inverse, multiply, norm, rotate
@@ -47,6 +48,9 @@ def clip_of(pose: Pose, motion: Motion) -> Clip:
         axes = rotations.from_matrix(drape.rest[:3, :3])
         turn = multiply(inverse(axes), _settled(swing, _STILL), axes)
         curves.append(Curve("bone", drape.name, *rotation_values(turn, drape.rotation_mode)))
+    modes = {bone.name: bone.rotation_mode for bone in rig.skeleton.bones}
+    for bone, turn in finger_turns(motion, rig):
+        curves.append(Curve("bone", bone, *rotation_values(turn, modes[bone])))
     for bone, name, value in rig.bone_map.switches:
         curves.append(Curve("switch", bone, name, np.array([[value]])))
     if rig.face is not None:

@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..playback.motion import Motion
 from .arms import stub_swings
+from .fingers.palms import show_palms
 from .floor import keep_above_floor, lowered_floor
 from .kinematics import Pose, Root, forward_kinematics, turned
 from .legs import place_feet
@@ -52,10 +53,11 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     tuck_wings(pose, motion)
     squash_by_parts(pose, motion)
     place_feet(pose, motion, unit, retarget=fitted)
+    facing = _facing(motion, options)
+    show_palms(pose, motion, facing)
     if fitted:
         keep_above_floor(pose, motion)
 
-    facing = _facing(motion, options)
     location = rotate(facing, pose.root.location)
     if options.root_motion:
         location = location + travel_of(motion, rig, options)

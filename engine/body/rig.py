@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..playback.motion import REFERENCE_LEG
 from .chains import SIDES
 from .face import Face
+from .fingers.hand import Hand, find_hands
 from .layout import LinkLayout
 from .limb_shapes import LimbShape, shape_of
 from .links import TRUNK, Limb, Link, hosts
@@ -36,6 +37,7 @@ class Rig:
     limbs: Mapping[str, Limb]  # by the part at the top
     to_armature: Floats  # 4x4, from body space; both have the armature's units
     height: float
+    hands: tuple[Hand, ...] = ()
     rise: float = 0.0  # how far clips hold it above a rest pose that is sunk into the floor
 
     @property
@@ -148,6 +150,9 @@ class Rig:
     def holds_something(self, hand: str) -> bool:
         return self.links[hand].radius > _BARE_HAND * self.height
 
+    def poses_fingers(self, hand: Hand) -> bool:
+        return bool(hand.digits) and self.skeleton.kept.isdisjoint(hand.bones)
+
     def named(self, *stems: str) -> list[str]:
         """The links of these kinds of part."""
         return [name for name, link in self.links.items() if link.stem in stems]
@@ -195,7 +200,8 @@ def build_rig(skeleton: Skeleton, bone_map: BoneMap, face: Face | None = None) -
 
     layout = LinkLayout(skeleton, bone_map, to_body @ _stance(bone_map), height)
     links = with_neutral_stance(layout.links(), bone_map)
-    return Rig(skeleton, bone_map, face, links, layout.limbs, np.linalg.inv(to_body), height)
+    hands = find_hands(skeleton, bone_map, links, to_body @ _stance(bone_map))
+    return Rig(skeleton, bone_map, face, links, layout.limbs, np.linalg.inv(to_body), height, hands)
 
 
 def _stance(bone_map: BoneMap) -> Floats:

@@ -62,6 +62,8 @@ class Skeleton:
     # Still curves that go into each clip, unless the clip has a curve for the same property. They
     # put left-over poses back to rest and turn off the constraints that would override the keys.
     held: tuple[Curve, ...] = ()
+    # Finger bones that the user posed, or that their own drivers or constraints turn.
+    kept: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..arrays import Floats
@@ -10,6 +12,7 @@ from ..language.program import Move
 from ..playback.mix import Cue, perform, seconds_of
 from ..playback.motion import rest_of
 from ..playback.views import starting_view
+from .fingers.curling import pose_weights
 from .kinematics import Pose
 from .pose import PoseOptions, pose_body
 from .rig import Rig
@@ -47,7 +50,7 @@ def what_moves(move: Move, rig: Rig) -> list[str]:
     motion = perform([cue], fps, rig.legs)
     # Raw feet, so that what the floor adds is not counted as the move's doing.
     pose = pose_body(motion, rig, PoseOptions(facing="keep", feet="raw"))
-    found = set()
+    found, unmoved = set(), replace(motion, channels={})
     if any(_differs(motion[name], rest_of(name)) for name in _WHOLE_BODY):
         found.add("whole body")
     start = 90.0 * VIEWS.index(starting_view(rig.legs))
@@ -56,10 +59,13 @@ def what_moves(move: Move, rig: Rig) -> list[str]:
     for name, link in rig.links.items():
         if link.bones and (group := _GROUP_OF_PART.get(link.stem)) and _link_moves(pose, name):
             found.add(_RENAMED.get(rig.legs, {}).get(group, group))
+    for hand in rig.hands:
+        if hand.digits and _differs(pose_weights(motion, hand), pose_weights(unmoved, hand)):
+            found.add("arms")
     return [group for group in GROUPS if group in found]
 
 
-def _differs(values: Floats, rest: float) -> bool:
+def _differs(values: Floats, rest: Floats | float) -> bool:
     return bool(np.abs(values - rest).max() > _UNSEEN)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..problems import Where, refuse
 from ..suggest import did_you_mean, listed, quote
-from .channels import CHANNELS, CHANNELS_BY_NAME, LOOKS, VIEWS
+from .channels import CHANNELS, CHANNELS_BY_NAME, HAND_POSES, LOOKS, VIEWS
 from .curves import EASES, WAVES
 from .spelling import fold
 
@@ -40,7 +40,25 @@ def _channel_fix(name: str, where: Where) -> str:
     sides = [CHANNELS_BY_NAME.get(f"{side} {name.removesuffix('s')}") for side in ("left", "right")]
     if pair := [side.key if keyed else side.name for side in sides if side]:
         return f"name a side: {listed(pair)}"
+    if not keyed and (fix := _hand_fix(name)):
+        return fix
     examples = "`dx`, `part:head` or `part:arm:-1`" if keyed else "`dx`, `head` or `left arm`"
     return did_you_mean(
         name, CHANNELS if keyed else CHANNELS_BY_NAME, f"use one such as {examples}"
     )
+
+
+def _hand_fix(name: str) -> str:
+    """For a hand's pose that is named without the hand or its side, or in another order."""
+    words = set(name.split())
+    for pose in (*HAND_POSES, "palm"):
+        if words & {pose, pose + "s", pose.removesuffix("s")} and not words & {
+            "wing",
+            "wings",
+            "mouth",
+            "eyes",
+        }:
+            sides = [side for side in ("left", "right") if side in words] or ["left", "right"]
+            names = (CHANNELS[f"{pose}:hand:{-1 if it == 'left' else 1}"].name for it in sides)
+            return f"did you mean {listed(names)}?"
+    return ""

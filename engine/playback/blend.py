@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..arrays import Floats
+from ..language.channels import HAND_POSES
 from ..problems import refuse
 from .motion import Channels, value_of
 
@@ -20,9 +21,9 @@ GROUPS: dict[str, tuple[str, ...]] = {
     "whole": _WHOLE,
     "body": ("hips", "torso", "spine"),
     "head": ("head",),
-    "arms": ("arm.L", "arm.R", "wings", "hit"),
-    "left arm": ("arm.L",),
-    "right arm": ("arm.R",),
+    "arms": ("arm.L", "arm.R", "fingers.L", "fingers.R", "wings", "hit"),
+    "left arm": ("arm.L", "fingers.L"),
+    "right arm": ("arm.R", "fingers.R"),
     "legs": ("leg.L", "leg.R"),
     "tail": ("tail",),
     "ears": ("ear.L", "ear.R"),
@@ -38,6 +39,8 @@ def unit_of(channel: str) -> str:
     if not part or aspect in _FACE:
         return aspect
     base, dot, side = part.partition(".")
+    if base == "hand" and aspect in (*HAND_POSES, "palm"):
+        return "fingers" + dot + side
     return ("arm" if base in _ARM else "leg" if base in _LEG else base) + dot + side
 
 
@@ -48,7 +51,9 @@ def layered_units(groups: Iterable[str], written: Iterable[str]) -> set[str]:
             fix = f"use one of: {', '.join(GROUPS)}"
             raise refuse("unknown-part", f"no part `{group}` to layer a move on", fix)
         units.update(GROUPS[group])
-    return units & {unit_of(name) for name in written if name not in _NOT_LAYERED}
+    taken = {unit_of(name) for name in written if name not in _NOT_LAYERED}
+    # An arm takes its fingers with it, but fingers alone leave the arm swinging.
+    return units & (taken | {unit.replace("arm.", "fingers.") for unit in taken})
 
 
 def fade_in(new: Channels, first: Channels, previous: Channels, remaining: Floats) -> Channels:

@@ -116,6 +116,7 @@ class ActedArrangement(Arrangement):
         expression.blink(channels, times, self._key)
         seen = expression.sights(role, self._partners, times, stances)
         expression.watch(channels, times, role, stances[:, 2], seen)
+        channels["heading"] = stances[:, 2]  # its path turns it, and a palm must allow for that
         return replace(motion, channels=channels, loops=False)
 
     def _play(self, entries: Sequence[Entry]) -> dict[Entry, Clip]:

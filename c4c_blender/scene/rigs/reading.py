@@ -28,6 +28,7 @@ from ..cast.record import character_of, face_of
 from ..typed import armature_data, bones_of, shape_keys_of
 from .controls import Controls, Tie, Wiring
 from .drivers import Switch, is_switch
+from .fingers import kept_fingers
 from .gltf_mending import uses_of_shapes
 from .limits import check_size
 from .own_clips import own_actions, pose_key, read_clips
@@ -52,7 +53,10 @@ def read_rig(armature: Object) -> tuple[Rig, list[Problem]]:
         notes.append(warning("rest-position", says, "choose Pose Position in its Armature tab"))
     if character_of(armature) is None:
         notes += missing_warning(bone_map, armature.name)
-    rig = on_its_floor(armature, _built(skeleton, bone_map, _face(armature, notes)))
+    rig = _built(skeleton, bone_map, _face(armature, notes))
+    if kept := kept_fingers(armature, rig):
+        rig = rig.on(replace(skeleton, kept=kept), bone_map, rig.face)
+    rig = on_its_floor(armature, rig)
     return rig, [*warnings, *notes, *bone_map.doubts, *sunk_doubt(rig)]
 
 

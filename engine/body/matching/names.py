@@ -42,6 +42,11 @@ def role_of(name: str) -> str:
     return _meaning(name, "roles")
 
 
+def says_of_finger(name: str) -> str:
+    """ "thumb", "palm" for a metacarpal, or ""."""
+    return _meaning(name, "fingers")
+
+
 def side_of(name: str) -> int:
     """1 for a name that says left, -1 for right, and otherwise 0."""
     return {"left": 1, "right": -1}.get(_meaning(name, "sides"), 0)

@@ -1,0 +1,1 @@
+"""Hands: their fingers, which way their palms face, and their poses."""
