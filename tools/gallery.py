@@ -90,7 +90,7 @@ the monster.
   legs alone, so they can be layered on Sit or on a gait.
 - **Gestures use the right hand.** `--mirror` gives the left.
 - **A gesture is a set of angles.** A hand meets the chin in Think and the hips in Annoyed on
-  usual proportions, and misses by a little on very long or very short arms. Fingers are not posed.
+  usual proportions, and misses by a little on very long or very short arms.
 
 The tests play this project's moves on all six characters, with each setting but `leg` in turn at
 both ends of its range. Nothing sinks past 2.5% of the height, no loop has a seam, and a gait's foot

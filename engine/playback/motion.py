@@ -5,7 +5,9 @@ A motion's channels mean the same in every view:
 - `pitch:P`, `roll:P` and `twist:P` turn part P or `root`, and `facing` is the view, in degrees;
 - `forward`, `left`, `down`, and `step:P`, `lift:P`, `spread:P`, `shrug:P` are distances in lengths
   of the reference leg, which is `leg` of the height; `speed` and `travel` are in the same unit;
-- `plant:P` and `look:NAME` are weights; `sx`, `sy`, `blink`, `mouth` and `gaze:*` are as written.
+- `heading` is how far an actor's path has turned it, in degrees;
+- a hand's poses, `palm:P`, `plant:P` and `look:NAME` are weights;
+- `sx`, `sy`, `blink`, `mouth` and `gaze:*` are as written.
 """
 
 from __future__ import annotations

@@ -31,7 +31,7 @@ def pose_weights(motion: Motion, hand: Hand) -> Floats:
     if hand.holds:
         return np.eye(len(HAND_POSES))[[_GRIP]]
     given = np.broadcast_arrays(*(motion[f"{pose}:{hand.part}"] for pose in HAND_POSES))
-    weights = np.clip(np.stack(given, axis=1), 0, 1)
+    weights: Floats = np.clip(np.stack(given, axis=1), 0, 1)
     weights[:, _RELAXED] += np.maximum(1 - weights.sum(axis=1), 0)
     weights /= weights.sum(axis=1, keepdims=True)
     return weights if np.ptp(weights, axis=0).any() else weights[:1]

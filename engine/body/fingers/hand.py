@@ -126,4 +126,4 @@ def _widest(points: Floats, along: Floats) -> tuple[Floats, float, float]:
 
 def _curl(fingers: Sequence[Digit], normal: Floats) -> float:
     """How far the fingers rest bent toward `normal`."""
-    return float(np.mean([dot(unit(each.spans).sum(axis=0), normal) for each in fingers] or [0]))
+    return sum(float((unit(it.spans) @ normal).sum()) for it in fingers) / max(len(fingers), 1)

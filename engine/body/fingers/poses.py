@@ -94,7 +94,7 @@ def _curled(hand: Hand, number: int, shape: _Shape) -> Floats:
     joints = len(finger.bones)
     middles = (np.arange(joints) + 0.5) / joints
     wanted = np.interp(middles, [0, 1 / 6, 1 / 2, 5 / 6], np.cumsum([0, *bends]))
-    wanted = np.radians(wanted) * _FEWER_JOINTS.get(joints, 1.0)
+    wanted = _off_the_palm(finger, np.radians(wanted) * _FEWER_JOINTS.get(joints, 1.0))
 
     heading = _heading(hand, finger)
     way = np.cos(heading) * hand.along + np.sin(heading) * hand.thumbward
@@ -103,6 +103,13 @@ def _curled(hand: Hand, number: int, shape: _Shape) -> Floats:
     fanned = level + np.radians(shape.fan) * ((count - 1) / 2 - number)
     spread = about(cross(hand.along, hand.thumbward), np.array(fanned - heading))
     return multiply(spread, about(cross(way, hand.palm), wanted - rests))
+
+
+def _off_the_palm(finger: Digit, angles: Floats) -> Floats:
+    """Uncurls its end until the tip lies on the palm, and not in it."""
+    trials = angles - np.linspace(0, 1, 21)[:, None] * np.maximum(angles - np.pi, 0)
+    clear = np.sin(trials) @ norm(finger.spans) >= min(1.2 * finger.girth, 0.2 * finger.length)
+    return np.asarray(trials[np.argmax(clear)])
 
 
 def _thumb_ways(hand: Hand, thumb: Digit, shape: _Shape, curls: list[Floats]) -> Floats:
