@@ -10,6 +10,7 @@ from playing import move_of, named
 
 from c4c_blender.engine.playback.mix import Cue
 from c4c_blender.scene.actions import assign
+from c4c_blender.scene.cast.building import build_character
 from c4c_blender.scene.compat import fcurves
 from c4c_blender.scene.rigs.files import load_rig_file
 from c4c_blender.scene.rigs.reading import read_rig
@@ -224,3 +225,12 @@ def test_sockets_paws_and_feathers_are_not_fingers(blender, shared, name):
 def test_the_rig_command_counts_fingers(c4c, shared):
     said = c4c("rig", shared / "rigs" / "mannequiny.glb").stderr.splitlines()
     assert {f"{side} hand: 3 fingers and a thumb" for side in ("left", "right")} <= set(said)
+
+
+@pytest.mark.parametrize("body", ["person", "baby", "robot", "monster", "bird"])
+def test_our_own_cast_is_posed_by_the_same_code(blender, body):
+    armature = build_character(body)
+    assert closing(blender, armature, "index.R", "index.2.R") < 0.1
+    for hand in read_rig(armature)[0].hands:
+        names = [finger.bones[0][:-2] for finger in hand.fingers]
+        assert (names, hand.thumb.bones[0][:-2]) == (["index", "middle", "little"], "thumb")

@@ -12,7 +12,9 @@ from c4c_blender.engine.body.rotations import dot, norm, rotate
 from c4c_blender.scene.rigs.files import load_rig_file
 from c4c_blender.scene.rigs.reading import read_rig
 
-RAISED = "set left arm pitch 60, right arm pitch 60, left forearm pitch 110, right forearm pitch 110"
+RAISED = (
+    "set left arm pitch 60, right arm pitch 60, left forearm pitch 110, right forearm pitch 110"
+)
 PALMS = "set left hand palm 1, right hand palm 1"
 
 

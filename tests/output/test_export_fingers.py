@@ -14,10 +14,10 @@ from c4c_blender.scene.actions import assign
 @pytest.mark.parametrize("keys", ["every", "fewest"])
 def test_a_game_file_has_each_clips_own_hands(blender, tmp_path, suffix, keys):
     armature = Handed(with_hands(), naming="mixamo", transformed=False).armature
-    clips = [game_clip(armature, move, keys=keys) for move in ("punch", "nod", "run")]
+    clips = [game_clip(armature, move, keys=keys) for move in ("punch", "nod", "point")]
     times = np.array([0, 4, 8]) / 24
     originals = [moments_of(armature, clip, times) for clip in clips]
-    write_game_file(armature, clips, tmp_path / f"hands{suffix}")
+    write_game_file(armature, tmp_path / f"hands{suffix}", clips)
     imported = Imported(tmp_path / f"hands{suffix}")
     for clip, moments in zip(clips, originals, strict=True):
         assert imported.worst(clip.name, times, moments).max() < 0.001, clip.name

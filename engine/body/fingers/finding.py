@@ -152,8 +152,9 @@ class DigitFinder:
         onward = len(skin) < _LEAST_SKIN or dot(end, skin.mean(axis=0) - head) > 0
         if onward and norm(end) > 0.3 * norm(head - before):
             return np.asarray(head + end)
-        above = run[-2] if len(run) > 1 else self._bones[last.parent or last.name]
-        aimed = dot(unit(above.tail - above.head), unit(last.head - above.head)) > 0.97
+        below = last if len(run) > 1 else self._bones[last.parent or last.name]
+        above = run[-2] if len(run) > 1 else self._bones[below.parent or below.name]
+        aimed = dot(unit(above.tail - above.head), unit(below.head - above.head)) > 0.97
         way = unit(self._place(last.tail) - head if aimed else head - before)
         if len(skin) < _LEAST_SKIN:
             return np.asarray(head + way * (last.length if aimed else 0.8 * norm(head - before)))
@@ -185,7 +186,8 @@ def _from_knuckle(digit: Digit, wrist: Floats, named: bool) -> Digit:
     while len(digit.bones) > 1:
         start, end = norm(digit.points[:2] - wrist)
         said = named and says_of_finger(digit.bones[0]) == "palm"
-        if not said and start >= _IN_THE_PALM[min(len(digit.bones) - 1, 3)] * end:
+        plain = named and len(digit.bones) < 4 and role_of(digit.bones[0]) == "digit"
+        if not said and (plain or start >= _IN_THE_PALM[min(len(digit.bones) - 1, 3)] * end):
             break
         digit = digit.past(1)
     return digit

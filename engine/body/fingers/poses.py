@@ -48,15 +48,16 @@ _SHAPES = {
         (10, 18, 10), ((16, 24, 13), (27, 32, 16)), 3, ((0.75, 0.5, 0.45), (0.92, 0.15, 0.38))
     ),
     "open": _Shape((-3, 2, 2), ((-3, 2, 2), (-3, 3, 3)), 13, ((0.55, 0.8, 0.2), (0.45, 0.9, 0.0))),
-    "fist": _Shape(_CLENCHED, (_CLENCHED, _CLENCHED), -1, closes_on=(1.0, 0.72)),
-    "point": _Shape((3, 1, 0), (_CLENCHED, _CLENCHED), 0, closes_on=(1.15, 0.72)),
+    "fist": _Shape(_CLENCHED, (_CLENCHED, _CLENCHED), -1, closes_on=(0.8, 0.68)),
+    "point": _Shape((3, 1, 0), (_CLENCHED, _CLENCHED), 0, closes_on=(1.0, 0.68)),
     "thumbs": _Shape(_CLENCHED, (_CLENCHED, _CLENCHED), -1, ((0.5, 0.85, 0.25), (-0.2, 1.0, 0.0))),
     "grip": _Shape(
         (42, 62, 42), ((48, 64, 42), (56, 64, 42)), 1, None, (0.3, 0.95), (-1, 0.5, 0.8)
     ),
 }
 _FEWER_JOINTS = {1: 0.72, 2: 0.87}  # the share of a curl that they take without folding flat
-_THUMB_BENDS = np.radians(np.linspace(25, 105, 33))  # over its whole length
+_TAUT = 0.7  # the least reach of a closed thumb, against its length
+_THUMB_BENDS = np.radians(np.linspace(25, 120, 39))  # over its whole length
 
 
 @lru_cache(maxsize=128)
@@ -123,6 +124,9 @@ def _thumb_ways(hand: Hand, thumb: Digit, shape: _Shape, curls: list[Floats]) ->
     pairs = zip(hand.fingers[:2], curls, strict=False)
     spots = [_on_its_back(hand, finger, curl, share, thumb.girth) for finger, curl in pairs]
     reach = spots[0] + which * (spots[-1] - spots[0]) - thumb.points[0]
+    # A long thumb lies further across the fingers.
+    reaches = reach - np.linspace(0, 0.15 * thumb.length, 7)[:, None] * hand.thumbward
+    reach = reaches[np.argmax(np.append(norm(reaches[:-1]) > _TAUT * thumb.length, True))]
     # It arches round the outside of the fingers, as far as its length lets it.
     out = np.array(shape.arches) @ frame
     chord = unit(reach)
