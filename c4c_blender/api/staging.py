@@ -28,6 +28,7 @@ from ..scene.rigs.skin import body_to_world
 from ..scene.stage.arranging import line_up
 from ..scene.stage.camera import MarkedCut, aim, lay_cuts, new_camera
 from ..scene.stage.default_scene import hide_default_cube, is_default_camera
+from ..scene.stage.ink import steady_ink
 from ..scene.stage.place import area_seen, build_place
 from ..scene.stage.render_settings import DEFAULT_SIZE, aspect_of, check_size, set_up_render
 from ..scene.stage.seats import add_seat, seat_under
@@ -140,7 +141,9 @@ def stage(scene: Scene) -> list[str]:
     tallest = max((each.height for each in outlines.values()), default=0.0)
     _places(upkeep, timeline, shots, whole, tallest, floor)
     # Captions first leave any camera that is about to go.
-    return [*kept, *stage_words(scene, cast), *upkeep.close()]
+    kept += [*stage_words(scene, cast), *upkeep.close()]
+    steady_ink(scene.objects)
+    return kept
 
 
 def kept_warnings(kept: Sequence[str]) -> list[Problem]:

@@ -80,7 +80,7 @@ class Cap:
         """Ink on the skin along its edge, where the outline would not show from above."""
         rays = np.concatenate([self._edge, self._edge[:1]])
         points = self._scalp(rays) + _INK_LIFT * self._radius * rays
-        return ribbon(points, rays, np.full(len(rays), 1.7 * LINE), "ink")
+        return ribbon(points, rays, np.full(len(rays), 2.2 * LINE), "ink")
 
     @cached_property
     def _radius(self) -> float:
@@ -95,7 +95,7 @@ class Cap:
         )
 
     def _normals(self, points: Floats) -> Floats:
-        return gradient(self.field, points, 0.15 * self._radius)
+        return gradient(self.field, points, 0.35 * self._radius)
 
     def _scalp(self, rays: Floats) -> Floats:
         return cast_rays(self.head.field, self.head.centre, rays, 2 * self._radius)

@@ -11,7 +11,7 @@ from ..arrays import Bools, Floats
 from .solids import unit
 
 # How far a straight edge may stray from its curve, in metres: a third of a pixel in a close-up.
-STRAY = 0.0005
+STRAY = 0.00045
 _SAMPLES_A_SPAN = 10
 
 

@@ -122,7 +122,7 @@ def figure_frames(
     body = [(0.0, y, z, wide, deep) for z, wide, deep, y in trunk]
     _, hips, waist, _, shoulders, neck = body
     in_head = (*joints["head"][0] + (0.0, 0.0, _NECK_INSIDE_HEAD), *neck[3:])
-    socket = (0.4 * shoulders[3], shoulders[1], shoulders[2] + 0.1 * arm[0], arm[0], arm[0])
+    socket = (0.4 * shoulders[3], shoulders[1], shoulders[2] + 0.4 * arm[0], arm[0], arm[0])
     round_legs = max(hips[3], joints["leg"][0, 0] + leg[0]), max(hips[4], leg[0])
     hanging = [(0.0, hips[1], joints[it][0, 2], *round_legs) for it in ("foot", "shin", "leg")]
     ankle = joints["foot"][0]

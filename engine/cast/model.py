@@ -33,7 +33,7 @@ from .shapes import Blob
 from .solids import Ball, union
 from .sweeps import Sweep, Tube
 
-_OUTLINE = 0.011  # until a camera sets it
+_OUTLINE = 0.013  # until a camera sets it
 _HINGES = ("forearm.L", "shin.L")
 _SHELL_DEPTH = 0.05
 _BURIED = 0.004  # deeper than a blob's flat triangles cut into its true shape

@@ -18,6 +18,7 @@ _LONGEST = 0.2  # metres between rings
 _WIRE = 0.006  # a radius so small that its shape does not show
 _RINGS_A_BEND = 1.7  # on each side of a joint
 _END_SAMPLES = 8
+_SLOPE = 0.35
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,9 @@ class Sweep(ABC):
             gaps = np.linalg.norm(rings[1:, 0] - joint, axis=1)
             longest[gaps < gaps.min() + soft] = soft / _RINGS_A_BEND
         radii = np.linalg.norm(rings[:, 1:], axis=2).max(axis=1)
-        return stations(np.column_stack([rings[:, 0], radii]), 2 * STRAY / self.detail**2, longest)
+        return stations(
+            np.column_stack([rings[:, 0], radii]), 1.4 * STRAY / self.detail**2, longest
+        )
 
     def _place_of(self, levels: Floats) -> Floats:
         """Where the rings first come down to each level."""
@@ -90,16 +93,14 @@ class Sweep(ABC):
         rows: list[tuple[float, float, str]] = []
         grow = 1.0
         for band in self.bands:
-            edge = float(rows_at(down, self._place_of(np.array([band.below])))[0])
-            half, most = band.line * LINE / 2, max(grow, band.grow)
-            rows += [(at, grow, paint) for at in waiting[waiting < edge - LINE]]
-            waiting = waiting[waiting > edge + LINE]
-            step = "ink" if band.line else paint
-            rows += [
-                (edge - half, grow, step),
-                (edge - half, most, step),
-                (edge + half, most, step),
-            ]
+            place = self._place_of(np.array([band.below]))
+            edge = float(rows_at(down, place)[0])
+            radius = np.linalg.norm(rows_at(rings, place)[0, 2])
+            # A step slopes, since the outline of a level one would show as a loose hairline.
+            half = min(band.line * LINE + _SLOPE * abs(band.grow - grow) * radius, 2.4 * LINE) / 2
+            rows += [(at, grow, paint) for at in waiting[waiting < edge - half - LINE / 2]]
+            waiting = waiting[waiting > edge + half + LINE / 2]
+            rows.append((edge - half, grow, "ink" if band.line else paint))
             grow, paint = band.grow, band.paint
             rows.append((edge + half, grow, paint))
         rows += [(at, grow, paint) for at in waiting]

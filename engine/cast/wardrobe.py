@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from ..files.fields import Fields
-from ..files.json_text import load_json
 from ..packs_folder import PACKS
 from ..problems import InputError
 
@@ -61,7 +61,7 @@ def worn_in(fields: Fields) -> dict[str, str]:
 
 def _read(path: Path) -> Garment:
     try:
-        pack = Fields(load_json(path.read_text("utf-8"), str(path)))
+        pack = Fields(json.loads(path.read_bytes()))
         pack.version(VERSION, "garment")
         pack.only(*_FIELDS).one_of("kind", ["garment"])
         framed = [*pack.children("parts"), pack.child("joints")]

@@ -25,7 +25,7 @@ _LEFT_OUT = (
     *("rna_type", "filepath", "threads", "fps", "use_persistent_data", "ffmpeg", "bake", "views"),
     *("select", "show_expanded", "is_active", "persistent_uid", "active_", "hide", "materials"),
     *("animation_data", "texture_paint", "paint_", "lineart", "grease_pencil", "stereo_views"),
-    "frame_",
+    *("frame_", "thickness"),  # an outline's changes with the camera, and is in its vertices
 )
 _OF_AN_OBJECT = ("visible_", "is_holdout", "is_shadow_catcher", "shadow_terminator", "cycles")
 _OF_A_LAYER = ("use", "samples", "cycles")

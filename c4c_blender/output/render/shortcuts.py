@@ -26,6 +26,7 @@ from bpy.types import (
 
 from ...scene import compat
 from ...scene.measure import rendered_objects
+from ...scene.stage.ink import WIDTH_PATH
 from ...scene.typed import animation_of
 from ..export.nla import strips_in
 from .tracing import uses_cycles
@@ -33,7 +34,7 @@ from .tracing import uses_cycles
 _UNSEEN = {"EMPTY", "ARMATURE", "CAMERA", "SPEAKER", "LATTICE"}
 _STILL_ONLY = {"CURVE", "FONT", "SURFACE", "LIGHT"}
 _SWITCHES = ("hide_render", "hide_viewport")
-_PLACEMENT = (*_SWITCHES, "location", "rotation_", "scale", "delta_", "constraints[")
+_PLACEMENT = (*_SWITCHES, "location", "rotation_", "scale", "delta_", "constraints[", WIDTH_PATH)
 _SELF_CONTAINED = {
     *("BEVEL", "SOLIDIFY", "WELD", "SUBSURF", "TRIANGULATE", "EDGE_SPLIT", "WEIGHTED_NORMAL"),
     *("SMOOTH", "CORRECTIVE_SMOOTH"),
