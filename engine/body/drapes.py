@@ -19,8 +19,8 @@ FRONT, BACK, MANE = f"{DRAPE}front", f"{DRAPE}back", f"{DRAPE}mane"
 _PULL = 0.8  # how far a quarter of a skirt goes with the other leg
 _FLARE = np.radians(13)  # which a seat or a lap takes out of it
 _GRAVITY = 0.7  # the share of a head's tilt that tied hair does not take
-_WIND, _MOST_WIND = 0.11, 0.45  # radians for each leg length a second, and in all
-_BOUNCE, _MOST_SWING = 1.6, 0.7
+_WIND, _MOST_WIND = 0.08, 0.35  # radians for each leg length a second, and in all
+_BOUNCE, _MOST_SWING = 1.3, 0.6
 
 
 def drape_turns(pose: Pose, motion: Motion) -> Iterator[tuple[Bone, Floats]]:
@@ -35,10 +35,14 @@ def drape_turns(pose: Pose, motion: Motion) -> Iterator[tuple[Bone, Floats]]:
 
 def _skirt(pose: Pose, bone: Bone) -> Floats:
     """Its front rides on whichever thigh is ahead, and its back on the other: a bell."""
-    own, other = (_thigh(pose, it) for it in SIDES[:: 1 if bone.name.endswith(".L") else -1])
+    side, opposite = SIDES[:: 1 if bone.name.endswith(".L") else -1]
+    own, other = _thigh(pose, side), _thigh(pose, opposite)
     way = 1.0 if bone.name.startswith(FRONT) else -1.0
     ahead = way * (other - own)
     pulled = _PULL * ahead * smoothstep(ahead / 0.3)
+    if way < 0:  # it stays on a thigh whose heel is kicked up, which would go through it
+        thigh, shin = (rotate(pose.frames[part + side], Z) for part in ("leg", "shin"))
+        pulled = pulled * smoothstep(0.2 + dot(thigh, shin))
     seated = smoothstep(np.minimum(own, other) / 1.2)
     return about(-X, way * (pulled - _FLARE * seated))
 

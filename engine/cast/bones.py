@@ -15,6 +15,7 @@ from .solids import Field, unit
 
 JAW = "face.jaw"
 LIMBS = {"torso": ("arm", "forearm", "hand"), "hips": ("leg", "shin", "foot")}
+MOST_BONES = 4  # what game engines read for a vertex
 FINGERS = ("thumb", "index", "middle", "little")
 # What may hang from a body, with the bone that carries it. A chain on a side is paired.
 CHAINS = {
@@ -90,20 +91,24 @@ def chain_weights(
     return weights
 
 
-def skirt_weights(points: Floats, hips: Floats, width: Floats, soft: float) -> dict[str, Floats]:
-    """Its four quarters hang from the thighs. `width` is half its width and half its depth."""
+def skirt_weights(
+    points: Floats, waist: Mapping[str, Floats], hips: Floats, width: Floats
+) -> dict[str, Floats]:
+    """Its four quarters hang from the thighs, below the weights that it has at the `waist`.
+
+    `width` is half its width and half its depth.
+    """
     x, y, z = (points - hips).T
-    free = smoothstep(0.35 - z / (2 * soft))
-    # The two blends never meet on its surface, so no point there has more than four bones.
+    free = smoothstep(0.35 - z / width[1])
     left, front = smoothstep(0.5 + x / (1.3 * width[0])), smoothstep(0.5 - y / (1.3 * width[1]))
     quarters = {
         panel + side: free * along * across
         for panel, along in ((FRONT, front), (BACK, 1 - front))
         for side, across in ((".L", left), (".R", 1 - left))
     }
-    every = np.array([1 - free, *quarters.values()])
-    every[every.argmin(axis=0), np.arange(len(points))] = 0.0
-    return dict(zip(("hips", *quarters), every / every.sum(axis=0), strict=True))
+    every = np.array([*((1 - free) * each for each in waist.values()), *quarters.values()])
+    np.put_along_axis(every, np.argsort(every, axis=0)[:-MOST_BONES], 0.0, axis=0)
+    return dict(zip((*waist, *quarters), every / every.sum(axis=0), strict=True))
 
 
 def _numbered(part: str, side: str, points: Floats) -> list[str]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import product
+from itertools import chain, product
 
 import numpy as np
 
@@ -33,6 +33,8 @@ from .shapes import Blob
 from .solids import Ball, union
 from .sweeps import Sweep, Tube
 
+MOST_TRIANGLES = 24_500  # what a game can afford
+_COARSEST = 0.5
 _OUTLINE = 0.013  # until a camera sets it
 _HINGES = ("forearm.L", "shin.L")
 _SHELL_DEPTH = 0.05
@@ -55,15 +57,23 @@ def build_model(character: Character) -> Model:
     bones = list(body_bones(character.joints))
     by_name = {bone.name: bone for bone in bones}
     face = draw_face(character)
-    body, details, height = list(face.outlined), list(face.plain), 0.0
-    for part in character.parts:
-        piece = _skinned(part, character, by_name)
-        (body if part.outline else details).extend([piece, mirrored(piece)][: 1 + part.mirror])
-        if drawn := _drawn_on(part):
-            inked = _weighted(join_meshes(drawn), part, character, by_name)
-            details += [inked, mirrored(inked)][: 1 + part.mirror]
-        if part not in character.hat:
-            height = max(height, float(piece.mesh.points[:, 2].max(initial=0.0)))
+    room = MOST_TRIANGLES - _count([*face.outlined, *face.plain])
+    built = {part: _pieces(part, character, by_name) for part in character.parts}
+    # With much to wear, the trunk and the limbs give way, as a close-up is of the head.
+    coarser = [it for it in built if isinstance(it.shape, Sweep) and it.bones[0] != "head"]
+    share = 1.0
+    while (over := _count([*chain(*chain(*built.values()))]) - room) > 0 and share > _COARSEST:
+        theirs = _count([piece for part in coarser for piece in built[part][0]]) or 1
+        share = max(0.97 * share * max(1 - over / theirs, 0.0) ** 0.55, _COARSEST)
+        built |= {part: _pieces(part, character, by_name, share) for part in coarser}
+    body, details = list(face.outlined), list(face.plain)
+    for part, (solid, drawn) in built.items():
+        (body if part.outline else details).extend(solid)
+        details += drawn
+    tops = (
+        solid[0].mesh.points[:, 2] for it, (solid, _) in built.items() if it not in character.hat
+    )
+    height = float(np.concatenate(list(tops)).max(initial=0.0))
     bones += face.bones
     skin = join_pieces(body)
     return Model(
@@ -77,10 +87,28 @@ def build_model(character: Character) -> Model:
     )
 
 
-def _skinned(part: Part, character: Character, bones: Mapping[str, Bone]) -> Piece:
-    shape, chain = part.shape, [bones[name] for name in part.bones]
+def _count(pieces: Sequence[Piece]) -> int:
+    return sum(len(piece.mesh.triangles) for piece in pieces)
+
+
+def _pieces(
+    part: Part, character: Character, bones: Mapping[str, Bone], detail: float = 1.0
+) -> tuple[list[Piece], list[Piece]]:
+    """The part, and what is drawn on it."""
+    hairline = [part.shape.hairline()] if isinstance(part.shape, Cap) and part.outline else []
+    lines = [*draw(part.drawings, part.shape.surface), *hairline]
+    solid = [_skinned(part, character, bones, detail)]
+    drawn = [_weighted(join_meshes(lines), part, character, bones)] if lines else []
+    if part.mirror:
+        return [*solid, *map(mirrored, solid)], [*drawn, *map(mirrored, drawn)]
+    return solid, drawn
+
+
+def _skinned(part: Part, character: Character, bones: Mapping[str, Bone], detail: float) -> Piece:
+    shape, carriers = part.shape, [bones[name] for name in part.bones]
     if isinstance(shape, Sweep):
-        bends = [bones["hips"]] if part.skirt else chain[1:]
+        shape = replace(shape, detail=detail * shape.detail)
+        bends = carriers if part.skirt else carriers[1:]
         mesh = shape.mesh(part.paint, [bone.head for bone in bends], part.soft)
     else:
         mesh = shape.mesh(part.paint)
@@ -93,24 +121,17 @@ def _skinned(part: Part, character: Character, bones: Mapping[str, Bone]) -> Pie
     if not isinstance(shape, Tube):
         return skin
     return join_pieces(
-        [skin, *(_knuckle(part, shape, it) for it in chain[1:] if it.name in _HINGES)]
+        [skin, *(_knuckle(part, shape, it) for it in carriers[1:] if it.name in _HINGES)]
     )
-
-
-def _drawn_on(part: Part) -> list[Mesh]:
-    hairline = [part.shape.hairline()] if isinstance(part.shape, Cap) and part.outline else []
-    return [*draw(part.drawings, part.shape.surface), *hairline]
 
 
 def _weighted(mesh: Mesh, part: Part, character: Character, bones: Mapping[str, Bone]) -> Piece:
+    along = part.shape.along if isinstance(part.shape, Tube) else None
+    weights = chain_weights(mesh.points, [bones[name] for name in part.bones], part.soft, along)
     if part.skirt:
         hips, frame = np.zeros((1, 3)), character.frames["skirt"]
-        size = frame.units(hips)[0, :2]
-        return Piece(mesh, skirt_weights(mesh.points, frame.place(hips)[0], size, part.soft))
-    along = part.shape.along if isinstance(part.shape, Tube) else None
-    return Piece(
-        mesh, chain_weights(mesh.points, [bones[it] for it in part.bones], part.soft, along)
-    )
+        weights = skirt_weights(mesh.points, weights, frame.place(hips)[0], frame.units(hips)[0])
+    return Piece(mesh, weights)
 
 
 def _without_buried(mesh: Mesh, part: Part, parts: Sequence[Part]) -> Mesh:
@@ -146,7 +167,9 @@ def _knuckle(part: Part, tube: Tube, bone: Bone) -> Piece:
     row = np.linalg.norm(tube.path[:, :3] - bone.head, axis=1).argmin()
     at, band = tube.path[row], tube.band_at(tube.levels[row], part.paint)
     size = 0.96 * at[3] * band.grow * (1.0 - (1.0 - tube.flat) * np.abs(tube.thin))
-    mesh = _patched(Blob((Ball(at[:3], size, np.eye(3)),), detail=0.85).mesh(band.paint), part)
+    mesh = _patched(
+        Blob((Ball(at[:3], size, np.eye(3)),), detail=0.8 * tube.detail).mesh(band.paint), part
+    )
     return Piece(mesh, {bone.name: np.ones(len(mesh.points))})
 
 

@@ -8,7 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats
+from ..body.drapes import BACK, FRONT
 from ..files.fields import Fields
+from .bones import MOST_BONES
 from .caps import Cap
 from .colours import parse_colour, to_hex
 from .curves import Trace
@@ -24,7 +26,6 @@ from .sweeps import Band, Loft, Tube
 LARGEST = 10.0  # metres; a mesh's triangles grow with its size
 _SMALLEST_SIZE = 1e-4
 _PARALLEL = 0.995
-_MAX_BONES_A_PART = 4  # what game engines read for a vertex
 _MOST_POINTS = 200
 _FLIP = np.array([-1.0, 1.0, 1.0])
 _SHARED = (
@@ -112,9 +113,14 @@ class PartReader:
 
     def _part(self, part: Fields, kind: str) -> Part:
         chain = tuple(bone.choice(self.bones) for bone in part.children("bones", least=1))
-        if len(set(chain)) != len(chain) or len(chain) > _MAX_BONES_A_PART:
-            fix = f"name up to {_MAX_BONES_A_PART} bones, each once"
+        if len(set(chain)) != len(chain) or len(chain) > MOST_BONES:
+            fix = f"name up to {MOST_BONES} bones, each once"
             raise part.refuse("a part cannot follow these bones", fix, "bones")
+        if part.flag("skirt") and not (
+            "skirt" in self.frames and {f"{FRONT}.L", f"{BACK}.L"} <= {*self.bones}
+        ):
+            fix = f"give the body a `figure`, and the joints `{FRONT}` and `{BACK}`"
+            raise part.refuse("this skirt has nothing to hang from", fix, "skirt")
         detail = part.number("detail", low=0.25, high=4) or 1.0
         readers: dict[str, Callable[[Fields], Blob | Cap | Loft | Tube]]
         readers = {"cap": self._cap, "blob": self._blob, "loft": self._loft, "tube": self._tube}

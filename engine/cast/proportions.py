@@ -9,13 +9,16 @@ import numpy as np
 
 from ..arrays import Floats
 from ..body.face import Face
+from ..body.links import outward_of
 from ..body.skeleton import Bone, Skeleton
 from .mesh import Piece
 from .model import Model, with_skin
-from .solids import unit
+from .solids import rotation, unit
 
-_STOUTEST, _SLIMMEST, _TALLEST = 1.32, 0.82, 1.17
-_LIMB_GIRTH, _BELLY = 0.75, 1.35  # as powers of the trunk's width
+_STOUTEST, _SLIMMEST, _TALLEST = 1.17, 0.84, 1.17
+_LIMB_GIRTH = 1.3  # as a power of the trunk's width
+_BELLY = np.array([0.26, 0.42, 0.0])  # what the stoutest gains at the waist, across and in depth
+_ARMS_OUT = 11.0  # degrees, to clear that
 _LIMBS = ("arm", "forearm", "leg", "shin")
 _TRUNK = ("hips", "torso", "drape.front", "drape.back")
 
@@ -23,7 +26,9 @@ _TRUNK = ("hips", "torso", "drape.front", "drape.back")
 def proportioned(model: Model, build: float, stature: float, height: float | None) -> Model:
     """A body with no legs is all head, and takes only a height."""
     if model.bone_map.legs and (build or stature):
-        wide = (_STOUTEST if build > 0 else 1 / _SLIMMEST) ** min(build, 1.5)
+        build = min(max(build, -1.0), 1.3)  # a body may have a build of its own, under that
+        wide = (_STOUTEST if build > 0 else 1 / _SLIMMEST) ** build
+        model = _with_belly(model, build) if build > 0 and model.bone_map.legs == 2 else model
         scales = {
             bone.name: _scale(bone, wide, _TALLEST**stature, model.bone_map.legs)
             for bone in model.skeleton.bones
@@ -40,18 +45,45 @@ def proportioned(model: Model, build: float, stature: float, height: float | Non
     return model
 
 
+def _with_belly(model: Model, build: float) -> Model:
+    joints = {bone.name: bone.head for bone in model.skeleton.bones}
+    waist, reach = joints["torso"], 0.62 * (joints["head"][2] - joints["hips"][2])
+
+    def swollen(piece: Piece) -> Piece:
+        offsets = piece.mesh.points - waist
+        on_trunk = sum(it for name, it in piece.weights.items() if _stem(name) in _TRUNK)
+        heights = offsets[:, 2:] / reach
+        gain = build * _BELLY * np.reshape(on_trunk, (-1, 1)) * np.exp(-(heights**2))
+        normals = piece.mesh.normals / (1 + gain)
+        normals[:, 2:] += 2 * heights / reach * (normals * offsets * gain).sum(1, keepdims=True)
+        mesh = replace(piece.mesh, points=waist + offsets * (1 + gain), normals=unit(normals))
+        return Piece(mesh, piece.weights)
+
+    turns: dict[str, Floats] = {}
+    for bone in model.skeleton.bones:
+        out = rotation((0.0, -build * _ARMS_OUT * outward_of(bone.name), 0.0))
+        turns[bone.name] = (
+            out if _stem(bone.name) == "arm" else turns.get(bone.parent or "", np.eye(3))
+        )
+    return _warped(replace(model, body=swollen(model.body), details=swollen(model.details)), turns)
+
+
+def _stem(bone: str) -> str:
+    return bone.removesuffix(".L").removesuffix(".R")
+
+
 def _scale(bone: Bone, wide: float, tall: float, legs: int) -> Floats:
-    stem, axes = bone.name.removesuffix(".L").removesuffix(".R"), bone.rest[:3, :3]
+    stem, axes = _stem(bone.name), bone.rest[:3, :3]
     if stem in _LIMBS:
         girth = wide**_LIMB_GIRTH
         return np.asarray(axes @ np.diag([girth, tall, girth]) @ axes.T)
     if stem in _TRUNK:
-        return np.diag([wide, wide**_BELLY, tall] if legs < 4 else [wide, 1.0, wide**_LIMB_GIRTH])
+        return np.diag([wide, wide, tall] if legs < 4 else [wide**1.8, 1.0, wide**1.4])
     return np.eye(3)
 
 
 def _warped(model: Model, scales: Mapping[str, Floats]) -> Model:
-    """Each bone scales its skin about its joint, and carries the joints that hang from it."""
+    """Each bone scales or turns its skin about its joint, and carries the joints that hang from it."""
     old = {bone.name: bone.head for bone in model.skeleton.bones}
     new: dict[str, Floats] = {}
     for bone in model.skeleton.bones:
@@ -75,7 +107,8 @@ def _warped(model: Model, scales: Mapping[str, Floats]) -> Model:
     bones = []
     for bone in model.skeleton.bones:
         rest, along = bone.rest.copy(), scales[bone.name] @ bone.rest[:3, 1]
-        rest[:3, 3] = new[bone.name]
+        left, _, right = np.linalg.svd(scales[bone.name])
+        rest[:3, :3], rest[:3, 3] = left @ right @ rest[:3, :3], new[bone.name]  # its turn alone
         bones.append(replace(bone, rest=rest, length=bone.length * float(np.linalg.norm(along))))
     body = moved(model.body)
     return replace(

@@ -10,7 +10,7 @@ _PER_CURVE = 10
 
 
 def oval(x: float, y: float, across: float, up: float) -> Floats:
-    sides = int(np.clip(72 * np.sqrt(max(abs(across), abs(up))), 16, 96))
+    sides = int(np.clip(120 * np.sqrt(max(abs(across), abs(up))), 16, 128))
     angles = np.linspace(0, 2 * np.pi, sides, endpoint=False)
     return np.stack([x + across * np.cos(angles), y + up * np.sin(angles)], axis=-1)
 
