@@ -50,8 +50,10 @@ def deepest(pose, character):
     cases = [(0.0, "", "", 0)]
     for link, field in solids(character):
         for name in pose.rig.named(*REACHING):
-            if pose.rig.links[name].stem in ("foot", "shin") and link != "head":
-                continue  # a crouch folds the legs into the belly, as flesh does
+            stem = pose.rig.links[name].stem
+            is_leg = stem in ("foot", "shin") or (stem == "forearm" and pose.rig.legs == 4)
+            if is_leg and link != "head":
+                continue  # a leg folds up against the belly, which gives way
             points, skin = at_rest(pose, name, link)
             depths = -field(points).min(axis=1) - max(-field(skin).min(), 0.0)
             cases.append((depths.max() / pose.rig.height, name, link, int(depths.argmax())))

@@ -27,6 +27,7 @@ LARGEST = 10.0  # metres; a mesh's triangles grow with its size
 _SMALLEST_SIZE = 1e-4
 _PARALLEL = 0.995
 _MOST_POINTS = 200
+_SMALLEST_CAP = 0.2  # radians across
 _FLIP = np.array([-1.0, 1.0, 1.0])
 _SHARED = (
     *("name", "in", "paint", "bones", "soft", "patches", "opening", "lines", "panels", "mirror"),
@@ -155,6 +156,8 @@ class PartReader:
         if half.points[[0, -1], 0].tolist() == [0, 180]:  # only its left half
             whole = np.vstack([half.points, half.points[-2:0:-1] * (-1, 1) + (360, 0)])
             half = Trace(whole, np.append(half.corners, half.corners[-2:0:-1]))
+        if np.ptp(directions(half.points), axis=0).max() < _SMALLEST_CAP:
+            raise part.refuse("this edge encloses nothing", "move its points apart", "cap")
         over = angles_of(part, "over", 2) if part.name("over") else np.array([0.0, 90.0])
         solids = tuple(it for each in part.children("blob") for it in self._solids(each))
         thick, melt = self._length(part, "thick"), self._length(part, "melt")

@@ -83,7 +83,7 @@ def _scale(bone: Bone, wide: float, tall: float, legs: int) -> Floats:
 
 
 def _warped(model: Model, scales: Mapping[str, Floats]) -> Model:
-    """Each bone scales or turns its skin about its joint, and carries the joints that hang from it."""
+    """Each bone scales or turns its skin about its joint, and carries the joints below it."""
     old = {bone.name: bone.head for bone in model.skeleton.bones}
     new: dict[str, Floats] = {}
     for bone in model.skeleton.bones:

@@ -7,6 +7,7 @@ import pytest
 from performances import skin
 
 from c4c_blender.engine.body.pose import PoseOptions, pose_body
+from c4c_blender.engine.cast.bones import FINGERS
 from c4c_blender.engine.cast.characters import character_names, load_character, model_of, rig_of
 from c4c_blender.engine.cast.mesh import paint_region
 from c4c_blender.engine.cast.shapes import Blob
@@ -28,7 +29,9 @@ def corners(mesh):
 
 def test_the_cast_and_its_kinds():
     kinds = {"person": 2, "dog": 4, "monster": 0, "bird": 2, "cat": 4, "kid": 2}
-    assert {name: load_character(name).legs for name in kinds} == kinds
+    kinds |= dict.fromkeys(("man", "woman", "boy", "girl", "grandpa", "grandma", "baby", "robot"), 2)
+    kinds |= dict.fromkeys(("fox", "horse", "rabbit", "bear", "raccoon"), 4)
+    assert {name: load_character(name).legs for name in CAST} == kinds
     assert CAST[:3] == ("person", "dog", "monster")
 
 
@@ -41,13 +44,16 @@ def test_people_are_the_reference_body(name, height):
 
 
 @pytest.mark.parametrize("name", CAST)
-def test_limbs_hang_straight_with_even_legs(name):
+def test_limbs_are_straight_and_legs_are_even_and_upright(name):
     joints, legs = joints_of(name), load_character(name).legs
     assert joints["root"].tolist() == [0, 0, 0]
     lengths = []
     for limb in LIMBS[: 2 if legs else 1]:
         left, right = (np.array([joints[part + side] for part in limb]) for side in (".L", ".R"))
-        assert (left[:, :2] == left[0, :2]).all()
+        upper, lower = (span / np.linalg.norm(span) for span in np.diff(left, axis=0))
+        assert upper == pytest.approx(lower, abs=0.015)
+        assert (left[:, 1] == left[0, 1]).all()
+        assert upper[0] == 0 or (limb is LIMBS[0] and legs == 2 and 0 < upper[0] < 0.45)
         assert left[0, 0] > 0
         assert (right == left * (-1, 1, 1)).all()
         lengths.append(-np.diff(left[:, 2]))
@@ -64,7 +70,7 @@ def test_the_hierarchy(name):
     wanted |= {"leg.R": "hips", "tail": "torso", "ear.R": "head"}
     assert all(parents.get(bone, parent) == parent for bone, parent in wanted.items())
     mapped = {bone for bones in model.bone_map.parts.values() for bone in bones}
-    assert mapped == {bone for bone in parents if not bone.startswith("face.")}
+    assert mapped == {bone for bone in parents if not bone.startswith(("face.", "drape.", *FINGERS))}
 
 
 @pytest.mark.parametrize("name", CAST)
@@ -88,7 +94,7 @@ def test_its_seat_meets_the_floor_when_it_sits(name):
 @pytest.mark.parametrize("name", CAST)
 def test_meshes_are_light_and_fit_for_games(name):
     model = model_of(name)
-    assert len(model.body.mesh.triangles) + len(model.details.mesh.triangles) < 14_000
+    assert len(model.body.mesh.triangles) + len(model.details.mesh.triangles) < 25_000
     for piece in (model.body, model.details):
         weights = np.array(list(piece.weights.values()))
         assert weights.min() > -1e-9

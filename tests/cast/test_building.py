@@ -37,10 +37,10 @@ def skin_tree(armature):
     return BVHTree.FromObject(body, bpy.context.evaluated_depsgraph_get())
 
 
-def depth_at(tree, point, direction):
+def depth_at(tree, point, direction, reach=0.15):
     """How far the skin reaches from a point inside it, through any parts that overlap."""
-    hit = tree.ray_cast(point + direction * 0.2, -direction, 0.2)
-    return 0.0 if hit[0] is None else 0.2 - hit[3]
+    hit = tree.ray_cast(point + direction * reach, -direction, reach)
+    return 0.0 if hit[0] is None else reach - hit[3]
 
 
 def wears(armature, colour):
@@ -86,7 +86,8 @@ def test_joints_stay_round_through_130_degrees(name):
 def test_a_raised_arm_stays_on_the_body(name):
     armature = build_character(name)
     arm = armature.pose.bones["arm.L"]
-    arm.rotation_quaternion = Quaternion((0, 0, 1), math.radians(-130))
+    at_rest = arm.vector.angle(Vector((0, 0, -1)))
+    arm.rotation_quaternion = Quaternion((0, 0, 1), at_rest - math.radians(130))
     tree = skin_tree(armature)
     assert armature.pose.bones["hand.L"].head.x > arm.head.x + 0.1
     for x in np.linspace(0, arm.head.x, 40):

@@ -42,7 +42,7 @@ def test_a_new_character_needs_only_a_pack():
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        (["v"], 2, "v: this character has version 2, which is newer"),
+        (["v"], 3, "v: this character has version 3, which is newer"),
         (["body"], "three legs", "body: `three legs` is not known"),
         (["body"], "two legs", "joints: `leg` is missing"),
         (["joints", "torso"], [0, 0, 0.6], "bone hips has no length"),
