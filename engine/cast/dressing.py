@@ -28,18 +28,21 @@ def dressed(body: Character, asked: Mapping[str, str]) -> Character:
     chosen = {**body.wears, **asked}
     matching = {
         spot: name
-        for worn in _garments(chosen, body)
-        for spot, name in worn.goes_with.items()
-        if spot not in asked and (worn.spot in asked or spot not in body.wears)
+        for garment in _garments(chosen, body)
+        for spot, name in garment.goes_with.items()
+        if spot not in asked and (garment.spot in asked or spot not in body.wears)
     }
     garments = _garments(chosen | matching, body)
+    worn = {each.spot: each.name for each in garments}
+    if "hat" in worn:  # a high ponytail is tied lower
+        garments = [wardrobe()[it.pack.text("under a hat") or it.name] for it in garments]
     character = _with_colours(body, garments, asked)
     for garment in garments:
         try:
             character = _wearing(character, garment)
         except InputError as error:
             raise error.within(garment.source) from None
-    character = replace(character, wears={each.spot: each.name for each in garments})
+    character = replace(character, wears=worn)
     for hat in (each for each in garments if each.pack.name("covers")):
         inside = PartReader((), (), {}, frame=body.frames["head"]).beyond(hat.pack.child("covers"))
         parts = (_under(part, inside) for part in character.parts if not part.bareheaded)

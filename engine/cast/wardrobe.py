@@ -21,7 +21,7 @@ SPOTS = (
 NOTHING = "none"
 _FIELDS = (
     *("v", "kind", "description", "spot", "words", "colours", "paints", "with", "joints", "parts"),
-    *("covers", "usual colours"),
+    *("covers", "usual colours", "under a hat"),
 )
 
 

@@ -29,7 +29,9 @@ def corners(mesh):
 
 def test_the_cast_and_its_kinds():
     kinds = {"person": 2, "dog": 4, "monster": 0, "bird": 2, "cat": 4, "kid": 2}
-    kinds |= dict.fromkeys(("man", "woman", "boy", "girl", "grandpa", "grandma", "baby", "robot"), 2)
+    kinds |= dict.fromkeys(
+        ("man", "woman", "boy", "girl", "grandpa", "grandma", "baby", "robot"), 2
+    )
     kinds |= dict.fromkeys(("fox", "horse", "rabbit", "bear", "raccoon"), 4)
     assert {name: load_character(name).legs for name in CAST} == kinds
     assert CAST[:3] == ("person", "dog", "monster")
@@ -70,7 +72,9 @@ def test_the_hierarchy(name):
     wanted |= {"leg.R": "hips", "tail": "torso", "ear.R": "head"}
     assert all(parents.get(bone, parent) == parent for bone, parent in wanted.items())
     mapped = {bone for bones in model.bone_map.parts.values() for bone in bones}
-    assert mapped == {bone for bone in parents if not bone.startswith(("face.", "drape.", *FINGERS))}
+    assert mapped == {
+        bone for bone in parents if not bone.startswith(("face.", "drape.", *FINGERS))
+    }
 
 
 @pytest.mark.parametrize("name", CAST)

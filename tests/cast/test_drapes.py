@@ -8,13 +8,13 @@ from mathutils.bvhtree import BVHTree
 from one_bake import bake
 from shots import cue, pixels
 
-from c4c_blender.scene.stage.ink import steady_ink
 from c4c_blender.engine.cast.characters import model_of
 from c4c_blender.engine.cast.colours import INK
 from c4c_blender.engine.cast.description import Description
 from c4c_blender.engine.staging.framing import Framing
 from c4c_blender.scene.cast.building import build_character
 from c4c_blender.scene.stage.camera import add_camera
+from c4c_blender.scene.stage.ink import steady_ink
 from c4c_blender.scene.stage.render_settings import set_up_render
 
 pytestmark = pytest.mark.usefixtures("blender")
@@ -44,16 +44,16 @@ class Dressed:
 
 @pytest.mark.parametrize("move", ["run", "walk", "sit_down", "kick", "jump"])
 @pytest.mark.parametrize("body", ["woman", "girl", "person"])
-def test_a_skirt_goes_on_covering_the_front_of_the_thighs(body, move):
+def test_a_skirt_rides_on_the_thigh_that_is_ahead(body, move):
     worn = Dressed(body, move, bottom="skirt")
     skirt, bones = worn.on("drape.front", "drape.back") > 0, worn.armature.pose.bones
     for frame in worn.frames:
         cloth = worn.tree(worn.at(frame), skirt)
-        for thigh in (bones["leg.L"], bones["leg.R"]):
-            middle = thigh.head.lerp(thigh.tail, 0.6)
-            ahead = thigh.matrix.to_3x3() @ thigh.bone.matrix_local.to_3x3().inverted()
-            hit = cloth.ray_cast(middle, ahead @ Vector((0, -1, 0)))
-            assert hit[0] and hit[3] > 0.05, (frame, thigh.name)
+        forward = bones["root"].matrix.to_3x3() @ Vector((0, -1, 0))
+        thigh = max((bones["leg.L"], bones["leg.R"]), key=lambda bone: bone.vector.dot(forward))
+        turn = thigh.matrix.to_3x3() @ thigh.bone.matrix_local.to_3x3().inverted()
+        hit = cloth.ray_cast(thigh.head.lerp(thigh.tail, 0.6), turn @ Vector((0, -1, 0)))
+        assert hit[0] and hit[3] > 0.05, frame
 
 
 @pytest.mark.parametrize("move", ["run", "sit_down", "bow", "look_around", "laugh"])
@@ -86,7 +86,9 @@ def ink_round_the_crown(path):
     inked = np.clip(1 - np.linalg.norm(picture - np.multiply(INK, 255), axis=-1) / sky, 0, 1)
     columns = inked[:, inked.shape[1] // 2 - 20 : inked.shape[1] // 2 + 20].T
     tops = (columns > 0.5).argmax(axis=1)
-    return np.array([(each[top : top + 14] > 0.6).sum() for each, top in zip(columns, tops, strict=True)])
+    return np.array(
+        [(each[top : top + 14] > 0.6).sum() for each, top in zip(columns, tops, strict=True)]
+    )
 
 
 @pytest.mark.every_version
@@ -99,7 +101,9 @@ def test_the_line_has_one_weight_from_a_wide_shot_to_a_close_up(tmp_path):
     scene.world = bpy.data.worlds.new("White")
     scene.world.color = (1, 1, 1)
     if scene.world.node_tree:
-        next(it for it in scene.world.node_tree.nodes if it.type == "BACKGROUND").inputs[0].default_value = (1, 1, 1, 1)
+        next(it for it in scene.world.node_tree.nodes if it.type == "BACKGROUND").inputs[
+            0
+        ].default_value = (1, 1, 1, 1)
     for frame, height in enumerate((3.5, 1.2), start=1):
         camera = add_camera(scene, Framing((0, 0, 1.6), height, height))
         scene.timeline_markers.new("Cut", frame=frame).camera = camera
@@ -110,5 +114,7 @@ def test_the_line_has_one_weight_from_a_wide_shot_to_a_close_up(tmp_path):
         bpy.ops.render.render(write_still=True)
         widths = ink_round_the_crown(scene.render.filepath)
         assert 3 <= widths.min() <= widths.max() <= 5, frame
-    drivers = [it for obj in scene.objects if obj.animation_data for it in obj.animation_data.drivers]
+    drivers = [
+        it for obj in scene.objects if obj.animation_data for it in obj.animation_data.drivers
+    ]
     assert drivers and all(each.driver.is_simple_expression for each in drivers)

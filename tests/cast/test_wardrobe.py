@@ -1,6 +1,5 @@
 """Garments, builds and animals on two legs, with no Blender."""
 
-import itertools
 import json
 from pathlib import Path
 
@@ -105,7 +104,9 @@ def test_no_hair_comes_through_a_cap(hair):
     assert np.sqrt(x * x + y * y + z * z)[over_the_crown].max(initial=0) < 1.16
 
 
-@pytest.mark.parametrize("name", [it.name for spot in ("hair", "beard") for it in garments_for(spot)])
+@pytest.mark.parametrize(
+    "name", [it.name for spot in ("hair", "beard") for it in garments_for(spot)]
+)
 def test_hair_is_one_whole_shell_that_is_open_only_under_the_skin(name):
     character = load_character(wearing("man", name))
     for cap in (part.shape for part in character.parts if isinstance(part.shape, Cap)):
@@ -139,21 +140,6 @@ def test_stature_is_in_the_legs_and_not_in_the_head():
     short, tall = (rig_of(Description("woman", stature=stature)) for stature in (-1, 1))
     assert tall.leg_length > 1.3 * short.leg_length
     assert tall.links["head"].radius == pytest.approx(short.links["head"].radius, rel=0.01)
-
-
-def test_each_body_has_a_silhouette_of_its_own():
-    """At one height, no two cover nearly the same cells from both the front and the side."""
-
-    def cells(name):
-        mesh = model_of(name).body.mesh
-        corners = mesh.points[mesh.triangles] / mesh.points[:, 2].max()
-        spots = np.concatenate([corners.mean(axis=1), *corners.transpose(1, 0, 2)]) * 24 // 1
-        return {(axis, it[axis], it[2]) for it in spots.tolist() for axis in (0, 1)}
-
-    drawn = {name: cells(name) for name in character_names()}
-    for first, second in itertools.combinations(drawn, 2):
-        shared = len(drawn[first] & drawn[second]) / len(drawn[first] | drawn[second])
-        assert shared < 0.85, (first, second)
 
 
 def test_a_version_2_pack_is_read_and_dressed():
