@@ -52,8 +52,9 @@ def test_a_skirt_rides_on_the_thigh_that_is_ahead(body, move):
         forward = bones["root"].matrix.to_3x3() @ Vector((0, -1, 0))
         thigh = max((bones["leg.L"], bones["leg.R"]), key=lambda bone: bone.vector.dot(forward))
         turn = thigh.matrix.to_3x3() @ thigh.bone.matrix_local.to_3x3().inverted()
-        hit = cloth.ray_cast(thigh.head.lerp(thigh.tail, 0.6), turn @ Vector((0, -1, 0)))
-        assert hit[0] and hit[3] > 0.05, frame
+        inward = turn @ Vector((0, 1, 0))
+        hit = cloth.ray_cast(thigh.head.lerp(thigh.tail, 0.6) - 0.3 * inward, inward)
+        assert hit[0] and 0.3 - hit[3] > 0.05, frame
 
 
 @pytest.mark.parametrize("move", ["run", "sit_down", "bow", "look_around", "laugh"])
