@@ -66,6 +66,7 @@ def _bodies(depth: int, channels, values) -> st.SearchStrategy:
     waved = st.lists(channels, min_size=1, max_size=2, unique=True).map(tuple)
     amps = SMALL_NUMBER | _formulas("on + 1", "-8*beat")
     phases = st.sampled_from((None, 0.0, 0.25, -0.1))
+    strengths = st.sampled_from((None, 0.0, 0.5, 1.0)) | _formulas("beat", "t - 0.5")
     simple = st.one_of(
         st.builds(blocks.Set, targets),
         st.builds(blocks.Ramp, targets, _TIMES, eases),
@@ -73,7 +74,7 @@ def _bodies(depth: int, channels, values) -> st.SearchStrategy:
         st.builds(blocks.Wave, st.sampled_from(tuple(WAVES)), waved, _POSITIVE_TIMES, amps, phases),
         st.builds(blocks.Follow, channels, values),
         st.builds(blocks.View, st.sampled_from(VIEWS)),
-        st.builds(blocks.Look, st.sampled_from(LOOKS)),
+        st.builds(blocks.Look, st.sampled_from(LOOKS), strengths),
     )
     bodies = st.lists(simple, max_size=3).map(tuple)
     for _ in range(depth):

@@ -114,7 +114,7 @@ class Interpreter:
     def at(self, moment):
         """The value of every channel that has been written by then, with the view and the look."""
         moment = min(moment, self.end)
-        bases, added, words = {}, {}, {"view": "", "look": ""}
+        bases, added, words = {}, {}, {"view": "", "look": "", "strength": 0}
 
         def base(key, when):
             return bases[key](when) if key in bases else CHANNELS[key].rest
@@ -130,6 +130,8 @@ class Interpreter:
                 words["view"] = block.view
             elif isinstance(block, blocks.Look):
                 words["look"] = block.look
+                given = 1 if block.strength is None else self.value(block.strength, start, origin)
+                words["strength"] = min(max(given, 0), 1)
             elif moment < stop:
                 for key, amount in self.layer(block, start, origin, moment):
                     added[key] = added.get(key, 0) + amount

@@ -112,6 +112,7 @@ class Mood(Located):
     who: str
     look: str
     passing: bool = False  # lasts only until the character's next line
+    strength: float = 1.0
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from ..body.face import Control
 from ..body.skeleton import Bone
 from .colours import INK, to_hex
 from .design import Character, Mark, Paint
-from .eyes import MARK_LIFT, eye_bones, eye_controls, eye_pieces
+from .eyes import eye_bones, eye_controls, eye_pieces
 from .mesh import Piece, grid_triangles, join_pieces, make_mesh, mirrored
 from .mouth import draw_mouth, jaw_control, on_surface
-from .solids import gradient
+from .signs import MARK_LIFT, draw_signs, on_skin
 
 FACE_PAINTS = {
     "ink": Paint(tint=to_hex(INK), flat=True),
@@ -21,7 +21,14 @@ FACE_PAINTS = {
     "iris": Paint("eyes", flat=True),
     "mouth": Paint(tint="#6e1f3a", flat=True),
     "tongue": Paint(tint="#ff7d8f", flat=True),
+    # These are fixed, and strong enough to show on the palest skin and the darkest.
+    "water": Paint(tint="#7fd4ff", flat=True),
+    "water edge": Paint(tint="#2b7fd9", flat=True),
+    "tear": Paint(tint="#e4f7ff", flat=True),
+    "flush": Paint(tint="#f9667f", flat=True),
+    "flush lines": Paint(tint="#ad1f48", flat=True),
 }
+_FRECKLE = 0.05  # of the head's radius
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,14 +40,26 @@ class DrawnFace:
 
 
 def draw_face(character: Character) -> DrawnFace:
-    bones, pieces = eye_bones(character.eyes), [_drawn_on_head(character)]
-    controls = [*eye_controls(character.eyes), *[jaw_control()] * ("jaw" in character.joints)]
+    eyes = character.eyes
+    bones, plain = eye_bones(eyes), [_drawn_on_head(character)]
+    controls = [*eye_controls(eyes), *[jaw_control()] * ("jaw" in character.joints)]
     if character.mouth:
-        mouth = draw_mouth(character.mouth, character.round_the_mouth)
+        mouth = draw_mouth(character.mouth, character.round_the_mouth, eyes.radius)
         bones += mouth.bones
         controls += mouth.controls
-        pieces.append(mouth.piece)
-    return DrawnFace(tuple(bones), tuple(controls), tuple(pieces))
+        plain.append(mouth.piece)
+    outlined: list[Piece] = []
+    for sign in draw_signs(character):
+        bones += sign.bones
+        controls += sign.controls
+        (outlined if sign.outlined else plain).append(sign.piece)
+    return DrawnFace(tuple(bones), tuple(map(_rounded, controls)), tuple(plain), tuple(outlined))
+
+
+def _rounded(control: Control) -> Control:
+    """To a twentieth of a millimetre or so, which keeps the stored record short."""
+    gaze = None if control.gaze is None else control.gaze.round(4)
+    return replace(control, poses=control.poses.round(4) + 0.0, gaze=gaze)
 
 
 def _drawn_on_head(character: Character) -> Piece:
@@ -52,11 +71,14 @@ def _drawn_on_head(character: Character) -> Piece:
 
 
 def _mark(character: Character, mark: Mark) -> Piece:
-    angles = np.linspace(0.0, 2 * np.pi, 16, endpoint=False)
-    rings = np.array([[1.0], [0.5], [0.01]])
+    eyes = character.eyes
+    sides, inner = (28, [0.5]) if mark.size.max() > _FRECKLE * eyes.radius else (12, [])
+    angles = np.linspace(0.0, 2 * np.pi, sides, endpoint=False)
+    rings = np.array([1.0, *inner, 0.0])[:, None]
     x, z = (rings * np.cos(angles)).ravel(), (rings * np.sin(angles)).ravel()
-    head, eyes = character.head.field, character.eyes
+    head = character.head.field
     points = on_surface(head, eyes.centre, mark.toward, x * mark.size[0], z * mark.size[1])
-    points = points + gradient(head, points) * MARK_LIFT * eyes.radius
-    mesh = make_mesh(points, grid_triangles(3, len(angles), closed=True), mark.paint)
-    return Piece(mesh, {"head": np.ones(len(points))})
+    points = on_skin(character, points - eyes.centre, MARK_LIFT)
+    triangles = grid_triangles(len(rings), sides, closed=True)
+    triangles = triangles[(triangles >= len(points) - sides).sum(axis=1) < 2]
+    return Piece(make_mesh(points, triangles, mark.paint), {"head": np.ones(len(points))})

@@ -1,8 +1,11 @@
-"""The mouth: one drawing wrapped onto the head, and bone poses fitted to each of its shapes."""
+"""The mouth: one drawing wrapped onto the head, and bone poses fitted to each of its shapes.
+
+The drawing is a stack of rows from lip to lip, each on a bone of its own, that meet at the corners.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,16 +16,21 @@ from ..body.skeleton import Bone
 from .bones import JAW, rest_matrix
 from .design import Mouth
 from .expressions import EXPRESSIONS, Lips
+from .fitting import fit_shapes
 from .mesh import Mesh, Piece, grid_triangles, join_meshes, make_mesh, paint_region
-from .solids import Ball, Field, cast_rays, gradient
+from .solids import Ball, Field, cast_rays, gradient, unit
 
-_PARENT = "face.mouth"
-_BONES = ("face.corner.L", "face.corner.R", "face.lip.upper", "face.tongue", "face.lip.lower")
-_COLUMNS = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 19))  # closer together at the corners
+_PARENT, _WAVE = "face.mouth", "face.wave"
+_ROWS = ("lip.upper", "teeth.upper", "throat", "tongue", "teeth.lower", "lip.lower")
+_FITTED = ("face.corner.L", "face.corner.R", *(f"face.{row}" for row in _ROWS))
+_LAST = len(_ROWS) - 1
+_DOWN = np.linspace(0.0, 1.0, len(_ROWS))
+_COLUMNS = np.sin(np.linspace(-np.pi / 2, np.pi / 2, 37))  # closer together at the corners
 _STEPS = np.linspace(0.0, 1.0, 3)
-_LINE = 0.006  # half the width of the lips' ink
-_INSIDE_LIFT, _LAYER = 0.002, 0.002
-_FLATTEST = 0.45  # scaled any flatter, the layers would run together
+_LINE_OF_HEAD, _WIDEST_LINE = 0.018, 0.007  # half the width of the lips' ink
+_INSIDE_LIFT, _LAYER = 0.0014, 0.0016
+_TEETH = 0.24  # their share of the opening
+_WAVE_SHARE, _RIPPLES = 0.25, 2.5
 _JAW_DEGREES = 34.0
 
 
@@ -38,35 +46,40 @@ class _Layout:
     """The drawing's points, apart from any one shape of the mouth."""
 
     across: Floats  # from -1 at the right corner to 1 at the left
-    down: Floats  # from 0 on the upper lip to 1 on the lower
+    rows: Floats  # (N, rows): its share of each of the two rows that it lies between
+    crest: Floats  # from 0 in a wavy mouth's trough to 1 on its crest
     nudge: Floats  # (N, 3) metres sideways, up and off the skin: what gives lines their width
 
 
-def draw_mouth(mouth: Mouth, head: Field) -> DrawnMouth:
-    flat, layout = _drawing(mouth)
-    weights = _weights(layout)
+def draw_mouth(mouth: Mouth, head: Field, head_radius: float) -> DrawnMouth:
+    flat, layout = _drawing(mouth, min(_LINE_OF_HEAD * head_radius, _WIDEST_LINE))
     shapes = [
         Lips(*(np.array(look.quiet) * (1 - step) + np.array(look.loud) * step))
         for look in EXPRESSIONS
         for step in _STEPS
     ]
-    wrapped = _wrap(mouth, head, layout, shapes)
-    rest = wrapped[0]
-    normals = gradient(head, rest)
+    wrapped, normals = _wrap(mouth, head, layout, shapes)
+    rest, weights = wrapped[0], _weights(layout)
     middle = rest.mean(axis=0) * (0.0, 1.0, 1.0)
-    fits = [_fit(rest - middle, target - middle, weights) for target in wrapped]
-    poses = np.array(fits).reshape(len(EXPRESSIONS), len(_STEPS), -1, 3)
-    controls = [Control(bone, "location", "mouth", poses[:, :, i]) for i, bone in enumerate(_BONES)]
+    waves = _waves(mouth, layout, shapes, normals)
+    targets = wrapped - middle - weights[_WAVE][:, None] * waves[:, None]
+    fitted = np.stack([weights[bone] for bone in _FITTED], axis=1)
+    moves, scales = fit_shapes(rest - middle, fitted, targets, normals, _INSIDE_LIFT / 4)
+    moves = np.concatenate([moves, waves[:, None]], axis=1) / scales[:, None]
+    table, children = (len(EXPRESSIONS), len(_STEPS), 3), (*_FITTED, _WAVE)
     return DrawnMouth(
         (
             Bone(_PARENT, "head", rest_matrix(middle), 0.05),
-            *(Bone(name, _PARENT, rest_matrix(middle), 0.03) for name in _BONES),
+            *(Bone(name, _PARENT, rest_matrix(middle), 0.03) for name in children),
         ),
-        Piece(
-            Mesh(rest, normals, flat.triangles, flat.paints),
-            dict(zip(_BONES, weights.T, strict=True)),
+        Piece(Mesh(rest, normals[0], flat.triangles, flat.paints), weights),
+        (
+            Control(_PARENT, "scale", "mouth", scales.reshape(table)),
+            *(
+                Control(bone, "location", "mouth", moves[:, index].reshape(table))
+                for index, bone in enumerate(children)
+            ),
         ),
-        (Control(_PARENT, "scale", "mouth", poses[:, :, -1]), *controls),
     )
 
 
@@ -75,87 +88,6 @@ def jaw_control() -> Control:
     half = np.radians(_JAW_DEGREES) / 2 * np.array([(look.jaw, 1.0) for look in EXPRESSIONS])
     poses = np.stack([np.cos(half), np.sin(half), 0 * half, 0 * half], axis=-1)
     return Control(JAW, "rotation_quaternion", "mouth", poses)
-
-
-def _drawing(mouth: Mouth) -> tuple[Mesh, _Layout]:
-    sheets = [_inside(mouth), *_lips(), *(_fangs(mouth) if mouth.teeth == "fangs" else ())]
-    flat = join_meshes([mesh for mesh, _ in sheets])
-    nudge = np.concatenate([nudges for _, nudges in sheets])
-    return flat, _Layout(flat.points[:, 0], flat.points[:, 1], nudge)
-
-
-def _flat_grid(across: Floats, down: Floats, paint: str) -> Mesh:
-    across, down = np.broadcast_arrays(across, down)
-    points = np.stack([across.ravel(), down.ravel(), np.zeros(across.size)], axis=1)
-    return make_mesh(points, grid_triangles(across.shape[0], across.shape[1]), paint)
-
-
-def _inside(mouth: Mouth) -> tuple[Mesh, Floats]:
-    mesh = _flat_grid(_COLUMNS, np.linspace(1.0, 0.0, 5)[:, None], "mouth")
-    tongue = Ball(np.array([0.0, 1.0, 0.0]), np.array([0.68, 0.42, 1.0]), np.eye(3))
-    mesh = paint_region(mesh, [tongue], "tongue")
-    if mouth.teeth == "row":
-        teeth = Ball(np.zeros(3), np.array([0.9, 0.27, 1.0]), np.eye(3))
-        mesh = paint_region(mesh, [teeth], "eye white")
-    return mesh, np.tile((0.0, 0.0, _INSIDE_LIFT), (len(mesh.points), 1))
-
-
-def _lips() -> Iterator[tuple[Mesh, Floats]]:
-    """Each lip's line. Its outer edge fans round the corners, which rounds the line's ends."""
-    across = np.pad(_COLUMNS, 1, mode="edge")
-    fan = np.sign(across) * np.abs(across) ** 6 * 0.9
-    fan[[0, -1]] = -np.pi / 2, np.pi / 2
-    for down, way in ((0.0, 1.0), (1.0, -1.0)):
-        outer = np.stack([np.sin(fan), way * np.cos(fan)], axis=1) * _LINE
-        edges = np.concatenate([-0.6 * outer, outer] if way > 0 else [outer, -0.6 * outer])
-        lift = np.full((len(edges), 1), _INSIDE_LIFT + _LAYER * (1.0 + 0.2 * down))
-        yield _flat_grid(across, np.full((2, 1), down), "ink"), np.hstack([edges, lift])
-
-
-def _fangs(mouth: Mouth) -> Iterator[tuple[Mesh, Floats]]:
-    outline = np.array([[-0.2, 0.2], [-0.7, 0.7], [-1.0, 1.0]]), np.array([[-1.0], [-0.6], [0.0]])
-    for at in (-0.5, 0.5):
-        for layer, (paint, grow) in enumerate((("ink", _LINE), ("eye white", 0.0)), start=2):
-            across = at + outline[0] * 0.14 + np.sign(outline[0]) * grow / mouth.size[0]
-            drop = outline[1] * (0.24 * mouth.size[1] + grow) - (_LINE - grow)
-            nudge = np.broadcast_arrays(0 * across, drop, _INSIDE_LIFT + _LAYER * 1.5 * layer)
-            yield _flat_grid(across, np.zeros((3, 1)), paint), np.stack(nudge, -1).reshape(-1, 3)
-
-
-def _fullness(across: Floats) -> Floats:
-    """How much of the lips' curve a point takes; the rest it takes from its corner."""
-    fullness: Floats = np.maximum(1.0 - across**2, 0.0) ** 0.65
-    return fullness
-
-
-def _weights(layout: _Layout) -> Floats:
-    full, down = _fullness(layout.across), layout.down
-    left = layout.across > 0
-    lips = [(1 - down) ** 2, 2 * down * (1 - down), down**2]
-    return np.stack([(1 - full) * left, (1 - full) * ~left, *(full * lip for lip in lips)], axis=1)
-
-
-def _wrap(mouth: Mouth, head: Field, layout: _Layout, shapes: list[Lips]) -> Floats:
-    """(shapes, N, 3): the drawing's points on the head, in each shape."""
-    x, z = np.concatenate([_shaped(mouth, layout, lips) for lips in shapes], axis=1)
-    points = on_surface(head, mouth.centre, np.array([0.0, mouth.up]), x, z)
-    lifts = np.tile(layout.nudge[:, 2:], (len(shapes), 1))
-    return np.reshape(points + gradient(head, points) * lifts, (len(shapes), -1, 3))
-
-
-def _shaped(mouth: Mouth, layout: _Layout, lips: Lips) -> Floats:
-    across, full = layout.across, _fullness(layout.across)
-    # Shut lips stay a hair apart, so that no triangle between them is empty.
-    middle = lips.top + (min(lips.bottom, lips.top - 0.01) - lips.top) * layout.down
-    # A long mouth, such as a dog's, needs its corners to move further for the same smile.
-    corners = (lips.corners + lips.skew * np.sign(across)) * max(
-        1.0, 0.8 * mouth.size[0] / mouth.size[1]
-    )
-    height = middle * full + corners * (1 - full)
-    cleft = mouth.cleft * np.maximum(1.0 - np.abs(across) / 0.45, 0.0) ** 2 * (1.0 - layout.down)
-    x = (across * mouth.size[0] + layout.nudge[:, 0]) * lips.width
-    z = height * mouth.size[1] + cleft + layout.nudge[:, 1]
-    return np.stack([x, z])
 
 
 def on_surface(head: Field, centre: Floats, toward: Floats, x: Floats, z: Floats) -> Floats:
@@ -170,13 +102,126 @@ def on_surface(head: Field, centre: Floats, toward: Floats, x: Floats, z: Floats
     return hits(out + x / radius / np.cos(up + z / radius), up + z / radius)
 
 
-def _fit(rest: Floats, target: Floats, weights: Floats) -> Floats:
-    """Each bone's location, then their parent's scale, that bring `rest` nearest to `target`."""
-    scale = np.ones(3)
-    for axis in (0, 1):  # never the height, or the lines would lose their thickness
-        terms = np.column_stack([weights, rest[:, axis]])
-        scale[axis] = max(np.linalg.lstsq(terms, target[:, axis], rcond=None)[0][-1], _FLATTEST)
-    moves = np.linalg.lstsq(weights, target - rest * scale, rcond=None)[0]
-    sunk = (rest * scale + weights @ moves - target)[:, 1].max()
-    moves[:, 1] -= max(sunk - _INSIDE_LIFT / 2, 0.0)
-    return np.round(np.vstack([moves / scale, scale]), 6)
+def _drawing(mouth: Mouth, line: float) -> tuple[Mesh, _Layout]:
+    sheets = [*_inside(mouth), *_gaps_in_teeth(line), *_lips(line)]
+    sheets += _fangs(mouth, line) if mouth.teeth == "fangs" else ()
+    flat = join_meshes([mesh for mesh, _ in sheets])
+    nudge = np.concatenate([nudges for _, nudges in sheets])
+    rows = np.maximum(1.0 - np.abs(flat.points[:, 1:2] - np.arange(len(_ROWS))), 0.0)
+    crest = (1.0 + np.cos(np.pi * _RIPPLES * flat.points[:, 0])) / 2
+    # A point between two rows can only be one or the other, or it would have five weights.
+    crest = np.where(rows.max(axis=1) < 1.0, np.round(crest), crest)
+    return flat, _Layout(flat.points[:, 0], rows, crest, nudge)
+
+
+def _flat_grid(across: Floats, row: Floats, paint: str) -> Mesh:
+    across, row = np.broadcast_arrays(across, row)
+    points = np.stack([across.ravel(), row.ravel(), np.zeros(across.size)], axis=1)
+    return make_mesh(points, grid_triangles(across.shape[0], across.shape[1]), paint)
+
+
+def _inside(mouth: Mouth) -> Iterator[tuple[Mesh, Floats]]:
+    """The upper teeth, the throat and tongue, and teeth that only show when they are clenched."""
+    tongue = Ball(np.array([0.0, 4.0, 0.0]), np.array([0.7, 1.7, 1.0]), np.eye(3))
+    throat = _flat_grid(_COLUMNS, np.arange(4.0, 0.0, -1.0)[:, None], "mouth")
+    teeth = "eye white" if mouth.teeth == "row" else "mouth"
+    for mesh in (
+        _flat_grid(_COLUMNS, np.array([[1.0], [0.0]]), teeth),
+        paint_region(throat, [tongue], "tongue"),
+        _flat_grid(_COLUMNS, np.array([[5.0], [4.0]]), "eye white"),
+    ):
+        yield mesh, np.tile((0.0, 0.0, _INSIDE_LIFT), (len(mesh.points), 1))
+
+
+def _gaps_in_teeth(line: float) -> Iterator[tuple[Mesh, Floats]]:
+    for at in _COLUMNS[[10, 14, 18, 22, 26]]:
+        nudge = [(way * 0.4 * line, 0.0, _INSIDE_LIFT + _LAYER) for way in (-1, 1, -1, 1)]
+        yield _flat_grid(np.full(2, at), np.array([[5.0], [4.0]]), "ink"), np.array(nudge)
+
+
+def _lips(line: float) -> Iterator[tuple[Mesh, Floats]]:
+    """Each lip's line. Its outer edge fans round the corners, which rounds the line's ends."""
+    across = np.pad(_COLUMNS, 3, mode="edge")
+    fan = np.sign(across) * np.abs(across) ** 3 * 0.8
+    fan[-4:] = np.linspace(0.8, np.pi / 2, 4)
+    fan[:4] = -fan[:-5:-1]
+    for row, way in ((0.0, 1.0), (_LAST, -1.0)):
+        outer = np.stack([np.sin(fan), way * np.cos(fan)], axis=1) * line
+        edges = np.concatenate([-0.6 * outer, outer] if way > 0 else [outer, -0.6 * outer])
+        lift = np.full((len(edges), 1), _INSIDE_LIFT + _LAYER * 1.2)
+        yield _flat_grid(across, np.full((2, 1), row), "ink"), np.hstack([edges, lift])
+
+
+def _fangs(mouth: Mouth, line: float) -> Iterator[tuple[Mesh, Floats]]:
+    down = np.sin(np.linspace(np.pi / 2, 0.0, 8))[:, None]
+    half = np.sqrt(1.0 - down**1.5) * np.array([-1.0, 1.0])
+    for at in (-0.5, 0.5):
+        for layer, (paint, grow) in enumerate((("ink", line), ("eye white", 0.0)), start=2):
+            across = at + half * (0.13 + grow / mouth.size[0])
+            drop = -down * (0.24 * mouth.size[1] + 2 * grow) - 0.6 * (line - grow)
+            nudge = np.broadcast_arrays(0 * across, drop, _INSIDE_LIFT + _LAYER * 1.4 * layer)
+            yield _flat_grid(across, 0 * down, paint), np.stack(nudge, -1).reshape(-1, 3)
+
+
+def _fullness(across: Floats) -> Floats:
+    """How much of the lips' curve a point takes; the rest it takes from its corner."""
+    fullness: Floats = np.maximum(1.0 - across**2, 0.0) ** 0.58
+    return fullness
+
+
+def _weights(layout: _Layout) -> dict[str, Floats]:
+    """A share of each point stays behind, on the wave's bone at a crest and else on the parent."""
+    full, left, crest = _fullness(layout.across), layout.across > 0, layout.crest
+    fitted = (1 - full) * left, (1 - full) * ~left, *(1 - _WAVE_SHARE) * full * layout.rows.T
+    behind = {_WAVE: _WAVE_SHARE * full * crest, _PARENT: _WAVE_SHARE * full * (1 - crest)}
+    return dict(zip(_FITTED, fitted, strict=True)) | behind
+
+
+def _waves(mouth: Mouth, layout: _Layout, shapes: Sequence[Lips], normals: Floats) -> Floats:
+    """The wave bone's place in each shape: it draws the crests up along the skin."""
+    facing = unit(normals[:, np.abs(layout.across) < 0.8].mean(axis=1))
+    heights = np.array([lips.wave for lips in shapes]) * mouth.size[1] * 2 / _WAVE_SHARE
+    upward: Floats = np.cross(facing, (1.0, 0.0, 0.0)) * heights[:, None]
+    return upward
+
+
+def _wrap(
+    mouth: Mouth, head: Field, layout: _Layout, shapes: Sequence[Lips]
+) -> tuple[Floats, Floats]:
+    """The drawing's points on the head in each shape, and the skin's normals under them."""
+    flat = np.stack([_shaped(mouth, layout, lips) for lips in shapes], axis=1)
+    # One grid of rays serves every shape, which is many times faster than a ray for each point.
+    low, high, cells = flat.min(axis=(1, 2)), flat.max(axis=(1, 2)), 40
+    x, z = np.meshgrid(*np.linspace(low, high, cells + 1).T, indexing="ij")
+    points = on_surface(head, mouth.centre, np.array([0.0, mouth.up]), x.ravel(), z.ravel())
+    grid = np.hstack([points, gradient(head, points)])
+    cell, share = np.divmod((flat.T - low) / (high - low) * (cells - 1e-6), 1.0)
+    first = (cell @ (cells + 1, 1)).astype(int)
+    u, v = share[..., :1], share[..., 1:]
+    near, far = (grid[at] * (1 - v) + grid[at + 1] * v for at in (first, first + cells + 1))
+    found = (near * (1 - u) + far * u).transpose(1, 0, 2)
+    normals = unit(found[..., 3:])
+    # The flat triangles of a tall mouth, or of clenched teeth, cut further across the curve.
+    extra = _INSIDE_LIFT * (np.array([lips.grit for lips in shapes]) + 0.25) * mouth.size[1] / 0.1
+    return found[..., :3] + normals * (layout.nudge[:, 2:] + extra[:, None, None]), normals
+
+
+def _shaped(mouth: Mouth, layout: _Layout, lips: Lips) -> Floats:
+    across, full = layout.across, _fullness(layout.across)
+    teeth = _TEETH if mouth.teeth == "row" else 0.25
+    # Shut lips and hidden teeth keep a hair's height, so that no triangle is empty.
+    rows = np.append(0.0, np.linspace(teeth, 1.0, _LAST - 1)) * (0.995 - 0.98 * lips.grit)
+    down = layout.rows @ np.append(rows, 1.0)
+    middle = lips.top + (min(lips.bottom, lips.top - 0.01) - lips.top) * down
+    middle = middle + lips.wave * (2 * layout.crest - 1)
+    # A long mouth, such as a dog's, needs its corners to move further for the same smile.
+    reach = max(1.0, 0.8 * mouth.size[0] / mouth.size[1]) if lips.corners > 0 else 1.0
+    height = middle * full + (lips.corners + lips.skew * np.sign(across)) * reach * (1 - full)
+    cleft = (
+        mouth.cleft
+        * np.maximum(1.0 - np.abs(across) / 0.45, 0.0) ** 2
+        * (1.0 - layout.rows @ _DOWN)
+    )
+    x = (across * mouth.size[0] + layout.nudge[:, 0]) * lips.width
+    z = height * mouth.size[1] + cleft + layout.nudge[:, 1]
+    return np.stack([x + lips.side * mouth.size[0] * (1 - full), z])

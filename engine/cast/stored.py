@@ -9,13 +9,14 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..body.face import Control, Face
+from ..body.face import SIGNALS, Control, Face
 from ..files.fields import Fields
 from ..files.json_text import load_json
 from ..language.channels import LOOKS
 from ..problems import InputError, refuse
 
-VERSION = 1
+VERSION = 2
+_FIRST_LOOKS = LOOKS[:7]  # all that version 1 had
 _COMPONENTS = {"location": 3, "scale": 3, "rotation_quaternion": 4}
 
 
@@ -32,8 +33,8 @@ def to_text(stored: Stored) -> str:
             "bone": control.bone,
             "prop": control.prop,
             "signal": control.signal,
-            "poses": dict(zip(LOOKS, control.poses.tolist(), strict=True)),
-            "gaze": None if control.gaze is None else control.gaze.tolist(),
+            "poses": control.poses.round(6).tolist(),
+            **({} if control.gaze is None else {"gaze": control.gaze.tolist()}),
         }
         for control in stored.face.controls
     ]
@@ -41,6 +42,7 @@ def to_text(stored: Stored) -> str:
         "v": VERSION,
         "character": stored.character,
         "colours": {**stored.colours},
+        "looks": LOOKS[: max((len(each.poses) for each in stored.face.controls), default=1)],
         "face": face,
     }
     return json.dumps(data, separators=(",", ":"))
@@ -53,7 +55,8 @@ def from_text(text: str) -> Stored:
         data.version(VERSION, "character")
         colours = data.needed("colours")
         slots = {slot: colours.needed_text(slot) for slot, _ in colours.items()}
-        face = Face(tuple(map(_control, data.needed("face").children())))
+        looks = _looks(data)
+        face = Face(tuple(_control(each, looks) for each in data.needed("face").children()))
         return Stored(data.needed_text("character"), slots, face)
     except InputError as error:
         if error.problems[0].code == "newer-version":
@@ -62,10 +65,25 @@ def from_text(text: str) -> Stored:
         raise refuse("damaged-character", says, "add the character again") from error
 
 
-def _control(control: Fields) -> Control:
-    prop, signal = control.one_of("prop", _COMPONENTS), control.one_of("signal", ("blink", "mouth"))
+def _looks(data: Fields) -> int | None:
+    """How many of LOOKS its tables have. Version 1 names them in each table instead."""
+    if data.raw("v") == 1:
+        return None
+    names = tuple(each.choice(LOOKS) for each in data.children("looks", least=1))
+    if names != LOOKS[: len(names)]:
+        raise data.wrong(("looks",), "the first looks, in their order")
+    return len(names)
+
+
+def _control(control: Fields, looks: int | None) -> Control:
+    prop, signal = control.one_of("prop", _COMPONENTS), control.one_of("signal", SIGNALS)
     width, given = _COMPONENTS[prop], control.needed("poses")
-    shape = (len(given.listed(LOOKS[0], least=1)), width)
-    poses = np.stack([given.numbers(look, shape) for look in LOOKS])
+    if looks is None:
+        shape = (len(given.listed(LOOKS[0], least=1)), width)
+        poses = np.stack([given.numbers(look, shape) for look in _FIRST_LOOKS])
+    else:
+        tables = control.children("poses", least=1)
+        steps = len(tables[0].children(least=1))
+        poses = control.numbers("poses", (1 if len(tables) == 1 else looks, steps, width))
     gaze = control.numbers("gaze", (2, width)) if control.name("gaze") else None
     return Control(control.needed_text("bone"), prop, signal, poses, gaze)

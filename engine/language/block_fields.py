@@ -55,7 +55,10 @@ OPS: dict[str, tuple[type[Block], tuple[Field, ...]]] = {
         (Field("channel", "channel", "channel"), Field("value", "value", "value")),
     ),
     "view": (blocks.View, (Field("view", "view", "view"),)),
-    "look": (blocks.Look, (Field("look", "look", "look"),)),
+    "look": (
+        blocks.Look,
+        (Field("look", "look", "look"), Field("strength", "strength", "value", False)),
+    ),
 }
 # What someone who knows the listing would take an `op` to be called.
 LISTING_WORDS = {"glide": "ramp", "follows": "follow", "show": "view"}

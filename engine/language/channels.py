@@ -6,7 +6,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 VIEWS = ("front", "side", "back")
-LOOKS = ("normal", "surprised", "happy", "sad", "angry", "worried", "sleepy")
+LOOKS = (
+    *("normal", "surprised", "happy", "sad", "angry", "worried", "sleepy"),
+    *("suspicious", "disgusted", "scared", "smug", "embarrassed", "confused", "crying"),
+)
+SIGNS = ("tears", "blush", "sweat")
 
 _CENTRE_PARTS = ("hips", "torso", "head", "tail")
 _PAIRED_PARTS = ("arm", "forearm", "hand", "leg", "shin", "foot", "ear")
@@ -49,6 +53,7 @@ def _all_channels() -> Iterator[Channel]:
     yield from (Channel(key, key) for key in ("dx", "dy", "rot"))
     yield from (Channel(key, key, rest=1.0) for key in ("sx", "sy"))
     yield from (Channel(key, key) for key in ("turn", "speed", "hit", "blink", "mouth"))
+    yield from (Channel(key, key) for key in SIGNS)
     yield from (Channel(f"gaze:{axis}", f"gaze {axis}") for axis in "xy")
     for base in _CENTRE_PARTS:
         yield from _part_channels(base, base, base, base)

@@ -85,6 +85,7 @@ class View(Located):
 @dataclass(frozen=True)
 class Look(Located):
     look: str
+    strength: Value | None = None  # from 0 to 1, which is the default
 
 
 Block = Set | Ramp | Wait | Together | Forever | Repeat | If | Wave | For | Follow | View | Look

@@ -15,6 +15,8 @@ from .program import Block, Ramp, Set, Wave
 from .spelling import fold
 from .text.cursor import Cursor
 
+_LEFT_OUT: dict[str, Value | str] = {"ease": DEFAULT_EASE, "phase": 0.0, "strength": 1.0}
+
 
 @dataclass(frozen=True)
 class Slot:
@@ -41,7 +43,7 @@ def content_of(block: Block, slot: Slot) -> Value | str:
         content = content[slot.number]
         content = content if isinstance(content, str) else content[slot.kind == "value"]
     found: Value | str = content
-    return (DEFAULT_EASE if slot.kind == "ease" else 0.0) if content is None else found
+    return _LEFT_OUT[slot.attribute] if content is None else found
 
 
 def with_content(block: Block, slot: Slot, content: Value | str) -> Block:

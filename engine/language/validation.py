@@ -207,6 +207,8 @@ def _fault(
     if isinstance(value, Formula) and not math.isfinite(number):
         says = f"the formula {quote(value.source)} is not finite at any time, from t = 0 s on"
         return "not-finite", says, "check for a division by 0 or the root of a negative number"
+    if attribute == "strength" and not isinstance(value, Formula) and not 0 <= number <= 1:
+        return "bad-strength", f"a look's strength cannot be {number:g}", "make it from 0 to 1"
     if attribute not in _TIMING:
         return None
     if isinstance(block, blocks.Wave) and number <= 0:

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..arrays import Floats
-from ..language.channels import HAND_POSES
+from ..language.channels import HAND_POSES, SIGNS
 from ..problems import refuse
 from .motion import Channels, value_of
 
 _ARM, _LEG = ("arm", "forearm", "hand"), ("leg", "shin", "foot")
-_FACE = ("look", "blink", "mouth", "gaze")
+_FACE = ("look", "blink", "mouth", "gaze", *SIGNS)
 _WHOLE = ("forward", "left", "down", "root", "sx", "sy", "speed", "hit")
 _NOT_LAYERED = ("facing", "leg")
 

@@ -7,7 +7,8 @@ A motion's channels mean the same in every view:
   of the reference leg, which is `leg` of the height; `speed` and `travel` are in the same unit;
 - `heading` is how far an actor's path has turned it, in degrees;
 - a hand's poses, `palm:P`, `plant:P` and `look:NAME` are weights;
-- `sx`, `sy`, `blink`, `mouth` and `gaze:*` are as written.
+- `sx`, `sy` and the face's channels are as written;
+- `clock`, if it is there, is the timeline's own time, by which tears run.
 """
 
 from __future__ import annotations
@@ -72,7 +73,7 @@ def resolve(samples: Samples, settings: Mapping[str, float], start_view: str) ->
             channels[name] = channels.get(name, 0.0) + values * factor
     if (samples.look >= 0).any():
         for number, look in enumerate(LOOKS[1:], start=1):
-            channels[f"look:{look}"] = (samples.look == number).astype(float)
+            channels[f"look:{look}"] = (samples.look == number) * samples.strength
     return channels
 
 

@@ -29,6 +29,7 @@ class Samples:
     channels: dict[str, Floats]
     view: Ints  # an index into VIEWS, or -1 until the move sets one
     look: Ints  # the same for LOOKS
+    strength: Floats  # of the look
 
 
 def written_channels(program: Program) -> list[str]:
@@ -50,7 +51,8 @@ def sample(scheduled: Schedule, ticks: Ints) -> Samples:
     view, look = (
         channels.pop(key, np.full(len(ticks), UNSET)).astype(np.int64) for key in ("view", "look")
     )
-    return Samples(channels, view, look)
+    strength = channels.pop("strength", np.zeros(len(ticks))).clip(0.0, 1.0)
+    return Samples(channels, view, look, strength)
 
 
 def jumps(scheduled: Schedule) -> Ints:
@@ -61,7 +63,7 @@ def jumps(scheduled: Schedule) -> Ints:
     jumped = np.zeros(len(moments), bool)
     with np.errstate(all="ignore"):
         both = sample(lenient, np.sort(np.append(moments - 1, moments)))
-        for values in (*both.channels.values(), both.view, both.look):
+        for values in (*both.channels.values(), both.view, both.look, both.strength):
             jumped |= np.abs(values[1::2] - values[::2]) > _SMALLEST_JUMP
     return np.asarray(moments[jumped])
 

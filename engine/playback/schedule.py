@@ -58,7 +58,7 @@ class Addition:
 
 @dataclass(frozen=True, eq=False)
 class Schedule:
-    tracks: Mapping[str, Writes]  # by channel key, with "view" and "look"
+    tracks: Mapping[str, Writes]  # by channel key, with "view", "look" and its "strength"
     layers: tuple[Addition, ...]
     scope: Scope
     end: int  # values hold after this
@@ -114,6 +114,8 @@ def _targets(
         yield "view", np.full(runs.shape[1], float(VIEWS.index(writer.view)))
     elif isinstance(writer, blocks.Look):
         yield "look", np.full(runs.shape[1], float(LOOKS.index(writer.look)))
+        strength = 1.0 if writer.strength is None else writer.strength
+        yield "strength", scope.value(strength, runs[START], runs[ORIGIN], writer.where).clip(0, 1)
     else:
         for key, value in writer.to:
             yield key, scope.value(value, runs[START], runs[ORIGIN], writer.where)

@@ -58,6 +58,7 @@ class ActedArrangement(Arrangement):
         seen = expression.sights(role, partners, times, self._stances)
         self._on_each_frame = np.column_stack([self._stances, seen]).round(6) + 0.0
         self._looks = expression.held_at(role.looks, "normal", times).astype("U16")
+        self._strengths = expression.held_at(role.strengths, 1.0, times)
 
     def automatic(self, like: Recipe, besides: Sequence[Entry] = ()) -> list[Entry]:
         """The path, and a rest for each time on stage that no other entry's keys cover."""
@@ -95,6 +96,8 @@ class ActedArrangement(Arrangement):
         start, end = time_of(first, self._fps), time_of(last, self._fps)
         rows = slice(max(first - self._first, 0), max(last - self._first + 1, 0))
         states = zlib.crc32(self._on_each_frame[rows].tobytes() + self._looks[rows].tobytes())
+        if (self._strengths[rows] != 1).any():  # files from before there were strengths stay valid
+            states = zlib.crc32(self._strengths[rows].tobytes(), states)
         lines = [
             (round(at, 6), zlib.crc32(speech.voice.levels.tobytes()))
             for at, speech in self._role.lines

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import zlib
 from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +19,7 @@ from .recipes import CAMERA
 from .role import Role
 
 Partners = Callable[[str], Role | None]  # another actor's role, by its key
+_Held = TypeVar("_Held", str, float)
 
 _BLINK_EVERY, _BLINK_SECONDS = 3.4, 0.2
 _HEAD_TURN, _EYE_TURN, _CHANGE_OF_FACE = 0.35, 0.1, 0.16  # seconds
@@ -29,10 +31,11 @@ _EYES = 0.8  # of the height
 
 def show_moods(channels: Channels, times: Floats, role: Role) -> None:
     """A move's own look comes first, and the mood has whatever share it leaves."""
-    looks = held_at(role.looks, "normal", times)
+    looks, strengths = held_at(role.looks, "normal", times), held_at(role.strengths, 1.0, times)
+    channels["clock"] = times
     free = 1 - np.clip(sum(value_of(channels, f"look:{look}") for look in LOOKS[1:]), 0, 1)
     for look in LOOKS[1:]:
-        if (shown := (looks == look).astype(float)).any():
+        if (shown := (looks == look) * strengths).any():
             name = f"look:{look}"
             eased = _smoothed(shown, times, _CHANGE_OF_FACE)
             channels[name] = value_of(channels, name) + free * eased
@@ -105,7 +108,7 @@ def watch(channels: Channels, times: Floats, role: Role, heading: Floats, seen: 
         channels[name] = value_of(channels, name) + eased
 
 
-def held_at(changes: Sequence[tuple[float, str]], first: str, times: Floats) -> NDArray[np.str_]:
+def held_at(changes: Sequence[tuple[float, _Held]], first: _Held, times: Floats) -> NDArray[Any]:
     """The value that holds at each time."""
     index = np.searchsorted([time for time, _ in changes], times + INSTANT, side="right")
     return np.array([first, *(value for _, value in changes)])[index]

@@ -26,6 +26,8 @@ def recipe_text(recipe: Recipe) -> str:
     data = record_data(replace(recipe, cues=()))
     data |= {"cues": [cue_data(cue) for cue in recipe.cues], **asdict(recipe.options)}
     del data["options"]
+    if data.get("strength") == 1:  # so that a mood from before there were strengths is unchanged
+        del data["strength"]
     return json.dumps({"v": VERSION, **data})
 
 
@@ -43,6 +45,7 @@ def read_recipe(text: str) -> Recipe:
 def _recipe(data: Fields) -> Recipe:
     kind = _KINDS[data.one_of("kind", _KINDS, MoveRecipe.kind)]
     cues = data.children("cues", least=kind in (MoveRecipe, WalkRecipe))
+    data.number("strength", low=0, high=1)
     options = read_record(PoseOptions, data)
     return read_record(kind, data, cues=tuple(map(_cue, cues)), options=options)
 

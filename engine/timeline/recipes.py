@@ -144,10 +144,11 @@ class MoodRecipe(Recipe):
     kind, has_keys = "mood", False
 
     look: str = "normal"
+    strength: float = 1.0
 
     @property
     def title(self) -> str:
-        return f"Look {self.look}"
+        return f"Look {self.look}" + f" {self.strength:.0%}" * (self.strength != 1)
 
 
 @dataclass(frozen=True)

@@ -65,6 +65,7 @@ class Role:
         self.sittings: list[Sitting] = []
         self.lines: list[tuple[float, Speech]] = []
         self.looks: list[tuple[float, str]] = []
+        self.strengths: list[tuple[float, float]] = []  # of the looks
         self.watches: list[tuple[float, str]] = []
         self.added: list[tuple[float, Recipe]] = []
         self._busy: list[tuple[float, float]] = []
@@ -113,6 +114,7 @@ class Role:
                 self.stays[-1] = replace(self.stays[-1], end=time)
             case recipes.MoodRecipe():
                 self.looks.append((time, recipe.look))
+                self.strengths.append((time, recipe.strength))
             case recipes.GazeRecipe():
                 self.watches.append((time, recipe.target))
             case recipes.LineRecipe():

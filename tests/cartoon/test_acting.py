@@ -104,6 +104,14 @@ def test_a_mood_in_a_line_passes_and_one_in_a_direction_lasts():
     assert motion["look:sad"][rows] == pytest.approx([0, 1, 1])
 
 
+def test_a_mood_keeps_its_strength_after_a_passing_one():
+    played = play("[Ada is a bit smug]\nAda: (very scared) One two.\nAda: Three four.")
+    motion = played.motion("ada")
+    rows = np.searchsorted(motion.times, [words.end - 0.1 for words in played.captions])
+    assert motion["look:scared"][rows] == pytest.approx([1, 0])
+    assert motion["look:smug"][rows] == pytest.approx([0, 0.5])
+
+
 def test_who_is_on_stage():
     played = play(
         "Cast: Ada, Bo, Extra\nAda: Hi\nRadio: (off) News\n[Bo enters]\n[Bo leaves]\n[Bo nods]\n"

@@ -118,6 +118,7 @@ def test_place_stands_someone_somewhere_or_changes_the_backdrop():
         ),
         ({"op": "enter", "who": "ada", "gait": "nod"}, "not-a-gait", AT),
         ({"op": "mood", "who": "ada", "mood": "purple"}, "bad-field", AT + ".mood"),
+        ({"op": "mood", "who": "ada", "mood": "sad", "strength": 2}, "bad-field", AT + ".strength"),
         ({"op": "wait", "seconds": -1}, "bad-field", AT + ".seconds"),
         ({"op": "place", "who": "ada", "x": 40}, "bad-field", AT + ".x"),
         (

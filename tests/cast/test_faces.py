@@ -1,7 +1,6 @@
 """Faces: their curves, and what Blender shows of them."""
 
 import itertools
-from collections import defaultdict
 
 import numpy as np
 import pytest
@@ -9,6 +8,7 @@ import pytest
 from c4c_blender.engine.body.face import Face, ShapeKey, face_curves
 from c4c_blender.engine.cast.characters import character_names, load_character, model_of
 from c4c_blender.engine.language.channels import LOOKS
+from c4c_blender.engine.playback.motion import Motion
 
 CAST = character_names()
 EYE = ("eye white", "iris")
@@ -16,7 +16,8 @@ EYE = ("eye white", "iris")
 
 def motion(**channels):
     given = {key.replace("_", ":"): np.atleast_1d(value) * 1.0 for key, value in channels.items()}
-    return defaultdict(lambda: np.zeros(1), given)
+    times = np.arange(max(map(len, given.values()), default=1)) / 24
+    return Motion(times, np.zeros(len(times), bool), given)
 
 
 def values(face, **channels):
@@ -39,7 +40,7 @@ def test_talking_keys_only_the_mouth():
 
 def test_a_whole_take_equals_its_frames_one_by_one():
     face, random = model_of("dog").face, np.random.default_rng(1)
-    keys = ("blink", "mouth", "gaze_x", "gaze_y", "look_happy", "look_angry")
+    keys = ("blink", "mouth", "gaze_x", "gaze_y", "look_happy", "look_smug", "look_scared", "blush")
     take = {key: random.uniform(-1.5, 1.5, 12) for key in keys}
     whole = values(face, **take)
     for frame in range(12):
@@ -75,7 +76,7 @@ class Portrait:
             for modifier in child.modifiers:
                 modifier.show_viewport = modifier.type == "ARMATURE"
 
-    def __call__(self, side=False, **channels):
+    def __call__(self, side=False, about=None, **channels):
         for curve in face_curves(self.face, motion(**channels)):
             setattr(self.armature.pose.bones[curve.name], curve.prop, curve.values[0])
         graph, cast = self.bpy.context.evaluated_depsgraph_get(), self.bpy.context.scene.ray_cast
@@ -84,11 +85,9 @@ class Portrait:
             child.name: [slot.name.split(" ", 1)[1] for slot in child.material_slots]
             for child in self.armature.children
         }
-        seen = []
+        seen, centre = [], self.eyes.centre if about is None else about
         for up, out in itertools.product(np.linspace(-1, 0.8, 45), np.linspace(0.02, 1, 30)):
-            start = self.eyes.centre + self.eyes.radius * np.add(
-                np.multiply(across, out), (0, 0, up)
-            )
+            start = centre + self.eyes.radius * np.add(np.multiply(across, out), (0, 0, up))
             hit, _, _, index, obj, _ = cast(graph, start - np.multiply(ray, 2), ray)
             seen.append(paints[obj.name][obj.data.polygons[index].material_index] if hit else "")
         return np.array(seen).reshape(45, 30)
@@ -103,7 +102,7 @@ def count(picture, *paints):
 def test_every_look_shows_and_differs_from_the_others(blender, name, side):
     portrait = Portrait(blender, name)
     pictures = {look: portrait(side, **{f"look_{look}": 1}) for look in LOOKS}
-    assert all(count(picture, *EYE) >= 4 for picture in pictures.values())
+    assert [look for look in LOOKS if count(pictures[look], *EYE) < 4] == ["crying"]
     for first, second in itertools.combinations(LOOKS, 2):
         assert (pictures[first] != pictures[second]).sum() >= 10, (first, second)
 
@@ -111,7 +110,8 @@ def test_every_look_shows_and_differs_from_the_others(blender, name, side):
 @pytest.mark.parametrize("name", CAST)
 def test_eyes_shut_to_a_line_and_the_mouth_opens_in_every_look(blender, name):
     portrait = Portrait(blender, name)
-    eyes = portrait.eyes
+    eyes, character = portrait.eyes, load_character(name)
+    mouth = character.mouth.centre if character.mouth else eyes.centre
     middle = (0.8 + 1) / 44, 1 + np.sin(np.radians(eyes.toward[1]))
     reach = 1.1 * eyes.size[1] / eyes.radius
     rows = slice(round((middle[1] - reach) / middle[0]), round((middle[1] + reach) / middle[0]))
@@ -119,9 +119,17 @@ def test_eyes_shut_to_a_line_and_the_mouth_opens_in_every_look(blender, name):
         quiet = portrait(**{f"look_{look}": 1}, blink=1, gaze_x=-1, gaze_y=1)
         assert count(quiet[rows, 6:], *EYE) == 0, look
         assert count(quiet[rows, 6:], "ink") >= 5, look
-        loud = portrait(**{f"look_{look}": 1}, mouth=1)
+        quiet, loud = (portrait(about=mouth, **{f"look_{look}": 1}, mouth=it) for it in (0, 1))
         assert count(loud, "mouth", "tongue") > count(quiet, "mouth", "tongue"), look
-    assert count(portrait(side=True, mouth=1), "mouth", "tongue") >= 2
+    assert count(portrait(side=True, about=mouth, mouth=1), "mouth", "tongue") >= 2
+
+
+@pytest.mark.parametrize("name", ["baby", "dog", "monster", "woman"])
+def test_no_gaze_shows_an_iris_through_shut_lids(blender, name):
+    portrait = Portrait(blender, name)
+    for look, x, y in itertools.product(LOOKS, (-1, 1), (-1, 1)):
+        picture = portrait(**{f"look_{look}": 1}, blink=1, gaze_x=x, gaze_y=y)
+        assert count(picture, "iris") == count(picture[22:, 6:], "eye white") == 0, (look, x, y)
 
 
 def test_the_pupils_follow_the_gaze(blender):

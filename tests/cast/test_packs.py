@@ -141,10 +141,24 @@ def test_a_version_1_record_is_read():
     assert record.face.controls[0].poses.shape == (7, 2, 3)
 
 
+def test_a_version_2_record_is_read():
+    text = (FIXTURES / "record-v2.json").read_text()
+    assert [it.poses.shape for it in from_text(text).face.controls] == [(14, 2, 3), (1, 3, 3)]
+    with pytest.raises(InputError, match="damaged"):
+        from_text(text.replace('"smug", ', ""))
+
+
+def test_an_old_record_keeps_its_face_when_it_is_stored_again():
+    old = from_text((FIXTURES / "record-v1.json").read_text())
+    (before,), (after,) = old.face.controls, from_text(to_text(old)).face.controls
+    assert np.array_equal(before.poses, after.poses)
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"v": 1', '"v": 2', "version 2, which is newer"),
+        ('"v": 1', '"v": 3', "version 3, which is newer"),
+        ('"v": 1', '"v": 2', "damaged"),
         ('"v": 1', '"v": "1"', "damaged"),
         ('"location"', '"hide"', "damaged"),
         ('"mouth"', '"dx"', "damaged"),

@@ -36,6 +36,7 @@ def test_random_programs_match_the_slow_interpreter(program, fps):
             assert column[row] == pytest.approx(values.get(key, CHANNELS[key].rest), abs=1e-6)
         assert (*VIEWS, "")[fast.view[row]] == words["view"]
         assert (*LOOKS, "")[fast.look[row]] == words["look"]
+        assert fast.strength[row] == pytest.approx(words["strength"], abs=1e-6)
 
 
 @pytest.mark.parametrize(

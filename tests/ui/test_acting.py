@@ -127,6 +127,19 @@ def test_a_mood_changes_the_face():
     assert np.abs(face(armature, 60) - before[1]).max() > 0.05
 
 
+def test_a_mood_has_a_strength():
+    armature = baked((1, "still", {"seconds": 4}))
+    at(30).add_mood(look="scared", strength=0)
+    calm = face(armature, 60)
+    changes = []
+    for strength in (0.5, 1.0):
+        entry_widgets().strength = strength
+        changes.append(np.abs(face(armature, 60) - calm).max())
+    assert 0.02 < changes[0] < changes[1]
+    entry_widgets().strength = 0.3
+    assert state.required(bpy.context).recipe.title == "Look scared 30%"
+
+
 def test_a_gaze_turns_the_head_and_can_be_left_out_of_the_list(ops):
     bpy.context.scene.cursor.location = (2, -1, 0)
     baked(body="dog").name = "Rex"

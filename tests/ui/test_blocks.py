@@ -60,6 +60,14 @@ def test_every_field_in_the_library_can_be_read_and_put_back():
                 assert content_of(with_content(block, slot, content), slot) == content
 
 
+def test_a_look_has_a_slider_for_its_strength(ops):
+    bpy.data.texts.new("mine").from_string(NESTED)
+    ops.import_text(text="mine")
+    widgets().block = 1
+    set_slot(0.25, "strength", "value")
+    assert lines()[1] == "look happy 0.25"
+
+
 def test_a_block_visits_every_place_on_its_way_down():
     edited, seen = (read_move(NESTED).program, (0, 0)), []
     while edited := editing.move_row(*edited, 1):

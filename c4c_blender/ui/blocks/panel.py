@@ -44,6 +44,7 @@ _LABELS = {
     "shape": ("Shape", "The wave's shape"),
     "view": ("View", "The side from which the character is seen"),
     "look": ("Look", "The face's expression"),
+    "strength": ("Strength", "How much of the look shows, from 0 to 1"),
 }
 _DEEPEST_SHOWN = 8
 
@@ -216,4 +217,5 @@ def _property(slot: Slot, formula: bool) -> Definition:
         lambda context, number: write(context, as_typed(number)),
         step=100 if slot.attribute in ("to", "amp", "times") else 1,
         precision=2 if slot.attribute in ("to", "amp", "times") else 3,
+        **({"min": 0.0, "max": 1.0} if slot.attribute == "strength" else {}),
     )

@@ -25,12 +25,13 @@ if TYPE_CHECKING:
 
 MOODS = [(look, look.capitalize(), f"Look {look} from here on") for look in LOOKS]
 HEADING = "Degrees from facing the camera. 90 faces the right of the picture"
+STRENGTH = "How much of the look shows"
 _AHEAD = "@ahead"  # an enum's item needs a name
 _SHOWN = {
     "walk": ("gait", "to", "turns"),
     "turn": ("heading",),
     "mark": ("at", "heading", "appears"),
-    "mood": ("look",),
+    "mood": ("look", "strength"),
     "gaze": ("target",),
     "line": ("recording", "unseen", "seconds"),
 }
@@ -171,6 +172,16 @@ class C4C_Entry(bpy.types.PropertyGroup):
         ),
         "appears": _flag("appears", "Enter Here", "If this is its first mark, it is unseen before"),
         "look": choice("Mood", "The face's expression", MOODS, _read("look"), _write("look")),
+        "strength": live(
+            FloatProperty,
+            "Strength",
+            STRENGTH,
+            _read("strength"),
+            _write("strength"),
+            min=0,
+            max=1,
+            subtype="FACTOR",
+        ),
         "target": choice(
             "Watch",
             "Whom the head and the eyes follow",

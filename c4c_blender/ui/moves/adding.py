@@ -16,7 +16,7 @@ from ..lazy import core
 from ..library import catalog
 from ..props import Definition, argument, as_typed
 from ..typed import Context, Result, current_context
-from .acting import HEADING, MOODS, gaits, spoken, target_named, targets
+from .acting import HEADING, MOODS, STRENGTH, gaits, spoken, target_named, targets
 from .panel import ICONS
 
 if TYPE_CHECKING:
@@ -108,9 +108,10 @@ class C4C_OT_add_mood(_Adder):
     bl_description = "From the current frame, wear this expression"
 
     look: argument(EnumProperty, "Mood", "The face's expression", items=MOODS)  # type: ignore[valid-type]
+    strength: argument(FloatProperty, "Strength", STRENGTH, default=1, min=0, max=1)  # type: ignore[valid-type]
 
     def recipe(self, context: Context) -> Recipe:
-        return core.recipes.MoodRecipe(look=self.look)
+        return core.recipes.MoodRecipe(look=self.look, strength=as_typed(self.strength))
 
 
 class C4C_OT_add_gaze(_Adder):

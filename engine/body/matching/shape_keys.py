@@ -1,4 +1,4 @@
-"""Finds the shape keys that can show a blink, the mouth, the gaze and the looks."""
+"""Finds the shape keys that can show a blink, the mouth, the gaze, the looks and tears."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from ..face import ShapeKey
+from ..looks import STAND_INS
 from .names import name_table, words_of
 
-_SLEEPY_LIDS = 0.55
+_FEWEST_PARTS = 5  # of a look, such as a brow or a lip; with fewer, whole looks are mixed
 
 
 def match_shape_keys(
@@ -16,19 +17,33 @@ def match_shape_keys(
 ) -> Iterator[ShapeKey]:
     """`uses` gives a key a second name, as a VRM's presets do."""
     spellings = {key: _spellings(key) | _spellings((uses or {}).get(key, key)) for key in keys}
-    chosen: dict[str, list[str]] = {}
-    for signal, groups in name_table("shape_keys")["signals"].items():
-        for group in groups:
-            found = [key for key, ways in spellings.items() if not ways.isdisjoint(group)]
-            if found:
-                chosen[signal] = found
-                break
-    for signal, found in chosen.items():
-        yield from (ShapeKey(mesh, key, signal) for key in found)
-    if "look:sleepy" not in chosen:
-        yield from (
-            ShapeKey(mesh, key, "look:sleepy", _SLEEPY_LIDS) for key in chosen.get("blink", ())
-        )
+    table = name_table("shape_keys")
+
+    def named(names: Iterable[str]) -> list[str]:
+        return [key for key, ways in spellings.items() if not ways.isdisjoint(names)]
+
+    chosen: dict[str, dict[str, float]] = {}
+    for signal, groups in table["signals"].items():
+        if found := next(filter(None, map(named, groups)), None):
+            chosen[signal] = dict.fromkeys(found, 1.0)
+    for look, stand_ins in STAND_INS.items():
+        parts = table["parts"].get(look, {})
+        made = {key: amount for names, amount in parts.items() for key in named(names.split())}
+        if len(made) < _FEWEST_PARTS:
+            made = _mixed(stand_ins, chosen)
+        chosen.setdefault(f"look:{look}", made)
+    for signal, amounts in chosen.items():
+        yield from (ShapeKey(mesh, key, signal, amount) for key, amount in amounts.items())
+
+
+def _mixed(
+    shares: Mapping[str, float], chosen: Mapping[str, Mapping[str, float]]
+) -> dict[str, float]:
+    mixed: dict[str, float] = {}
+    for signal, share in shares.items():
+        for key, amount in chosen.get(signal, {}).items():
+            mixed[key] = mixed.get(key, 0.0) + share * amount
+    return mixed
 
 
 def _spellings(key: str) -> set[str]:

@@ -42,7 +42,7 @@ class Actor:
         """`rose` is told whenever the actor stands up unasked, and when that ends."""
         self.key = key
         self.role = blocking.roles[key]
-        self.mood = "normal"
+        self.mood = MoodRecipe()
         self.speaks_until = 0.0
         self._blocking = blocking
         self._rose = rose
@@ -56,19 +56,20 @@ class Actor:
 
     def close(self, time: float) -> None:
         self._get_up(time)
-        self.show(time, "normal")
+        self.show(time, MoodRecipe())
         self.watch(time, None)
 
-    def show(self, time: float, look: str) -> None:
-        self.role.add(time, MoodRecipe(look=look))
+    def show(self, time: float, mood: MoodRecipe) -> None:
+        self.role.add(time, mood)
 
     def watch(self, time: float, target: str | None) -> None:
         self.role.add(time, GazeRecipe(target=target or ""))
 
     def feel(self, block: Mood, time: float) -> float:
-        self.show(time, block.look)
+        mood = MoodRecipe(look=block.look, strength=block.strength)
+        self.show(time, mood)
         if not block.passing:
-            self.mood = block.look
+            self.mood = mood
         return time
 
     def attend(self, time: float, other: str) -> float:

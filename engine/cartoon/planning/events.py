@@ -39,7 +39,7 @@ def _details(block: SceneBlock) -> dict[str, str | None]:
         case model.FaceToward():
             return {"from" if block.away else "to": block.toward or block.side}
         case model.Mood():
-            return {"mood": block.look}
+            return {"mood": block.look, "strength": f"{block.strength:g}" * (block.strength != 1)}
         case model.Backdrop():
             return {"place": block.place}
         case model.Cut():

@@ -184,7 +184,8 @@ class DirectionReader:
     def _blocks(self, who: str, phrase: Phrase, target: str | None) -> SceneBody:
         mood: SceneBody = ()
         if phrase.look:
-            mood = (model.Mood(who, phrase.look, self._speaker is not None, where=self._where),)
+            passing = self._speaker is not None
+            mood = (model.Mood(who, phrase.look, passing, phrase.strength, where=self._where),)
         return mood + tuple(
             replace(block, where=self._where) for block in self._action(who, phrase, target)
         )

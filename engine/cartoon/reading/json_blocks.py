@@ -96,7 +96,7 @@ class SceneBlockReader:
         text = (fields.text("text") or "") if recording else fields.needed_text("text")
         during: SceneBody = ()
         if fields.name("mood", "look"):
-            during += (model.Mood(who, _look(fields), passing=True, where=fields.where),)
+            during += (replace(_mood_of(who, fields), passing=True, where=fields.where),)
         if fields.name("does", *_MOVE):
             during += (model.Does(who, self._move(fields, "does", *_MOVE), where=fields.where),)
         to, unseen = self._target(fields, "to"), fields.flag("off")
@@ -209,7 +209,7 @@ class SceneBlockReader:
         return model.Caption(fields.needed_text("text"), _seconds(fields))
 
     def _mood(self, fields: Fields) -> SceneBlock:
-        return model.Mood(self._who(fields), _look(fields))
+        return _mood_of(self._who(fields), fields)
 
     def sound(self, fields: Fields, volume: float = 1.0) -> model.Sound:
         given = fields.number("volume", low=0, high=10)
@@ -255,8 +255,10 @@ def _side(fields: Fields, *names: str) -> model.Side | None:
     return english.SIDES[word.lower()] if word else None
 
 
-def _look(fields: Fields) -> str:
+def _mood_of(who: str, fields: Fields) -> model.Mood:
     names = ("mood", "look", "is", "to", "name", "value")
-    if look := english.LOOK_WORDS.get(fields.needed_text(*names).lower()):
-        return look
+    word, strength = fields.needed_text(*names).lower(), fields.number("strength", low=0, high=1)
+    if look := english.LOOK_WORDS.get(word):
+        usual = english.MILD_LOOKS.get(word, 1.0)
+        return model.Mood(who, look, strength=usual if strength is None else strength)
     raise fields.wrong(names, f"one of: {', '.join(LOOKS)}")

@@ -25,7 +25,8 @@ class Phrase:
     kind: str = ""  # "move" or a key of STAGE_VERBS; empty with no verb
     verb: str = ""  # in its plain form
     move: str = ""  # a library move's slug, or a file
-    look: str | None = None
+    look_word: str = ""  # a key of LOOK_WORDS
+    degree: str = ""  # a key of STRENGTHS
     names: list[str] = field(default_factory=list)
     side: str | None = None
     seat: float | None = None
@@ -37,6 +38,14 @@ class Phrase:
     settings: dict[str, str | float] = field(default_factory=dict)
     fillers: set[str] = field(default_factory=set)
     unknown: list[str] = field(default_factory=list)
+
+    @property
+    def look(self) -> str | None:
+        return english.LOOK_WORDS.get(self.look_word)
+
+    @property
+    def strength(self) -> float:
+        return english.STRENGTHS.get(self.degree, english.MILD_LOOKS.get(self.look_word, 1.0))
 
 
 def split_words(text: str, builder: CartoonBuilder) -> list[str]:
@@ -83,6 +92,7 @@ def read_phrase(words: list[str], builder: CartoonBuilder) -> Phrase:
         taken = (
             (verb_may_come and phrase.kind in ("", "does") and _take_verb(words, phrase, builder))
             or _take_amount(words, phrase)
+            or _take_degree(words, phrase)
             or _take_word(words, phrase, builder)
         )
         words = words[taken:]
@@ -107,7 +117,7 @@ def _take_verb(words: list[str], phrase: Phrase, builder: CartoonBuilder) -> int
     phrase.kind, phrase.verb = english.STAGE_VERBS.get(found, "move"), found
     phrase.backward = found in ("back", "retreat")
     if mood_count == count:  # "startled" is a move and a face
-        phrase.look = english.LOOK_WORDS[mood]
+        phrase.look_word = mood
     return count
 
 
@@ -137,6 +147,15 @@ def _take_amount(words: list[str], phrase: Phrase) -> int:
     return count + (0 if joined else 1)
 
 
+def _take_degree(words: list[str], phrase: Phrase) -> int:
+    """Reads "slightly" or "a bit", where it is about a look and not about a move."""
+    degree, count = _match(words, english.STRENGTHS)
+    if not degree or not (phrase.look or _match(words[count:], english.LOOK_WORDS)[0]):
+        return 0
+    phrase.degree = phrase.degree or degree
+    return count
+
+
 def _take_word(words: list[str], phrase: Phrase, builder: CartoonBuilder) -> int:
     word = words[0].lower()
     mood, count = _match(words, english.LOOK_WORDS)
@@ -144,7 +163,7 @@ def _take_word(words: list[str], phrase: Phrase, builder: CartoonBuilder) -> int
     if key and not (words[0] == word and word in english.FILLERS):
         phrase.names.append(key)
     elif mood:
-        phrase.look = english.LOOK_WORDS[mood]
+        phrase.look_word = mood
         return count
     elif word in ("camera", "audience", "us", "viewer", "viewers", "front"):
         phrase.names.append(CAMERA)

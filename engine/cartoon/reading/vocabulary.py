@@ -23,17 +23,38 @@ LOOK_WORDS = _table(
     "cheerfully, joyful, joyfully, delighted, pleased, proud, proudly, relieved, brightly, "
     "thrilled, amused, hopeful, warmly, friendly, eager, eagerly",
     sad="sad, sadly, unhappy, unhappily, gloomy, glum, glumly, upset, disappointed, miserable, "
-    "tearful, sorry, pout, lonely, heartbroken",
+    "sorry, pout, lonely, heartbroken",
     angry="angry, angrily, mad, crossly, furious, furiously, grumpy, grumpily, annoyed, "
     "irritated, frown, scowl, glare, growl, stern, sternly, frustrated, impatient",
-    worried="worried, worry, nervous, nervously, anxious, anxiously, scared, afraid, "
-    "frightened, unsure, confused, puzzled, concerned, uneasy, shy, shyly, embarrassed, "
-    "terrified, suspicious",
+    worried="worried, worry, nervous, nervously, anxious, anxiously, unsure, concerned, uneasy",
+    suspicious="suspicious, suspiciously, doubtful, doubtfully, sceptical, skeptical, wary, "
+    "warily, distrustful, unconvinced, squint",
+    disgusted="disgusted, in disgust, with disgust, revolted, repulsed, grossed out, queasy, "
+    "grimace",
+    scared="scared, afraid, frightened, terrified, fearful, fearfully, horrified, petrified, "
+    "panic, panicked, panicking, in fear, in terror, in horror, sweat, sweaty",
+    smug="smug, smugly, smirk, cocky, sly, slyly, superior, gloat, self satisfied",
+    embarrassed="embarrassed, shy, shyly, bashful, bashfully, ashamed, sheepish, sheepishly, "
+    "flustered, mortified, awkward, awkwardly, blush",
+    confused="confused, puzzled, baffled, bewildered, perplexed, mystified, quizzical, "
+    "quizzically, in confusion",
+    crying="crying, bawl, wail, in tears, burst into tears, tearful, tearfully, teary, well up",
     surprised="surprised, shocked, amazed, astonished, startled, stunned, alarmed, in surprise",
     sleepy="sleepy, sleepily, tired, yawn, drowsy, bored, exhausted, weary, sleep, doze, "
     "fall asleep",
     normal="normal, calm, calmly, neutral, relax, serious, seriously, deadpan, calm down",
 )
+# Words for a look at less than its full strength.
+MILD_LOOKS = {
+    **dict.fromkeys(("tearful", "tearfully", "teary", "well up"), 0.5),
+    **dict.fromkeys(("sweat", "sweaty", "shy", "shyly"), 0.6),
+}
+STRENGTHS = {
+    **dict.fromkeys(("slightly", "faintly", "mildly", "vaguely", "a touch", "a tad"), 0.4),
+    **dict.fromkeys(("a bit", "a little", "a little bit", "somewhat", "kind of", "sort of"), 0.5),
+    **dict.fromkeys(("rather", "fairly"), 0.75),
+    **dict.fromkeys(("very", "really", "extremely", "utterly", "totally", "deeply"), 1.0),
+}
 SHOTS: dict[str, CutKind] = {
     **dict.fromkeys(("wide", "long", "full", "master", "establishing", "zoom out"), "wide"),
     **dict.fromkeys(("two", "2", "twoshot", "medium", "mid"), "two"),

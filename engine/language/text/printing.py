@@ -103,8 +103,8 @@ def _line(block: Block) -> str:
             return f"{CHANNELS[channel].name} follows {value_text(value)}"
         case blocks.View(view):
             return f"show the {view} view"
-        case blocks.Look(look):
-            return f"look {look}"
+        case blocks.Look(look, strength):
+            return f"look {look}" + ("" if strength is None else f" {value_text(strength)}")
 
 
 def _targets(targets: Targets) -> str:

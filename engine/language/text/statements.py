@@ -197,7 +197,13 @@ def _view(cursor: Cursor, findings: Findings, example: str) -> Block:
 
 
 def _look(cursor: Cursor, findings: Findings, example: str) -> Block:
-    return blocks.Look(_word("look", cursor, findings, ".+", example))
+    look = _word("look", cursor, findings, r".+?(?= ++[-+.0-9]| *+\(|$)", example)
+    if cursor.ended:
+        return blocks.Look(look)
+    example += " 0.5"
+    strength = cursor.value(example)
+    cursor.finish(example)
+    return blocks.Look(look, strength)
 
 
 def _open(cursor: Cursor, example: str) -> None:
