@@ -39,7 +39,7 @@ class _Shape:
     # of the palm. With none, it closes on the fingers.
     thumb: tuple[Triple, Triple] | None = None
     closes_on: tuple[float, float] = (0.0, 0.0)  # which finger, and how far along it
-    arches: Triple = (0.0, 1.0, 0.6)  # which way, as it closes
+    arches: Triple = (0.0, 1.0, 0.3)  # which way, as it closes
 
 
 _CLENCHED = (86.0, 100.0, 62.0)
@@ -144,7 +144,7 @@ def _on_its_back(hand: Hand, finger: Digit, curl: Floats, share: float, clear: f
     points = finger.points[0] + np.cumsum([np.zeros(3), *spans], axis=0)
     lengths = np.cumsum([0, *norm(spans)]) / finger.length
     spot = np.array([np.interp(share, lengths, column) for column in points.T])
-    return np.asarray(spot + hand.palm * 0.8 * (finger.girth + clear))
+    return np.asarray(spot + hand.palm * 0.7 * (finger.girth + clear))
 
 
 def _aimed(digit: Digit, ways: Floats) -> Floats:
