@@ -51,11 +51,8 @@ def _bring_forward(pose: Pose, arm: Limb) -> None:
     if gap.max() < 1e-6 * length:
         return
     forward = rotate(chest, -Y)
-    # The reference body's angles must stay exact, so its shoulder comes forward instead. A ball of
-    # a body is too deep for a swing alone.
-    slide = 1.0 if rig.is_reference else 0.0 if rig.legs else 0.5
+    slide = 0.0 if rig.legs else 0.5  # a ball of a body is too deep for a swing alone
     for part in arm:
         pose.places[part] = pose.places[part] + forward * slide * gap[:, None]
-    if slide < 1:
-        swing = np.arcsin(np.minimum((1 - slide) * gap / length, np.sin(_MOST_SWING)))
-        pose.swing(upper, about(unit(cross(span, forward)), swing))
+    swing = np.arcsin(np.minimum((1 - slide) * gap / length, np.sin(_MOST_SWING)))
+    pose.swing(upper, about(unit(cross(span, forward)), swing))

@@ -1,4 +1,4 @@
-"""Skirts and long hair, on the `drape` bones of our cast. No move names them: they follow."""
+"""Skirts, long hair and a supple back, on the `drape` bones of our cast. No move names them: they follow."""
 
 from __future__ import annotations
 
@@ -15,7 +15,8 @@ from .rotations import X, Y, Z, about, cross, dot, inverse, multiply, norm, rota
 from .skeleton import DRAPE, Bone
 from .springs import lag_of
 
-FRONT, BACK, MANE = f"{DRAPE}front", f"{DRAPE}back", f"{DRAPE}mane"
+FRONT, BACK, MANE, SPINE = (DRAPE + name for name in ("front", "back", "mane", "spine"))
+_BOW = 1.6  # the middle of an animal's back is only half on this bone
 _PULL = 0.8  # how far a quarter of a skirt goes with the other leg
 _FLARE = np.radians(13)  # which a seat or a lap takes out of it
 _GRAVITY = 0.7  # the share of a head's tilt that tied hair does not take
@@ -29,6 +30,8 @@ def drape_turns(pose: Pose, motion: Motion) -> Iterator[tuple[Bone, Floats]]:
     for bone in pose.rig.skeleton.bones:
         if bone.name.startswith((FRONT, BACK)) and bone.parent in pose.rig.limbs:
             yield bone, _skirt(pose, bone)
+        elif bone.name == SPINE:
+            yield bone, about(X, _BOW * np.radians(motion["arch:spine"]))
         elif bone.name.startswith(DRAPE) and bone.parent in links:
             yield bone, _hair(pose, motion, bone)
 

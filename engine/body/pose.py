@@ -14,6 +14,7 @@ from .fingers.palms import show_palms
 from .floor import keep_above_floor, lowered_floor
 from .kinematics import Pose, Root, forward_kinematics, turned
 from .legs import place_feet
+from .lying import rest_on_floor
 from .rig import Rig
 from .roles import spread_over_roles
 from .rotations import X, Y, Z, multiply, rotate, vectors
@@ -21,6 +22,7 @@ from .sitting import sat_as_an_animal
 from .spine import centre_long_body, spine_bends
 from .springs import with_springs
 from .squash import squash_by_parts
+from .touching import place_hands, touches
 from .wings import tuck_wings, wing_swings
 
 
@@ -54,9 +56,14 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     squash_by_parts(pose, motion)
     place_feet(pose, motion, unit, retarget=fitted)
     facing = _facing(motion, options)
-    show_palms(pose, motion, facing)
+    rest_on_floor(pose, motion)
+    if not touches(motion):
+        show_palms(pose, motion, facing)
     if fitted:
         keep_above_floor(pose, motion)
+    if touches(motion):  # last, since a hand that is on the face must not be pushed off it
+        place_hands(pose, motion)
+        show_palms(pose, motion, facing)
 
     location = rotate(facing, pose.root.location)
     if options.root_motion:
@@ -76,7 +83,8 @@ def _root(motion: Motion, unit: Floats, squashes: bool) -> Root:
 def travel_of(motion: Motion, rig: Rig, options: PoseOptions) -> Floats:
     """Where root motion takes the body."""
     steps = np.diff(motion["travel"] * _unit(motion, rig, options), prepend=0.0)
-    return np.cumsum(steps[:, None] * rotate(_facing(motion, options), -Y), axis=0)
+    way = vectors(motion["course:left"], motion["course:back"] - 1, 0.0)
+    return np.cumsum(steps[:, None] * rotate(_facing(motion, options), way), axis=0)
 
 
 def _unit(motion: Motion, rig: Rig, options: PoseOptions) -> Floats:

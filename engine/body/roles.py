@@ -219,7 +219,8 @@ def _on_a_long_body(motion: Motion, rig: Rig) -> Motion:
             channels[f"{turn}:{part}"] = share * steady * motion[f"{turn}:{part}"]
     for name in ("forward", "left", "down", "pitch:root"):
         channels[name] = _LONG_BODY_SHIFT * motion[name]
-    channels["arch:spine"] = _ARCH * steady * smoothstep((-motion["down"] - _BOB) / 0.5)
+    leap = _ARCH * steady * smoothstep((-motion["down"] - _BOB) / 0.5)
+    channels["arch:spine"] = motion["arch:spine"] + leap
     coil = _COIL * steady * smoothstep((motion["down"] - _BOB / 2) / 0.25)
     channels["ripple:spine"] = motion["ripple:spine"] + coil
     if rig.bone_map.travel == "swim":

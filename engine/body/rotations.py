@@ -150,6 +150,12 @@ def between(a: Floats, b: Floats) -> Floats:
     return unit(np.where(q[:, :1] < 1e-12, [0.0, 0.0, 1.0, 0.0], q))
 
 
+def angle_about(axis: Floats, start: Floats, end: Floats) -> Floats:
+    """From `start` to `end`, about `axis`."""
+    flat = dot(start, end) - dot(start, axis) * dot(end, axis)
+    return np.asarray(np.arctan2(dot(cross(start, end), axis), flat))
+
+
 def blend(a: Floats, b: Floats, weight: Floats) -> Floats:
     b = b * np.where(dot(a, b) < 0, -1.0, 1.0)[:, None]
     return unit(a + (b - a) * weight[:, None])

@@ -35,8 +35,12 @@ def sat_as_an_animal(motion: Motion, rig: Rig) -> Motion:
     if rig.hind_legs and not (rig.is_humanlike or rig.front_legs):  # also over planted feet
         fallen = smoothstep((motion["down"] - 0.15) / 0.45) * smoothstep(-motion["forward"] / 0.3)
         sitting = np.maximum(sitting, fallen)
+    if rig.hind_legs and not rig.is_humanlike:
+        sitting = np.maximum(sitting, np.clip(motion["sitting"], 0, 1))
     if not sitting.any():
-        return motion
+        return replace(
+            motion, channels={k: it for k, it in motion.channels.items() if k != "sitting"}
+        )
     if rig.front_legs:
         motion = _with_front_paws_down(motion, rig, sitting)
     if rig.slope < LEVEL and not _sits_up(rig):  # it sinks onto its belly

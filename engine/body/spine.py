@@ -22,7 +22,7 @@ _FLUKES = 1.4  # a tail that is this much wider than tall beats up and down
 def spine_bends(motion: Motion, rig: Rig) -> dict[str, Floats]:
     """Each link's turn out of line, within the root."""
     sway, ripple = motion["sway:spine"], motion["ripple:spine"]
-    if not (rig.is_long or sway.any() or ripple.any()):
+    if not (rig.is_long or sway.any() or ripple.any() or motion["arch:spine"].any()):
         return {}
     stations = _stations(rig)
     if rig.is_long and rig.bone_map.travel == "slither":
@@ -38,8 +38,18 @@ def spine_bends(motion: Motion, rig: Rig) -> dict[str, Floats]:
             size = {"tail": 1.0, "head": _STIFF_TRUNK / 2}.get(part, _STIFF_TRUNK)
             size *= 1.0 if rig.legs else 0.5 * (part == "tail")
         bends[name] = turned(axis, size * _wave(sway, ripple, _FISH_WAVES * at))
-        bends[name] = multiply(bends[name], turned(X, motion["arch:spine"] * (1 - 2 * at)))
+        arched = _arch_share(rig, name) if rig.legs else 1 - 2 * at
+        bends[name] = multiply(bends[name], turned(X, motion["arch:spine"] * arched))
     return bends
+
+
+def _arch_share(rig: Rig, name: str) -> float:
+    """From 1 at the shoulders to -1 at the hips. The head stays level."""
+    if rig.links[name].part != "torso":
+        return 0.0 if rig.links[name].part == "head" else -1.0
+    hips, neck = rig.links["hips"].joint, rig.links["head"].joint
+    along = (_middle(rig, name) - hips) @ (neck - hips) / (norm(neck - hips) ** 2 + 1e-30)
+    return float(np.clip(2 * along - 1, -1, 1))
 
 
 def _wave(sway: Floats, ripple: Floats, waves: float) -> Floats:

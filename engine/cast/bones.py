@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats
-from ..body.drapes import BACK, FRONT, MANE
+from ..body.drapes import BACK, FRONT, MANE, SPINE
 from ..body.skeleton import DRAPE, Bone
 from ..language.curves import smoothstep
 from .solids import Field, unit
@@ -22,7 +22,7 @@ CHAINS = {
     "tail": "torso",
     "ear": "head.L",
     **dict.fromkeys(FINGERS, "hand.L"),
-    MANE: "torso",
+    **dict.fromkeys((MANE, SPINE), "torso"),
     "drape.tail": "head",
     "drape.bunch": "head.L",
     **dict.fromkeys((FRONT, BACK), "leg.L"),
@@ -80,6 +80,10 @@ def chain_weights(
     weights = {chain[0].name: np.ones(len(points))}
     for before, bone in pairwise(chain):
         joint = bone.head
+        if bone.name == SPINE:  # its tip, half way down the back, lifts the skin round it
+            hump = smoothstep(1 - np.abs(points[:, 1] - bone.tail[1]) / soft)
+            weights |= {SPINE: 0.49 * hump, before.name: weights[before.name] - 0.49 * hump}
+            continue
         if along:
             past = along(points) - along(joint[None])
         elif bone.name == MANE:  # it takes over below its joint

@@ -20,7 +20,7 @@ _LIMB_GIRTH = 1.3  # as a power of the trunk's width
 _BELLY = np.array([0.26, 0.42, 0.0])  # what the stoutest gains at the waist, across and in depth
 _ARMS_OUT = 11.0  # degrees, to clear that
 _LIMBS = ("arm", "forearm", "leg", "shin")
-_TRUNK = ("hips", "torso", "drape.front", "drape.back")
+_TRUNK = ("hips", "torso", "drape.front", "drape.back", "drape.spine")
 
 
 def proportioned(model: Model, build: float, stature: float, height: float | None) -> Model:

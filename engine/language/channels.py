@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+
+from ..packs_folder import PACKS
 
 VIEWS = ("front", "side", "back")
 LOOKS = (
@@ -23,9 +26,22 @@ _PLACEMENT = (("planted", "plant"), ("step", "step"), ("lift", "lift"), ("spread
 # Weights from 0 to 1. What the others leave over is `relaxed`.
 HAND_POSES = ("relaxed", "open", "fist", "point", "thumbs", "grip")
 _HAND = (*(("thumbs up" if it == "thumbs" else it, it) for it in HAND_POSES), ("palm", "palm"))
+# Where a hand can reach, each with its words. They are weights too.
+HAND_PLACES = {
+    **{it: f"on {it}" for it in ("mouth", "chin", "cheek", "eye", "forehead", "ear", "crown")},
+    **{it: f"on {it}" for it in ("chest", "belly", "hip", "back", "elbow", "knee", "floor")},
+    "front": "in front", "overhead": "overhead",
+}
+_REACH = (
+    *((words, f"on-{place}") for place, words in HAND_PLACES.items()),
+    *(("forward", "fore"), ("up", "up"), ("out", "out")),
+)
+STANCES: dict[str, dict[str, dict[str, float]]]
+STANCES = json.loads((PACKS / "stances.json").read_bytes())["stances"]
+_STRIDE = {"length": 0.0, "lift": 0.0, "roll": 0.0, "grounded": 0.56, "skew": 0.5, "lag": 0.75}
 
 # Whatever wings and spine a body has take these, each in its own way.
-_ROLES = {"wings": ("open", "beat", "bend"), "spine": ("sway", "ripple", "level")}
+_ROLES = {"wings": ("open", "beat", "bend"), "spine": ("sway", "ripple", "level", "arch")}
 
 
 @dataclass(frozen=True)
@@ -42,8 +58,8 @@ def _part_channels(base: str, name: str, key: str, part: str) -> Iterator[Channe
     extras = (
         *(() if base in HINGES else _AXES),
         *(_PLACEMENT if base in ("foot", "hand") else ()),
-        *((("shrug", "shrug"),) if base == "arm" else ()),
-        *(_HAND if base == "hand" else ()),
+        *((("shrug", "shrug"), ("flare", "flare")) if base == "arm" else ()),
+        *(_HAND + _REACH if base == "hand" else ()),
     )
     for word, aspect in extras:
         yield Channel(f"{aspect}:{key}", f"{name} {word}", part=part, aspect=aspect)
@@ -54,6 +70,9 @@ def _all_channels() -> Iterator[Channel]:
     yield from (Channel(key, key, rest=1.0) for key in ("sx", "sy"))
     yield from (Channel(key, key) for key in ("turn", "speed", "hit", "blink", "mouth"))
     yield from (Channel(key, key) for key in SIGNS)
+    yield from (Channel(key, key) for key in ("course", "stride", "sitting", "grounded", "limp"))
+    yield from (Channel(f"stride:{it}", f"stride {it}", rest) for it, rest in _STRIDE.items())
+    yield from (Channel(f"stance:{it}", f"stance {it}") for it in STANCES)
     yield from (Channel(f"gaze:{axis}", f"gaze {axis}") for axis in "xy")
     for base in _CENTRE_PARTS:
         yield from _part_channels(base, base, base, base)

@@ -13,7 +13,9 @@ from .motion import Channels, value_of
 
 _ARM, _LEG = ("arm", "forearm", "hand"), ("leg", "shin", "foot")
 _FACE = ("look", "blink", "mouth", "gaze", *SIGNS)
-_WHOLE = ("forward", "left", "down", "root", "sx", "sy", "speed", "hit")
+_POSTURES = ("course", "sitting", "grounded", "limp")
+_WHOLE = ("forward", "left", "down", "root", "sx", "sy", "speed", "hit", *_POSTURES)
+_SHUFFLE, _HIGHEST_STEP = 0.05, 0.1  # leg lengths
 _NOT_LAYERED = ("facing", "leg")
 
 # The units that each group stands for. A layer takes a unit over only if its move writes to it.
@@ -36,7 +38,7 @@ USUAL_LAYER = ("arms", "head", "face")
 def unit_of(channel: str) -> str:
     """The limb, feature or whole-body channel that a motion's channel belongs to."""
     aspect, _, part = channel.partition(":")
-    if not part or aspect in _FACE:
+    if not part or aspect in (*_FACE, *_POSTURES):
         return aspect
     base, dot, side = part.partition(".")
     if base == "hand" and aspect in (*HAND_POSES, "palm"):
@@ -65,7 +67,7 @@ def fade_in(new: Channels, first: Channels, previous: Channels, remaining: Float
     faded = dict(new)
     for name in sorted(first.keys() | previous.keys()):
         gap = float(value_of(previous, name)[0] - value_of(first, name)[0])
-        if name in ("facing", "twist:root"):
+        if name in ("facing", "twist:root", "pitch:hips", "roll:hips"):
             gap = (gap + 180) % 360 - 180
         if abs(gap) > 1e-9:
             faded[name] = value_of(new, name) + gap * remaining
@@ -76,6 +78,13 @@ def fade_in(new: Channels, first: Channels, previous: Channels, remaining: Float
         if np.abs(drift).max() > 1e-9:
             for name, shift in zip((f"step:foot{side}", f"lift:foot{side}"), drift, strict=True):
                 faded[name] = value_of(faded, name) + shift
+        # A foot that must change its place between two poses at a standstill steps there.
+        moving = any(value_of(each, "speed")[0] for each in (first, previous))
+        spread = value_of(previous, f"spread:foot{side}") - value_of(first, f"spread:foot{side}")
+        way = float(np.hypot(gap_at_start[0], spread)[0])
+        if way > _SHUFFLE and not moving and abs(gap_at_start[1, 0]) < _SHUFFLE:
+            lift = min(way / 2, _HIGHEST_STEP) * np.sqrt(4 * remaining * (1 - remaining))
+            faded[f"lift:foot{side}"] = value_of(faded, f"lift:foot{side}") + lift
     return faded
 
 

@@ -23,6 +23,7 @@ from .grid import Grid, key_grid
 from .motion import Channels, Motion, resolve, rest_of, value_of
 from .sample import Samples, jumps, sample
 from .schedule import Length, measure, schedule
+from .shorthands import spelt_out
 from .timing import Timing
 from .views import mirrored, starting_view
 from .voice import Voice
@@ -97,9 +98,16 @@ def layered(cues: Sequence[Cue], layers: Sequence[Cue], legs: int = 2) -> list[C
 
 
 def perform(
-    cues: Sequence[Cue], fps: Fraction | float, legs: int = 2, seconds: float | None = None
+    cues: Sequence[Cue],
+    fps: Fraction | float,
+    legs: int = 2,
+    seconds: float | None = None,
+    at_ease: bool = True,
 ) -> Motion:
-    """Plays the cues from 0 to the end of the last, or for `seconds`."""
+    """Plays the cues from 0 to the end of the last, or for `seconds`.
+
+    Unless it is `at_ease`, the relaxed stance is left out, which leaves what each move does.
+    """
     rate = frame_rate(fps)
     for cue in cues:
         require_short_enough(cue, rate, legs)
@@ -108,7 +116,7 @@ def perform(
         seconds = max(ends, default=0) / TICKS
     require_playable(seconds, rate)
     end = to_ticks(seconds)
-    players = [Player(cue, legs, end) for cue in cues if to_ticks(cue.start) <= end]
+    players = [Player(cue, legs, end, at_ease) for cue in cues if to_ticks(cue.start) <= end]
     bases = sorted((each for each in players if each.cue.parts is None), key=lambda p: p.start)
     for base, following in pairwise(bases):
         base.until = following.start
@@ -138,8 +146,8 @@ def _blamed_on(move: Move) -> Iterator[None]:
 class Player:
     """A cue that is ready to be sampled, up to tick `horizon` of the performance."""
 
-    def __init__(self, cue: Cue, legs: int, horizon: int) -> None:
-        self.cue = cue
+    def __init__(self, cue: Cue, legs: int, horizon: int, at_ease: bool = True) -> None:
+        self.cue, self._legs, self._at_ease = cue, legs, at_ease and cue.parts is None
         self.view = starting_view(legs)
         self.loops = _length(cue, legs).loops
         self.start = to_ticks(cue.start)
@@ -153,16 +161,24 @@ class Player:
             self.scheduled = schedule(cue.move.program, own, legs, cue.voice)
 
     def samples(self, ticks: Ints) -> Samples:
+        """As the move writes them."""
+        return self._sided(self._written(ticks))
+
+    def _written(self, ticks: Ints) -> Samples:
         own = np.round((np.minimum(ticks, self.stop) - self.start) * self.cue.speed).astype(
             np.int64
         )
         with _blamed_on(self.cue.move):
-            found = sample(self.scheduled, np.where(ticks >= self.stop, NEVER, own + self.skip))
-        return mirrored(found, self.view) if self.cue.mirror else found
+            return sample(self.scheduled, np.where(ticks >= self.stop, NEVER, own + self.skip))
+
+    def _sided(self, samples: Samples) -> Samples:
+        return mirrored(samples, self.view) if self.cue.mirror else samples
 
     def channels(self, ticks: Ints) -> Channels:
+        settings = self.cue.move.program.values
+        whole = spelt_out(self._written(ticks), settings, self._legs, self.view, self._at_ease)
         with _blamed_on(self.cue.move):
-            return resolve(self.samples(ticks), self.cue.move.program.values, self.view)
+            return resolve(self._sided(whole), settings, self.view)
 
     def jumps(self) -> Ints:
         with _blamed_on(self.cue.move):

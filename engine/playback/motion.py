@@ -5,6 +5,7 @@ A motion's channels mean the same in every view:
 - `pitch:P`, `roll:P` and `twist:P` turn part P or `root`, and `facing` is the view, in degrees;
 - `forward`, `left`, `down`, and `step:P`, `lift:P`, `spread:P`, `shrug:P` are distances in lengths
   of the reference leg, which is `leg` of the height; `speed` and `travel` are in the same unit;
+- `course:left` and `course:back` turn that travel from straight ahead;
 - `heading` is how far an actor's path has turned it, in degrees;
 - a hand's poses, `palm:P`, `plant:P` and `look:NAME` are weights;
 - `sx`, `sy` and the face's channels are as written;
@@ -27,7 +28,7 @@ from .views import BACK, SIDE, is_hinge, views_of
 REFERENCE_HEIGHT = 540.0
 REFERENCE_LEG = 0.24
 _REST = {"sx": 1.0, "sy": 1.0, "leg": REFERENCE_LEG}
-_DISTANCES = ("step", "lift", "spread", "shrug")
+DISTANCES = ("step", "lift", "spread", "shrug", "fore", "up", "out")
 
 Channels = dict[str, Floats]
 
@@ -71,6 +72,9 @@ def resolve(samples: Samples, settings: Mapping[str, float], start_view: str) ->
     for key, values in samples.channels.items():
         for name, factor in _meanings(key, side, leftward, pixel):
             channels[name] = channels.get(name, 0.0) + values * factor
+    if "course" in channels:  # as a direction, so that two courses blend
+        course = np.radians(channels.pop("course"))
+        channels["course:left"], channels["course:back"] = np.sin(course), 1 - np.cos(course)
     if (samples.look >= 0).any():
         for number, look in enumerate(LOOKS[1:], start=1):
             channels[f"look:{look}"] = (samples.look == number) * samples.strength
@@ -86,7 +90,7 @@ def _meanings(
             return [(f"pitch:{part}", 1.0)]
         return [(f"pitch:{part}", side), (f"roll:{part}", 1 - side)]
     if aspect:
-        return [(f"{aspect}:{part}", pixel if aspect in _DISTANCES else 1.0)]
+        return [(f"{aspect}:{part}", pixel if aspect in DISTANCES else 1.0)]
     if key == "dx":
         return [("forward", side * pixel), ("left", leftward * pixel)]
     if key == "rot":

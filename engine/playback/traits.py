@@ -13,6 +13,7 @@ from typing import Literal
 import numpy as np
 
 from ..arrays import Bools, Floats
+from ..language.channels import HAND_PLACES
 from ..language.program import Move
 from .blend import ankle, unit_of
 from .mix import Cue, perform, seconds_of
@@ -21,7 +22,9 @@ from .motion import Motion, rest_of
 Hand = Literal["left", "right", ""]
 
 _SIDES = (".L", ".R")
-_STANCE = frozenset(("leg.L", "leg.R", "forward", "left", "down", "root", "speed"))
+_STANCE = frozenset(
+    ("leg.L", "leg.R", "forward", "left", "down", "root", "speed", "grounded", "limp")
+)
 _NO_GESTURE = ("blink", "facing", "leg")
 _RATE, _MOST_SAMPLES = 30, 2000
 _SLOWEST_GAIT = 0.05  # a second
@@ -29,6 +32,9 @@ _FEET_AHEAD, _SEAT_HEIGHT = 0.25, 0.75  # of the hips, and the hips above the an
 _IN_THE_AIR, _KICK, _RAISED_PAW = 0.03, 0.25, 0.5
 _TIPPED_OVER, _TURNED_ROUND = 60.0, 90.0
 _LEADING_HAND = 0.35  # of an arm's length
+# Above a hanging hand, in lengths of the arm.
+_PLACE_HEIGHTS = dict.fromkeys(HAND_PLACES, 1.3) | dict.fromkeys(("chest", "elbow", "front"), 0.7)
+_PLACE_HEIGHTS |= dict.fromkeys(("belly", "hip", "back", "knee", "floor"), 0.3)
 _SIDELONG = 0.45  # of the eyes' travel
 _SMALL_SHIFT, _SMALL_LEAN = 0.06, 20.0
 
@@ -57,7 +63,8 @@ def traits_of(move: Move, legs: int = 2) -> Traits:
     sitting = _sitting(motion, feet)
     out_cold = sitting[-1] and motion["blink"][-1] > 0.9 and motion["down"][-1] > 0.5
     tipped = max(abs((motion[f"{axis}:root"][-1] + 180) % 360 - 180) for axis in ("pitch", "roll"))
-    lies_down = bool(not motion.loops and (out_cold or tipped > _TIPPED_OVER))
+    limp = motion["limp"] > 0.5
+    lies_down = bool(not motion.loops and (out_cold or tipped > _TIPPED_OVER or limp[-1]))
     travels = bool(own.loops and own["travel"][-1] > _SLOWEST_GAIT * own.times[-1])
     turns = bool(np.ptp(motion["twist:root"]) > _TURNED_ROUND)
     leaps = not sitting.any() and _leaps(motion, feet[:, 1])
@@ -88,7 +95,9 @@ def traits_of(move: Move, legs: int = 2) -> Traits:
 
 def _played(move: Move, legs: int) -> Motion:
     seconds = seconds_of(Cue(move), legs)
-    return perform([Cue(move)], _RATE if seconds * _RATE < _MOST_SAMPLES else 1, legs)
+    return perform(
+        [Cue(move)], _RATE if seconds * _RATE < _MOST_SAMPLES else 1, legs, at_ease=False
+    )
 
 
 def _along(motion: Motion, values: Floats) -> Floats:
@@ -117,7 +126,9 @@ def _leading_hand(motion: Motion) -> Hand:
     def highest(side: str) -> float:
         joints = ("pitch:arm", "roll:arm", "pitch:forearm")
         pitch, roll, elbow = (np.radians(motion[joint + side]) for joint in joints)
-        return float((-np.cos(roll) * (np.cos(pitch) + np.cos(pitch + elbow)) / 2).max())
+        placed = sum(motion[f"on-{place}:hand{side}"] * it for place, it in _PLACE_HEIGHTS.items())
+        swung = -np.cos(roll) * (np.cos(pitch) + np.cos(pitch + elbow)) / 2
+        return float(np.maximum(swung, placed - 1).max())
 
     lead = highest(".R") - highest(".L")
     return "" if abs(lead) < _LEADING_HAND else "right" if lead > 0 else "left"

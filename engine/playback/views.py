@@ -35,7 +35,7 @@ def mirrored(samples: Samples, start: str) -> Samples:
     channels = {}
     for key, values in samples.channels.items():
         aspect = CHANNELS[key].aspect
-        if aspect in ("roll", "twist", "sway", "ripple") or key in ("turn", "gaze:x"):
+        if aspect in ("roll", "twist", "sway", "ripple") or key in ("turn", "course", "gaze:x"):
             values = -values
         elif key in ("dx", "rot") or (aspect == "part" and not is_hinge(key)):
             values = values * unless_side

@@ -24,10 +24,12 @@ class Gait:
 
 @lru_cache(maxsize=256)
 def measure_gait(move: Move, legs: int) -> Gait | None:
-    """None for a move that does not travel."""
+    """None for a move that does not travel ahead."""
     motion = perform([Cue(move)], _RATE, legs)
     cycle = float(motion.times[-1])
     if not motion.loops or cycle <= 0 or motion["travel"][-1] <= 0.05 * cycle:
+        return None
+    if motion["course:back"].any():  # it goes sideways or backward
         return None
     down = motion["lift:foot.L"] < GROUNDED
     landings = np.flatnonzero(down[1:] & ~down[:-1])

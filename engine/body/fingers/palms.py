@@ -9,7 +9,19 @@ from ...language.curves import smoothstep
 from ...playback.motion import Motion
 from ..kinematics import Pose, turned
 from ..links import outward_of
-from ..rotations import X, Y, Z, about, cross, dot, inverse, multiply, norm, rotate, unit
+from ..rotations import (
+    X,
+    Y,
+    Z,
+    about,
+    angle_about,
+    cross,
+    inverse,
+    multiply,
+    norm,
+    rotate,
+    unit,
+)
 from .hand import Hand
 
 # How far a palm can turn from facing the thigh, forward and back. Between the two it unwinds.
@@ -34,19 +46,13 @@ def _show(pose: Pose, hand: Hand, viewer: Floats, weight: Floats) -> None:
     axis = rotate(pose.turn(last), rest)
     # Measured from a palm that faces the thigh, so that every rig turns the same way round.
     inward = rotate(pose.frames[last], -side * X)
-    back = side * _angle(axis, inward, viewer)
+    back = side * angle_about(axis, inward, viewer)
     back = (back + _MOST_FORWARD) % (2 * np.pi) - _MOST_FORWARD
     beyond = smoothstep((back - _MOST_BACK) / (2 * np.pi - _MOST_FORWARD - _MOST_BACK))
-    own = _angle(rotate(link.neutral, rest), rotate(link.neutral, hand.palm), -side * X)
+    own = angle_about(rotate(link.neutral, rest), rotate(link.neutral, hand.palm), -side * X)
     angle = own + side * (back - 2 * np.pi * beyond)
     angle = angle * weight * smoothstep(norm(cross(axis, viewer)) / _END_ON)
     pose.frames[last] = multiply(about(axis, angle), pose.frames[last])
     for name in forearm:
         length = unit(pose.places[last] - pose.places[name])
         pose.frames[name] = multiply(about(length, _FOREARM_SHARE * angle), pose.frames[name])
-
-
-def _angle(axis: Floats, start: Floats, end: Floats) -> Floats:
-    """From `start` to `end`, about `axis`."""
-    flat = dot(start, end) - dot(start, axis) * dot(end, axis)
-    return np.asarray(np.arctan2(dot(cross(start, end), axis), flat))

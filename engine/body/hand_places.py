@@ -1,0 +1,123 @@
+"""Where on a body each place is that a hand can reach, measured from its skin."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from ..arrays import Floats
+from .links import Limb, outward_of
+from .rig import Rig
+from .rotations import X, Y, Z, norm, unit
+
+_FACES = unit(np.array([each for each in product((-1.0, 0.0, 1.0), repeat=3) if any(each)]))
+_EYE, _MOUTH = "face.eye.L", "face.mouth"  # of our cast, whose hair and hats would mislead
+THICKNESS = 0.085  # from the middle of a hand to its palm, in lengths of the arm
+_DOWN_AND_OUT, _OUT = (0.45, 0.15, -1.0), (1.0, 0.1, -0.35)
+
+
+@dataclass(frozen=True, eq=False)
+class HandPlace:
+    """For the middle of a palm, in the rest pose of the link that carries it."""
+
+    link: str
+    point: Floats
+    palm: Floats
+    fingers: Floats
+    elbow: Floats  # the way that it points
+
+
+def hand_places(rig: Rig, arm: Limb) -> dict[str, HandPlace]:
+    flip = np.array([outward_of(arm[0]), 1.0, 1.0])
+    joints = [rig.links[name].joint for name in arm]
+    length = float(norm(np.diff(joints, axis=0)).sum())
+    found = {**_on_the_head(rig, length), **_on_the_trunk(rig, arm, length)}
+    places = {}
+    for name, (link, point, *ways) in found.items():
+        palm, fingers, elbow = (unit(np.array(way, float)) * flip for way in ways)
+        places[name] = HandPlace(
+            link, point * flip - THICKNESS * length * palm, palm, fingers, elbow
+        )
+    return places
+
+
+_Way = tuple[float, float, float] | Floats
+_Found = dict[str, tuple[str, Floats, _Way, _Way, _Way]]  # for the left hand
+
+
+def head_of(rig: Rig) -> tuple[str, Floats, Floats, Floats]:
+    """The link, its centre and its radii, and the mouth."""
+    link = max((rig.links[it] for it in rig.named("head")), key=lambda each: each.radius)
+    to_body = np.linalg.inv(rig.to_rest)
+    marks = {
+        it.name: (to_body @ it.rest)[:3, 3]
+        for it in rig.skeleton.bones
+        if it.name in (_EYE, _MOUTH)
+    }
+    low, high = link.skin.min(axis=0), link.skin.max(axis=0)
+    centre, radii = (low + high) / 2 * (0, 1, 1), np.maximum((high - low) / 2, 0.04 * rig.height)
+    if _EYE in marks:
+        centre = marks[_EYE]
+        radii = np.full(3, ((link.skin - centre) @ _FACES.T).max(axis=0).min())
+    return link.name, centre, radii, marks.get(_MOUTH, centre + radii * (0, -0.92, -0.5))
+
+
+def _on_the_head(rig: Rig, arm: float) -> _Found:
+    link, centre, radii, mouth = head_of(rig)
+
+    def on(x: float, y: float, z: float) -> tuple[Floats, Floats]:
+        way = unit(np.array([x, y, z]))
+        return centre + radii * way, -way
+
+    chin = mouth + (0.0, 0.08, -0.36) * radii - 0.12 * arm * Z
+    return {
+        "mouth": (link, mouth - 0.05 * radii * Y, Y, (-0.6, 0, 1), _DOWN_AND_OUT),
+        "chin": (link, chin, Y, (-0.3, -0.15, 1), (0.25, -0.2, -1)),
+        "cheek": (link, *on(0.78, -0.5, -0.5), (0.3, 0.1, 1), (0.2, -0.3, -1)),
+        "eye": (link, *on(0.42, -0.9, -0.12), (-0.15, 0, 1), (0.35, -0.2, -1)),
+        "forehead": (link, *on(0.2, -0.9, 0.35), (-0.8, 0, 0.6), (1, -0.3, -0.5)),
+        "ear": (link, *on(1.0, 0.0, -0.22), (0.1, 0.25, 1), (0.7, -0.5, -0.8)),
+        "crown": (link, *on(0.6, 0.15, 0.8), (-1, 0.1, 0.7), (1, -0.3, 0)),
+    }
+
+
+def _on_the_trunk(rig: Rig, arm: Limb, length: float) -> _Found:
+    chest, shoulder = rig.named("torso")[-1], rig.links[arm[0]].joint * (outward_of(arm[0]), 1, 1)
+    skin = rig.skin_of("hips", "torso", *(() if rig.legs else ("head",)))
+    hip = rig.links[rig.hind_legs[0][0]].joint[2] if rig.hind_legs else skin[:, 2].min()
+    front, back, width = skin[:, 1].min(), skin[:, 1].max(), shoulder[0]
+    girth = np.abs(rig.skin_of("hips" if rig.legs else "head")[:, 0]).max()
+    if not rig.legs:  # its chest is the lower part of its face
+        chest, girth, front = head_of(rig)[0], min(girth, 0.85 * width), 0.88 * front
+    tall = (shoulder[2] - hip) * (1.0 if rig.legs else 0.62)
+
+    def at(x: float, y: float, up: float) -> Floats:
+        return np.array([x, y, hip + up * tall])
+
+    middle, ahead = rig.links["hips"].joint[1], front - 0.42 * length
+    # One forearm lies over the other.
+    over = (0.05 + 0.09 * (outward_of(arm[0]) > 0)) * length
+    found: _Found = {
+        "chest": (chest, at(0.1 * width, front, 0.72), Y, (-1, 0, 0.55), _DOWN_AND_OUT),
+        "belly": ("hips", at(0.3 * width, front, 0.3), Y, (-1, 0, -0.2), _OUT),
+        "hip": ("hips", at(girth, middle, 0.25), -X, (-0.1, -0.7, -0.7), (1, 0.45, 0)),
+        "back": ("hips", at(0.2 * width, back, 0.15), -Y, (-1, 0, -0.5), (1, 0.5, -0.3)),
+        "elbow": (
+            chest,
+            at(-0.6 * width, front - over, 0.55),
+            Y,
+            (-1, 0.35, 0.1),
+            (0.6, -0.6, -0.7),
+        ),
+        "front": (chest, at(0.0, ahead, 0.7), -X, (0, -1, 0.6), _DOWN_AND_OUT),
+        "overhead": (chest, shoulder + length * np.array([0.7, -0.3, 1.05]), -Y, Z, (1, 0.2, -0.3)),
+    }
+    for thigh, shin, _ in rig.hind_legs:
+        if outward_of(rig.links[thigh].part) == outward_of(arm[0]):
+            top, knee = (rig.links[it].joint * (outward_of(arm[0]), 1, 1) for it in (thigh, shin))
+            radius = np.ptp(rig.links[thigh].skin[:, 0]) / 2
+            spot = knee + 0.18 * (top - knee) - 0.8 * radius * Y
+            found["knee"] = (thigh, spot, Y, (-0.15, 0, -1), (1, 0, 0.4))
+    return found

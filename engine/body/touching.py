@@ -1,0 +1,221 @@
+"""Puts a hand on a place: the chin, a hip, a knee or the floor, on arms of any length."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..language.channels import HAND_PLACES
+from ..language.curves import smoothstep
+from ..playback.motion import Motion
+from .hand_places import THICKNESS, hand_places, head_of
+from .kinematics import Pose, swing_of, turned
+from .links import ARMS, Limb, outward_of
+from .rotations import (
+    IDENTITY,
+    X,
+    Y,
+    Z,
+    about,
+    angle_about,
+    between,
+    blend,
+    cross,
+    dot,
+    inverse,
+    multiply,
+    norm,
+    rotate,
+    unit,
+    vectors,
+)
+
+_REFERENCE_ARM = 0.81  # in leg lengths: what a move's distances are measured against
+_PALM = 0.5  # of the way down a hand
+_STRAIGHTEST = 0.98
+_MOST_SHRUG = 0.24  # of the arm's length: how far a shoulder goes after a hand that falls short
+_MOST_ROUND_A_BALL = np.radians(48)
+_MOST_WRIST = np.radians(58)
+_FOREARM_TWIST = 0.5
+_PASSES = 6
+
+
+@dataclass(frozen=True, eq=False)
+class _Goal:
+    """Within the root."""
+
+    weight: Floats
+    point: Floats
+    palm: Floats
+    fingers: Floats
+    elbow: Floats
+
+
+class _Clearance:
+    """Keeps a hand's points off the head and the floor."""
+
+    def __init__(self, pose: Pose, arm: Limb) -> None:
+        link, centre, radii, _ = head_of(pose.rig)
+        self._pose, self._turn = pose, pose.turn(link)
+        self._gap = THICKNESS * _length(pose, arm) * (1.0 if pose.rig.legs else 2.2)
+        self._centre = pose.places[link] + rotate(self._turn, centre - pose.rig.links[link].joint)
+        self._radii = radii + self._gap
+
+    def push(self, points: Floats) -> Floats:
+        offsets = points - self._centre
+        depth = norm(rotate(inverse(self._turn), offsets) / self._radii)
+        out = offsets * np.maximum(1 / np.maximum(depth, 0.3) - 1, 0.0)[:, None]
+        under = self._pose.floor + self._gap - self._pose.height_of(points)
+        return np.asarray(out + np.maximum(under, 0.0)[:, None] * self._pose.root.up)
+
+
+def touches(motion: Motion) -> bool:
+    return any(name.startswith("on-") for name in motion.channels)
+
+
+def place_hands(pose: Pose, motion: Motion) -> None:
+    for arm in ARMS if pose.rig.legs < 4 else ():
+        weights = {it: np.clip(motion[f"on-{it}:{arm[2]}"], 0, 1) for it in HAND_PLACES}
+        parts = [part for part in arm if part in pose.rig.links]
+        if len(parts) > 1 and any(each.any() for each in weights.values()):
+            limb = parts[0], parts[-2], parts[-1]
+            goal = _goal(pose, motion, limb, weights)
+            if len(parts) == 3:
+                _reach(pose, motion, limb, goal)
+            else:  # an arm with no elbow points there
+                spans = (it - pose.places[parts[0]] for it in (pose.places[parts[1]], goal.point))
+                pose.swing(parts[0], blend(IDENTITY, between(*spans), goal.weight))
+
+
+def _length(pose: Pose, arm: Limb) -> float:
+    return float(norm(np.diff([pose.rig.links[name].joint for name in arm], axis=0)).sum())
+
+
+def _goal(pose: Pose, motion: Motion, arm: Limb, weights: dict[str, Floats]) -> _Goal:
+    rig, side, length = pose.rig, outward_of(arm[0]), _length(pose, arm)
+    chest = pose.frames[rig.links[arm[0]].parent or arm[0]]
+    nudge = (motion[f"{way}:{arm[2]}"] * length / _REFERENCE_ARM for way in ("out", "fore", "up"))
+    offset = vectors(*nudge) * (side, -1, 1)
+    places, sums, total = hand_places(rig, arm), np.zeros((4, 1, 3)), np.zeros(1)
+    for name, weight in ((name, it) for name, it in weights.items() if it.any()):
+        if name == "floor":
+            rows = _on_the_floor(pose, motion, arm, offset)
+        elif place := places.get(name) or places.get("belly"):
+            turn, joint = pose.turn(place.link), rig.links[place.link].joint
+            point = pose.places[place.link] + rotate(turn, place.point - joint)
+            ways = (rotate(turn, way) for way in (place.palm, place.fingers, place.elbow))
+            rows = [point + rotate(chest, offset), *ways]
+        sums, total = sums + weight[:, None] * np.array(np.broadcast_arrays(*rows)), total + weight
+    # Where no place has any weight, a goal that is easy to reach keeps the numbers finite.
+    spare = 1e-6 * np.array([-Y, -side * X, -Y, -Z])[:, None]
+    point, palm, fingers, elbow = (sums + spare) / (total[:, None] + 1e-6)
+    return _Goal(np.minimum(total, 1.0), point, unit(palm), unit(fingers), unit(elbow))
+
+
+def _on_the_floor(pose: Pose, motion: Motion, arm: Limb, offset: Floats) -> list[Floats]:
+    """Under the shoulder, with its offsets along the floor."""
+    heading, length = turned(Z, motion["twist:root"]), _length(pose, arm)
+
+    def local(way: Floats) -> Floats:
+        return pose.root.local(rotate(heading, way))
+
+    shoulder = pose.places[arm[0]]
+    height = pose.height_of(shoulder) - pose.floor - 0.1 * length
+    point = shoulder - height[:, None] * pose.root.up + local(offset)
+    return [point, local(-Z), local(-Y), local(outward_of(arm[0]) * X + Y)]
+
+
+def _reach(pose: Pose, motion: Motion, arm: Limb, goal: _Goal) -> None:
+    rig, (upper, lower, end) = pose.rig, arm
+    spans = np.diff([rig.standing[name] for name in arm], axis=0)
+    along, palm, to_palm = _hand_at_rest(pose, arm, unit(spans[1]))
+    shoulder, fingers = _shoulder(pose, arm, goal, to_palm), goal.fingers
+    clear, aside = _Clearance(pose, arm), np.zeros((1, 3))
+    # The wrist bends only so far, and an arm that falls short must not cut through the head.
+    for _ in range(_PASSES):
+        wrist = goal.point - to_palm * fingers + aside
+        elbow, wrist, hinge = _bent(shoulder, wrist, norm(spans), goal.elbow, motion, arm)
+        forearm = unit(wrist - elbow)
+        wanted = unit(goal.fingers + clear.push(wrist + 1.7 * to_palm * goal.fingers) / to_palm / 2)
+        bend = np.arccos(np.clip(dot(forearm, wanted), -1, 1))
+        eased = _MOST_WRIST * np.tanh(bend / _MOST_WRIST) * (1 - smoothstep(bend / 0.6 - 4))
+        fingers = rotate(about(unit(cross(forearm, wanted)), eased), forearm)
+        pushes = np.array([clear.push(wrist + it * to_palm * fingers) for it in (0.0, 1.0, 1.7)])
+        sizes = norm(pushes)[..., None] ** 2 + 1e-30
+        short = np.maximum(norm(goal.point - shoulder) / (norm(spans).sum() + to_palm), 1.0)
+        aside = aside + short[:, None] * (pushes * sizes).sum(axis=0) / sizes.sum(axis=0)
+    above = _aligned(spans[0], X, elbow - shoulder, hinge)
+    below = multiply(between(rotate(above, spans[1]), forearm), above)
+    hand = multiply(between(rotate(below, along), fingers), below)
+    twist = angle_about(fingers, rotate(hand, palm), goal.palm)
+    twist = twist * smoothstep((np.pi - np.abs(twist)) / 0.35)  # it unwinds, and never flips
+    twist = twist * smoothstep(norm(cross(fingers, goal.palm)) / 0.4)
+    hand = multiply(about(fingers, twist), hand, swing_of(motion, end))
+    below = multiply(about(forearm, _FOREARM_TWIST * twist), below)
+
+    # Each joint turns from the pose that it had, so the hand travels in an arc.
+    had = now = wanted = pose.frames[rig.links[upper].parent or upper]
+    place = pose.places[upper] + goal.weight[:, None] * (shoulder - pose.places[upper])
+    for name, frame, span in zip(arm, (above, below, hand), (*spans, 0 * X), strict=True):
+        own = multiply(inverse(had), pose.frames[name]), multiply(inverse(wanted), frame)
+        had, wanted, now = pose.frames[name], frame, multiply(now, blend(*own, goal.weight))
+        pose.frames[name], pose.places[name] = now, place
+        place = place + rotate(now, span)
+
+
+def _hand_at_rest(pose: Pose, arm: Limb, forearm: Floats) -> tuple[Floats, Floats, float]:
+    """As it stands: the way of its fingers and of its palm, and how far that is from the wrist."""
+    link, length = pose.rig.links[arm[2]], _length(pose, arm)
+    found = next((hand for hand in pose.rig.hands if hand.part == arm[2]), None)
+    to_palm = _PALM * float(np.clip(link.radius, 0.1 * length, 0.9 * length))
+    if found is None or not link.bones:
+        return forearm, -outward_of(arm[0]) * X, to_palm
+    return rotate(link.neutral, found.along)[0], rotate(link.neutral, found.palm)[0], to_palm
+
+
+def _shoulder(pose: Pose, arm: Limb, goal: _Goal, to_palm: float) -> Floats:
+    rig, length, shoulder = pose.rig, _length(pose, arm), pose.places[arm[0]]
+    top = next(bone for bone in rig.skeleton.bones if bone.name == rig.links[arm[0]].bones[0])
+    if top.connected:
+        return shoulder
+    short = np.maximum(norm(goal.point - shoulder) - 0.8 * (length + to_palm), 0.0)
+    if rig.legs:
+        most = _MOST_SHRUG * length
+        gone = most * np.tanh((short / most) ** 2 / (1 + short / most))
+        return np.asarray(shoulder + unit(goal.point - shoulder) * gone[:, None])
+    # A body with no legs is a ball, and its short arms slide round it.
+    centre = pose.places["hips"]
+    start, end = shoulder - centre, goal.point - centre
+    apart = np.arccos(np.clip(dot(unit(start), unit(end)), -1, 1))
+    angle = _MOST_ROUND_A_BALL * np.tanh(
+        np.minimum(short / norm(start), apart) / _MOST_ROUND_A_BALL
+    )
+    stood_off = start * (1 + 0.14 * angle[:, None])
+    return np.asarray(centre + rotate(about(unit(cross(start, end)), angle), stood_off))
+
+
+def _bent(
+    shoulder: Floats, wrist: Floats, lengths: Floats, way: Floats, motion: Motion, arm: Limb
+) -> tuple[Floats, Floats, Floats]:
+    """The elbow, as far toward the wrist as the arm goes, and the elbow's axis."""
+    (upper, lower), line, far = lengths, unit(wrist - shoulder), norm(wrist - shoulder)
+    longest, soft = _STRAIGHTEST * (upper + lower), 0.1 * (upper + lower)
+    # It eases into its full stretch, or the elbow would snap there.
+    far = np.where(
+        far > longest - soft, longest - soft + soft * np.tanh((far - longest + soft) / soft), far
+    )
+    far = np.maximum(far, abs(upper - lower) + 0.15 * (upper + lower))
+    flare = about(line, outward_of(arm[0]) * np.radians(motion[f"flare:{arm[0]}"]))
+    aside = rotate(flare, unit(way - line * dot(way, line)[:, None]))
+    along = (upper**2 - lower**2 + far**2) / (2 * far)
+    out = np.sqrt(np.maximum(upper**2 - along**2, 0.0))
+    elbow = shoulder + line * along[:, None] + aside * out[:, None]
+    return elbow, shoulder + line * far[:, None], cross(line, aside)
+
+
+def _aligned(axis: Floats, beside: Floats, to: Floats, beside_to: Floats) -> Floats:
+    """The turn that takes `axis` to `to`, and `beside` as near as it can go to `beside_to`."""
+    aim = between(axis, to)
+    return multiply(about(unit(to), angle_about(unit(to), rotate(aim, beside), beside_to)), aim)
