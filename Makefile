@@ -35,6 +35,7 @@ bench: venv
 
 gallery: venv
 	PYTHONPATH=. $(PY) tools/gallery.py
+	PYTHONPATH=. $(PY) tools/cast_pictures.py
 
 venv:
 	@sh tools/make_venv.sh "$(VENV)" "$(BLENDER)" "$(PYTHON)"

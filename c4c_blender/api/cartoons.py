@@ -245,7 +245,10 @@ def _key_cast(
         for key, entries in timelines.items()
     }
     for key, each in planned.cast.items():
-        outcome = apply(each.armature, timelines[key], rig=each.rig, partners=roles.get)
+        rig = None if each.reshaped else each.rig
+        outcome = apply(
+            each.armature, timelines[key], everything=each.reshaped, rig=rig, partners=roles.get
+        )
         notes = [problem.says for problem in outcome.warnings if problem.code == "kept"]
         is_new = each.before is None and len(outcome.baked) == len(entries_of(each.armature))
         work = () if is_new else users_work_on(each.armature)

@@ -12,12 +12,18 @@ from bpy.types import Object, Scene
 from ..engine.body.rig import Rig
 from ..engine.cartoon.model import Cartoon, Member
 from ..engine.cartoon.planning.casting import colours_of_cast
-from ..engine.cast.characters import load_character
+from ..engine.cast.alterations import same_shape, with_changes
+from ..engine.cast.characters import character_names, load_character, rig_of
+from ..engine.cast.describing.colour_words import colour_for
+from ..engine.cast.describing.people import could_be_called
+from ..engine.cast.description import Description
 from ..engine.problems import InputError, Problem, warning
 from ..engine.timeline.recipes import KeysRecipe, PathRecipe
 from ..scene.cast.actors import add_actor, edited_meshes, hide_actor, name_actor, remove_actor
-from ..scene.cast.building import recolour
+from ..scene.cast.building import require_local
+from ..scene.cast.described import description_of
 from ..scene.cast.record import character_of
+from ..scene.cast.remaking import remake
 from ..scene.fingerprints import is_hand_edited
 from ..scene.rigs.reading import read_rig
 from ..scene.typed import custom_properties
@@ -39,6 +45,8 @@ class Casting:
     before: CastRecord | None  # as it was last built
     replaces: Object | None  # the armature that played it until now, if that is another
     warnings: list[Problem]
+    becomes: Description | None = None  # what the armature is to be changed into, in place
+    reshaped: bool = False  # and that is more than a change of colours
 
 
 def cast_in(scene: Scene, cartoon: Cartoon, last: Mapping[str, CastRecord]) -> dict[str, Casting]:
@@ -48,28 +56,75 @@ def cast_in(scene: Scene, cartoon: Cartoon, last: Mapping[str, CastRecord]) -> d
     colours, cast = colours_of_cast(cartoon), {}
     for key, member in cartoon.cast.items():
         body = f"{member.rig.name}#{member.armature or ''}" if member.rig else member.template
-        record = CastRecord(key, member.name, body, member.height, (*colours.get(key, {}).items(),))
+        height, ours = member.description.height, None if member.rig else member.description
+        listed = (*colours.get(key, {}).items(),)
+        record = CastRecord(key, member.name, body, height, listed, description=ours)
         before, there = last.get(key), present.get(key) or older.get(member.name)
-        if before is not None:
-            same = (before.body, before.height) == (body, member.height)
-        else:
-            same = there is not None and (bool(member.rig) or character_of(there) == body)
-        armature = there if there and same else _added(scene, cartoon, member, colours.get(key, {}))
+        becomes = _changed(there, before, ours) if there and ours else None
+        stays = becomes is not None or (member.rig and _is_same_rig(before, record))
+        armature = there if there and stays else _added(scene, cartoon, member)
         rig, warnings = read_rig(armature)
+        current = description_of(armature) if becomes else None
+        becomes = None if becomes == current else becomes
+        reshaped = bool(becomes and current and not same_shape(becomes, current))
+        if becomes:
+            require_local(armature, "changed")
+            rig = rig_of(becomes) if reshaped else rig
         replaces = None if armature == there else there
         if member.rig:
             now = zlib.crc32(member.rig.read_bytes())
             read = before.rig_checksum if before and armature == there else now
             record = replace(record, rig_checksum=read)
             warnings = [*warnings, _rig_changed(armature, member.rig)] if read != now else warnings
-        cast[key] = Casting(armature, rig, record, before, replaces, warnings)
+        cast[key] = Casting(armature, rig, record, before, replaces, warnings, becomes, reshaped)
     return cast
+
+
+def _is_same_rig(before: CastRecord | None, now: CastRecord) -> bool:
+    return before is None or (before.body, before.height) == (now.body, now.height)
+
+
+def _changed(actor: Object, before: CastRecord | None, now: Description) -> Description | None:
+    """The actor with the script's changes and the user's own; None if another must replace it."""
+    current = description_of(actor)
+    recorded = before.description if before else None
+    was = recorded or (current and _from_an_earlier_release(before, current.body, now))
+    if current is None or was is None:
+        return None
+    # An earlier release made a `person` of a woman, and a `kid` of a girl.
+    refined = recorded is None and could_be_called(was.body, now.body)
+    if (was.body, was.upright) != (now.body, now.upright) and not refined:
+        return None
+    is_scaled = any(abs(each - 1.0) > 1e-4 for each in actor.scale[:])
+    if was.height != now.height and is_scaled:
+        return None
+    becomes = with_changes(current, was, now)
+    if same_shape(becomes, current) or not edited_meshes(actor):
+        return becomes
+    return current if refined and was.height == now.height else None
+
+
+def _from_an_earlier_release(
+    record: CastRecord | None, body: str, now: Description
+) -> Description | None:
+    """As far as it is known. What is not known is taken to be as it is now."""
+    if record is None:
+        return Description(body, palette=now.palette, colours=now.colours, height=now.height)
+    if record.body not in character_names():
+        return None
+    palettes, colours = load_character(record.body).palettes, {}
+    for slot, word in record.colours:
+        if all(word != each.get(slot) for each in palettes):  # the script named it
+            colours[slot] = colour_for(word, slot, now)
+    return Description(
+        record.body, palette=now.palette, colours=(*colours.items(),), height=record.height
+    )
 
 
 def settle_cast(
     scene: Scene, cast: Mapping[str, Casting], last: Mapping[str, CastRecord]
 ) -> list[str]:
-    """Retires those who have left, then names and colours the others. Lists those it only hid."""
+    """Retires those who have left, then names and changes the others. Lists what it only hid."""
     gone = [obj for key, obj in armatures_by_key(scene).items() if key in last.keys() - cast.keys()]
     for each in cast.values():
         if each.replaces:
@@ -88,11 +143,8 @@ def settle_cast(
         custom_properties(each.armature)[KEY] = key
         if is_new or (each.before and each.before.name != each.record.name):
             name_actor(each.armature, each.record.name)
-        if each.before and not is_new and character_of(each.armature):
-            usual = load_character(each.record.body).colours
-            was, now = ({**usual, **dict(record.colours)} for record in (each.before, each.record))
-            if changed := dict(now.items() - was.items()):
-                recolour(each.armature, changed)
+        if each.becomes:
+            kept += (f"{each.record.name}: {it.says}" for it in remake(each.armature, each.becomes))
     return kept
 
 
@@ -121,9 +173,9 @@ def _rig_changed(armature: Object, file: Path) -> Problem:
     return warning("rig-changed", says, "delete it with its children, and update again")
 
 
-def _added(scene: Scene, cartoon: Cartoon, member: Member, colours: Mapping[str, str]) -> Object:
+def _added(scene: Scene, cartoon: Cartoon, member: Member) -> Object:
     try:
-        return add_actor(scene, member, colours)
+        return add_actor(scene, member)
     except InputError as error:
         raise InputError(
             replace(e, says=f"{member.name}'s rig: {e.says}", where=member.where, source="")

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..engine.body.pose import PoseOptions
+from ..engine.cast.alterations import fitted
 from ..engine.cast.characters import load_character
-from ..engine.cast.colours import parse_colour
-from ..engine.cast.palettes import palette_for
+from ..engine.cast.colours import parse_colour, to_hex
+from ..engine.cast.describing.colour_words import colour_for
+from ..engine.cast.describing.reading import asked_for
+from ..engine.cast.description import Description
 from ..engine.files.inputs import note_input
-from ..engine.problems import refuse
+from ..engine.problems import InputError, refuse
 from ..engine.timeline.recipes import Keys, MoveRecipe
 from .messages import warn
 from .options import DEFAULT_FPS
@@ -19,13 +23,13 @@ from .options import DEFAULT_FPS
 if TYPE_CHECKING:
     import bpy
 
+BODY_HELP = "person (default), dog, a description such as 'woman, red hair', or a character file"
+
 
 def add_character_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("the character")
     who = group.add_mutually_exclusive_group()
-    who.add_argument(
-        "--body", action="append", metavar="NAME", help="person (default), dog, monster and so on"
-    )
+    who.add_argument("--body", action="append", metavar="WHO", help=BODY_HELP)
     who.add_argument("--rig", metavar="FILE", help="your own: .blend, .glb, .gltf, .vrm or .fbx")
     group.add_argument("--armature", metavar="NAME", help="which one, if the rig file has several")
     group.add_argument("--map", metavar="FILE", help="a bone map, as `c4c rig` prints it")
@@ -51,8 +55,24 @@ def pose_options(args: Namespace, for_games: bool = False) -> PoseOptions:
     )
 
 
-def bodies_from(args: Namespace) -> list[tuple[str, dict[str, str]]]:
+def read_bodies(texts: Iterable[str], option: str = "--body") -> list[Description]:
+    """Two of a kind get different palettes."""
+    bodies: list[Description] = []
+    for text in texts:
+        reading = asked_for(text, option)
+        warn(reading.warnings)
+        bodies.append(reading.beside(bodies))
+    return bodies
+
+
+def bodies_from(args: Namespace) -> list[Description]:
     """Each of our characters that was asked for, with its colours. It needs no Blender."""
+    if "bodies" not in args:  # read once, so that each warning is given once
+        args.bodies = _bodies(args)
+    return list(args.bodies)
+
+
+def _bodies(args: Namespace) -> list[Description]:
     if args.rig:
         for name in filter(None, (args.rig, args.map)):
             note_input(name)
@@ -64,16 +84,24 @@ def bodies_from(args: Namespace) -> list[tuple[str, dict[str, str]]]:
     for option in ("armature", "map"):
         if getattr(args, option):
             raise refuse("bad-option", f"`--{option}` is for your own rig", "add `--rig FILE`")
-    characters = [load_character(name) for name in args.body or ["person"]]
-    slots = {slot for character in characters for slot in character.colours}
+    bodies = read_bodies(args.body or ["person"])
+    slots = {slot for who in bodies for slot in load_character(who).colours}
     chosen = dict(_colour(text, slots) for text in args.colour)
-    bodies: list[tuple[str, dict[str, str]]] = []
-    for character in characters:
-        twins = sum(name == character.name for name, _ in bodies)
-        colours = dict(palette_for(character.name, twins)) if twins else {}
-        colours |= {slot: chosen[slot] for slot in chosen if slot in character.colours}
-        bodies.append((character.name, colours))
-    return bodies
+    return [_coloured(who, chosen) for who in bodies]
+
+
+def _coloured(who: Description, chosen: Mapping[str, str]) -> Description:
+    slots = chosen.keys() & load_character(who).colours
+    colours = dict(who.colours) | {slot: _code(chosen[slot], slot, who) for slot in slots}
+    return fitted(replace(who, colours=tuple(colours.items())))
+
+
+def _code(text: str, slot: str, who: Description) -> str:
+    """Here the paint box comes first, so `hair=red` is the same red as `clothes=red`."""
+    try:
+        return to_hex(parse_colour(text))
+    except InputError:
+        return colour_for(text, slot, who)
 
 
 def characters_from(args: Namespace) -> list[bpy.types.Object]:
@@ -89,7 +117,7 @@ def characters_from(args: Namespace) -> list[bpy.types.Object]:
     bpy.ops.wm.read_homefile(use_empty=True)
     set_rate(current_scene(), args.fps)
     if not args.rig:
-        return [build_character(name, colours) for name, colours in bodies]
+        return [build_character(who) for who in bodies]
     armature = load_rig_file(args.rig, args.armature)
     if args.map:
         warn(load_bone_map(armature, args.map))
@@ -104,7 +132,6 @@ def _colour(text: str, slots: set[str]) -> tuple[str, str]:
     if slot.lower() not in slots:
         fix = f"write SLOT=COLOUR with one of: {', '.join(sorted(slots))}"
         raise refuse("unknown-slot", f"no colour slot `{slot}`", fix)
-    parse_colour(colour)
     return slot.lower(), colour
 
 

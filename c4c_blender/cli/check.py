@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ..engine.cartoon.planning.casting import check_cartoon_file
 from ..engine.cartoon.reading.files import is_cartoon
+from ..engine.cast.describing.files import is_character_file, read_character_file
 from ..engine.files.decoding import read_limited
 from ..engine.language.library import find_move
 from ..engine.language.reading import examine
@@ -19,7 +20,9 @@ from .options import Commands
 
 
 def add_parser(commands: Commands) -> ArgumentParser:
-    parser = commands.add_parser("check", help="report every mistake in moves and cartoons")
+    parser = commands.add_parser(
+        "check", help="report every mistake in moves, cartoons and characters"
+    )
     parser.add_argument("files", nargs="+", metavar="FILE")
     parser.add_argument("--json", action="store_true", help="print the problems as JSON")
     return parser
@@ -43,12 +46,23 @@ def _problems_of(name: str) -> list[Problem]:
         return _move_set_problems(name)
     if is_cartoon(data):
         return check_cartoon_file(name)
+    if is_character_file(name):
+        return _character_problems(name)
     reading = examine(data, name)
     played = check_move(reading.move) if reading.move else []
     if any(problem.code == "bad-setting" for problem in reading.problems):
         played = [problem for problem in played if problem.code != "bad-size"]  # said already
     found = [*reading.problems, *played]
     return sorted(found, key=lambda problem: problem.where.line)
+
+
+def _character_problems(name: str) -> list[Problem]:
+    found: list[Problem] = []
+    try:
+        read_character_file(name, found.append)
+    except InputError as error:
+        found += error.problems
+    return found
 
 
 def _move_set_problems(name: str) -> list[Problem]:

@@ -15,7 +15,18 @@ from ..engine.problems import InputError
 from ..version import version
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
-_COMMANDS = ("library", "show", "check", "plan", "sample", "works_on", "bake", "render", "rig")
+_COMMANDS = (
+    "library",
+    "cast",
+    "show",
+    "check",
+    "plan",
+    "sample",
+    "works_on",
+    "bake",
+    "render",
+    "rig",
+)
 
 
 def main(argv: Sequence[str]) -> int:

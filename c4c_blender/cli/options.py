@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from ..engine import limits
 from ..engine.cartoon.reading.files import is_cartoon_file
+from ..engine.cast.describing.files import is_character_file
 from ..engine.language.library import find_move
 from ..engine.language.program import Move
 from ..engine.language.tweaks import parse_settings, tweak, with_settings
@@ -135,6 +136,9 @@ def _move(name: str) -> Move:
     except InputError:
         if is_move_set(name):
             says, fix = "this is a move set, not a move", "give it to `c4c bake` or `render`"
+            raise refuse("wrong-kind", says, fix, Where(1, 1), name) from None
+        if is_character_file(name):
+            says, fix = "this is a character, not a move", "give it to `--body`"
             raise refuse("wrong-kind", says, fix, Where(1, 1), name) from None
         if not is_cartoon_file(name):
             raise

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from bpy.types import Scene, Text
 
 from ..engine.cartoon.planning.merging import Planned
+from ..engine.cast.description import Description
 from ..engine.files.records import read_record, read_stored, record_data
 from ..engine.problems import Problem
 from ..engine.timeline.recipes import Keys
@@ -27,6 +28,7 @@ class CastRecord:
     colours: tuple[tuple[str, str], ...] = ()
     planned: tuple[Planned, ...] = ()
     rig_checksum: int = 0  # of its rig's file, when that was read
+    description: Description | None = None  # of one of our cast; earlier releases kept none
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """All that the interface uses for moves, rigs and characters. It is reached through `lazy`."""
 
+from ..api import characters
 from ..api.kept_moves import find_any_move, forget_move, keep_move, kept_moves, kept_problems
 from ..engine.body.chains import chains_of, stem_of
 from ..engine.body.diagram import colour_of, sticks_of
@@ -7,9 +8,16 @@ from ..engine.body.matching import corrections
 from ..engine.body.matching.map_file import to_json
 from ..engine.body.matching.parts import PART_LABELS, missing_parts
 from ..engine.body.works_on import what_moves
-from ..engine.cast.characters import character_names, load_character, rig_of
+from ..engine.cast.alterations import OPTIONAL, on_body, wearing
+from ..engine.cast.characters import character_names, load_character, model_of, rig_of
 from ..engine.cast.colours import parse_colour, to_hex
-from ..engine.cast.palettes import palette_for
+from ..engine.cast.describing.colour_words import tones
+from ..engine.cast.describing.files import is_character_file, read_character_file
+from ..engine.cast.describing.people import is_person
+from ..engine.cast.describing.reading import Reading, asked_for
+from ..engine.cast.describing.wording import in_words, label_of
+from ..engine.cast.dressing import fits
+from ..engine.cast.wardrobe import NOTHING, SPOTS, garments_for
 from ..engine.language import editing, slots
 from ..engine.language.formula import Formula
 from ..engine.language.library import library, library_problems, usual_move
@@ -33,6 +41,7 @@ from ..engine.timeline.recipes import MoveRecipe
 from ..output.files import replacing
 from ..scene.bulk import read_all
 from ..scene.cast.building import build_character, recolour
+from ..scene.cast.described import description_of
 from ..scene.cast.record import character_of, colours_of
 from ..scene.compat import select_bone
 from ..scene.rigs import reading as rigs

@@ -12,7 +12,7 @@ from ..engine.limits import MAX_PICTURE_SIDE, MIN_PICTURE_SIDE
 rna: Any = bpy.props  # its stubs say that nothing is returned
 Definition = object  # of a property, as Blender takes it in an annotation
 Kind = Callable[..., Definition]  # such as FloatProperty
-Item = tuple[str, str, str] | tuple[str, str, str, int]
+Item = tuple[str, str, str] | tuple[str, str, str, int] | tuple[str, str, str, int | str, int]
 Items = list[Item]
 
 # Blender keeps only pointers to the strings of an enum whose items are worked out on demand.

@@ -10,7 +10,7 @@ from bpy.types import Depsgraph
 
 from . import deferred, state, widgets
 from .cartoon.panel import draw_script_footer
-from .character import overlay
+from .character import overlay, pictures
 from .drawing import Menu
 from .lazy import core
 from .library import catalog
@@ -28,7 +28,8 @@ from .typed import Context, Scene, custom
 _MODULES = (
     *("preferences", "widgets", "character.adding", "library.baking", "library.dropping"),
     *("library.operators", "blocks.operators", "library.browser", "moves.panel", "moves.acting"),
-    *("moves.adding", "moves.settings", "blocks.panel", "moves.files", "character.colours"),
+    *("moves.adding", "moves.settings", "blocks.panel", "moves.files", "character.changing"),
+    *("character.panel",),
     *("character.rig_operators", "character.rig", "cartoon.operators", "cartoon.panel"),
     *("shot.rendering", "shot.panel", "shot.timeline", "export", "sprites"),
 )
@@ -54,6 +55,7 @@ def _add_menu(menu: Menu, _context: Context) -> None:
 def _import_menu(menu: Menu, _context: Context) -> None:
     menu.layout.operator("c4c.import_move", text="C4C Move (.txt, .json)")
     menu.layout.operator("c4c.import_cartoon", text="C4C Cartoon (.txt, .json)")
+    menu.layout.operator("c4c.load_character", text="C4C Character (.json)").add = True
 
 
 def _export_menu(menu: Menu, _context: Context) -> None:
@@ -131,5 +133,6 @@ def remove_from_blender() -> None:
         delattr(owner, name)
     widgets.remove_made()
     catalog.unload()
+    pictures.unload()
     for each in reversed(CLASSES):
         bpy.utils.unregister_class(each)

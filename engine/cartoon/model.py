@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from ..cast.description import Description
 from ..language.program import Located, Move
 from ..problems import Problem
 from ..timeline.recipes import CAMERA as CAMERA
@@ -26,11 +27,14 @@ class Member(Located):
 
     key: str
     name: str
-    template: str = "person"
-    colours: tuple[tuple[str, str], ...] = ()
-    rig: Path | None = None  # the user's own character, in place of the template
+    description: Description = field(default_factory=Description)
+    rig: Path | None = None  # the user's own character, which takes only the described height
     armature: str | None = None  # which one, where the rig's file has several
-    height: float | None = None  # in metres
+
+    @property
+    def template(self) -> str:
+        """The name of its body."""
+        return self.description.body
 
 
 @dataclass(frozen=True)

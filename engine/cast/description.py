@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
+HEIGHTS = (0.2, 5.0)  # metres
+
 
 @dataclass(frozen=True)
 class Description:

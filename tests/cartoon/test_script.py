@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from c4c_blender.engine import limits
 from c4c_blender.engine.cartoon import model
 from c4c_blender.engine.cartoon.reading.files import is_cartoon, read_cartoon, read_cartoon_file
+from c4c_blender.engine.cast.description import Description
 from c4c_blender.engine.language.library import library
 from c4c_blender.engine.language.packs import pack_text
 from c4c_blender.engine.language.text.printing import to_listing, to_text
@@ -153,7 +154,7 @@ def test_the_cast_line_gives_bodies_colours_sizes_and_rigs(tmp_path):
     (tmp_path / "my knight.glb").touch()
     text = "Cast: Ada (girl, red hair, 120 cm) and Sir Bo (my knight.glb#Rig); Cat\nAda: Hi"
     ada, knight, cat = read_cartoon(text, folder=tmp_path).cast.values()
-    assert (ada.template, ada.colours, ada.height) == ("kid", (("hair", "red"),), 1.2)
+    assert ada.description == Description("girl", colours=(("hair", "#c9502a"),), height=1.2)
     assert (knight.name, knight.rig, knight.armature) == (
         "Sir Bo",
         tmp_path / "my knight.glb",
@@ -236,10 +237,10 @@ def test_errors_stop_at_their_limit():
 
 
 def test_every_error_is_reported_at_once(tmp_path):
-    text = "Cast: Ada (plaid hair)\nMusic: tune.mp3\nAda: (hi.wav) Hi\n[Ada hops fuel=3]\n"
+    text = "Cast: Ada (90 m)\nMusic: tune.mp3\nAda: (hi.wav) Hi\n[Ada hops fuel=3]\n"
     problems = refusal(text + "Ada: " + "la " * limits.MAX_LINE_CHARACTERS, tmp_path)
     assert [(each.where.line, each.code) for each in problems] == [
-        (1, "bad-colour"),
+        (1, "bad-height"),
         (2, "missing-file"),
         (3, "missing-file"),
         (4, "unknown-setting"),

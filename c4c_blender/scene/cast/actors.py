@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import zlib
-from collections.abc import Mapping
 from pathlib import Path
 
 import bpy
@@ -31,13 +30,13 @@ from .record import character_of
 _HOME, _SHAPE = "c4c_home", "c4c_shape"
 
 
-def add_actor(scene: Scene, member: Member, colours: Mapping[str, str]) -> Object:
+def add_actor(scene: Scene, member: Member) -> Object:
     """The character at the origin, facing -Y, at its height on the stage."""
     collection = bpy.data.collections.new(member.name)
     custom_properties(collection)[_HOME] = True
     scene.collection.children.link(collection)
     if member.rig is None:
-        armature = build_character(member.template, colours, collection)
+        armature = build_character(member.description, collection=collection)
     else:
         armature = _add_own_rig(scene, member.rig, member.armature, collection)
         # Matching looks at the way that it faces, which is about to change.
@@ -53,6 +52,17 @@ def add_actor(scene: Scene, member: Member, colours: Mapping[str, str]) -> Objec
     for mesh in meshes_of(armature):
         custom_properties(mesh)[_SHAPE] = _shape_of(mesh)
     return armature
+
+
+def is_as_cast(mesh: Object) -> bool:
+    return bool(custom_properties(mesh).get(_SHAPE) == _shape_of(mesh))
+
+
+def note_new_shape(mesh: Object) -> None:
+    """For a mesh that was made again. The modifiers that the user added still count as edits."""
+    if was := custom_properties(mesh).get(_SHAPE):
+        modifiers = int(str(was).partition("(")[2].partition(",")[0])
+        custom_properties(mesh)[_SHAPE] = _shape_of(mesh, modifiers)
 
 
 def edited_meshes(armature: Object) -> list[Object]:
@@ -86,9 +96,10 @@ def remove_actor(armature: Object) -> None:
         bpy.data.collections.remove(home)
 
 
-def _shape_of(mesh: Object) -> str:
+def _shape_of(mesh: Object, modifiers: int | None = None) -> str:
     keys = shape_keys_of(mesh)
-    counts = len(mesh.modifiers), len(mesh.material_slots), len(keys.key_blocks) if keys else 0
+    modifiers = len(mesh.modifiers) if modifiers is None else modifiers
+    counts = modifiers, len(mesh.material_slots), len(keys.key_blocks) if keys else 0
     return f"{zlib.crc32(local_points(mesh).tobytes())} {counts}"
 
 

@@ -13,7 +13,8 @@ from bpy.types import Material, Object
 from mathutils import Matrix
 
 from ...engine.body.skeleton import Skeleton
-from ...engine.cast.characters import load_character, model_of
+from ...engine.cast.alterations import fitted
+from ...engine.cast.characters import described, load_character, model_of
 from ...engine.cast.description import Description
 from ...engine.cast.design import Paint
 from ...engine.cast.mesh import Piece
@@ -25,6 +26,8 @@ from ..materials import PAINT, add_outline, cel_material, flat_material, set_col
 from ..rigs.reading import store_bone_map
 from ..timing import current_layer, current_scene
 from ..typed import armature_data, custom_properties, mesh_data
+from .described import description_of, store_description
+from .pieces import BODY, FACE, FACE_BONES, mark_piece
 from .record import record_of, store_record
 
 _WEIGHT_STEPS = 128
@@ -36,29 +39,54 @@ def build_character(
     collection: bpy.types.Collection | None = None,
 ) -> Object:
     """Adds a character at the origin and returns its armature. It leaves Blender in Object mode."""
-    character = load_character(who)
-    chosen = with_colours(colours_for(who), colours, character.follows)
-    model = model_of(who)
+    asked = fitted(described(who))
+    character, model = load_character(asked), model_of(asked)
+    chosen = with_colours(colours_for(asked), colours, character.follows)
     title = character.name.capitalize()
     armature = bpy.data.objects.new(title, bpy.data.armatures.new(title))
-    used = {*model.body.mesh.paints, *model.details.mesh.paints}
+    armature_data(armature).display_type = "STICK"
+    home = collection or _active_collection()
+    # All are linked at once, because Blender goes over the whole scene after each such change.
+    for each in (armature, *new_meshes(armature, asked, chosen).values()):
+        home.objects.link(each)
+    with editing(armature) as edit_bones:
+        place_bones(armature, edit_bones, model.skeleton)
+    store_character(armature, asked, chosen)
+    current_layer().update()
+    return armature
+
+
+def new_meshes(armature: Object, who: Description, colours: Mapping[str, str]) -> dict[str, Object]:
+    """Its skinned objects, which are in no collection yet, by the piece that each is."""
+    character, model = load_character(who), model_of(who)
+    title, used = character.name.capitalize(), {*model.body.mesh.paints, *model.details.mesh.paints}
     materials = {
-        key: _material(f"{title} {key}", paint, chosen)
+        key: _material(f"{title} {key}", paint, colours)
         for key, paint in character.paints.items()
         if key in used
     }
-    body = _skinned_object(f"{title} body", model.body, materials, armature)
-    add_outline(body, model.outline)
-    face = _skinned_object(f"{title} face", model.details, materials, armature)
-    home = collection or _active_collection()
-    # All are linked at once, because Blender goes over the whole scene after each such change.
-    for each in (armature, body, face):
-        home.objects.link(each)
-    _add_bones(armature, model.skeleton)
-    store_record(armature, Stored(character.name, chosen, model.face))
+    meshes = {
+        name: _skinned_object(f"{title} {name}", piece, materials, armature)
+        for name, piece in ((BODY, model.body), (FACE, model.details))
+    }
+    add_outline(meshes[BODY], model.outline)
+    for name, each in meshes.items():
+        mark_piece(each, name)
+    return meshes
+
+
+def store_character(armature: Object, who: Description, colours: Mapping[str, str]) -> None:
+    model = model_of(who)
+    store_record(armature, Stored(who.body, colours, model.face))
+    store_description(armature, who)
     store_bone_map(armature, model.bone_map)
-    current_layer().update()
-    return armature
+
+
+def require_local(armature: Object, done: str) -> None:
+    owned = (armature, *armature.children, armature_data(armature))
+    if any(each.library or each.override_library for each in owned):
+        says = f"{quote(armature.name)} is linked from another file, so it cannot be {done}"
+        raise refuse("linked", says, "change it in that file, or make it local")
 
 
 def recolour(armature: Object, colours: Mapping[str, str]) -> None:
@@ -67,10 +95,9 @@ def recolour(armature: Object, colours: Mapping[str, str]) -> None:
     if stored is None:
         says = f"{quote(armature.name)} is not one of the cast, so it has no colour slots"
         raise refuse("not-our-character", says, "change its materials in Blender")
-    if any(each.library or each.override_library for each in (armature, *armature.children)):
-        says = f"{quote(armature.name)} is linked from another file, so it cannot be recoloured"
-        raise refuse("linked", says, "change it in that file, or make it local")
-    chosen = with_colours(stored.colours, colours)
+    require_local(armature, "recoloured")
+    who = description_of(armature)
+    chosen = with_colours(stored.colours, colours, load_character(who).follows if who else None)
     for material in _own_materials(armature):
         paint = Paint(**material[PAINT].to_dict())
         if paint.slot in chosen and chosen[paint.slot] != stored.colours[paint.slot]:
@@ -85,21 +112,28 @@ def _active_collection() -> bpy.types.Collection:
     return active
 
 
-def _add_bones(armature: Object, skeleton: Skeleton) -> None:
-    armature_data(armature).display_type = "STICK"
-    body, face = (armature_data(armature).collections.new(group) for group in ("Body", "Face"))
-    with _editing(armature) as edit_bones:
-        for bone in skeleton.bones:
+def place_bones(
+    armature: Object, edit_bones: bpy.types.ArmatureEditBones, skeleton: Skeleton
+) -> None:
+    """Adds those that it lacks, and moves the others."""
+    groups = armature_data(armature).collections
+    for name in (
+        each for each in ("Body", "Face") if each not in armature_data(armature).collections_all
+    ):
+        groups.new(name).is_visible = name == "Body"
+    for bone in skeleton.bones:
+        if (made := edit_bones.get(bone.name)) is None:
             made = edit_bones.new(bone.name)
-            made.tail = (0.0, bone.length, 0.0)
-            made.matrix = Matrix(bone.rest.tolist())
-            made.parent = edit_bones[bone.parent] if bone.parent else None
-            (face if bone.name.startswith("face.") else body).assign(made)
-    face.is_visible = False
+            group = "Face" if bone.name.startswith(FACE_BONES) else "Body"
+            armature_data(armature).collections_all[group].assign(made)
+        made.use_connect = False
+        made.head, made.tail, made.roll = (0.0, 0.0, 0.0), (0.0, bone.length, 0.0), 0.0
+        made.matrix = Matrix(bone.rest.tolist())
+        made.parent = edit_bones[bone.parent] if bone.parent else None
 
 
 @contextmanager
-def _editing(armature: Object) -> Iterator[bpy.types.ArmatureEditBones]:
+def editing(armature: Object) -> Iterator[bpy.types.ArmatureEditBones]:
     """Edit mode on this armature alone, which is the only way to make bones."""
     layer, objects = current_layer(), current_scene().collection.objects
     active = layer.objects.active
@@ -112,11 +146,16 @@ def _editing(armature: Object) -> Iterator[bpy.types.ArmatureEditBones]:
     if borrowed:
         objects.link(armature)
     layer.objects.active = armature
+    data, hidden = armature_data(armature), (armature.hide_viewport, armature.hide_get())
+    mirrors, data.use_mirror_x, armature.hide_viewport = data.use_mirror_x, False, False
+    armature.hide_set(False)
     try:
         _set_mode(armature, "EDIT")
-        yield armature_data(armature).edit_bones
+        yield data.edit_bones
         _set_mode(armature, "OBJECT")
     finally:
+        armature.hide_set(hidden[1])
+        data.use_mirror_x, armature.hide_viewport = mirrors, hidden[0]
         if borrowed:
             objects.unlink(armature)
             layer.update()

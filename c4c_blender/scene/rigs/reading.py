@@ -20,10 +20,11 @@ from ...engine.body.matching.parts import mapped_bones, misfits, missing_warning
 from ...engine.body.matching.shape_keys import match_shape_keys
 from ...engine.body.rig import Rig, build_rig
 from ...engine.body.skeleton import BoneMap, Skeleton
-from ...engine.cast.characters import character_names, model_of
+from ...engine.cast.characters import model_of
 from ...engine.files.decoding import read_limited
 from ...engine.problems import InputError, Problem, Where, refuse, warning
 from ...engine.suggest import quote
+from ..cast.described import description_of
 from ..cast.record import character_of, face_of
 from ..typed import armature_data, bones_of, shape_keys_of
 from .controls import Controls, Tie, Wiring
@@ -148,9 +149,8 @@ class _RigReader:
         return self.found_map(), [warning("stale-bone-map", says, "correct it in the Rig panel")]
 
     def found_map(self) -> BoneMap:
-        character = character_of(self.armature)
-        if character in character_names():
-            designed = model_of(character).bone_map
+        if description := description_of(self.armature):
+            designed = model_of(description).bone_map
             if not any(_misfits(self.armature, designed)):
                 return designed
         switches = self.controls.forward_switches()

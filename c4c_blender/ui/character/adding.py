@@ -2,17 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 import bpy
 from bpy.props import StringProperty
 from bpy.types import Object, UILayout
 from mathutils import Vector
 
-from ...engine.problems import InputError
+from ...engine.problems import InputError, Problem
 from ..base import ADJUSTABLE, Operator
 from ..drawing import Menu
 from ..lazy import core
-from ..props import argument
+from ..props import absolute, argument
 from ..typed import Context
+
+if TYPE_CHECKING:
+    from ...engine.cast.describing.reading import Reading
+    from ...engine.cast.description import Description
 
 _ELBOW_ROOM = 1.5  # metres
 
@@ -27,13 +35,15 @@ class C4C_OT_add_character(Operator):
     body: argument(  # type: ignore[valid-type]
         StringProperty,
         "Body",
-        "Which of the cast to build",
+        'One of the cast, a description such as "woman, red hair", or a character file',
         default="person",
         search=lambda _self, _context, _text: core.character_names(),
     )
 
-    def run(self, context: Context) -> None:
-        add_character(context, self.body)
+    def run(self, context: Context) -> Iterable[Problem]:
+        reading = core.asked_for(self.body, find_file=file_at)
+        add_character(context, reading)
+        return reading.warnings
 
 
 class C4C_MT_characters(Menu):
@@ -47,11 +57,14 @@ class C4C_MT_characters(Menu):
             button.body = name
 
 
-def add_character(context: Context, body: str) -> Object:
+def file_at(name: str) -> Path:
+    return Path(absolute(name))
+
+
+def add_character(context: Context, reading: Reading) -> Object:
     """Builds it at the cursor and makes it active. A second one of a kind gets other colours."""
-    name = core.load_character(body).name
-    twins = sum(obj.type == "ARMATURE" and _is_a(obj, name) for obj in context.scene.objects)
-    armature = core.build_character(name, core.palette_for(name, twins))
+    others = filter(None, map(_described, context.scene.objects))
+    armature = core.build_character(reading.beside(others))
     armature.location = context.scene.cursor.location
     for obj in list(context.view_layer.objects.selected):
         obj.select_set(False)
@@ -81,11 +94,11 @@ def step_clear(context: Context, armature: Object) -> None:
     context.view_layer.update()
 
 
-def _is_a(armature: Object, name: str) -> bool:
+def _described(obj: Object) -> Description | None:
     try:
-        return core.character_of(armature) == name
+        return core.description_of(obj)
     except InputError:  # saved by a newer version
-        return False
+        return None
 
 
 def _box(obj: Object) -> tuple[Vector, Vector]:

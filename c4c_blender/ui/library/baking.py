@@ -162,7 +162,7 @@ def on_a_character(context: Context, bake: Callable[[], Outcome], in_sight: bool
         return bake()
     layer = context.view_layer
     active, selection = layer.objects.active, list(layer.objects.selected)
-    armature = add_character(context, "person")
+    armature = add_character(context, core.asked_for("person"))
     try:
         outcome = bake()
     except InputError:

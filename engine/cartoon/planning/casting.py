@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from ...body.rig import Rig
 from ...cast.characters import rig_of
-from ...cast.palettes import palette_for
+from ...cast.palettes import colours_for
 from ...language.formula import body_kind
 from ...limits import MAX_SOUND_BYTES
 from ...playback.check import check_move
@@ -30,22 +29,17 @@ _USUAL_HEIGHTS = (0.6, 2.6)  # metres; a rig outside these was not made to this 
 
 
 def colours_of_cast(cartoon: Cartoon) -> dict[str, dict[str, str]]:
-    """Each of our characters takes the next palette of its kind, under any colours it was given."""
-    counts: Counter[str] = Counter()
-    colours = {}
-    for key, member in cartoon.cast.items():
-        if member.rig is None:
-            palette = palette_for(member.template, counts[member.template])
-            colours[key] = {**palette, **dict(member.colours)}
-            counts[member.template] += 1
-    return colours
+    ours = {key: member for key, member in cartoon.cast.items() if member.rig is None}
+    return {key: colours_for(member.description) for key, member in ours.items()}
 
 
 def height_of(member: Member, own: float, rig: Rig) -> float:
     """How tall a character of height `own` is on the stage."""
-    if member.height:
-        return member.height
-    if member.rig is None or _USUAL_HEIGHTS[0] <= own <= _USUAL_HEIGHTS[1]:
+    if member.rig is None:  # it was built at its height
+        return own
+    if member.description.height:
+        return member.description.height
+    if _USUAL_HEIGHTS[0] <= own <= _USUAL_HEIGHTS[1]:
         return own
     usual = rig_of({0: "monster", 4: "dog"}.get(body_kind(rig.legs), "person")).height
     length = float(np.ptp(standing_skin(rig), axis=0).max()) / rig.height
@@ -54,8 +48,10 @@ def height_of(member: Member, own: float, rig: Rig) -> float:
 
 def stand_in(member: Member) -> Build:
     """The build of a member's template, which stands in for a rig that has not been loaded."""
-    rig = rig_of(member.template)
-    return build_of(rig, (member.height or rig.height) / rig.height)
+    if member.rig is None:
+        return build_of(rig_of(member.description), 1.0)
+    rig = rig_of(replace(member.description, height=None))
+    return build_of(rig, (member.description.height or rig.height) / rig.height)
 
 
 def plan_with_stand_ins(cartoon: Cartoon) -> Plan:

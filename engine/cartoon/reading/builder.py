@@ -6,12 +6,14 @@ import unicodedata
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from ... import limits
-from ...cast.characters import character_names, load_character
-from ...cast.colours import parse_colour
-from ...cast.palettes import slot_named
+from ...cast.describing.naming import body_called
+from ...cast.describing.people import could_be_called
+from ...cast.describing.reading import Reading, read_description
+from ...cast.description import Description
 from ...files.inputs import note_input
 from ...language.library import library_move
 from ...language.program import Move
@@ -22,10 +24,8 @@ from ...problems import InputError, Problem, Where, refuse, warning
 from ...staging.places import find_place, place_names
 from ...suggest import nearest, quote
 from ..model import Cartoon, CartoonScene, Member, count_played
-from .vocabulary import TEMPLATE_WORDS
 
 DEFAULT_PLACE = "meadow"
-HEIGHTS = (0.2, 5.0)
 SOUND_SUFFIXES = (".wav", ".mp3", ".ogg", ".flac", ".m4a", ".oga", ".opus")
 RIG_SUFFIXES = (".blend", ".glb", ".gltf", ".vrm", ".fbx")
 MOVE_SUFFIXES = (".txt", ".json")
@@ -49,13 +49,6 @@ def clean_text(text: str, where: Where) -> str:
         raise refuse("line-too-long", says, fix, where)
     shown = "".join(" " if unicodedata.category(c) in ("Cc", "Cs") else c for c in text)
     return " ".join(unicodedata.normalize("NFC", shown).split())
-
-
-def checked_height(metres: float, where: Where) -> float:
-    if not HEIGHTS[0] <= metres <= HEIGHTS[1]:
-        fix = f"give a height from {HEIGHTS[0]:g} to {HEIGHTS[1]:g} m"
-        raise refuse("bad-height", f"a character cannot be {metres:g} m tall", fix, where)
-    return metres
 
 
 def set_up(move: Move, settings: Mapping[str, str | float], where: Where) -> Move:
@@ -119,20 +112,37 @@ class CartoonBuilder:
         if len(name) > 2 and (meant := _one_slip_from(name, listed)):
             says = f"{quoted(name)} is not in the cast, and becomes a new person"
             self.warn("new-name", says, f"write {meant} if you meant them, or cast both", where)
-        return self.add(Member(key_of(name), name, where=where))
+        return self.add(self.member(name, self.describe("", where, name), where))
 
-    def template(self, word: str) -> str | None:
-        word = key_of(word).rpartition(":")[2]
-        word = word if word in character_names() else TEMPLATE_WORDS.get(word, "")
-        return word if word in character_names() else None
+    def describe(
+        self, text: str, where: Where, name: str = "", base: Description | None = None
+    ) -> Reading:
+        """`where` is the text's first letter."""
+        find_file = partial(self.file, suffixes=(".json",), where=where)
+        reading = read_description(text, where, name=name, base=base, find_file=find_file)
+        self.problems += reading.warnings
+        return reading
 
-    def colour(self, template: str, slot: str, colour: object, where: Where) -> tuple[str, str]:
-        slots = load_character(template).colours
-        if (named := slot_named(slot, slots)) is None:
-            says = f"a {template} has no {quoted(slot)} to colour"
-            raise refuse("unknown-slot", says, f"use one of: {', '.join(slots)}", where)
-        parse_colour(colour, where)
-        return named, str(colour)
+    def member(self, name: str, reading: Reading, where: Where) -> Member:
+        others = (each.description for each in self.cast.values() if each.rig is None)
+        return Member(key_of(name), name, reading.beside(others), where=where)
+
+    def with_rig(self, member: Member, file: Path, armature: str | None, asked: Reading) -> Member:
+        if asked.description.wears or asked.description.colours:
+            says = (
+                f"{member.name} is a rig of your own, so its clothes and colours stay as they are"
+            )
+            self.warn("left-out", says, "change them in its file", member.where)
+        return replace(member, rig=file, armature=armature)
+
+    def called(self, word: str) -> str | None:
+        """Who "the dog" is, where there is only one."""
+        if (body := body_called(word)) is None:
+            return None
+        bodies = {key: member.template for key, member in self.cast.items()}
+        alike = [key for key in bodies if bodies[key] == body]
+        alike = alike or [key for key in bodies if could_be_called(bodies[key], body)]
+        return alike[0] if len(alike) == 1 else None
 
     def place(self, name: str, where: Where) -> str:
         """The place that a phrase names: "a sunny beach" is the beach. A file gives its path."""

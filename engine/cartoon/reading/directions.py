@@ -127,10 +127,7 @@ class DirectionReader:
         return ([" ".join(words[:count])] if count else []), words[count:]
 
     def _the(self, word: str) -> str | None:
-        """Who "the dog" is, where there is only one."""
-        template = self.builder.template(word)
-        alike = [key for key, member in self.builder.cast.items() if member.template == template]
-        return self.builder.known(word) or (alike[0] if len(alike) == 1 else None)
+        return self.builder.known(word) or self.builder.called(word)
 
     def _clause(self, words: list[str], waiting: list[str], direction: Direction) -> SceneBody:
         named, rest = self._split_subject(words)

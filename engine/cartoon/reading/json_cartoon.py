@@ -2,15 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from ...cast.characters import character_names, load_character
+from ...cast.alterations import fitted
+from ...cast.characters import load_character
+from ...cast.describing.colour_words import colour_for
+from ...cast.describing.reading import Reading
+from ...cast.description import HEIGHTS
+from ...cast.palettes import slot_named
 from ...files.fields import Fields
-from ...problems import Where
+from ...problems import Where, refuse
 from ..model import MUSIC_VOLUME, VERSION, Backdrop, Cartoon, CartoonScene, Member, Sound, walk
 from .builder import (
     DEFAULT_PLACE,
-    HEIGHTS,
     RIG_SUFFIXES,
     CartoonBuilder,
     clean_text,
@@ -77,41 +82,58 @@ def _entries(top: Fields, field: str) -> list[tuple[str, object, str]]:
 def _read_member(name: str, value: object, path: str, builder: CartoonBuilder) -> None:
     name = clean_text(name, Where(path=path))
     if isinstance(value, str):
-        value = {} if value == name else {"template": value}
+        value = {} if value == name else {"look": value}
     fields = CartoonFields({} if value is None else value, path)
     fields.name("id")
     member = Member(key_of(name), fields.text("name") or name, where=fields.where)
     try:
-        look = fields.child("look") if isinstance(fields.raw("look"), dict) else fields
-        member = _with_look(member, look, builder)
-        if look is not fields:
-            member = _with_look(member, fields, builder)
+        looks = [fields.child("look"), fields] if isinstance(fields.raw("look"), dict) else [fields]
+        member = replace(_member_from(looks, member, builder), key=member.key)
+        for look in looks:
             builder.problems += look.unknown()
-        builder.problems += fields.unknown()
     finally:
         builder.add(member)
 
 
-def _with_look(member: Member, look: Fields, builder: CartoonBuilder) -> Member:
-    names = ("template",) if isinstance(look.raw("look"), dict) else ("template", "look")
-    if word := look.text(*names):
-        member = replace(member, template=builder.template(word) or "person")
-        if not builder.template(word):
-            says = f"there is no {quoted(word)} template, so {member.name} is a person"
-            fix = f"use one of: {', '.join(character_names())}"
-            builder.warn("unknown-body", says, fix, look.at(*names))
-    if file := look.text("rig"):
-        rig = builder.file(file, RIG_SUFFIXES, look.at("rig"))
-        member = replace(member, rig=rig, armature=look.text("armature"))
-    if height := look.number("height", low=HEIGHTS[0], high=HEIGHTS[1]):
-        member = replace(member, height=height)
-    colours = look.child("colours", "colors")
-    given = [(colours, slot) for slot, _ in colours.items()]
-    given += [(look, slot) for slot in load_character(member.template).colours if look.name(slot)]
-    for owner, slot in given:
-        pair = builder.colour(member.template, slot, owner.raw(slot), owner.at(slot))
-        member = replace(member, colours=(*member.colours, pair))
-    return member
+def _member_from(looks: Sequence[Fields], named: Member, builder: CartoonBuilder) -> Member:
+    """A look's fields may also stand beside it, where they overrule it."""
+    rigged = next((each for each in reversed(looks) if each.text("rig")), None)
+    reading = None
+    for look in looks:
+        for field in ("template", "look")[: 1 if isinstance(look.raw("look"), dict) else 2]:
+            if text := look.text(field):
+                # A template is a whole character, so the name adds nothing to it.
+                name = "" if rigged or field == "template" else named.name
+                base = reading.description if reading else None
+                kept = reading is not None and reading.has_palette
+                reading = builder.describe(text, look.at(field), name, base)
+                reading = replace(reading, has_palette=kept) if base else reading
+    reading = reading or builder.describe("", named.where, "" if rigged else named.name)
+    for look in looks:
+        reading = _with_fields(reading, look)
+    member = builder.member(named.name, reading, named.where)
+    if rigged is None:
+        return member
+    file = builder.file(rigged.needed_text("rig"), RIG_SUFFIXES, rigged.at("rig"))
+    return builder.with_rig(member, file, rigged.text("armature"), reading)
+
+
+def _with_fields(reading: Reading, look: Fields) -> Reading:
+    who = reading.description
+    slots, colours, chosen = (
+        load_character(who).colours,
+        look.child("colours", "colors"),
+        dict(who.colours),
+    )
+    given = [(colours, word) for word, _ in colours.items()]
+    for owner, word in (*given, *((look, slot) for slot in slots if look.name(slot))):
+        if (slot := slot_named(word, slots)) is None:
+            says = f"a {who.body} has no {quoted(word)} to colour"
+            raise refuse("unknown-slot", says, f"use one of: {', '.join(slots)}", owner.at(word))
+        chosen[slot] = colour_for(owner.raw(word), slot, who, owner.at(word))
+    height = look.number("height", low=HEIGHTS[0], high=HEIGHTS[1]) or who.height
+    who = replace(who, colours=tuple(chosen.items()), height=height)
+    return replace(reading, description=fitted(who))
 
 
 def _read_places(top: Fields, builder: CartoonBuilder) -> dict[str, str]:

@@ -7,17 +7,14 @@ from dataclasses import replace
 from itertools import islice
 
 from ... import limits
-from ...cast.characters import character_names, load_character
-from ...cast.palettes import slot_named
 from ...problems import Where, refuse
 from .. import model
-from ..model import MUSIC_VOLUME, VERSION, Cartoon, Member, SceneBody
+from ..model import MUSIC_VOLUME, VERSION, Cartoon, SceneBody
 from .builder import (
     DEFAULT_PLACE,
     RIG_SUFFIXES,
     SOUND_SUFFIXES,
     CartoonBuilder,
-    checked_height,
     clean_text,
     key_of,
     quoted,
@@ -31,6 +28,10 @@ _OPENING = re.compile(r"\s*[(\[](?![^\])]*[\])])")
 _RECORDING = re.compile(
     r"(?i)(?:(?:voice|audio|recording|sound|file)\s*[:= ]\s*)?"
     r"(.+\.(?:wav|mp3|og[ga]|flac|m4a|opus|aiff?|aac|wma)[\"'”’]?)"
+)
+_RIG = re.compile(
+    r"(?i)(?<![^,;])\s*+(?:rig\s*[:= ]\s*)?"
+    rf"([^,;#]*(?:{'|'.join(map(re.escape, RIG_SUFFIXES))})[\"' ]*)(?:#([^,;]*))?(?![^,;])"
 )
 _UNSEEN = re.compile(r"(?i)off|off[- ]?(screen|stage)|o\.?s\.?|v\.?o\.?|voice[- ]?over|unseen")
 
@@ -104,41 +105,18 @@ class _ScriptReader:
             where = line.at(entry.end(1) - len(entry[1].lstrip()))
             with self.builder.noting():
                 if name:
-                    self.builder.add(self._member(clean_text(name, where), entry[2] or "", where))
+                    inside = line.at(max(entry.start(2), 0))
+                    self._add_member(clean_text(name, where), entry[2] or "", where, inside)
 
-    def _member(self, name: str, details: str, where: Where) -> Member:
-        member = Member(key_of(name), name, self.builder.template(name) or "person", where=where)
-        rest = []
-        for detail in filter(None, (each.strip() for each in re.split("[,;]", details))):
-            file, _, armature = re.sub(r"(?i)^rig\s*[:= ]\s*", "", detail).partition("#")
-            if file.strip("\"' ").lower().endswith(RIG_SUFFIXES):
-                rig = self.builder.file(file, RIG_SUFFIXES, where)
-                member = replace(member, rig=rig, armature=armature.strip() or None)
-            elif tall := re.fullmatch(r"(?i)(\d{1,4}(?:\.\d+)?) ?(c?m)(?: tall)?", detail):
-                metres = float(tall[1]) / (100 if tall[2].lower() == "cm" else 1)
-                member = replace(member, height=checked_height(metres, where))
-            elif template := self.builder.template(re.sub(r"(?i)^(an?|the) ", "", detail)):
-                member = replace(member, template=template)
-            else:
-                rest.append(detail)
-        for detail in rest:
-            member = self._with_colour(member, detail)
-        return member
-
-    def _with_colour(self, member: Member, detail: str) -> Member:
-        """Reads "red hair" or "hair: #a33", and "little dog" as far as it can."""
-        words = re.sub("[:=]", " ", detail).split()
-        slots = load_character(member.template).colours
-        if slot := next((word for word in words if slot_named(word, slots)), None):
-            colour = " ".join(word for word in words if word != slot)
-            pair = self.builder.colour(member.template, slot, colour, member.where)
-            return replace(member, colours=(*member.colours, pair))
-        template = next(filter(None, map(self.builder.template, reversed(words))), member.template)
-        says = f"{quoted(detail)} is not understood, and {member.name} is a plain {template}"
-        fix = f"use a body ({', '.join(character_names())}), a colour such as "
-        fix += f'"red {next(iter(slots))}", or a rig\'s file'
-        self.builder.warn("unknown-body", says, fix, member.where)
-        return replace(member, template=template, colours=())
+    def _add_member(self, name: str, details: str, where: Where, inside: Where) -> None:
+        builder, rig = self.builder, _RIG.search(details)
+        words = details.replace(rig[0], " " * len(rig[0]), 1) if rig else details
+        reading = builder.describe(words, inside, "" if rig else name)
+        member = builder.member(name, reading, where)
+        if rig:
+            file, armature = builder.file(rig[1], RIG_SUFFIXES, where), (rig[2] or "").strip()
+            member = builder.with_rig(member, file, armature or None, reading)
+        builder.add(member)
 
     def note_speaker(self, line: ScriptLine) -> None:
         found = labelled(line)

@@ -78,14 +78,6 @@ NUMBERS = {
         ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 1
     )
 } | {"a": 1.0, "half a": 0.5, "a few": 3.0, "a couple of": 2.0}
-TEMPLATE_WORDS = _table(
-    person="man, woman, adult, human, lady, mum, mom, dad, teacher, grandma, grandpa",
-    kid="child, boy, girl",
-    dog="puppy, pup",
-    cat="kitten, kitty",
-    bird="chick, parrot",
-    monster="ghost, alien",
-)
 # "Rain falls" is about the weather, and not about someone new called Rain.
 NOT_PEOPLE = frozenset(
     "rain snow night day dawn dusk darkness thunder lightning wind time music lights light "  # noqa: SIM905

@@ -1,0 +1,1 @@
+"""Characters in words: reading a description, and wording one."""
