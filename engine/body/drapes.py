@@ -1,4 +1,4 @@
-"""Skirts, long hair and a supple back, on the `drape` bones of our cast. No move names them: they follow."""
+"""Skirts, long hair and a supple back: the `drape` bones of our cast, which no move names."""
 
 from __future__ import annotations
 

@@ -95,7 +95,7 @@ class Sweep(ABC):
         for band in self.bands:
             place = self._place_of(np.array([band.below]))
             edge = float(rows_at(down, place)[0])
-            radius = np.linalg.norm(rows_at(rings, place)[0, 2])
+            radius = float(np.linalg.norm(rows_at(rings, place)[0, 2]))
             # A step slopes, since the outline of a level one would show as a loose hairline.
             half = min(band.line * LINE + _SLOPE * abs(band.grow - grow) * radius, 2.4 * LINE) / 2
             rows += [(at, grow, paint) for at in waiting[waiting < edge - half - LINE / 2]]

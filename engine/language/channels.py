@@ -30,7 +30,8 @@ _HAND = (*(("thumbs up" if it == "thumbs" else it, it) for it in HAND_POSES), ("
 HAND_PLACES = {
     **{it: f"on {it}" for it in ("mouth", "chin", "cheek", "eye", "forehead", "ear", "crown")},
     **{it: f"on {it}" for it in ("chest", "belly", "hip", "back", "elbow", "knee", "floor")},
-    "front": "in front", "overhead": "overhead",
+    "front": "in front",
+    "overhead": "overhead",
 }
 _REACH = (
     *((words, f"on-{place}") for place, words in HAND_PLACES.items()),

@@ -7,7 +7,7 @@ from typing import cast
 
 import bpy
 import numpy as np
-from bpy.types import FCurve, Object, SolidifyModifier
+from bpy.types import Object, SolidifyModifier
 
 from .. import compat
 from ..materials import is_outline
@@ -45,7 +45,7 @@ def _is_animated(obj: Object) -> bool:
 
 def _drive(hull: SolidifyModifier, scale: float) -> None:
     own = hull.thickness
-    curve = cast(FCurve, hull.driver_add("thickness"))
+    curve = hull.driver_add("thickness")
     curve.keyframe_points.clear()
     driver = cast(bpy.types.Driver, curve.driver)
     for name, path in _INPUTS.items():

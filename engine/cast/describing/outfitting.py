@@ -45,7 +45,7 @@ class _Outfitter:
         self._colours: dict[str, str] = {}
 
     def dressed(self, who: Description) -> Description:
-        """A label comes last: "tie: red" may be about a suit's own, and "top: coat" is no T-shirt."""
+        """A label comes last: "tie: red" may mean a suit's own, and "top: coat" is no T-shirt."""
         labels = [it for it in self.wishes.things if it.labelled and it.term.means.garment]
         others = [each for each in self.wishes.things if each not in labels]
         spots = {wardrobe()[name].spot for name in map(_garment_of, others) if name}
