@@ -63,7 +63,8 @@ def _program() -> Schema:
 
 
 def schema() -> Schema:
-    fields = dict.fromkeys(("$schema", *FIELDS), TEXT)
+    fields: Schema = dict.fromkeys(("$schema", *FIELDS), TEXT)
+    fields["try"] = {"type": "array", "items": _object(["edit"], {"edit": TEXT, "says": TEXT})}
     return {
         "$schema": "https://json-schema.org/draft/2020-12/schema",
         "title": "c4c-blender move pack",

@@ -14,10 +14,10 @@ from ..suggest import did_you_mean, listed, quote
 from .block_fields import FORMAT_VERSION, LISTING_WORDS, OPS, Field
 from .findings import Findings
 from .formula import Value
-from .program import Block, Body, Program, Setting, stand_in
+from .program import Block, Body, Parsed, Program, Setting, Try, stand_in
 from .spelling import NAME, fold, to_number
 from .text.formula_parsing import parse_formula
-from .text.header import CHOICE, FIELD_ALIASES, FIELDS
+from .text.header import CHOICE, FIELD_ALIASES, FIELDS, TRY_BAR
 from .vocabulary import channel_key, known_word
 
 _WRAPPERS = ("program", "content")
@@ -25,8 +25,7 @@ _PROGRAM_KEYS = ("v", "kind", "params", "param_details", "scripts")
 _MOST_WARNINGS = 200
 
 
-def parse_pack(data: Any, findings: Findings, path: str = "") -> tuple[Program, dict[str, str]]:
-    """The program, and whichever of a move's text fields the JSON gives."""
+def parse_pack(data: Any, findings: Findings, path: str = "") -> Parsed:
     return _PackReader(findings).pack(_PackFields(data, path))
 
 
@@ -67,8 +66,9 @@ class _PackReader:
         self._findings = findings
         self._ignored = 0
 
-    def pack(self, level: Fields) -> tuple[Program, dict[str, str]]:
+    def pack(self, level: Fields) -> Parsed:
         fields: dict[str, str] = {}
+        tries: tuple[Try, ...] = ()
         kind = "behaviour"
         while True:
             level.version(FORMAT_VERSION, "move")
@@ -77,13 +77,14 @@ class _PackReader:
                 says, fix = "this is a cartoon, not a move", "import it as a cartoon"
                 raise refuse("not-a-move", says, fix, level.where)
             fields = self._text_fields(level) | fields
+            tries += self._tries(level)
             if level.name("scripts") or not level.name(*_WRAPPERS):
                 if kind not in ("behaviour", "behavior", "move"):
                     says = f"this is a {quote(kind)}, not a move"
                     fix = "give a file whose `kind` is `behaviour`"
                     raise refuse("not-a-move", says, fix, level.where)
                 self._warn_unknown(level, "$schema", *_PROGRAM_KEYS)
-                return self._program(level), fields
+                return Parsed(self._program(level), fields, tries)
             if level.name("params"):
                 fix = "move it next to `scripts`"
                 self._findings.error(
@@ -101,6 +102,26 @@ class _PackReader:
                 says = f"`{key}` is not text, so it is ignored"
                 self._findings.warn("wrong-type", says, "write it as text", level.at(key))
         return fields
+
+    def _tries(self, level: Fields) -> tuple[Try, ...]:
+        """The move plays without them, so a fault here is only a warning."""
+        if not level.name("try"):
+            return ()
+        given = level.needed("try")
+        tries = []
+        for each in given.children() if isinstance(given.raw(), list) else [given]:
+            try:
+                edit, says = each.needed_text("edit").strip(), (each.text("says") or "").strip()
+            except InputError:
+                edit = says = ""
+            if edit and not TRY_BAR.search(edit):
+                self._warn_unknown(each)
+                tries.append(Try(edit, says, where=each.at("edit")))
+            else:
+                fix = 'write it like `{"edit": "params.height 40 -> 120", "says": "Jump higher."}`'
+                says = "this `try` cannot be read, so it is ignored"
+                self._findings.warn("bad-try", says, fix, each.where)
+        return tuple(tries)
 
     def _warn_unknown(self, fields: Fields, *known: str) -> None:
         warnings = list(islice(fields.unknown(*known), _MOST_WARNINGS - self._ignored))

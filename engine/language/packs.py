@@ -15,6 +15,8 @@ _WIDTH = 100
 
 def to_pack(move: Move) -> dict[str, Any]:
     fields = {key: getattr(move, key) for key in FIELDS if getattr(move, key)}
+    if move.tries:
+        fields["try"] = [{"edit": each.edit, "says": each.says} for each in move.tries]
     return {**fields, "program": _program(move.program)}
 
 

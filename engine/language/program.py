@@ -113,6 +113,14 @@ class Program:
 
 
 @dataclass(frozen=True)
+class Try(Located):
+    """One of a move's "Try this" edits."""
+
+    edit: str  # a line for `tweak`
+    says: str = ""  # what it changes, and what that teaches
+
+
+@dataclass(frozen=True)
 class Move:
     """A program and what is published about it."""
 
@@ -128,8 +136,20 @@ class Move:
     category: str = ""
     verbs: str = ""  # what a script may say for it, with commas between
     purpose: str = ""  # what the library's move is the usual one for
+    tags: str = ""  # more words to find it by, with commas between
+    lesson: str = ""  # how it shows its principle
+    tries: tuple[Try, ...] = ()
     source: str = field(default="", compare=False)  # the file to name in messages
     warnings: tuple[Problem, ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True)
+class Parsed:
+    """What an input gives, before it is checked and named."""
+
+    program: Program
+    fields: dict[str, str] = field(default_factory=dict)  # whichever of a move's text fields it has
+    tries: tuple[Try, ...] = ()
 
 
 def bodies_of(block: Block) -> tuple[Body, ...]:

@@ -15,12 +15,11 @@ from ..limits import MAX_OPERATORS
 from ..problems import InputError, Problem, refuse
 from .findings import Findings, TooManyErrors
 from .pack_reading import parse_pack
-from .program import Move, Program
+from .program import Move, Parsed, Program
 from .spelling import slug_of
 from .text.finding import parse_text
 from .validation import validate
 
-_Parsed = tuple[Program, dict[str, str]]
 _OPERATOR = re.compile(r"[(+*/%<>]|(?<=[\w)]) ?-(?= |[a-z(])")  # not the sign of a plain number
 _JSON_START = re.compile(r"^[^\S\n]*+(?:\{|\[\s*+(?:[\[\]{\"0-9]|\Z))", re.MULTILINE)
 _FENCE_LINE = re.compile(r"^[^\S\n]*+(?:```|~~~)", re.MULTILINE)
@@ -65,7 +64,7 @@ def examine(data: bytes | str, source: str = "") -> Reading:
 
 def revised(move: Move, program: Program) -> Move:
     """The move with an edited program, which is checked like one that was read."""
-    checked = _reading(lambda _: (program, {}), move.source).sound_move()
+    checked = _reading(lambda _: Parsed(program), move.source).sound_move()
     return replace(move, program=checked.program)
 
 
@@ -90,19 +89,19 @@ def _require_few_operators(text: str) -> None:
         raise refuse("too-large", says, "use a loop, or split it into several moves", where)
 
 
-def _parse(data: bytes | str, findings: Findings) -> _Parsed:
+def _parse(data: bytes | str, findings: Findings) -> Parsed:
     text = decode(data, warn=lambda problem: findings.add([problem]))
     _require_few_operators(text)
     found = json_in(text)
     return parse_text(text, findings) if found is None else parse_pack(load_json(found), findings)
 
 
-def _reading(parse: Callable[[Findings], _Parsed], source: str) -> Reading:
+def _reading(parse: Callable[[Findings], Parsed], source: str) -> Reading:
     findings, move = Findings(), None
     fatal: tuple[Problem, ...] = ()
     try:
-        program, fields = parse(findings)
-        move = _named(validate(program, findings), fields, source)
+        parsed = parse(findings)
+        move = _named(validate(parsed.program, findings), parsed, source)
     except InputError as error:
         fatal = error.problems
     except TooManyErrors:
@@ -123,8 +122,9 @@ def _stem(source: str) -> str:
     return Path(source).stem.encode(errors="replace").decode()  # a file's name may not be UTF-8
 
 
-def _named(program: Program, fields: dict[str, str], source: str) -> Move:
+def _named(program: Program, parsed: Parsed, source: str) -> Move:
+    fields = parsed.fields
     short_id = fields.get("id", "").rpartition(":")[2]
     name = fields.get("name") or fields.get("slug") or short_id or _stem(source) or "Move"
     text = {**fields, "name": name, "slug": slug_of(fields.get("slug") or name)}
-    return Move(program, source=source, warnings=(), **text)
+    return Move(program, tries=parsed.tries, source=source, warnings=(), **text)

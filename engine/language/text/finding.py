@@ -8,9 +8,19 @@ from ...files.decoding import START
 from ...problems import InputError, refuse
 from ...suggest import nearest, quote
 from ..findings import Findings, TooManyErrors
-from ..program import Body, Program, stand_in
+from ..program import Body, Parsed, Program, Try, stand_in
 from ..spelling import NAME
-from .header import DETAIL, FIELD, FIELD_ALIASES, FIELDS, SETTINGS, SettingsReader, text_value
+from .header import (
+    DETAIL,
+    FIELD,
+    FIELD_ALIASES,
+    FIELDS,
+    SETTINGS,
+    TRY,
+    SettingsReader,
+    read_try,
+    text_value,
+)
 from .lines import Line, split_lines
 from .listing import HAT, LABEL, parse_script
 from .page import LONGEST_TITLE, PROGRAM_HEADING, marks_page, page_fields, unmarked
@@ -25,8 +35,7 @@ _COPY_THE_PAGE = "open the move's page in a browser, select all of its text, and
 _MOST_GUESSED = 200  # lines searched for a near miss
 
 
-def parse_text(text: str, findings: Findings) -> tuple[Program, dict[str, str]]:
-    """The program, and whichever of a move's text fields the text gives."""
+def parse_text(text: str, findings: Findings) -> Parsed:
     lines = split_lines(text)
     code = [line for line in lines if line.text and not _RULE.match(line.text)]
     first = _first_hat(code)
@@ -39,7 +48,7 @@ def parse_text(text: str, findings: Findings) -> tuple[Program, dict[str, str]]:
         says = "the page ends inside its listing, so it may be cut off"
         findings.warn("cut-off", says, "copy the whole page", code[-1].where)
     scripts = tuple(reader.scripts) or ((stand_in(),),)
-    return Program(reader.settings.settings, scripts), fields
+    return Parsed(Program(reader.settings.settings, scripts), fields, tuple(reader.tries))
 
 
 def _first_hat(code: list[Line]) -> int:
@@ -100,6 +109,7 @@ class _TextReader:
         self._findings, self._is_page = findings, is_page
         self.settings = SettingsReader(findings)
         self.fields: dict[str, str] = {}
+        self.tries: list[Try] = []
         self.scripts: list[Body] = []
 
     def read_preamble(self, lines: list[Line]) -> None:
@@ -113,6 +123,8 @@ class _TextReader:
                 self.settings.read(line)
             elif found := FIELD.match(line.text):
                 self._read_field(FIELD_ALIASES.get(found[1], found[1]), line)
+            elif TRY.match(line.text):
+                self._read_try(line)
             elif not _FENCE.match(line.text) and not self._is_stray(line, in_settings):
                 prose.append(line)
         if prose and not self._is_page:
@@ -123,12 +135,23 @@ class _TextReader:
             self._findings.error("duplicate", f"`{key}` is given twice", "keep one", line.where)
         self.fields[key] = text_value(line)
 
+    def _read_try(self, line: Line) -> None:
+        if (found := read_try(line)).edit:
+            self.tries.append(found)
+        else:
+            fix = "write it like `try: params.height 40 -> 120 | Jump higher.`"
+            self._findings.warn(
+                "bad-try", "this `try` has no edit, so it is ignored", fix, line.where
+            )
+
     def _read_title(self, prose: list[Line]) -> None:
         has_header, title = bool(self.fields), unmarked(prose[0])
         if "name" not in self.fields and len(title) <= LONGEST_TITLE and title[-1:] not in ":.":
             self.fields["name"], prose = title, prose[1:]
         for line in prose[:_MOST_GUESSED] if has_header else ():
-            key = nearest(line.text.partition(":")[0], FIELDS) if ":" in line.text else None
+            key = (
+                nearest(line.text.partition(":")[0], (*FIELDS, "try")) if ":" in line.text else None
+            )
             fix = f"did you mean `{key}:`?" if key else "keep each field on one line"
             self._findings.warn("ignored", f"{quote(line.text)} is not read", fix, line.where)
 

@@ -10,7 +10,7 @@ from ...files.json_text import load_json
 from ...problems import InputError, refuse
 from ...suggest import did_you_mean, quote
 from ..findings import Findings
-from ..program import Setting
+from ..program import Setting, Try
 from ..spelling import NAME
 from .cursor import Cursor
 from .lines import Line
@@ -25,10 +25,14 @@ FIELDS = (
     "author",
     "category",
     "principle",
+    "lesson",
     "description",
     "verbs",
+    "tags",
     "purpose",
 )
+TRY = re.compile(r"try *:")
+TRY_BAR = re.compile(r"(?<!\|)\|(?!\|)")  # `||` belongs to a formula
 FIELD_ALIASES = {"licence": "license", "title": "name"}
 FIELD = re.compile(rf"({'|'.join((*FIELDS, *FIELD_ALIASES))}) *:")
 SETTINGS = re.compile(rf"settings? *:|settings +(?={NAME} *=)")
@@ -54,6 +58,16 @@ def written_text(text: str) -> str:
     if text.isprintable() and text == text.strip() and not re.search('^"|#', text):
         return text
     return json.dumps(text, ensure_ascii=not text.isprintable())
+
+
+def read_try(line: Line) -> Try:
+    edit, *says = TRY_BAR.split(text_value(line), maxsplit=1)
+    return Try(edit.strip(), "".join(says).strip(), where=line.where)
+
+
+def written_try(each: Try) -> str:
+    """The inverse of `read_try`."""
+    return "try: " + written_text(f"{each.edit} | {each.says}" if each.says else each.edit)
 
 
 class SettingsReader:
