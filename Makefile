@@ -36,6 +36,7 @@ bench: venv
 gallery: venv
 	PYTHONPATH=. $(PY) tools/gallery.py
 	PYTHONPATH=. $(PY) tools/cast_pictures.py
+	PYTHONPATH=. $(PY) tools/line_ups.py
 
 venv:
 	@sh tools/make_venv.sh "$(VENV)" "$(BLENDER)" "$(PYTHON)"
