@@ -14,7 +14,8 @@ from .rotations import X, Y, Z, norm, unit
 
 _FACES = unit(np.array([each for each in product((-1.0, 0.0, 1.0), repeat=3) if any(each)]))
 _EYE, _MOUTH = "face.eye.L", "face.mouth"  # of our cast, whose hair and hats would mislead
-THICKNESS = 0.085  # from the middle of a hand to its palm, in lengths of the arm
+# From the middle of a hand to its palm, in lengths of the arm. A ball's arms are short and stout.
+_THICKNESS, _ON_A_BALL = 0.085, 0.19
 _DOWN_AND_OUT, _OUT = (0.45, 0.15, -1.0), (1.0, 0.1, -0.35)
 
 
@@ -31,16 +32,33 @@ class HandPlace:
 
 def hand_places(rig: Rig, arm: Limb) -> dict[str, HandPlace]:
     flip = np.array([outward_of(arm[0]), 1.0, 1.0])
-    joints = [rig.links[name].joint for name in arm]
-    length = float(norm(np.diff(joints, axis=0)).sum())
+    length = length_of(rig, arm)
     found = {**_on_the_head(rig, length), **_on_the_trunk(rig, arm, length)}
+    if is_a_ball(rig):
+        found |= _on_a_ball(rig, length)
     places = {}
     for name, (link, point, *ways) in found.items():
         palm, fingers, elbow = (unit(np.array(way, float)) * flip for way in ways)
         places[name] = HandPlace(
-            link, point * flip - THICKNESS * length * palm, palm, fingers, elbow
+            link, point * flip - thickness_of(rig, arm) * palm, palm, fingers, elbow
         )
     return places
+
+
+def length_of(rig: Rig, arm: Limb) -> float:
+    return float(norm(np.diff([rig.links[name].joint for name in arm], axis=0)).sum())
+
+
+def thickness_of(rig: Rig, arm: Limb) -> float:
+    return length_of(rig, arm) * (_ON_A_BALL if is_a_ball(rig) else _THICKNESS)
+
+
+def is_a_ball(rig: Rig) -> bool:
+    """Whether it has no legs, and its arms grow from the sides of its head."""
+    if rig.legs:
+        return False
+    _, centre, radii, _ = head_of(rig)
+    return all(norm((rig.links[it].joint - centre) / radii) < 1.25 for it in rig.named("arm"))
 
 
 _Way = tuple[float, float, float] | Floats
@@ -89,8 +107,7 @@ def _on_the_trunk(rig: Rig, arm: Limb, length: float) -> _Found:
     hip = rig.links[rig.hind_legs[0][0]].joint[2] if rig.hind_legs else skin[:, 2].min()
     front, back, width = skin[:, 1].min(), skin[:, 1].max(), shoulder[0]
     girth = np.abs(rig.skin_of("hips" if rig.legs else "head")[:, 0]).max()
-    if not rig.legs:  # its chest is the lower part of its face
-        chest, girth, front = head_of(rig)[0], min(girth, 0.85 * width), 0.88 * front
+    girth = girth if rig.legs else min(girth, 0.85 * width)
     tall = (shoulder[2] - hip) * (1.0 if rig.legs else 0.62)
 
     def at(x: float, y: float, up: float) -> Floats:
@@ -121,3 +138,29 @@ def _on_the_trunk(rig: Rig, arm: Limb, length: float) -> _Found:
             spot = knee + 0.18 * (top - knee) - 0.8 * radius * Y
             found["knee"] = (thigh, spot, Y, (-0.15, 0, -1), (1, 0, 0.4))
     return found
+
+
+def _on_a_ball(rig: Rig, arm: float) -> _Found:
+    """Its trunk is the lower part of its face, and its ears are high up."""
+    link, centre, radii, mouth = head_of(rig)
+
+    def on(x: float, y: float, z: float, off: float = 0.0) -> tuple[Floats, Floats]:
+        way = unit(np.array([x, y, z]))
+        return centre + (radii + off * arm) * way, -way
+
+    level = float((mouth - centre)[2] / radii[2])
+    return {
+        "mouth": (link, *on(0.14, -0.9, level), (-1, 0, 0.55), (0.3, -0.4, -1)),
+        "chin": (link, *on(0.16, -0.75, level - 0.36), (-1, -0.2, 0.6), (0.3, -0.4, -1)),
+        "cheek": (link, *on(0.66, -0.72, -0.15), (0, -0.1, 1), (0.6, -0.3, -1)),
+        "eye": (link, *on(0.36, -0.92, 0.1), (-0.6, 0, 1), (0.6, -0.4, -1)),
+        "forehead": (link, *on(0.36, -0.8, 0.52), (-1, 0, 0.5), (1, -0.4, -0.2)),
+        "ear": (link, *on(0.85, -0.35, 0.42), (-0.3, 0, 1), (1, -0.3, -0.3)),
+        "crown": (link, *on(0.62, -0.42, 0.68), (-1, 0, 0.8), (1, -0.3, 0.2)),
+        "chest": (link, *on(0.16, -0.78, -0.6), (-1, -0.1, 0.3), (0.4, -0.4, -1)),
+        "belly": (link, *on(0.34, -0.62, -0.7), (-1, -0.3, -0.2), (0.8, -0.3, -0.6)),
+        "hip": (link, *on(0.74, -0.22, -0.62), (-0.7, -0.3, -0.6), (1, 0, 0)),
+        "back": (link, *on(0.55, 0.65, -0.5), (-1, 0.4, -0.3), (1, 0.4, -0.5)),
+        "elbow": (link, *on(-0.12, -0.8, -0.6, 0.1), (-1, 0.1, 0.15), (0.4, -0.5, -1)),
+        "front": (link, on(0, -0.85, -0.52, 0.55)[0], -X, (-0.2, -0.7, 0.7), (0.6, -0.2, -1)),
+    }

@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..language.channels import HAND_PLACES
 from ..language.curves import smoothstep
 from ..playback.motion import Motion
-from .hand_places import THICKNESS, hand_places, head_of
+from .hand_places import hand_places, head_of, is_a_ball, length_of, thickness_of
 from .kinematics import Pose, swing_of, turned
 from .links import ARMS, Limb, outward_of
 from .rotations import (
@@ -36,7 +36,9 @@ _REFERENCE_ARM = 0.81  # in leg lengths: what a move's distances are measured ag
 _PALM = 0.5  # of the way down a hand
 _STRAIGHTEST = 0.98
 _MOST_SHRUG = 0.24  # of the arm's length: how far a shoulder goes after a hand that falls short
-_MOST_ROUND_A_BALL = np.radians(48)
+_MOST_ROUND_A_BALL = np.radians(80)
+_AT_EASE = 0.8  # of an arm's full stretch
+_BEHIND = np.radians(50)  # how far back an arm swings on its way behind the body
 _MOST_WRIST = np.radians(58)
 _FOREARM_TWIST = 0.5
 _PASSES = 6
@@ -54,21 +56,52 @@ class _Goal:
 
 
 class _Clearance:
-    """Keeps a hand's points off the head and the floor."""
+    """Keeps an arm's points off the head, the trunk and the floor."""
 
     def __init__(self, pose: Pose, arm: Limb) -> None:
-        link, centre, radii, _ = head_of(pose.rig)
-        self._pose, self._turn = pose, pose.turn(link)
-        self._gap = THICKNESS * _length(pose, arm) * (1.0 if pose.rig.legs else 2.2)
-        self._centre = pose.places[link] + rotate(self._turn, centre - pose.rig.links[link].joint)
-        self._radii = radii + self._gap
+        rig, self._pose, self._gap = pose.rig, pose, thickness_of(pose.rig, arm)
+        link, centre, radii, _ = head_of(rig)
+        self._head = self._solid(link, centre, radii + self._gap)
+        self._trunk = None
+        if rig.legs:
+            skin = rig.skin_of("hips", "torso")
+            low, high = skin.min(axis=0), skin.max(axis=0)
+            radii = np.maximum((high - low) / 2, 0.02 * rig.height)
+            radii[0] = np.clip(np.abs(rig.skin_of("hips")[:, 0]).max(), radii[0] / 2, radii[0])
+            self._trunk = self._solid(rig.named("torso")[0], (low + high) / 2, radii + self._gap)
+
+    def _solid(self, link: str, centre: Floats, radii: Floats) -> tuple[Floats, Floats, Floats]:
+        pose, turn = self._pose, self._pose.turn(link)
+        return pose.places[link] + rotate(turn, centre - pose.rig.links[link].joint), turn, radii
 
     def push(self, points: Floats) -> Floats:
-        offsets = points - self._centre
-        depth = norm(rotate(inverse(self._turn), offsets) / self._radii)
-        out = offsets * np.maximum(1 / np.maximum(depth, 0.3) - 1, 0.0)[:, None]
+        centre, turn, radii = self._head
+        depth = norm(rotate(inverse(turn), points - centre) / radii)
+        out = (points - centre) * np.maximum(1 / np.maximum(depth, 0.3) - 1, 0.0)[:, None]
         under = self._pose.floor + self._gap - self._pose.height_of(points)
         return np.asarray(out + np.maximum(under, 0.0)[:, None] * self._pose.root.up)
+
+    def as_far_out(self, point: Floats, start: Floats, end: Floats, share: Floats) -> Floats:
+        """Moves a point on the line between two others onto their arc round the head."""
+        centre = self._head[0]
+        far = (1 - share) * norm(start - centre) + share * norm(end - centre)
+        return np.asarray(centre + unit(point - centre) * far[:, None])
+
+    def off_trunk(self, points: Floats) -> Floats:
+        """The way out of a trunk is never along it."""
+        if self._trunk is None:
+            return np.zeros((1, 3))
+        centre, turn, radii = self._trunk
+        offsets = rotate(inverse(turn), points - centre)
+        across, up = norm(offsets[:, :2] / radii[:2]), np.abs(offsets[:, 2]) / radii[2]
+        depth = np.maximum(1 - across, 0.0) * smoothstep((1 - up) / 0.4) / np.maximum(across, 0.4)
+        return rotate(turn, offsets * (1, 1, 0) * depth[:, None])
+
+    def both(self, *points: Floats) -> Floats:
+        """The one shift that does most for all of them."""
+        pushes = np.array(np.broadcast_arrays(*(self.push(it) + self.off_trunk(it) for it in points)))
+        sizes = norm(pushes)[..., None] ** 2 + 1e-30
+        return np.asarray((pushes * sizes).sum(axis=0) / sizes.sum(axis=0))
 
 
 def touches(motion: Motion) -> bool:
@@ -89,12 +122,8 @@ def place_hands(pose: Pose, motion: Motion) -> None:
                 pose.swing(parts[0], blend(IDENTITY, between(*spans), goal.weight))
 
 
-def _length(pose: Pose, arm: Limb) -> float:
-    return float(norm(np.diff([pose.rig.links[name].joint for name in arm], axis=0)).sum())
-
-
 def _goal(pose: Pose, motion: Motion, arm: Limb, weights: dict[str, Floats]) -> _Goal:
-    rig, side, length = pose.rig, outward_of(arm[0]), _length(pose, arm)
+    rig, side, length = pose.rig, outward_of(arm[0]), length_of(pose.rig, arm)
     chest = pose.frames[rig.links[arm[0]].parent or arm[0]]
     nudge = (motion[f"{way}:{arm[2]}"] * length / _REFERENCE_ARM for way in ("out", "fore", "up"))
     offset = vectors(*nudge) * (side, -1, 1)
@@ -116,7 +145,7 @@ def _goal(pose: Pose, motion: Motion, arm: Limb, weights: dict[str, Floats]) -> 
 
 def _on_the_floor(pose: Pose, motion: Motion, arm: Limb, offset: Floats) -> list[Floats]:
     """Under the shoulder, with its offsets along the floor."""
-    heading, length = turned(Z, motion["twist:root"]), _length(pose, arm)
+    heading, length = turned(Z, motion["twist:root"]), length_of(pose.rig, arm)
 
     def local(way: Floats) -> Floats:
         return pose.root.local(rotate(heading, way))
@@ -132,20 +161,20 @@ def _reach(pose: Pose, motion: Motion, arm: Limb, goal: _Goal) -> None:
     spans = np.diff([rig.standing[name] for name in arm], axis=0)
     along, palm, to_palm = _hand_at_rest(pose, arm, unit(spans[1]))
     shoulder, fingers = _shoulder(pose, arm, goal, to_palm), goal.fingers
-    clear, aside = _Clearance(pose, arm), np.zeros((1, 3))
+    clear, aside, way = _Clearance(pose, arm), np.zeros((1, 3)), goal.elbow
     # The wrist bends only so far, and an arm that falls short must not cut through the head.
     for _ in range(_PASSES):
         wrist = goal.point - to_palm * fingers + aside
-        elbow, wrist, hinge = _bent(shoulder, wrist, norm(spans), goal.elbow, motion, arm)
+        elbow, wrist, hinge = _bent(shoulder, wrist, norm(spans), way, motion, arm)
+        way = unit(way + 2 * clear.both(elbow, (elbow + wrist) / 2) / norm(spans).sum())
         forearm = unit(wrist - elbow)
         wanted = unit(goal.fingers + clear.push(wrist + 1.7 * to_palm * goal.fingers) / to_palm / 2)
         bend = np.arccos(np.clip(dot(forearm, wanted), -1, 1))
         eased = _MOST_WRIST * np.tanh(bend / _MOST_WRIST) * (1 - smoothstep(bend / 0.6 - 4))
         fingers = rotate(about(unit(cross(forearm, wanted)), eased), forearm)
-        pushes = np.array([clear.push(wrist + it * to_palm * fingers) for it in (0.0, 1.0, 1.7)])
-        sizes = norm(pushes)[..., None] ** 2 + 1e-30
+        push = clear.both(*(wrist + it * to_palm * fingers for it in (0.0, 1.0, 1.7)))
         short = np.maximum(norm(goal.point - shoulder) / (norm(spans).sum() + to_palm), 1.0)
-        aside = aside + short[:, None] * (pushes * sizes).sum(axis=0) / sizes.sum(axis=0)
+        aside = aside + short[:, None] * push
     above = _aligned(spans[0], X, elbow - shoulder, hinge)
     below = multiply(between(rotate(above, spans[1]), forearm), above)
     hand = multiply(between(rotate(below, along), fingers), below)
@@ -158,16 +187,38 @@ def _reach(pose: Pose, motion: Motion, arm: Limb, goal: _Goal) -> None:
     # Each joint turns from the pose that it had, so the hand travels in an arc.
     had = now = wanted = pose.frames[rig.links[upper].parent or upper]
     place = pose.places[upper] + goal.weight[:, None] * (shoulder - pose.places[upper])
+    if is_a_ball(rig):  # round it, and not through it
+        place = clear.as_far_out(place, pose.places[upper], shoulder, goal.weight)
     for name, frame, span in zip(arm, (above, below, hand), (*spans, 0 * X), strict=True):
         own = multiply(inverse(had), pose.frames[name]), multiply(inverse(wanted), frame)
         had, wanted, now = pose.frames[name], frame, multiply(now, blend(*own, goal.weight))
         pose.frames[name], pose.places[name] = now, place
         place = place + rotate(now, span)
+    _go_round(pose, arm, goal, clear, to_palm * along)
+
+
+def _go_round(pose: Pose, arm: Limb, goal: _Goal, clear: _Clearance, to_palm: Floats) -> None:
+    """On its way to a place, the arm swings out as far as it must to miss the body."""
+    upper, _, end = arm
+    under_way = 4 * goal.weight * (1 - goal.weight)
+    if not under_way.any():
+        return
+    chest, shoulder = pose.frames[pose.rig.links[upper].parent or upper], pose.places[upper]
+    if pose.rig.legs:
+        behind = smoothstep(2 * dot(goal.palm, rotate(chest, -Y)) - 1)
+        behind = behind * smoothstep(-3 * dot(goal.fingers, rotate(chest, Z)))
+        axis = rotate(chest, unit(X - 0.5 * outward_of(upper) * Y))
+        pose.swing(upper, about(axis, _BEHIND * behind * under_way))
+    for _ in range(_PASSES // 2):
+        wrist, palm = pose.places[end], rotate(pose.frames[end], to_palm)
+        push = clear.both(*(wrist + it * palm for it in (0.0, 1.0, 1.7)))
+        span = wrist + palm - shoulder
+        pose.swing(upper, between(span, span + push * smoothstep(2 * under_way)[:, None]))
 
 
 def _hand_at_rest(pose: Pose, arm: Limb, forearm: Floats) -> tuple[Floats, Floats, float]:
     """As it stands: the way of its fingers and of its palm, and how far that is from the wrist."""
-    link, length = pose.rig.links[arm[2]], _length(pose, arm)
+    link, length = pose.rig.links[arm[2]], length_of(pose.rig, arm)
     found = next((hand for hand in pose.rig.hands if hand.part == arm[2]), None)
     to_palm = _PALM * float(np.clip(link.radius, 0.1 * length, 0.9 * length))
     if found is None or not link.bones:
@@ -176,24 +227,29 @@ def _hand_at_rest(pose: Pose, arm: Limb, forearm: Floats) -> tuple[Floats, Float
 
 
 def _shoulder(pose: Pose, arm: Limb, goal: _Goal, to_palm: float) -> Floats:
-    rig, length, shoulder = pose.rig, _length(pose, arm), pose.places[arm[0]]
+    rig, length, shoulder = pose.rig, length_of(pose.rig, arm), pose.places[arm[0]]
     top = next(bone for bone in rig.skeleton.bones if bone.name == rig.links[arm[0]].bones[0])
     if top.connected:
         return shoulder
-    short = np.maximum(norm(goal.point - shoulder) - 0.8 * (length + to_palm), 0.0)
-    if rig.legs:
+    short = np.maximum(norm(goal.point - shoulder) - _AT_EASE * (length + to_palm), 0.0)
+    if not is_a_ball(rig):
         most = _MOST_SHRUG * length
         gone = most * np.tanh((short / most) ** 2 / (1 + short / most))
         return np.asarray(shoulder + unit(goal.point - shoulder) * gone[:, None])
-    # A body with no legs is a ball, and its short arms slide round it.
-    centre = pose.places["hips"]
+    # A ball's short arms slide round it, until the place is within easy reach.
+    link, centre, radii, _ = head_of(rig)
+    centre = pose.places[link] + rotate(pose.turn(link), centre - rig.links[link].joint)
     start, end = shoulder - centre, goal.point - centre
     apart = np.arccos(np.clip(dot(unit(start), unit(end)), -1, 1))
-    angle = _MOST_ROUND_A_BALL * np.tanh(
-        np.minimum(short / norm(start), apart) / _MOST_ROUND_A_BALL
-    )
-    stood_off = start * (1 + 0.14 * angle[:, None])
-    return np.asarray(centre + rotate(about(unit(cross(start, end)), angle), stood_off))
+    near, far, easy = float(radii.min()), norm(end), _AT_EASE * (length + to_palm)
+    spanned = np.arccos(np.clip((near**2 + far**2 - easy**2) / (2 * near * far), -1, 0.97))
+    over = np.maximum(apart - spanned, 0.0)
+    over = over**2 / (over + 0.03)
+    angle = over / (1 + (over / _MOST_ROUND_A_BALL) ** 6) ** (1 / 6)
+    # Once away from its socket, a shoulder rides on the skin.
+    rise = smoothstep(angle / 0.6) * np.maximum(near / norm(start) - 1, 0.0)
+    turn = about(unit(cross(start, end)), angle)
+    return np.asarray(centre + rotate(turn, start * (1 + rise[:, None])))
 
 
 def _bent(
