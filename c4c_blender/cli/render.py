@@ -33,7 +33,7 @@ if TYPE_CHECKING:
     from ..engine.body.rig import Rig
 
 _MOST_SAMPLES = 1024
-_THREE_QUARTERS = 58.0  # degrees from facing the camera
+_THREE_QUARTERS, _BALL_IN_PROFILE = 58.0, 52.0  # degrees from facing the camera
 
 
 def add_parser(commands: Commands) -> ArgumentParser:
@@ -152,6 +152,9 @@ def _baked(args: Namespace, clips: list[MoveRecipe]) -> tuple[Scene, list[Object
         bake_clips(args, armature, clips, alone=True)
     scene = keep_only(armatures[0]) if args.rig else armatures[0].users_scene[0]
     scene.frame_set(1)
+    if not (args.rig or args.facing or args.sprites):
+        for armature in armatures:
+            _show_face(armature, clips)
     if args.rig:
         rig = read_rig(armatures[0])[0]
         turn_to_camera(scene, armatures[0], rig, 0.0 if args.facing else _best_turn(clips, rig))
@@ -162,6 +165,17 @@ def _baked(args: Namespace, clips: list[MoveRecipe]) -> tuple[Scene, list[Object
             restyle(armatures[0])
         scene.frame_set(1)
     return scene, armatures
+
+
+def _show_face(armature: Object, clips: list[MoveRecipe]) -> None:
+    """In profile a ball shows neither its face nor its arms, so it is seen at three quarters."""
+    from ..api.sprites import usual_facing
+    from ..engine.body.hand_places import is_a_ball
+    from ..scene.rigs.reading import read_rig
+
+    rig = read_rig(armature)[0]
+    if is_a_ball(rig) and all(np.isclose(usual_facing(clip, rig), 90) for clip in clips):
+        armature.rotation_euler.z += np.radians(_BALL_IN_PROFILE - 90)
 
 
 def _best_turn(clips: list[MoveRecipe], rig: Rig) -> float:

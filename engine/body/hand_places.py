@@ -9,8 +9,9 @@ import numpy as np
 
 from ..arrays import Floats
 from .links import Limb, outward_of
+from .rearing import tip_of
 from .rig import Rig
-from .rotations import X, Y, Z, norm, unit
+from .rotations import X, Y, Z, about, norm, rotate, unit
 
 _FACES = unit(np.array([each for each in product((-1.0, 0.0, 1.0), repeat=3) if any(each)]))
 _EYE, _MOUTH = "face.eye.L", "face.mouth"  # of our cast, whose hair and hats would mislead
@@ -33,7 +34,8 @@ class HandPlace:
 def hand_places(rig: Rig, arm: Limb) -> dict[str, HandPlace]:
     flip = np.array([outward_of(arm[0]), 1.0, 1.0])
     length = length_of(rig, arm)
-    found = {**_on_the_head(rig, length), **_on_the_trunk(rig, arm, length)}
+    on_the_trunk = _on_a_reared_trunk if rig.front_legs else _on_the_trunk
+    found = {**_on_the_head(rig, length), **on_the_trunk(rig, arm, length)}
     if is_a_ball(rig):
         found |= _on_a_ball(rig, length)
     places = {}
@@ -137,6 +139,30 @@ def _on_the_trunk(rig: Rig, arm: Limb, length: float) -> _Found:
             radius = np.ptp(rig.links[thigh].skin[:, 0]) / 2
             spot = knee + 0.18 * (top - knee) - 0.8 * radius * Y
             found["knee"] = (thigh, spot, Y, (-0.15, 0, -1), (1, 0, 0.4))
+    return found
+
+
+def _on_a_reared_trunk(rig: Rig, arm: Limb, length: float) -> _Found:
+    """Its belly is its front, and its head is up."""
+    chest, shoulder = rig.named("torso")[-1], rig.links[arm[0]].joint * (outward_of(arm[0]), 1, 1)
+    skin, down = rig.skin_of("hips", "torso"), about(X, np.array([tip_of(rig)]))
+    depth, girth = shoulder[2] - skin[:, 2].min(), np.abs(skin[:, 0]).max()
+    tall = rig.links[rig.hind_legs[0][0]].joint[1] - shoulder[1] if rig.hind_legs else length
+    over = (0.2 + 0.2 * (outward_of(arm[0]) > 0)) * length
+    upright: dict[str, tuple[_Way, ...]] = {
+        "chest": ((0.3 * girth, -depth, -0.1 * tall), Y, (-1, 0, 0.3), (1, -0.3, -1)),
+        "belly": ((0.5 * girth, -depth, -0.6 * tall), Y, (-1, 0, -0.6), (1, -0.2, -0.2)),
+        "hip": ((girth, -0.3 * depth, -0.65 * tall), -X, (-0.2, -0.4, -1), (1, 0.3, 0)),
+        "back": ((girth, depth, -0.7 * tall), -X, (0, 0.5, -1), (1, 0.4, 0)),
+        "knee": ((0.8 * girth, -depth, -tall), Y, -Z, (1, 0, 0.2)),
+        "elbow": ((-0.3 * girth, -depth - over, -0.3 * tall), Y, -X, (1, -0.6, -0.5)),
+        "front": ((0, -0.85 * length, -0.2 * length), -X, (-0.3, -1, 0.2), (1, 0, -1)),
+        "overhead": ((shoulder[0] + length, -0.3 * length, 0.6 * length), -Y, Z, (1, 0, -1)),
+    }
+    found: _Found = {}
+    for name, ways in upright.items():
+        point, palm, fingers, elbow = rotate(down, np.array(ways, float))
+        found[name] = (chest, point + shoulder * (0, 1, 1), palm, fingers, elbow)
     return found
 
 

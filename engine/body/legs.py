@@ -91,7 +91,7 @@ def _move_hips_first(pose: Pose, targets: dict[Limb, Floats]) -> None:
 def _placed(pose: Pose, motion: Motion, unit: Floats, limb: Limb, free: Floats) -> Floats:
     """The ankle's target once `planted`, `step`, `lift` and `spread` have had their say."""
     foot, root = limb[2], pose.root
-    heading = turned(Z, motion["twist:root"])
+    heading = turned(Z, motion["twist:root"] - motion[f"lag:{foot}"])
     planted = np.clip(motion[f"plant:{foot}"], 0, 1)
     step, lift = motion[f"step:{foot}"], motion[f"lift:{foot}"]
     offset = vectors(outward_of(foot) * motion[f"spread:{foot}"], -step, lift) * unit[:, None]

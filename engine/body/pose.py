@@ -15,6 +15,7 @@ from .floor import keep_above_floor, lowered_floor
 from .kinematics import Pose, Root, forward_kinematics, turned
 from .legs import place_feet
 from .lying import rest_on_floor
+from .rearing import rearing_swings, with_paws_free
 from .rig import Rig
 from .roles import spread_over_roles
 from .rotations import X, Y, Z, multiply, rotate, vectors
@@ -45,9 +46,9 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
         motion = with_springs(motion, rig)
     if fitted:
         motion = sat_as_an_animal(motion, rig)
-    motion = spread_over_roles(motion, rig)
+    motion = with_paws_free(spread_over_roles(motion, rig), rig)
     root = _root(motion, unit, rig.can_squash)
-    swings = wing_swings(motion, rig) | stub_swings(motion, rig)
+    swings = wing_swings(motion, rig) | stub_swings(motion, rig) | rearing_swings(motion, rig)
     pose = forward_kinematics(motion, rig, root, unit, swings, spine_bends(motion, rig))
     pose.floor = lowered_floor(motion, rig)
     if rig.is_long:

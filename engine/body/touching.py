@@ -13,6 +13,7 @@ from ..playback.motion import Motion
 from .hand_places import hand_places, head_of, is_a_ball, length_of, thickness_of
 from .kinematics import Pose, swing_of, turned
 from .links import ARMS, Limb, outward_of
+from .rearing import reared, tip_of
 from .rotations import (
     IDENTITY,
     X,
@@ -63,7 +64,7 @@ class _Clearance:
         link, centre, radii, _ = head_of(rig)
         self._head = self._solid(link, centre, radii + self._gap)
         self._trunk = None
-        if rig.legs:
+        if 0 < rig.legs < 4:
             skin = rig.skin_of("hips", "torso")
             low, high = skin.min(axis=0), skin.max(axis=0)
             radii = np.maximum((high - low) / 2, 0.02 * rig.height)
@@ -109,22 +110,29 @@ def touches(motion: Motion) -> bool:
 
 
 def place_hands(pose: Pose, motion: Motion) -> None:
-    for arm in ARMS if pose.rig.legs < 4 else ():
-        weights = {it: np.clip(motion[f"on-{it}:{arm[2]}"], 0, 1) for it in HAND_PLACES}
+    free = smoothstep(reared(motion, pose.rig)) if pose.rig.legs >= 4 else 1.0
+    for arm in ARMS:
+        weights = {it: free * np.clip(motion[f"on-{it}:{arm[2]}"], 0, 1) for it in HAND_PLACES}
         parts = [part for part in arm if part in pose.rig.links]
         if len(parts) > 1 and any(each.any() for each in weights.values()):
             limb = parts[0], parts[-2], parts[-1]
             goal = _goal(pose, motion, limb, weights)
-            if len(parts) == 3:
+            if len(parts) == 3 and pose.rig.links[arm[2]].parent == arm[1]:
                 _reach(pose, motion, limb, goal)
-            else:  # an arm with no elbow points there
-                spans = (it - pose.places[parts[0]] for it in (pose.places[parts[1]], goal.point))
+            else:  # an arm with no elbow, or with two, points there
+                spans = (it - pose.places[parts[0]] for it in (pose.places[parts[-1]], goal.point))
                 pose.swing(parts[0], blend(IDENTITY, between(*spans), goal.weight))
+
+
+def _chest(pose: Pose, arm: Limb) -> Floats:
+    """Its turn from that of an upright body."""
+    chest = pose.frames[pose.rig.links[arm[0]].parent or arm[0]]
+    return multiply(chest, about(X, np.array([tip_of(pose.rig)])))
 
 
 def _goal(pose: Pose, motion: Motion, arm: Limb, weights: dict[str, Floats]) -> _Goal:
     rig, side, length = pose.rig, outward_of(arm[0]), length_of(pose.rig, arm)
-    chest = pose.frames[rig.links[arm[0]].parent or arm[0]]
+    chest = _chest(pose, arm)
     nudge = (motion[f"{way}:{arm[2]}"] * length / _REFERENCE_ARM for way in ("out", "fore", "up"))
     offset = vectors(*nudge) * (side, -1, 1)
     places, sums, total = hand_places(rig, arm), np.zeros((4, 1, 3)), np.zeros(1)
@@ -157,7 +165,7 @@ def _on_the_floor(pose: Pose, motion: Motion, arm: Limb, offset: Floats) -> list
 
 
 def _reach(pose: Pose, motion: Motion, arm: Limb, goal: _Goal) -> None:
-    rig, (upper, lower, end) = pose.rig, arm
+    rig, (upper, _, end) = pose.rig, arm
     spans = np.diff([rig.standing[name] for name in arm], axis=0)
     along, palm, to_palm = _hand_at_rest(pose, arm, unit(spans[1]))
     shoulder, fingers = _shoulder(pose, arm, goal, to_palm), goal.fingers
@@ -203,7 +211,7 @@ def _go_round(pose: Pose, arm: Limb, goal: _Goal, clear: _Clearance, to_palm: Fl
     under_way = 4 * goal.weight * (1 - goal.weight)
     if not under_way.any():
         return
-    chest, shoulder = pose.frames[pose.rig.links[upper].parent or upper], pose.places[upper]
+    chest, shoulder = _chest(pose, arm), pose.places[upper]
     if pose.rig.legs:
         behind = smoothstep(2 * dot(goal.palm, rotate(chest, -Y)) - 1)
         behind = behind * smoothstep(-3 * dot(goal.fingers, rotate(chest, Z)))

@@ -14,6 +14,7 @@ LOOKS = (
     *("suspicious", "disgusted", "scared", "smug", "embarrassed", "confused", "crying"),
 )
 SIGNS = ("tears", "blush", "sweat")
+POSTURES = ("course", "sitting", "reared", "grounded", "limp")
 
 _CENTRE_PARTS = ("hips", "torso", "head", "tail")
 _PAIRED_PARTS = ("arm", "forearm", "hand", "leg", "shin", "foot", "ear")
@@ -22,7 +23,7 @@ _SIDES = (("left", "-1", ".L"), ("right", "1", ".R"))
 
 # Listing word and key prefix. These mean the same in every view.
 _AXES = (("pitch", "pitch"), ("roll", "roll"), ("twist", "twist"))
-_PLACEMENT = (("planted", "plant"), ("step", "step"), ("lift", "lift"), ("spread", "spread"))
+_PLACEMENT = (("planted", "plant"), *((it, it) for it in ("step", "lift", "spread", "lag")))
 # Weights from 0 to 1. What the others leave over is `relaxed`.
 HAND_POSES = ("relaxed", "open", "fist", "point", "thumbs", "grip")
 _HAND = (*(("thumbs up" if it == "thumbs" else it, it) for it in HAND_POSES), ("palm", "palm"))
@@ -71,7 +72,7 @@ def _all_channels() -> Iterator[Channel]:
     yield from (Channel(key, key, rest=1.0) for key in ("sx", "sy"))
     yield from (Channel(key, key) for key in ("turn", "speed", "hit", "blink", "mouth"))
     yield from (Channel(key, key) for key in SIGNS)
-    yield from (Channel(key, key) for key in ("course", "stride", "sitting", "grounded", "limp"))
+    yield from (Channel(key, key) for key in (*POSTURES, "stride"))
     yield from (Channel(f"stride:{it}", f"stride {it}", rest) for it, rest in _STRIDE.items())
     yield from (Channel(f"stance:{it}", f"stance {it}") for it in STANCES)
     yield from (Channel(f"gaze:{axis}", f"gaze {axis}") for axis in "xy")

@@ -7,14 +7,13 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..arrays import Floats
-from ..language.channels import HAND_POSES, SIGNS
+from ..language.channels import HAND_POSES, POSTURES, SIGNS
 from ..problems import refuse
 from .motion import Channels, value_of
 
 _ARM, _LEG = ("arm", "forearm", "hand"), ("leg", "shin", "foot")
 _FACE = ("look", "blink", "mouth", "gaze", *SIGNS)
-_POSTURES = ("course", "sitting", "grounded", "limp")
-_WHOLE = ("forward", "left", "down", "root", "sx", "sy", "speed", "hit", *_POSTURES)
+_WHOLE = ("forward", "left", "down", "root", "sx", "sy", "speed", "hit", *POSTURES)
 _SHUFFLE, _HIGHEST_STEP = 0.05, 0.1  # leg lengths
 _NOT_LAYERED = ("facing", "leg")
 
@@ -38,7 +37,7 @@ USUAL_LAYER = ("arms", "head", "face")
 def unit_of(channel: str) -> str:
     """The limb, feature or whole-body channel that a motion's channel belongs to."""
     aspect, _, part = channel.partition(":")
-    if not part or aspect in (*_FACE, *_POSTURES):
+    if not part or aspect in (*_FACE, *POSTURES):
         return aspect
     base, dot, side = part.partition(".")
     if base == "hand" and aspect in (*HAND_POSES, "palm"):

@@ -71,7 +71,7 @@ def traits_of(move: Move, legs: int = 2) -> Traits:
     # A body with no legs floats, so its height is no part of a stance.
     written = {*map(unit_of, motion.channels), *map(unit_of, own.channels if legs else ())}
     gestures = any(np.any(own[name] != rest_of(name)) for name in own.channels.keys() - _NO_GESTURE)
-    on_the_spot = gestures and not written & _STANCE
+    on_the_spot = gestures and not written & _STANCE and not (legs >= 4 and own["reared"].any())
     hand = _leading_hand(motion)
     glances = min(motion["gaze:x"].max(), -motion["gaze:x"].min()) > _SIDELONG
     looks_about = bool(turns or (glances and not sitting.any()))

@@ -11,6 +11,7 @@ from ..language.channels import CHANNELS, HINGES, VIEWS
 from .sample import Samples
 
 SIDE, BACK = VIEWS.index("side"), VIEWS.index("back")
+_SIDEWAYS = ("roll", "twist", "lag", "sway", "ripple")
 
 
 def starting_view(legs: int) -> str:
@@ -35,7 +36,7 @@ def mirrored(samples: Samples, start: str) -> Samples:
     channels = {}
     for key, values in samples.channels.items():
         aspect = CHANNELS[key].aspect
-        if aspect in ("roll", "twist", "sway", "ripple") or key in ("turn", "course", "gaze:x"):
+        if aspect in _SIDEWAYS or key in ("turn", "course", "gaze:x"):
             values = -values
         elif key in ("dx", "rot") or (aspect == "part" and not is_hinge(key)):
             values = values * unless_side
