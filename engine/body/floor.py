@@ -32,7 +32,8 @@ def lowered_floor(motion: Motion, rig: Rig) -> Floats:
         return np.zeros(1)
     rises = np.broadcast_arrays(*(ankle(dict(motion.channels), side)[1] for side in SIDES))
     dug = np.minimum(np.max(rises, axis=0) + _DIGGING, 0)
-    return np.asarray(2 * dug * rig.leg_length)
+    resting = np.clip(4 * np.maximum(motion["grounded"], motion["limp"]), 0, 1)
+    return np.asarray(2 * dug * (1 - resting) * rig.leg_length)
 
 
 def keep_above_floor(pose: Pose, motion: Motion) -> None:

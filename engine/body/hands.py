@@ -88,7 +88,7 @@ def keep_hands_out(pose: Pose) -> None:
             push = _push(pose, _carried(pose, hand, points), bulks, skins, side, stiff)
             if norm(push).max() < 0.002 * pose.rig.height:
                 break
-            _move_hand(pose, arm, push * (_STUB_PUSH if hand is arm[0] else 1))
+            move_hand(pose, arm, push * (_STUB_PUSH if hand is arm[0] else 1))
 
 
 def _turn_blade_out(pose: Pose, hand: Link, blade: Floats, bulks: list[_Bulk]) -> None:
@@ -143,10 +143,10 @@ def raise_hands(pose: Pose) -> None:
         for _ in range(_PASSES):
             if not (depth := pose.depth(*(link.name for link in arm[-2:]))).any():
                 break
-            _move_hand(pose, arm, depth[:, None] * pose.root.up)
+            move_hand(pose, arm, depth[:, None] * pose.root.up)
 
 
-def _move_hand(pose: Pose, arm: list[Link], shift: Floats) -> None:
+def move_hand(pose: Pose, arm: list[Link], shift: Floats) -> None:
     upper, hand = arm[0].name, arm[-1].name
     longest = norm(np.diff([link.joint for link in arm], axis=0)).sum()
     shift = shift * np.minimum(_MOST_PUSH * longest / np.maximum(norm(shift), 1e-30), 1)[:, None]

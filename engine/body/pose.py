@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..playback.motion import Motion
 from .arms import stub_swings
+from .clearing import clear_arms
 from .fingers.palms import show_palms
 from .floor import keep_above_floor, lowered_floor
 from .kinematics import Pose, Root, forward_kinematics, turned
@@ -65,6 +66,8 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     if touches(motion):  # last, since a hand that is on the face must not be pushed off it
         place_hands(pose, motion)
         show_palms(pose, motion, facing)
+    if fitted and (touches(motion) or not rig.is_reference):
+        clear_arms(pose, with_trunk=touches(motion))
 
     location = rotate(facing, pose.root.location)
     if options.root_motion:

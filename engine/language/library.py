@@ -23,8 +23,9 @@ _SUFFIXES = (".json", ".txt", ".md")
 
 Folders = Iterable[str | Path]
 Purpose = Literal[
-    "resting", "talking", "walking", "fleeing", "sitting down", "sitting", "standing up"
-]
+    "resting", "talking", "walking", "fleeing", "sitting down", "sitting", "standing up",
+    "lying down", "getting up",
+]  # fmt: skip
 
 
 def library(folders: Folders = ()) -> tuple[Move, ...]:

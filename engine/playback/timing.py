@@ -13,6 +13,19 @@ from .clock import NEVER, TICKS, to_ticks
 
 _LONGEST_COMMON_PERIOD = 20 * TICKS
 _FALLBACK_CYCLE = 5 * TICKS
+_MOST_PASSES, _ROUNDING = 12, 4  # of the longest period; ticks in each period
+
+
+def _common_period(periods: set[int]) -> int:
+    longest = max(periods)
+    if (exact := math.lcm(*periods)) < _LONGEST_COMMON_PERIOD:
+        return exact
+    # A half or a third of a period is rounded to a tick, and must still count as dividing it.
+    for cycle in range(longest, _MOST_PASSES * longest + 1, longest):
+        fits = (min(cycle % it, -cycle % it) <= _ROUNDING * (cycle // it + 1) for it in periods)
+        if all(fits) and (cycle == longest or cycle < _LONGEST_COMMON_PERIOD):
+            return cycle
+    return _FALLBACK_CYCLE
 
 
 class Timing:
@@ -92,9 +105,7 @@ class Timing:
         """When everything that happens once is over, and the period of what goes on."""
         found = [each for script in scripts for each in self._rhythms(script, 0)]
         periods = [period for _, period in found if period]
-        cycle = math.lcm(*periods) if periods else _FALLBACK_CYCLE
-        if cycle >= _LONGEST_COMMON_PERIOD and cycle != max(periods):
-            cycle = _FALLBACK_CYCLE
+        cycle = _common_period(set(periods)) if periods else _FALLBACK_CYCLE
         return max((start for start, _ in found), default=0), cycle
 
     def _rhythms(self, body: Body, now: int) -> Iterator[tuple[int, int]]:

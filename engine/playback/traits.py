@@ -30,6 +30,7 @@ _RATE, _MOST_SAMPLES = 30, 2000
 _SLOWEST_GAIT = 0.05  # a second
 _FEET_AHEAD, _SEAT_HEIGHT = 0.25, 0.75  # of the hips, and the hips above the ankles
 _IN_THE_AIR, _KICK, _RAISED_PAW = 0.03, 0.25, 0.5
+_LOW = 0.45  # a squat, or on the knees
 _TIPPED_OVER, _TURNED_ROUND = 60.0, 90.0
 _LEADING_HAND = 0.35  # of an arm's length
 # Above a hanging hand, in lengths of the arm.
@@ -41,11 +42,14 @@ _SMALL_SHIFT, _SMALL_LEAN = 0.06, 20.0
 
 @dataclass(frozen=True)
 class Traits:
-    travels: bool  # a gait
+    travels: bool  # a gait that goes ahead
     sits_down: bool
     seated: bool  # throughout
     stands_up: bool
     lies_down: bool  # ends on the floor, and does not get up by itself
+    starts_lying: bool
+    ends_flat: bool  # so that it takes a move to get it up
+    at_rest: bool  # it ends lying with its hands on its body, and not sprawled
     needs_feet: bool  # a sitter gets up for it
     on_the_spot: bool  # a gesture that leaves the legs to another move
     hand: Hand  # the hand that leads, if one does
@@ -64,14 +68,19 @@ def traits_of(move: Move, legs: int = 2) -> Traits:
     out_cold = sitting[-1] and motion["blink"][-1] > 0.9 and motion["down"][-1] > 0.5
     tipped = max(abs((motion[f"{axis}:root"][-1] + 180) % 360 - 180) for axis in ("pitch", "roll"))
     limp = motion["limp"] > 0.5
-    lies_down = bool(not motion.loops and (out_cold or tipped > _TIPPED_OVER or limp[-1]))
-    travels = bool(own.loops and own["travel"][-1] > _SLOWEST_GAIT * own.times[-1])
-    turns = bool(np.ptp(motion["twist:root"]) > _TURNED_ROUND)
+    lies_down = bool(limp[-1] or (not motion.loops and (out_cold or tipped > _TIPPED_OVER)))
+    sitting = sitting & ~limp.any()
+    strides = bool(own["travel"][-1] > _SLOWEST_GAIT * own.times[-1])
+    travels = strides and own.loops and not own["course:back"].any()
+    turns = bool(np.ptp(motion["twist:root"]) > _TURNED_ROUND or motion["lag:foot.L"].any())
+    goes_low = not sitting.any() and motion["down"].max() > _LOW
+    rears = legs >= 4 and own["reared"].any()
+    floored = goes_low or limp.any() or motion["grounded"].any()
     leaps = not sitting.any() and _leaps(motion, feet[:, 1])
     # A body with no legs floats, so its height is no part of a stance.
     written = {*map(unit_of, motion.channels), *map(unit_of, own.channels if legs else ())}
     gestures = any(np.any(own[name] != rest_of(name)) for name in own.channels.keys() - _NO_GESTURE)
-    on_the_spot = gestures and not written & _STANCE and not (legs >= 4 and own["reared"].any())
+    on_the_spot = gestures and not written & _STANCE and not rears
     hand = _leading_hand(motion)
     glances = min(motion["gaze:x"].max(), -motion["gaze:x"].min()) > _SIDELONG
     looks_about = bool(turns or (glances and not sitting.any()))
@@ -82,13 +91,16 @@ def traits_of(move: Move, legs: int = 2) -> Traits:
         seated=bool(sitting.all() and not lies_down),
         stands_up=bool(sitting[0] and not sitting[-1] and not lies_down),
         lies_down=lies_down,
-        needs_feet=travels or lies_down or turns or leaps,
+        starts_lying=bool(limp[0]),
+        ends_flat=bool(limp[-1]),
+        at_rest=bool(limp[-1] and motion["on-belly:hand.L"][-1] > 0.5),
+        needs_feet=bool(strides or lies_down or turns or leaps or floored or rears),
         on_the_spot=on_the_spot,
         hand=hand,
         raises_a_paw=bool(legs >= 4 and on_the_spot and paws > _RAISED_PAW),
         looks_about=looks_about,
         # One hand's gesture is made at something outside a close-up, unless the eyes act it too.
-        small=(looks_about or not hand) and not (turns or travels) and _keeps_its_place(motion),
+        small=(looks_about or not hand) and not (turns or strides) and _keeps_its_place(motion),
         aims="aim" in move.program.values,
     )
 

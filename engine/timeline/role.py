@@ -196,5 +196,4 @@ def _within(times: Floats, spans: list[tuple[float, float]]) -> Bools:
 
 def on_same_seat(purpose: str, other: Move) -> Move:
     on = other.program.values.get("on", 0.0)
-    move = usual_move(purpose)
-    return with_settings(move, {"on": on}) if on else move
+    return with_settings(usual_move(purpose), {"on": on})

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...language.library import usual_move
 from ...language.tweaks import with_settings
 from ...limits import MAX_CARTOON_BLOCKS, MAX_CARTOON_SECONDS
 from ...playback.mix import Cue, seconds_of
@@ -55,7 +56,7 @@ class Actor:
         return max(self._busy_until, self.speaks_until) <= time
 
     def close(self, time: float) -> None:
-        self._get_up(time)
+        self._lie_until(time)
         self.show(time, MoodRecipe())
         self.watch(time, None)
 
@@ -148,7 +149,12 @@ class Actor:
 
     def do(self, block: Does, time: float) -> float:
         cue = Cue(block.move, speed=block.speed, mirror=block.mirror)
-        traits, time = traits_of(block.move, self.role.build.legs), self._get_up(time)
+        traits = traits_of(block.move, self.role.build.legs)
+        if traits.starts_lying and not traits.lies_down:
+            return self._stand(self._get_up(time, cue))
+        if traits.starts_lying and not self._lying:
+            time = self.do(Does(self.key, usual_move("lying down")), time)
+        time = self._lie_until(time) if traits.starts_lying else self._get_up(time)
         if block.toward in (CAMERA, *self._blocking.here) and block.toward != self.key:
             time = self.attend(time, str(block.toward))
             if traits.aims and block.toward != CAMERA:
@@ -259,12 +265,23 @@ class Actor:
             self._rose(self.key, cue, end)
         return end
 
-    def _get_up(self, time: float) -> float:
-        """Whoever was knocked down lies there until there is something else to do."""
+    def _get_up(self, time: float, asked: Cue | None = None) -> float:
+        if self._lying is None:
+            return time
+        traits, time = traits_of(self._lying[1].move), self._lie_until(time)
+        if not traits.ends_flat:
+            return time + _GLANCE
+        cue = asked or Cue(usual_move("getting up"))
+        if "from" in cue.move.program.values:
+            cue = replace(cue, move=with_settings(cue.move, {"from": float(traits.at_rest)}))
+        return self._change_posture(time, cue)
+
+    def _lie_until(self, time: float) -> float:
+        """Whoever is on the floor stays there until there is something else to do."""
         if self._lying is None:
             return time
         (start, cue), self._lying = self._lying, None
         time = max(time, start + seconds_of(cue, self.role.build.legs))
         index = self.role.added.index((start, MoveRecipe((cue,))))
         self.role.added[index] = (start, MoveRecipe((replace(cue, seconds=time - start),)))
-        return time + _GLANCE
+        return time

@@ -219,8 +219,8 @@ class DirectionReader:
     def _move(self, who: str, phrase: Phrase, target: str | None) -> SceneBody:
         move = self.builder.move(phrase.move, self._where)
         settings = dict(phrase.settings)
-        if phrase.seat is not None and "on" in move.program.values:
-            settings.setdefault("on", phrase.seat)
+        if (phrase.seat is not None or move.purpose) and "on" in move.program.values:
+            settings.setdefault("on", phrase.seat or english.SEATS["ground"])
         move = set_up(move, settings, self._where)
         traits = traits_of(move)
         if traits.travels:
@@ -259,6 +259,8 @@ def _means_something(phrase: Phrase) -> bool:
     if phrase.kind == "face":  # "looks at the sea" gives nowhere to look
         aimed = phrase.names or phrase.side or phrase.look
         return bool(aimed or phrase.fillers & {"around", "round", "away", "back", "other"})
+    if phrase.by_name and (phrase.names or phrase.unknown or phrase.fillers & english.BODY_PARTS):
+        return False  # "hits Bob", "shakes hands" and "rolls her eyes" are not those moves
     if phrase.verb == "stop" and phrase.unknown:  # "stops dancing"
         return False
     return bool(phrase.kind or phrase.look or (_names_a_spot(phrase) and not phrase.unknown))

@@ -25,6 +25,7 @@ class Phrase:
     kind: str = ""  # "move" or a key of STAGE_VERBS; empty with no verb
     verb: str = ""  # in its plain form
     move: str = ""  # a library move's slug, or a file
+    by_name: bool = False  # the move was called by a name that is none of its verbs
     look_word: str = ""  # a key of LOOK_WORDS
     degree: str = ""  # a key of STRENGTHS
     names: list[str] = field(default_factory=list)
@@ -65,11 +66,23 @@ def _names() -> dict[str, str]:
 
 
 @cache
-def _verbs() -> dict[str, str]:
+def _listed_verbs() -> dict[str, str]:
     """The slug that each verb plays, which is empty for a stage verb."""
     moves = (move for move in library() if move.verbs)
     verbs = {key_of(verb): move.slug for move in moves for verb in move.verbs.split(",")}
-    return _names() | verbs | dict.fromkeys(english.STAGE_VERBS, "")
+    return verbs | dict.fromkeys(english.STAGE_VERBS, "")
+
+
+@cache
+def _verbs() -> dict[str, str]:
+    return _names() | _listed_verbs()
+
+
+def _is_a_verb_and_a_way(name: str) -> bool:
+    """As in "turns left" and "walks back", which are directions before they are moves."""
+    verb, _, way = name.partition(" ")
+    is_way = way in english.SIDES or way == "back"
+    return is_way and verb in _listed_verbs() and name not in _listed_verbs()
 
 
 def _match(words: list[str], table: Mapping[str, object]) -> tuple[str, int]:
@@ -107,6 +120,8 @@ def _take_verb(words: list[str], phrase: Phrase, builder: CartoonBuilder) -> int
         phrase.kind, phrase.move = "move", words[0]
         return 1
     found, count = _match(words, _verbs())
+    if count > 1 and phrase.kind != "does" and _is_a_verb_and_a_way(found):
+        found, count = _match(words[:1], _verbs())
     mood, mood_count = _match(words, english.LOOK_WORDS)
     if count <= 1 and len(words) > 1 and _is_lead_in(first):
         return 0
@@ -114,6 +129,8 @@ def _take_verb(words: list[str], phrase: Phrase, builder: CartoonBuilder) -> int
         return 0
     # "Does sit" plays the move of that name, where "sits" sits down.
     phrase.move = (phrase.kind == "does" and _names().get(found)) or _verbs()[found]
+    unlisted = found not in _listed_verbs() and phrase.move in _listed_verbs().values()
+    phrase.by_name = unlisted and phrase.kind != "does"
     phrase.kind, phrase.verb = english.STAGE_VERBS.get(found, "move"), found
     phrase.backward = found in ("back", "retreat")
     if mood_count == count:  # "startled" is a move and a face

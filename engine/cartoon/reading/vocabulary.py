@@ -93,6 +93,7 @@ FILLERS = frozenset(
     "him them there here along across forward hand hands arm arms head shoulders face voice "
     "offstage off out away one another up-and-down back-and-forth moment".split()
 )
+BODY_PARTS = frozenset(("hand", "hands", "arm", "arms", "head", "shoulders", "face"))
 OWNERS = frozenset(("his", "her", "their", "its"))
 # What may stand between a name and its verb or mood.
 LEAD_INS = frozenset(
@@ -105,7 +106,8 @@ _IRREGULAR = {
     "crept": "creep", "snuck": "sneak", "leapt": "leap", "froze": "freeze", "rose": "rise",
     "fled": "flee", "flew": "fly", "wept": "weep", "hid": "hide", "did": "do", "has": "have",
     "began": "begin", "said": "say", "lying": "lie", "was": "be", "were": "be", "felt": "feel",
-    "saw": "see", "hung": "hang", "slept": "sleep", "became": "become",
+    "saw": "see", "hung": "hang", "slept": "sleep", "became": "become", "ate": "eat",
+    "drank": "drink", "threw": "throw", "knelt": "kneel", "dug": "dig", "dying": "die",
 }  # fmt: skip
 
 
