@@ -12,6 +12,7 @@ from ..engine.cast.describing.files import is_character_file, read_character_fil
 from ..engine.files.decoding import read_limited
 from ..engine.language.library import find_move
 from ..engine.language.reading import examine
+from ..engine.language.tries import try_problems
 from ..engine.playback.check import check_move
 from ..engine.problems import InputError, Problem
 from ..engine.timeline.move_sets import is_move_set, read_move_set
@@ -53,6 +54,8 @@ def _problems_of(name: str) -> list[Problem]:
     if any(problem.code == "bad-setting" for problem in reading.problems):
         played = [problem for problem in played if problem.code != "bad-size"]  # said already
     found = [*reading.problems, *played]
+    if reading.move and not any(problem.severity == "error" for problem in found):
+        found += try_problems(reading.move)
     return sorted(found, key=lambda problem: problem.where.line)
 
 
@@ -80,4 +83,4 @@ def _library_problems(name: str, unreadable: InputError) -> list[Problem]:
     except InputError as unknown:
         is_path = Path(name).suffix or os.path.exists(name)  # noqa: PTH110
         return list((unreadable if is_path else unknown).within(name).problems)
-    return [*move.warnings, *check_move(move)]
+    return [*move.warnings, *check_move(move), *try_problems(move)]

@@ -45,4 +45,8 @@ def _entry(move: Move) -> dict[str, object]:
         "category": move.category,
         "description": move.description,
         "principle": move.principle,
+        "lesson": move.lesson,
+        "verbs": move.verbs,
+        "tags": move.tags,
+        "try": [{"edit": each.edit, "says": each.says} for each in move.tries],
     }

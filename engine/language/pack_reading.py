@@ -109,7 +109,8 @@ class _PackReader:
             return ()
         given = level.needed("try")
         tries = []
-        for each in given.children() if isinstance(given.raw(), list) else [given]:
+        listing = given.children() if isinstance(given.raw(), list) else [given]
+        for each in islice(listing, _MOST_WARNINGS):
             try:
                 edit, says = each.needed_text("edit").strip(), (each.text("says") or "").strip()
             except InputError:

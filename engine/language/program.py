@@ -118,6 +118,7 @@ class Try(Located):
 
     edit: str  # a line for `tweak`
     says: str = ""  # what it changes, and what that teaches
+    undo: str = ""  # while it is made, the line that takes it back
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,7 @@ _OPERATOR = re.compile(r"[(+*/%<>]|(?<=[\w)]) ?-(?= |[a-z(])")  # not the sign o
 _JSON_START = re.compile(r"^[^\S\n]*+(?:\{|\[\s*+(?:[\[\]{\"0-9]|\Z))", re.MULTILINE)
 _FENCE_LINE = re.compile(r"^[^\S\n]*+(?:```|~~~)", re.MULTILINE)
 _HAT_LINE = re.compile(r"^[^\S\n]*+when\s+it\s+starts", re.MULTILINE | re.IGNORECASE)
+_MOST_TRIES = 12
 
 
 @dataclass(frozen=True)
@@ -100,7 +101,7 @@ def _reading(parse: Callable[[Findings], Parsed], source: str) -> Reading:
     findings, move = Findings(), None
     fatal: tuple[Problem, ...] = ()
     try:
-        parsed = parse(findings)
+        parsed = _with_few_tries(parse(findings), findings)
         move = _named(validate(parsed.program, findings), parsed, source)
     except InputError as error:
         fatal = error.problems
@@ -110,6 +111,13 @@ def _reading(parse: Callable[[Findings], Parsed], source: str) -> Reading:
     problems = tuple(sorted(found, key=_order))
     warnings = tuple(each for each in problems if each.severity == "warning")
     return Reading(move and replace(move, warnings=warnings), problems)
+
+
+def _with_few_tries(parsed: Parsed, findings: Findings) -> Parsed:
+    for extra in parsed.tries[_MOST_TRIES:][:1]:
+        says = f"a move keeps {_MOST_TRIES} edits to try, so those from here on are ignored"
+        findings.warn("bad-try", says, "remove some", extra.where)
+    return replace(parsed, tries=parsed.tries[:_MOST_TRIES])
 
 
 def _order(problem: Problem) -> tuple[bool, int, int, list[int]]:

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ..problems import NOWHERE, InputError, Problem, refuse, warning
 from ..suggest import DECIMAL_COMMA_FIX, did_you_mean, listed, quote
 from .block_fields import LISTING_WORDS, OP_OF, OPS, Field, fields_of
-from .editing import block_at, rows_of, with_block
+from .channels import CHANNELS
+from .editing import Path, block_at, rows_of, with_block
 from .formula import Formula
 from .library import library
-from .program import Block, Move, Setting
+from .program import Block, Move, Program, Setting
 from .reading import revised
 from .slots import Slot, channels_of, content_of, slots_of, with_content
 from .spelling import NAME, fold, number_text, to_number, words_of
@@ -27,7 +29,7 @@ _ARROW = re.compile(r"[→⟶⇒➔➜]|-+>|=>")
 _ARROW_IN_WORDS = re.compile(r" to | \? (?!.* \? )")  # `?`: an arrow lost in saving
 _PARAM = re.compile(rf"(?:params|settings?) *[.·, ] *({NAME})[ :=]*(.*)")
 _BLOCK = re.compile(
-    r"([a-z]++) *(?:[·,?*|.:]|-+)? *"
+    r"([a-z]++) *+([0-9]{1,6})? *(?:[·,?*|.:]|-+)? *"
     r"(to\.(?:[a-z]++:[a-z]++(?::-?1\b)?|[a-z]++(?: [a-z]++){0,2})|[a-z]++) *(.*)"
 )
 _FORMS = "write it like `params.on 0 -> 1` or `ramp, over 0.08 -> 0.3`"
@@ -85,6 +87,10 @@ def with_any_settings(
 
 def tweak(move: Move, line: str) -> Move:
     """The move after one "Try this" line, such as `ramp · over 0.08 → 0.3`."""
+    return read_tweak(line).made_on(move)
+
+
+def read_tweak(line: str) -> Tweak:
     *prose, text = " ".join(fold(line).split()).split("in the program:")
     text = text.strip(" .`'\"“”‘’")
     arrow = _ARROW if _ARROW.search(text) else _ARROW_IN_WORDS
@@ -92,9 +98,10 @@ def tweak(move: Move, line: str) -> Move:
     if len(prose) > 1 or len(after) > 1:
         raise refuse("bad-tweak", f"{quote(line)} holds several tweaks", "give one at a time")
     if after and after[0] and (found := _PARAM.fullmatch(before)):
-        return _tweak_setting(move, found[1], found[2], after[0])
-    if after and after[0] and (found := _BLOCK.fullmatch(before)) and found[3]:
-        return _tweak_block(move, _address(found[1], found[2]), found[3], after[0])
+        return SettingTweak(found[1], found[2], after[0])
+    if after and after[0] and (found := _BLOCK.fullmatch(before)) and found[4]:
+        number = int(found[2]) if found[2] else None
+        return BlockTweak(_address(found[1], found[3]), found[4], after[0], number)
     raise refuse("bad-tweak", f"cannot read the tweak {quote(line)}", _FORMS)
 
 
@@ -137,13 +144,39 @@ def _snapped(setting: Setting, number: float) -> float:
     return next(near, number)
 
 
-def _tweak_setting(move: Move, name: str, old: str, new: str) -> Move:
-    setting = _setting(move, name)
-    if old and _setting_value(move, setting, old) != setting.value:
-        now = number_text(setting.value)
-        says = f"the tweak matches nothing: {quote(name)} is {now}, not {quote(old)}"
-        raise refuse("no-match", says, f"write {quote(f'params.{name} {now} → {new}')}")
-    return with_settings(move, {name: new})
+@dataclass(frozen=True)
+class SettingTweak:
+    name: str
+    old: str  # empty where any value will do
+    new: str
+
+    def __str__(self) -> str:
+        return " ".join(f"params.{self.name} {self.old} → {self.new}".split())
+
+    def label(self, move: Move) -> str:
+        setting = _setting(move, self.name)
+        names = {value: name for name, value in setting.choices}
+        values = (_setting_value(move, setting, text) for text in (self.old, self.new) if text)
+        change = " → ".join(names.get(value) or number_text(value) for value in values)
+        return f"{self.name.replace('_', ' ').capitalize()}: {change}"
+
+    def rivals(self, other: Tweak) -> bool:
+        return isinstance(other, SettingTweak) and other.name == self.name
+
+    def fits(self, move: Move) -> bool:
+        setting = _setting(move, self.name)
+        return not self.old or _setting_value(move, setting, self.old) == setting.value
+
+    def made_on(self, move: Move) -> Move:
+        if not self.fits(move):
+            name, now = self.name, number_text(_setting(move, self.name).value)
+            says = f"the tweak matches nothing: {quote(name)} is {now}, not {quote(self.old)}"
+            raise refuse("no-match", says, f"write {quote(str(replace(self, old=now)))}")
+        return with_settings(move, {self.name: self.new})
+
+    def undo_on(self, move: Move) -> SettingTweak:
+        """The tweak that takes this one back, once it is made on that move."""
+        return SettingTweak(self.name, self.new, number_text(_setting(move, self.name).value))
 
 
 class _Address(NamedTuple):
@@ -201,19 +234,80 @@ def _same(one: Any, other: Any) -> bool:
     return bool(first == second)
 
 
-def _tweak_block(move: Move, address: _Address, old_text: str, new_text: str) -> Move:
-    old, new, program = address.read(old_text), address.read(new_text), move.program
-    held = []
+class _Held(NamedTuple):
+    """One value in a program."""
+
+    path: Path
+    block: Block
+    number: int  # of its block among those of its op, from 1
+    address: _Address
+    slot: Slot
+    content: Any
+
+
+def _held(program: Program) -> Iterator[_Held]:
+    counts: Counter[type[Block]] = Counter()
     for row in rows_of(program):
         if block := block_at(program, row.path):
-            for each, slot, content in _contents(block):
-                if each == address and _same(content, old):
-                    edited = with_content(block, slot, new)
-                    return revised(move, with_block(program, row.path, edited))
-                held.append((each, content))
-    says = f"the tweak matches nothing in {quote(move.name)}: no block has "
-    fix = _what_is_near(held, address, old)
-    raise refuse("no-match", says + quote(f"{address} {_shown(old)}"), fix)
+            counts[type(block)] += 1
+            yield from (_Held(row.path, block, counts[type(block)], *e) for e in _contents(block))
+
+
+@dataclass(frozen=True)
+class BlockTweak:
+    address: _Address
+    old: str
+    new: str
+    number: int | None = None  # among the blocks of its op, from 1; or else the first that fits
+
+    def __str__(self) -> str:
+        return f"{self._place} {self.old} → {self.new}"
+
+    @property
+    def _place(self) -> str:
+        op, _, field = str(self.address).partition(" ")
+        return str(self.address) if self.number is None else f"{op} {self.number} {field}"
+
+    def label(self, move: Move) -> str:
+        op, field, channel = self.address
+        word = "glide" if op == "ramp" else op
+        what = CHANNELS[channel].name if channel else field.key
+        return f"{word.capitalize()}{f' {what}' * (what != op)}: {self.old} → {self.new}"
+
+    def rivals(self, other: Tweak) -> bool:
+        if not isinstance(other, BlockTweak) or self._place != other._place:
+            return False
+        return _same(self.address.read(self.old), self.address.read(other.old))
+
+    def fits(self, move: Move) -> bool:
+        return self._find(move) is not None
+
+    def made_on(self, move: Move) -> Move:
+        new, found = self.address.read(self.new), self._require(move)
+        edited = with_content(found.block, found.slot, new)
+        return revised(move, with_block(move.program, found.path, edited))
+
+    def undo_on(self, move: Move) -> BlockTweak:
+        """It names its block, as an earlier one may hold the new value too."""
+        return BlockTweak(self.address, self.new, self.old, self._require(move).number)
+
+    def _find(self, move: Move) -> _Held | None:
+        old = self.address.read(self.old)
+        named = (each for each in _held(move.program) if self.number in (None, each.number))
+        return next((e for e in named if e.address == self.address and _same(e.content, old)), None)
+
+    def _require(self, move: Move) -> _Held:
+        if found := self._find(move):
+            return found
+        old, held = self.address.read(self.old), list(_held(move.program))
+        says = f"the tweak matches nothing in {quote(move.name)}: no block has "
+        fix = _what_is_near([(each.address, each.content) for each in held], self.address, old)
+        if elsewhere := replace(self, number=None)._find(move):
+            fix = f"write {quote(str(replace(self, number=elsewhere.number)))}"
+        raise refuse("no-match", says + quote(f"{self._place} {_shown(old)}"), fix)
+
+
+Tweak = SettingTweak | BlockTweak
 
 
 def _shown(content: Any) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 from ...files.decoding import START
 from ...problems import InputError, refuse
@@ -17,6 +18,7 @@ from .header import (
     FIELDS,
     SETTINGS,
     TRY,
+    UNDO,
     SettingsReader,
     read_try,
     text_value,
@@ -24,6 +26,7 @@ from .header import (
 from .lines import Line, split_lines
 from .listing import HAT, LABEL, parse_script
 from .page import LONGEST_TITLE, PROGRAM_HEADING, marks_page, page_fields, unmarked
+from .page_lesson import page_lesson, page_tries
 from .statements import parse_statement, starts_like_block
 
 _FENCE = re.compile(r"(?:```|~~~)[`~]*+ *+[\w-]*+$")
@@ -43,12 +46,14 @@ def parse_text(text: str, findings: Findings) -> Parsed:
     reader = _TextReader(findings, is_page=any(map(marks_page, above)))
     reader.read_preamble(code[:first])
     after = reader.read_scripts(code[first:])
-    fields = page_fields(above, after) | reader.fields
+    fields = {"lesson": page_lesson(above)} | page_fields(above, after) | reader.fields
+    last = code[-len(after) - 1].number  # a Markdown heading is not among `after`
+    tries = (*reader.tries, *page_tries([each for each in lines if each.number > last], findings))
     if not after and any(unmarked(line).lower() == PROGRAM_HEADING for line in above):
         says = "the page ends inside its listing, so it may be cut off"
         findings.warn("cut-off", says, "copy the whole page", code[-1].where)
     scripts = tuple(reader.scripts) or ((stand_in(),),)
-    return Parsed(Program(reader.settings.settings, scripts), fields, tuple(reader.tries))
+    return Parsed(Program(reader.settings.settings, scripts), fields, tries)
 
 
 def _first_hat(code: list[Line]) -> int:
@@ -125,6 +130,8 @@ class _TextReader:
                 self._read_field(FIELD_ALIASES.get(found[1], found[1]), line)
             elif TRY.match(line.text):
                 self._read_try(line)
+            elif UNDO.match(line.text) and self.tries:
+                self.tries[-1] = replace(self.tries[-1], undo=text_value(line))
             elif not _FENCE.match(line.text) and not self._is_stray(line, in_settings):
                 prose.append(line)
         if prose and not self._is_page:

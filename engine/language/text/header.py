@@ -32,6 +32,7 @@ FIELDS = (
     "purpose",
 )
 TRY = re.compile(r"try *:")
+UNDO = re.compile(r"undo *:")
 TRY_BAR = re.compile(r"(?<!\|)\|(?!\|)")  # `||` belongs to a formula
 FIELD_ALIASES = {"licence": "license", "title": "name"}
 FIELD = re.compile(rf"({'|'.join((*FIELDS, *FIELD_ALIASES))}) *:")
@@ -66,8 +67,9 @@ def read_try(line: Line) -> Try:
 
 
 def written_try(each: Try) -> str:
-    """The inverse of `read_try`."""
-    return "try: " + written_text(f"{each.edit} | {each.says}" if each.says else each.edit)
+    """The inverse of `read_try`, with a second line while the edit is made."""
+    line = "try: " + written_text(f"{each.edit} | {each.says}" if each.says else each.edit)
+    return f"{line}\n  undo: {written_text(each.undo)}" if each.undo else line
 
 
 class SettingsReader:

@@ -10,9 +10,9 @@ from .lines import Line
 
 PROGRAM_HEADING = "the program, line by line"
 _PURPOSE_HEADING = "what it is for"
-_PRINCIPLE_HEADING = "the principle it shows:"
+PRINCIPLE_HEADING = "the principle it shows:"
 _HEADING = re.compile(
-    rf"(?:{_PURPOSE_HEADING}|{PROGRAM_HEADING}|try this|works on)$|{_PRINCIPLE_HEADING}"
+    rf"(?:{_PURPOSE_HEADING}|{PROGRAM_HEADING}|try this|works on)$|{PRINCIPLE_HEADING}"
     r"|written out in full|how it differs from|in the program:|use it in a cartoon"
 )
 _DOT = r"\s*[·•,?|*-]\s+"
@@ -38,7 +38,7 @@ def page_fields(above: list[Line], below: list[Line]) -> dict[str, str]:
     texts = [unmarked(line) for line in above]
     fields = _title(texts)
     for text in texts:
-        if text.lower().startswith(_PRINCIPLE_HEADING):
+        if text.lower().startswith(PRINCIPLE_HEADING):
             fields["principle"] = text.partition(":")[2].strip()
     for line in (*below, *above):
         if found := _FOOTER.match(text := unmarked(line)[:_LONGEST_FOOTER]):
