@@ -57,6 +57,7 @@ def bake(
     It replaces the same move there. `move` may also name one that is kept in the open file.
     """
     from .api.kept_moves import find_any_move
+    from .engine.language.licences import licence_notice
     from .engine.timeline.recipes import MoveRecipe
     from .timeline import edits
 
@@ -64,7 +65,7 @@ def bake(
         raise refuse("bad-frame", f"a move cannot start on frame {frame!r}", "give a whole number")
     cue = _cue(find_any_move(os.fspath(move)), seconds, settings)
     outcome = edits.add(_armature(armature), MoveRecipe((cue,)), int(frame))
-    _warn(outcome.warnings)
+    _warn([*outcome.warnings, *licence_notice([cue.move])])
     assert outcome.focus is not None
     return outcome.focus
 

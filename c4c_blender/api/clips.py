@@ -28,6 +28,7 @@ from ..scene.timing import scene_of, scene_rate
 from ..timeline.actors import scale_of
 from ..timeline.keying import trial_keys
 from ..timeline.stored import KeyedEntry, entries_of
+from .licences import notice_for_entries
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,7 @@ def clips_of(
         warnings = [] if is_acted(entries) else list(map(_not_changed, changed))
         over = users_actions_over(armature, playing[0].start, _end(playing)) if playing else []
         warnings += (_plays_over(a) for a in over if not any(e.action == a for e in entries))
+        warnings += notice_for_entries(entries if each else playing)
         on_a_path = any(isinstance(entry.recipe, PathRecipe) for entry in entries)
         at = Matrix(at_origin(rig, scale_of(armature, rig)).tolist()) if on_a_path else None
         yield ClipSet(rig, clips, at, warnings, over)

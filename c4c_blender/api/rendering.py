@@ -22,6 +22,7 @@ from ..output.video.gif import write_gif
 from ..output.video.mp4 import write_video
 from ..scene.stage.captions import srt_of
 from ..scene.timing import scene_rate
+from .licences import notice_for_scene
 from .render_doubts import doubts_about
 
 Steps = Generator[Progress, None, list[Problem]]
@@ -71,7 +72,7 @@ def finish(steps: Steps, progress: Callable[[Progress], object] | None) -> list[
 
 
 def _steps(scene: bpy.types.Scene, target: Target, frames: range, resume: bool) -> Steps:
-    warnings = doubts_about(scene, frames)
+    warnings = doubts_about(scene, frames) + notice_for_scene(scene, frames[-1])
     if target.kind == "folder":
         warnings += yield from write_frames(scene, target.path, frames, resume)
     else:

@@ -71,13 +71,12 @@ def _bake_cartoon(args: Namespace, suffix: str) -> int:
         raise refuse("output", "a cartoon bakes to a .blend only", fix, source=args.output)
     updates = check_writable(args.output).exists() and args.update
     with quiet():
+        from ..api.licences import notice_for_scene
         from ..output.blend import save_blend
 
-        if updates:
-            update_cartoon(args)
-        else:
-            open_cartoon(args)
+        scene = update_cartoon(args) if updates else open_cartoon(args)
         save_blend(args.output, over_open_file=updates)
+        warn(notice_for_scene(scene))
     return 0
 
 
@@ -91,6 +90,7 @@ def _export(args: Namespace, clips: list[MoveRecipe]) -> None:
 
 
 def _save(args: Namespace, clips: list[MoveRecipe]) -> None:
+    from ..api.licences import notice_for_entries
     from ..api.staging import ShotSettings, set_up_shot
     from ..output.blend import save_blend
     from ..scene.timing import current_scene
@@ -107,3 +107,4 @@ def _save(args: Namespace, clips: list[MoveRecipe]) -> None:
         usual = ShotSettings()
         warn(set_up_shot(scene, ShotSettings(args.place or usual.place, args.size or usual.size)))
     save_blend(args.output)
+    warn(notice_for_entries(entries_of(armature)))

@@ -62,7 +62,7 @@ def open_cartoon(args: Namespace) -> Scene:
     return built.scene
 
 
-def update_cartoon(args: Namespace) -> None:
+def update_cartoon(args: Namespace) -> Scene:
     """Opens the output, and brings its cartoon up to date."""
     from ..api.cartoons import cartoon_scenes, import_cartoon, scene_made_from
     from ..output.blend import open_blend
@@ -78,6 +78,7 @@ def update_cartoon(args: Namespace) -> None:
     warn(built.warnings)
     for line in built.kept:
         print(f"kept {line}", file=sys.stderr)
+    return built.scene
 
 
 def _settings(args: Namespace) -> CartoonSettings:

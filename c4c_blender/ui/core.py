@@ -2,6 +2,7 @@
 
 from ..api import characters
 from ..api.kept_moves import find_any_move, forget_move, keep_move, kept_moves, kept_problems
+from ..api.licences import notice_for_entries
 from ..engine.body.chains import chains_of, stem_of
 from ..engine.body.diagram import colour_of, sticks_of
 from ..engine.body.matching import corrections
@@ -21,10 +22,12 @@ from ..engine.cast.wardrobe import NOTHING, SPOTS, garments_for
 from ..engine.language import editing, slots
 from ..engine.language.formula import Formula
 from ..engine.language.library import library, library_problems, usual_move
+from ..engine.language.licences import is_free_to_ship, licence_notice
 from ..engine.language.packs import pack_text
 from ..engine.language.reading import read_move, read_move_file, revised
 from ..engine.language.spelling import number_text, slug_of, words_of
-from ..engine.language.text.printing import to_text
+from ..engine.language.text.printing import to_listing, to_text
+from ..engine.language.tries import switches_of, toggled, try_problems
 from ..engine.language.tweaks import tweak, with_any_settings, with_settings
 from ..engine.language.vocabulary import WORDS
 from ..engine.playback.blend import GROUPS, USUAL_LAYER
@@ -39,6 +42,7 @@ from ..engine.timeline.entries import is_acted
 from ..engine.timeline.move_sets import checked_name, is_move_set, read_move_set
 from ..engine.timeline.recipes import MoveRecipe
 from ..output.files import replacing
+from ..output.thumbnail import thumbnail_of
 from ..scene.bulk import read_all
 from ..scene.cast.building import build_character, recolour
 from ..scene.cast.described import description_of

@@ -107,16 +107,27 @@ def panel_width(context: Context) -> float:
     return float((context.region.width if context.region else 280) / scale - _MARGINS)
 
 
+def printable(text: str) -> str:
+    """The start of a user's text, without the characters that Blender refuses in a label."""
+    text = text[:2000]
+    return text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
+
+
 def paragraph(
-    layout: UILayout, context: Context, text: str, icon: IconItems = "NONE", inset: int = 0
+    layout: UILayout,
+    context: Context,
+    text: str,
+    icon: IconItems = "NONE",
+    inset: int = 0,
+    most: int = _MOST_LINES,
 ) -> UILayout:
     """Blender's labels do not wrap by themselves. `inset` counts the boxes around it."""
     width = panel_width(context) - _INSET * inset - _ICON * (icon != "NONE")
     column = layout.column(align=True)
     column.scale_y = 0.8
     lines = _wrapped(context, text, width)
-    if len(lines) > _MOST_LINES:
-        lines[_MOST_LINES - 1 :] = ["…"]
+    if len(lines) > most:
+        lines[most - 1 :] = ["…"]
     for number, line in enumerate(lines):
         shown = icon if number == 0 or icon == "NONE" else "BLANK1"
         column.label(text=line, icon=shown, translate=False)
@@ -142,7 +153,7 @@ def _wrapped(context: Context, text: str, width: float) -> list[str]:
     blf.size(0, context.preferences.ui_styles[0].widget.points)
     measure: Any = blf.dimensions  # the stubs say that nothing is returned
     lines = [""]
-    for word in text[:2000].split():
+    for word in printable(text).split():
         longer = f"{lines[-1]} {word}".lstrip()
         if lines[-1] and measure(0, longer)[0] > width:
             lines.append(word)

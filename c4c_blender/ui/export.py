@@ -54,6 +54,7 @@ def add_move_set(context: Context, path: str) -> list[Problem]:
     warnings: list[Problem] = []
     clips = core.read_move_set(path, warnings.append, move_folders())
     warnings += (problem for clip in clips for problem in clip.cues[0].move.warnings)
+    warnings += core.licence_notice(clip.cues[0].move for clip in clips)
     return warnings + state.run(context, lambda it: core.edits.add_spares(it, clips)).warnings
 
 

@@ -8,6 +8,7 @@ from ..api.cartoons import (
     update_cartoon,
 )
 from ..api.export import export_timeline
+from ..api.licences import notice_for_scene
 from ..api.performers import frames_played, performers_in
 from ..api.rendering import render_shot, render_steps
 from ..api.sprites import export_sprites

@@ -13,7 +13,7 @@ from .cartoon.panel import draw_script_footer
 from .character import overlay, pictures
 from .drawing import Menu
 from .lazy import core
-from .library import catalog
+from .library import catalog, thumbnails
 from .library.browser import C4C_Browser
 from .moves import following
 from .moves.acting import C4C_Entry
@@ -28,8 +28,8 @@ from .typed import Context, Scene, custom
 _MODULES = (
     *("preferences", "widgets", "character.adding", "library.baking", "library.dropping"),
     *("library.operators", "blocks.operators", "library.browser", "moves.panel", "moves.acting"),
-    *("moves.adding", "moves.settings", "blocks.panel", "moves.files", "character.changing"),
-    *("character.panel",),
+    *("moves.adding", "moves.settings", "moves.lesson", "blocks.panel", "moves.files"),
+    *("character.changing", "character.panel"),
     *("character.rig_operators", "character.rig", "cartoon.operators", "cartoon.panel"),
     *("shot.rendering", "shot.panel", "shot.timeline", "export", "sprites"),
 )
@@ -133,6 +133,7 @@ def remove_from_blender() -> None:
         delattr(owner, name)
     widgets.remove_made()
     catalog.unload()
+    thumbnails.unload()
     pictures.unload()
     for each in reversed(CLASSES):
         bpy.utils.unregister_class(each)

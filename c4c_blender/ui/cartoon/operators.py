@@ -83,7 +83,7 @@ def _reported(operator: Operator, built: BuiltCartoon) -> tuple[Problem, ...]:
         more = len(built.kept) - _MOST_KEPT
         listed = "; ".join(built.kept[:_MOST_KEPT]) + f"; and {more} more" * (more > 0)
         operator.report({"INFO"}, f"Kept {listed}")
-    return built.warnings
+    return (*built.warnings, *outputs.notice_for_scene(built.scene))
 
 
 class C4C_OT_new_script(Operator):

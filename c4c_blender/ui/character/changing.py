@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import TYPE_CHECKING
 
 import bpy
 from bpy.props import BoolProperty, StringProperty
@@ -17,7 +17,10 @@ from ..props import absolute, argument, file_filter, file_path
 from ..typed import Context, Result
 from .adding import add_character, file_at, step_clear
 
-_NO_UNDO: set[Literal["REGISTER"]] = {"REGISTER"}
+if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import OperatorTypeFlagItems
+
+_NO_UNDO: set[OperatorTypeFlagItems] = {"REGISTER"}
 
 
 def needs_one_of_ours(context: Context) -> str:

@@ -71,7 +71,7 @@ class Importer(Operator):
         outcome = on_a_character(context, lambda: bake_here(context, cue), self.interactive)
         core.keep_move(cue.move)
         catalog.pick(context, catalog.kept_key(move))
-        return [*move.warnings, *outcome.warnings]
+        return [*move.warnings, *core.try_problems(move), *outcome.warnings]
 
     def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
         self.interactive = True
@@ -153,7 +153,9 @@ def bake_here(context: Context, cue: Cue, frame: int | None = None) -> Outcome:
     def add(armature: Object) -> Outcome:
         return core.edits.add(armature, core.MoveRecipe((cue,)), start)
 
-    return state.run(context, add)
+    outcome = state.run(context, add)
+    outcome.warnings += core.licence_notice([cue.move])
+    return outcome
 
 
 def on_a_character(context: Context, bake: Callable[[], Outcome], in_sight: bool) -> Outcome:

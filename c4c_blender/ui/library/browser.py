@@ -86,7 +86,7 @@ class C4C_Browser(bpy.types.PropertyGroup):
     __annotations__ = {
         "search": rna.StringProperty(
             name="Search",
-            description="Find moves by name or description",
+            description="Find moves by name, verb, tag or description",
             options={"TEXTEDIT_UPDATE"},
             update=_to_first_page,
         ),

@@ -7,14 +7,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
-import bpy.utils.previews
-
 from ...engine.packs_folder import PACKS
 from ...engine.problems import InputError, Problem
 from .. import deferred
 from ..lazy import core
 from ..preferences import move_folders
 from ..typed import Browser, Context
+from . import thumbnails
 
 if TYPE_CHECKING:
     from ...engine.language.program import Move
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 EVERYTHING, IMPORTED, UNSORTED = "all", "imported", "other"
 BODIES = 3  # the cast begins with one of each kind
-_THUMBNAILS = PACKS / "thumbnails"
 _KEPT = "file:"
 _FIRST_PAGE = PACKS / "first_page.json"  # the slugs that a newcomer is shown first
 
@@ -48,9 +46,29 @@ class MoveCard:
             return False
 
     @cached_property
+    def picture(self) -> str:
+        return thumbnails.key_of(self.move)
+
+    @cached_property
+    def phrases(self) -> tuple[str, ...]:
+        """Its verbs and its tags."""
+        return tuple(map(core.words_of, f"{self.move.verbs},{self.move.tags}".split(",")))
+
+    @cached_property
     def words(self) -> str:
         move = self.move
-        return core.words_of(" ".join((move.name, move.slug, move.description, move.principle)))
+        about = (move.name, move.slug, move.verbs, move.tags, move.description, move.principle)
+        return core.words_of(" ".join(about))
+
+    def rank(self, wanted: str) -> tuple[bool, ...]:
+        """A match of its name comes first, then of a verb or a tag, and then of its prose."""
+        name = core.words_of(self.move.name)
+        return (
+            wanted not in (name, self.move.slug),
+            f"_{wanted}" not in f"_{name}",
+            wanted not in self.phrases,
+            not any(wanted in each for each in (name, *self.phrases)),
+        )
 
 
 @dataclass
@@ -60,7 +78,6 @@ class _Shelf:
     kept: list[MoveCard] = field(default_factory=list)
     problems: tuple[Problem, ...] = ()
     works_on: dict[tuple[Move, str], str] = field(default_factory=dict)
-    previews: bpy.utils.previews.ImagePreviewCollection | None = None
 
 
 _shelf = _Shelf()
@@ -75,9 +92,7 @@ def load() -> None:
 
 
 def unload() -> None:
-    if _shelf.previews is not None:
-        bpy.utils.previews.remove(_shelf.previews)
-    _shelf.folders, _shelf.cards, _shelf.problems, _shelf.previews = None, [], (), None
+    _shelf.folders, _shelf.cards, _shelf.problems = None, [], ()
     _shelf.works_on.clear()
 
 
@@ -120,7 +135,7 @@ def _found(among: tuple[MoveCard, ...], category: str, search: str) -> list[Move
         if category in (EVERYTHING, card.category)
         and all(word in card.words for word in wanted.split("_"))
     ]
-    return sorted(found, key=lambda card: wanted not in core.words_of(card.move.name))
+    return sorted(found, key=lambda card: card.rank(wanted)) if wanted else found
 
 
 def picked(browser: Browser) -> MoveCard | None:
@@ -139,7 +154,7 @@ def pick(context: Context, key: str) -> None:
 
 
 def described(move: Move) -> Move:
-    """A page does not print its settings' choices, but the library's copy of that move has them."""
+    """A page does not print its verbs, tags or choices, but the library's copy of it has them."""
     copy = next((each for each in core.library() if each.id == move.id), None) if move.id else None
     known = {each.name: each for each in copy.program.settings} if copy else {}
     settings = []
@@ -149,22 +164,22 @@ def described(move: Move) -> Move:
         choices = setting.choices or (theirs.choices if fits else ())
         description = setting.description or theirs.description
         settings.append(replace(setting, choices=choices, description=description))
+    if copy:
+        move = replace(move, verbs=move.verbs or copy.verbs, tags=move.tags or copy.tags)
     return replace(move, program=replace(move.program, settings=tuple(settings)))
 
 
 def thumbnail(card: MoveCard) -> int:
     """An icon's number, or 0 for a move that has no picture."""
-    slug = card.move.slug
-    if card.is_kept:  # it may be a copy of one of ours
-        slug = next((c.move.slug for c in _shelf.cards if c.move.id == (card.move.id or None)), "")
-    if _shelf.previews is None:
-        _shelf.previews = bpy.utils.previews.new()
-    if slug not in _shelf.previews:
-        path = _THUMBNAILS / f"{slug}.png"
-        if not path.is_file():
-            return 0
-        _shelf.previews.load(slug, str(path), "IMAGE")
-    return int(_shelf.previews[slug].icon_id)
+    return thumbnails.shipped(_slug_of_ours(card)) or thumbnails.drawn(card.picture, card.move)
+
+
+def _slug_of_ours(card: MoveCard) -> str:
+    """An imported move may be a copy of one of the library's."""
+    if not card.is_kept:
+        return card.move.slug
+    copies = (each for each in _shelf.cards if each.move.id == (card.move.id or None))
+    return next((each.move.slug for each in copies if each.picture == card.picture), "")
 
 
 def works_on(move: Move) -> dict[str, str | None]:

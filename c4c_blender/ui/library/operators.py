@@ -72,7 +72,9 @@ def _swap(context: Context, old: KeyedEntry, cue: Cue) -> Outcome:
     if old.recipe.is_layer:
         cue = replace(cue, parts=old.recipe.cues[0].parts)
     recipe = replace(old.recipe, cues=(cue,))
-    return state.run(context, lambda armature: core.edits.swap_move(armature, old.action, recipe))
+    outcome = state.run(context, lambda rig: core.edits.swap_move(rig, old.action, recipe))
+    outcome.warnings += core.licence_notice([cue.move])
+    return outcome
 
 
 class C4C_OT_add_move(CharacterOperator):

@@ -59,7 +59,7 @@ class _Adder(CharacterOperator):
         recipe, frame = self.recipe(context), context.scene.frame_current
         outcome = state.run(context, lambda armature: core.edits.add(armature, recipe, frame))
         context.scene.c4c.gazes |= recipe.kind == "gaze"
-        return outcome.warnings
+        return outcome.warnings + core.licence_notice(cue.move for cue in recipe.cues)
 
     def spot(self, context: Context, name: str) -> Point:
         given = self.properties.is_property_set(name)

@@ -71,7 +71,7 @@ class C4C_OT_apply_text(CueOperator):
             raise
         if custom(text, _OPENED) is not None:
             text[_OPENED] = text.as_string()
-        return [*move.warnings, *outcome.warnings]
+        return [*move.warnings, *outcome.warnings, *core.licence_notice([move])]
 
 
 class C4C_PT_text(Panel):

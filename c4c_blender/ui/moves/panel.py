@@ -191,7 +191,8 @@ class C4C_OT_rebake(MoveOperator):
 
     def run(self, context: Context) -> list[Problem]:
         action = state.required(context).action
-        return state.run(context, lambda armature: core.edits.rebake(armature, action)).warnings
+        outcome = state.run(context, lambda armature: core.edits.rebake(armature, action))
+        return outcome.warnings + core.notice_for_entries(state.timeline_of(context))
 
 
 class C4C_OT_rebake_edited(MoveOperator):
