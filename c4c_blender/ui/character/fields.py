@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ...engine.cast.description import Description
 
 _OWN = "own"
+_WORN_AT = {"neck": "neckwear"}
 # What the last edit had to say, and the description that it left.
 _said: dict[tuple[int, Description | None], list[Problem]] = {}
 
@@ -80,7 +81,11 @@ def worn_on(who: Description, spot: str) -> str:
 
 
 def title_of(spot: str, name: str) -> str:
-    return f"No {spot}" if name == core.NOTHING else core.label_of(name).capitalize()
+    return f"No {worn_at(spot)}" if name == core.NOTHING else core.label_of(name).capitalize()
+
+
+def worn_at(spot: str) -> str:
+    return _WORN_AT.get(spot, spot)
 
 
 def garment_widget(spot: str) -> str:
@@ -96,7 +101,7 @@ def garment_widget(spot: str) -> str:
         return core.wearing(who, spot, name)
 
     read, text = _read(partial(worn_on, spot=spot)), "What it wears there"
-    make = partial(choice, spot.capitalize(), text, items, read, _write(wearing))
+    make = partial(choice, worn_at(spot).capitalize(), text, items, read, _write(wearing))
     return made_to_measure(("wears", spot), make)
 
 

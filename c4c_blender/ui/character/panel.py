@@ -62,21 +62,22 @@ def _draw_words(layout: UILayout, context: Context, who: Description) -> None:
 
 
 def _draw_thumbnails(layout: UILayout, context: Context, who: Description) -> None:
-    cells = [(fields.body_widget(), who.body.capitalize())]
+    cells = [(fields.body_widget(), who.body.capitalize(), True)]
     for spot in (each for each in core.SPOTS if fields.choices_for(who, each)):
-        cells.append(
-            (fields.garment_widget(spot), fields.title_of(spot, fields.worn_on(who, spot)))
-        )
+        # A bare spot shows its own name, greyed, as "No moustache" is wider than a cell.
+        is_worn = (worn := fields.worn_on(who, spot)) != core.NOTHING
+        title = fields.title_of(spot, worn) if is_worn else fields.worn_at(spot).capitalize()
+        cells.append((fields.garment_widget(spot), title, is_worn))
     columns = max(int(panel_width(context) // _CELL), 2)
     grid = layout.grid_flow(row_major=True, columns=columns, even_columns=True)
-    for name, title in cells:
+    for name, title, is_worn in cells:
         cell = grid.column(align=True)
         if name:
             cell.template_icon_view(
                 context.scene.c4c, name, show_labels=True, scale=_THUMBNAIL, scale_popup=_IN_A_POPUP
             )
         label = cell.row()
-        label.alignment, label.scale_y = "CENTER", 0.8
+        label.alignment, label.scale_y, label.active = "CENTER", 0.8, is_worn
         label.label(text=title, translate=False)
 
 

@@ -171,7 +171,8 @@ def described(move: Move) -> Move:
 
 def thumbnail(card: MoveCard) -> int:
     """An icon's number, or 0 for a move that has no picture."""
-    return thumbnails.shipped(_slug_of_ours(card)) or thumbnails.drawn(card.picture, card.move)
+    icon = thumbnails.shipped(_slug_of_ours(card))
+    return thumbnails.drawn(card.picture, card.move) if icon is None else icon
 
 
 def _slug_of_ours(card: MoveCard) -> str:

@@ -20,11 +20,11 @@ _loaded: list[bpy.utils.previews.ImagePreviewCollection] = []
 _unplayable: set[str] = set()
 
 
-def shipped(slug: str) -> int:
-    """An icon's number, or 0 where there is no picture."""
+def shipped(slug: str) -> int | None:
+    """An icon's number, or None where there is no picture."""
     if slug not in previews():
         if not (path := _FOLDER / f"{slug}.png").is_file():
-            return 0
+            return None
         previews().load(slug, str(path), "IMAGE")
     return int(previews()[slug].icon_id)
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from ...engine.language.program import Move
     from ...engine.language.tries import Switch
 
-_MOST_LINES = 30  # a published lesson fills 17 in a narrow sidebar
+_MOST_LINES = 30  # room for a published page's paragraph
 
 
 class C4C_PT_lesson(MovePanel):
@@ -41,6 +41,7 @@ class C4C_PT_lesson(MovePanel):
             title = f"Principle: {move.principle}" if move.principle else "Principle"
             paragraph(box, context, title, icon="LIGHT", inset=1)
             if move.lesson:
+                box.separator(factor=0.5)
                 paragraph(box, context, move.lesson, inset=1, most=_MOST_LINES)
         if move.tries:
             layout.label(text="Try this")
@@ -69,6 +70,7 @@ def _draw_switch(layout: UILayout, context: Context, number: int, switch: Switch
         hint(layout, context, f"Cannot be tried: {switch.why_not}")
     elif switch.says:
         paragraph(layout, context, switch.says)
+    layout.separator(factor=0.5)
 
 
 class C4C_OT_try_edit(CueOperator):

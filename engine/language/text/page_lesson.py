@@ -15,7 +15,7 @@ _TRY_HEADING = "try this"
 _EDIT_MARK = re.compile(r"in the program:", re.I)
 _BULLET = re.compile(r"^(?:[-*•·]|[0-9]{1,2}[.)]) +")
 _RULE = re.compile(r"[-=*_]*+$")
-_WHOLE_EDIT = re.compile(r"(?:[→⟶⇒➔➜>?]| to) *+\S", re.I)
+_WHOLE_EDIT = re.compile(r"(?:[→⟶⇒➔➜>?]| to ) *+\S", re.I)
 
 
 def page_lesson(above: list[Line]) -> str:
