@@ -16,7 +16,7 @@ from sidebar import bake_at, baked, contents, edit_a_key, listed, set_widget, sk
 from c4c_blender.scene.cast.record import colours_of
 from c4c_blender.scene.rigs.reading import bone_map_of, has_stored_map
 from c4c_blender.ui import state
-from c4c_blender.ui.character import colours, rig
+from c4c_blender.ui.character import fields, rig
 
 
 def clips_in(path):
@@ -142,7 +142,7 @@ def test_sprites_leave_the_file_as_it_was(ops, tmp_path):
 def test_a_colour_goes_to_the_active_character_only():
     other, armature = baked(), baked()
     before = colours_of(other)
-    set_widget(lambda: colours.colour_widget("hair"), (1, 0, 0.2))
+    set_widget(lambda: fields.colour_widget("hair"), (1, 0, 0.2))
     assert (colours_of(armature)["hair"], colours_of(other)) == ("#ff0033", before)
 
 
