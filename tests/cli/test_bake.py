@@ -15,7 +15,8 @@ def test_each_move_is_a_clip_and_the_first_plays(c4c, blender, tmp_path):
     path = tmp_path / "sèat #1.blend"
     arguments = ("sit_down", "groove", "--set", "on=chair", "--fps", "29.97", "-o", path)
     done = c4c("bake", *arguments, env={"PATH": ""})
-    assert done.stdout + done.stderr == ""
+    (notice,) = (done.stdout + done.stderr).splitlines()
+    assert notice.startswith("warning: `Sit down` (licence `c4c-free`")
     armature, scene = opened(blender, path)
     assert {"sit_down", "groove"} <= set(blender.data.actions.keys())
     assert armature.animation_data.action.name == "sit_down"

@@ -83,7 +83,7 @@ def test_one_root_carries_the_travel_and_nothing_else(blender, shared, tmp_path,
     own = set(armature.data.bones.keys())
     baked = evaluated.joints(blender, armature, range(1, 13))
     warnings = export_timeline(armature, path := tmp_path / "a.glb", TRAVELLING)
-    assert {each.code for each in warnings} <= {"own-clips"}
+    assert [each.code for each in warnings if each.code != "own-clips"] == ["licence"]
     assert validator_errors(path) == []
 
     (root,) = top_joints(path)

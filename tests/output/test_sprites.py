@@ -28,7 +28,8 @@ def dog(blender):
 
 
 def sheet(armature, path, **settings):
-    assert export_sprites(armature, path, SpriteSettings(**{"size": SIZE, **settings})) == []
+    warnings = export_sprites(armature, path, SpriteSettings(**{"size": SIZE, **settings}))
+    assert [each.code for each in warnings] == ["licence"]  # of Sit down
     return np.array(Image.open(path)), json.loads(path.with_suffix(".json").read_text())
 
 

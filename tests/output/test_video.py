@@ -25,7 +25,7 @@ def test_an_mp4_holds_each_frame_in_order_at_any_size(blender, tmp_path):
     assert errors.diagonal().max() < 4
     assert fps == pytest.approx(29.97, abs=0.005)
     assert played[0].shape[:2] == (92, 162)
-    assert [problem.code for problem in warnings] == ["odd-size"]
+    assert [problem.code for problem in warnings] == ["licence", "odd-size"]
 
 
 @pytest.mark.every_version
