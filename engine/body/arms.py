@@ -10,12 +10,12 @@ from ..playback.motion import Motion
 from .kinematics import Pose, swing_of
 from .links import ARMS, Limb
 from .rig import Rig
-from .rotations import Y, Z, about, between, cross, inverse, multiply, norm, rotate, unit
+from .rotations import Y, Z, about, between, cross, dot, inverse, multiply, norm, rotate, unit
 from .stance import LEVEL
 
 # In lengths of the arm.
 _FULLY_ACROSS, _BEHIND, _ABOVE_SHOULDER = 0.3, 0.2, 0.4
-_MOST_SWING = np.radians(45)
+_MOST_SWING, _MOST_FORWARD = np.radians([45, 80])
 
 
 def stub_swings(motion: Motion, rig: Rig) -> dict[str, Floats]:
@@ -36,7 +36,7 @@ def pass_in_front(pose: Pose) -> None:
 
 
 def _bring_forward(pose: Pose, arm: Limb) -> None:
-    rig, (upper, _, hand) = pose.rig, arm
+    rig, (upper, lower, hand) = pose.rig, arm
     chest = pose.frames[rig.links[upper].parent or upper]
     shoulder, hanging = rig.standing[upper], rig.standing[hand] - rig.standing[upper]
     length = norm(hanging)
@@ -51,8 +51,12 @@ def _bring_forward(pose: Pose, arm: Limb) -> None:
     if gap.max() < 1e-6 * length:
         return
     forward = rotate(chest, -Y)
-    slide = 0.0 if rig.legs else 0.5  # a ball of a body is too deep for a swing alone
-    for part in arm:
-        pose.places[part] = pose.places[part] + forward * slide * gap[:, None]
-    swing = np.arcsin(np.minimum((1 - slide) * gap / length, np.sin(_MOST_SWING)))
-    pose.swing(upper, about(unit(cross(span, forward)), swing))
+    if not rig.legs:  # a ball of a body is too deep for a swing, so its arm slides round
+        for part in arm:
+            pose.places[part] = pose.places[part] + forward * gap[:, None]
+        return
+    # It swings straight toward the viewer, which keeps the upper arm's angle in the picture.
+    above = unit(pose.places[lower] - pose.places[upper])
+    room = np.maximum(_MOST_FORWARD - np.arcsin(np.clip(dot(above, forward), -1, 1)), 0.0)
+    swing = np.arcsin(np.minimum(gap / length, np.sin(_MOST_SWING)))
+    pose.swing(upper, about(unit(cross(above, forward)), np.minimum(swing, room)))

@@ -18,7 +18,7 @@ from .rotations import norm, rotate, to_matrices, unit
 _PASSES = 6
 _TOUCH = 0.005  # of the height: a hand may press in this far
 # In radii of the skull: a snout's size and least reach, and the place and size of the lower face.
-_SNOUT, _LEAST_SNOUT = 0.5, 1.2
+_SNOUT, _LEAST_SNOUT, _WIDEST_CHEEKS = 0.5, 1.2, 1.3
 _JAW, _BELLY = ((0, -0.08, -0.43), (1.03, 0.9, 0.58)), ((0, -0.07, -0.33), (0.99, 1.0, 0.74))
 _OFF_THE_FLOOR = 0.06  # of the height; a paw that is lower stays on its spot
 _INSIDE_A_TRUNK = 0.98  # of the box round it
@@ -39,8 +39,10 @@ class _Egg:
 def _eggs(rig: Rig, with_trunk: bool) -> list[_Egg]:
     name, centre, radii, mouth = head_of(rig)
     head, (place, size) = rig.links[name], _BELLY if is_a_ball(rig) else _JAW
-    eggs = [_Egg(head, centre, radii), _Egg(head, centre + radii * place, radii * size)]
-    low = head.skin[head.skin[:, 2] < centre[2]]
+    low, jaw = head.skin[head.skin[:, 2] < centre[2]], radii * size
+    if rig.legs >= 4:  # its cheeks may be tufted, where a person has ears
+        jaw[0] = np.clip(np.abs(low[:, 0]).max(initial=0), jaw[0], _WIDEST_CHEEKS * radii[0])
+    eggs = [_Egg(head, centre, radii), _Egg(head, centre + radii * place, jaw)]
     tip = low[low[:, 1].argmin()] * (0, 1, 1) if len(low) else centre
     if norm(tip - centre) > _LEAST_SNOUT * radii[1]:
         middle = np.array([0.0, tip[1] + _SNOUT * radii[1], 0.3 * tip[2] + 0.7 * mouth[2]])
@@ -54,12 +56,13 @@ def _eggs(rig: Rig, with_trunk: bool) -> list[_Egg]:
     return eggs
 
 
-def clear_arms(pose: Pose, with_trunk: bool) -> None:
+def clear_arms(pose: Pose, placed: bool) -> None:
+    """Hands that were `placed` on the body have not yet been kept out of its trunk."""
     rig = pose.rig
     if not (rig.legs or is_a_ball(rig)) or not rig.links["head"].bones:
         return
-    eggs = _eggs(rig, with_trunk)
-    for parts in ARMS:
+    eggs, slides = _eggs(rig, with_trunk=placed), not (rig.legs or placed)
+    for parts in (*ARMS, *(rig.hind_legs if rig.legs >= 4 else ())):
         arm = [rig.links[part] for part in parts if part in rig.links]
         if len(arm) < 3 or not arm[2].bones or rig.holds_something(arm[2].name):
             continue
@@ -73,7 +76,10 @@ def clear_arms(pose: Pose, with_trunk: bool) -> None:
                 break
             weights = (norm(every) / rig.height) ** 4 + 1e-40
             push = (every * weights[..., None]).sum(axis=1) / weights.sum(axis=1)[:, None]
-            move_hand(pose, arm, push * free[:, None])
+            if slides:
+                pose.places |= {link.name: pose.places[link.name] + push for link in arm}
+            else:
+                move_hand(pose, arm, push * free[:, None])
 
 
 def _pushes(pose: Pose, link: Link, egg: _Egg) -> Floats:

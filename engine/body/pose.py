@@ -67,7 +67,7 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
         place_hands(pose, motion)
         show_palms(pose, motion, facing)
     if fitted and (touches(motion) or not rig.is_reference):
-        clear_arms(pose, with_trunk=touches(motion))
+        clear_arms(pose, placed=touches(motion))
 
     location = rotate(facing, pose.root.location)
     if options.root_motion:

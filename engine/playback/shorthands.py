@@ -94,5 +94,5 @@ def _carried_elbows(given: Mapping[str, Floats], in_the_picture: Floats) -> Addi
                 carried = smoothstep(inward / _FULLY_ACROSS)
                 across, far = smoothstep(inward / 24), smoothstep(inward / 90)
                 yield f"pitch:arm:{side}", carried * (8 + 16 * across + 40 * far)
-                yield f"twist:arm:{side}", -outward * carried * (16 + 34 * across)
-                yield f"pitch:forearm:{side}", carried * (80 - 55 * far)
+                yield f"twist:arm:{side}", -outward * carried * (4 + 50 * across)
+                yield f"pitch:forearm:{side}", carried * (72 + 22 * across - 70 * far)
