@@ -7,7 +7,7 @@ from dataclasses import replace
 from .characters import load_character
 from .description import Description
 from .dressing import fits
-from .wardrobe import NOTHING, SPOTS, wardrobe
+from .wardrobe import NOTHING, SPOTS, Garment, wardrobe
 
 OPTIONAL = ("beard", "moustache", "glasses", "hat", "neck")  # spots that may have nothing on them
 
@@ -32,12 +32,16 @@ def fitted(who: Description) -> Description:
     wears = tuple(
         (spot, name)
         for spot in SPOTS
-        if (name := asked.get(spot, "")) == NOTHING
-        or (name in wardrobe() and fits(wardrobe()[name], body))
+        if (name := asked.get(spot, "")) and any(fits(it, body) for it in _stands_for(name, spot))
     )
     who = replace(who, upright=upright, wears=wears)
     slots = load_character(who).colours
     return replace(who, colours=tuple(sorted(it for it in who.colours if it[0] in slots)))
+
+
+def _stands_for(name: str, spot: str) -> list[Garment]:
+    """A body cannot take off what it could never wear."""
+    return [it for it in wardrobe().values() if it.spot == spot and name in (it.name, NOTHING)]
 
 
 def same_shape(one: Description, other: Description) -> bool:

@@ -80,7 +80,7 @@ def _with_colours(body: Character, garments: list[Garment], asked: Mapping[str, 
             palettes[0] |= {slot: colour_of(own, slot) for slot, _ in own.items()}
     for palette in palettes:
         palette |= {slot: palette[leader] for slot, leader in follows.items()}
-    skin = "skin" if "skin" in body.colours else next(iter(body.colours))
+    skin = _skin_slot(body)
     paints = {slot: Paint(slot) for slot in palettes[0]} | {"skin": Paint(skin)}
     paints |= {"belly": Paint(skin)} if "belly" not in paints else {}
     return replace(
@@ -88,8 +88,16 @@ def _with_colours(body: Character, garments: list[Garment], asked: Mapping[str, 
     )
 
 
+def _skin_slot(body: Character) -> str:
+    return "skin" if "skin" in body.colours else next(iter(body.colours))
+
+
 def _wearing(character: Character, garment: Garment) -> Character:
-    paints = paints_of(garment.pack, character.colours) | dict(character.paints)
+    # To a garment, `skin` is also fur or feathers.
+    slots = {slot: slot for slot in character.colours} | {"skin": _skin_slot(character)}
+    own = paints_of(garment.pack, slots).items()
+    paints = {name: replace(it, slot=slots.get(it.slot, "")) for name, it in own}
+    paints |= character.paints
     joints = {**character.joints, **read_joints(garment.pack.child("joints"), character.frames)}
     bones = [bone.name for bone in body_bones(joints)]
     reader = PartReader(paints, bones, character.frames, character.head)

@@ -223,6 +223,24 @@ def test_any_character_reads_back_from_its_words():
         assert read(in_words(who)) == who, in_words(who)
 
 
+@pytest.mark.parametrize(
+    ("text", "height"),
+    [("man 5 ft 4.5", 1.638), ("man aged 1,6 m", 1.6), ("man palette 1.6 m", 1.6)],
+)
+def test_a_number_is_not_cut_at_its_decimal_mark(text, height):
+    assert read_description(text).description.height == height
+
+
+def test_an_age_may_have_a_fraction():
+    assert read("girl aged 4").height < read("girl aged 4.5").height < read("girl aged 5").height
+
+
+@pytest.mark.parametrize("name", character_names())
+def test_a_garment_that_is_painted_like_skin_takes_fur_or_feathers_too(name):
+    body = load_character(fitted(Description(name, wears=(("beard", "stubble"),))))
+    assert all(paint.slot in ("", *body.colours) for paint in body.paints.values())
+
+
 def test_any_jumble_of_words_gives_a_character_that_can_be_dressed():
     chance = random.Random(2)
     words = [word for word, means in meanings().items() if not means.size]

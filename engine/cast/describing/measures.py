@@ -37,13 +37,15 @@ def _number(text: str) -> float:
 def _patterns() -> list[tuple[re.Pattern[str], _Measure]]:
     small, tens = ("|".join(split(table(name))) for name in ("numbers", "tens"))
     spelt = rf"(?:(?:{tens})(?:[ -](?:{small})\b)?|{small})\b"
-    whole, digits = rf"([0-9]{{1,4}}(?![0-9])|{spelt})", r"[0-9]{1,4}(?:\.[0-9]{1,9})?|\.[0-9]{1,9}"
+    ends = r"(?![0-9]|\.[0-9]|,[0-9]{1,2}\s*(?:m|ft|feet))"  # never inside another number
+    whole, digits = rf"([0-9]{{1,4}}{ends}|{spelt})", r"[0-9]{1,4}(?:\.[0-9]{1,9})?|\.[0-9]{1,9}"
+    bare = rf"([0-9]{{1,4}}(?:\.[0-9]{{1,2}}(?![0-9]|\s*(?:m|ft|feet)\b))?{ends}|{spelt})"
     number = rf"([0-9],[0-9]{{1,2}}(?=\s*(?:m|ft|feet))|{digits}|{spelt})[\s-]*"
-    signed, sets = r"([-+]?(?:[0-9]{1,4}(?:\.[0-9]{1,9})?|\.[0-9]{1,9}))", r"\s*[:=]?\s*"
+    signed, sets = rf"([-+]?(?:{digits})){ends}", r"\s*[:=]?\s*"
     metres, inches = r"(?:metres?|meters?|m)", r"""(?:inch(?:es)?\b|ins?\b(?!\s+(?!tall)\w)|"|'')"""
     feet, tall = r"(?:(?:feet|foot|ft)(?![a-z])\.?|'(?![a-z']))", r"(?:[\s-]*(?:tall|high)\b)?"
     not_an_age = r"(?![\s-]*(?:y|mo))"
-    then_inches = rf"(?:[\s-]*{whole}{not_an_age}(?:\s*{inches})?)?"
+    then_inches = rf"(?:[\s-]*{bare}{not_an_age}(?:\s*{inches})?)?"
     decades = "|".join(word for word in _numbers() if word.endswith("ies"))
     years = r"(?:years?|yrs?|y/?o|y\.o)\b(?:[\s-]*old\b|\s+of\s+age\b)?"
     alone = r"(?=\s*(?:$|[;)]|[,.](?![0-9]{1,2}\b)|(?:with|in|and|wearing|who)\b))"
@@ -64,7 +66,7 @@ def _patterns() -> list[tuple[re.Pattern[str], _Measure]]:
         rf"palette{sets}{whole}": lambda n: ("palette", n[0]),
         rf"(?:aged?{sets})?{number}months?\b(?:[\s-]*old\b)?": lambda n: ("years", n[0] / 12),
         rf"(?:aged?{sets})?{number}{years}": lambda n: ("years", n[0]),
-        rf"aged?{sets}{whole}": lambda n: ("years", n[0]),
+        rf"aged?{sets}{bare}": lambda n: ("years", n[0]),
         rf"(?:(?:early|mid|late)[\s-]*)?([2-9]0(?='?s)|{decades})(?:'?s)?{alone}": (
             lambda n: ("years", n[0] + 5)
         ),

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from ..characters import load_character
 from ..description import Description
-from ..wardrobe import NOTHING, wardrobe
+from ..wardrobe import NOTHING, garments_for, wardrobe
 from .colour_words import name_of, table_for
 from .outfitting import main_slot
 from .vocabulary import garments, meanings, phrase_of, split, table
@@ -32,7 +32,7 @@ def label_of(garment: str) -> str:
 def _worn(spot: str, name: str, colours: dict[str, str], who: Description) -> str:
     """It takes the colour that it names out of `colours`."""
     if name == NOTHING:
-        return f"no {spot}"
+        return f"no {spot if spot in meanings() else label_of(garments_for(spot)[-1].name)}"
     label = label_of(name)
     is_adjective = bool(meanings()[phrase_of(label)].hair)
     if is_adjective and load_character(who).legs == 4:
