@@ -10,6 +10,7 @@ from bpy.types import Depsgraph, LayerCollection, Object, Scene
 from mathutils import Matrix
 
 from ..engine.arrays import Floats
+from .materials import is_outline
 from .rigs.skin import meshes_of, positions
 from .typed import mesh_data
 
@@ -22,6 +23,20 @@ def keeping_frame(scene: Scene) -> Iterator[None]:
         yield
     finally:
         scene.frame_set(frame, subframe=subframe)
+
+
+@contextmanager
+def without_ink(armature: Object) -> Iterator[None]:
+    """An outline's width follows the camera, so what a camera is aimed at must not depend on it."""
+    modifiers = (each for mesh in meshes_of(armature) for each in mesh.modifiers)
+    outlines = [each for each in modifiers if is_outline(each) and each.show_viewport]
+    for each in outlines:
+        each.show_viewport = False
+    try:
+        yield
+    finally:
+        for each in outlines:
+            each.show_viewport = True
 
 
 def evaluate_at(scene: Scene, frame: float) -> Depsgraph:

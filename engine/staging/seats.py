@@ -94,7 +94,7 @@ def fit_seat(skin: Floats, rump: Floats, hips: Floats, knees: Floats | None, hei
     x, unit = float(hips[0]), 0.027 * height
     if thigh < 0.04 * height:  # no shins hang over the front edge
         front, back = (float(hips[1] + side * max(0.16 * height, width / 2)) for side in (-1, 1))
-        paws = skin[(skin[:, 2] < top - unit) & (skin[:, 1] < hips[1] + unit)]
+        paws = skin[(skin[:, 2] < top - 0.7 * unit) & (skin[:, 1] < hips[1] + 1.3 * unit)]
         return Seat(x, float(paws[:, 1].max(initial=front)), back, width, top, 0.0, unit)
     behind = float(trunk[:, 1].max() - hips[1])
     depth = float(np.clip(behind, 0.09 * height, 0.2 * height))

@@ -1,5 +1,6 @@
 """Cameras, floors, shadows and seats, measured on the meshes and pixels that Blender gives."""
 
+import bpy  # noqa: F401  (it puts bpy_extras on the path)
 import numpy as np
 import pytest
 from bpy_extras.object_utils import world_to_camera_view

@@ -18,7 +18,7 @@ from ...engine.cast.colours import mix, parse_colour
 from ...engine.staging.framing import joined_bounds, moved_bounds
 from ...engine.staging.seats import Plank, SeatKind, fit_seat, planks_of
 from ..materials import add_outline, cel_material
-from ..measure import evaluate_at, keeping_frame, skin_points, transformed
+from ..measure import evaluate_at, keeping_frame, skin_points, transformed, without_ink
 from ..typed import pose_bones_of
 
 _WHITE, _LIGHTER_ON_TOP = (1.0, 1.0, 1.0), 0.25
@@ -52,7 +52,7 @@ def seat_under(
 ) -> FittedSeat:
     """The seat for the pose that the character has at this frame."""
     parts = rig.bone_map.parts
-    with keeping_frame(scene):
+    with keeping_frame(scene), without_ink(armature):
         depsgraph = evaluate_at(scene, frame)
         posed = armature.evaluated_get(depsgraph)
         turn = round(heading(posed, rig), 3)
