@@ -60,6 +60,7 @@ def _tolerance(curve: Curve, distance: float, reach: float) -> float:
 def fit(times: Floats, values: Floats, holds: Bools, tolerance: float) -> Spline:
     """Splits the worst-fitting spans until every sample is within `tolerance`."""
     snaps = holds[:-1] & (norm(np.diff(values, axis=0)) > tolerance)
+    snaps |= _pauses(times, values)
     kept = np.zeros(len(times), bool)
     kept[[0, -1]] = True
     kept[:-1] |= snaps
@@ -74,6 +75,13 @@ def fit(times: Floats, values: Floats, holds: Bools, tolerance: float) -> Spline
         score = errors * u * (1 - u)
         span = np.cumsum(kept[:-1]) - 1
         kept[:-1] |= loose[span] & (score == np.maximum.reduceat(score, starts)[span]) & (score > 0)
+
+
+def _pauses(times: Floats, values: Floats) -> Bools:
+    """A path has no samples while it stands, so nothing there would show a curve that strays."""
+    steps = np.diff(times)
+    long = steps > 1.5 * np.sort(steps)[len(steps) // 4]
+    return np.asarray(long & ~np.diff(values, axis=0).any(axis=1))
 
 
 def _without_spare_keys(

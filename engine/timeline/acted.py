@@ -90,7 +90,8 @@ class ActedArrangement(Arrangement):
         recipe, frames = entry.recipe, self.frames(entry)
         own = (entry.start, frames, recipe.keys, self._fps, self._role.build)
         if isinstance(recipe, PathRecipe):
-            mount = self._mount.signature, self._marks[0].floor
+            mount: tuple[object, ...] = self._mount.signature, self._marks[0].floor
+            mount += ("pauses",) * (recipe.keys == "fewest")  # earlier releases strayed in them
             return digest(own, mount, zlib.crc32(self._on_each_frame[:, :3].tobytes()))
         first, last = self._window(entry)
         start, end = time_of(first, self._fps), time_of(last, self._fps)

@@ -401,43 +401,75 @@ def test_a_file_with_no_cartoon_is_not_updated(c4c, tmp_path):
         assert (tmp_path / name).read_bytes() == before
 
 
+def built_with_the_bodies_of(fixture, folder, monkeypatch, keys=None):
+    """An update keeps a file's bodies, which are not those that this release would build."""
+
+    def old_body(who, collection):
+        name = {"kid": "Ada", "dog": "Rex"}[who.body]
+        with bpy.data.libraries.load(str(FIXTURES / fixture)) as (_, wanted):
+            wanted.objects = [name, f"{name} body", f"{name} face"]
+        for obj in wanted.objects:
+            obj.animation_data_clear()
+            obj.hide_render = obj.hide_viewport = False
+            collection.objects.link(obj)
+        armature = wanted.objects[0]
+        for key in {"c4c_actor", "c4c_mount", "c4c_own_pose"} & set(armature.keys()):
+            del armature[key]
+        for each in (armature, *armature.pose.bones):
+            each.matrix_basis.identity()
+        bpy.context.view_layer.update()
+        return armature
+
+    bpy.ops.wm.read_homefile(use_empty=True)
+    monkeypatch.setattr("c4c_blender.scene.cast.actors.build_character", old_body)
+    script = (FIXTURES / "v1-cartoon.txt").read_text()
+    return build(folder, script, fps=Fraction(8), keys=keys).scene
+
+
 @pytest.mark.every_version
-def test_a_cartoon_of_the_first_release_is_updated_in_place(c4c, tmp_path):
+def test_a_cartoon_of_the_first_release_is_updated_in_place(c4c, tmp_path, monkeypatch):
     for name in ("v1-cartoon.blend", "v1-cartoon.txt"):
         shutil.copy(FIXTURES / name, tmp_path)
-    c4c(
-        "bake",
-        "v1-cartoon.txt",
-        "-o",
-        "fresh.blend",
-        "--fps",
-        "8",
-        "--size",
-        "160x90",
-        cwd=tmp_path,
-    )
     done = c4c("bake", "v1-cartoon.txt", "-o", "v1-cartoon.blend", "--update", cwd=tmp_path)
     assert done.stderr.splitlines() == [
         f"kept {name}: the earlier performance `{name}`" for name in ("Ada", "Rex")
     ]
-    pictures = []
-    for name in ("v1-cartoon.blend", "fresh.blend"):
-        bpy.ops.wm.open_mainfile(filepath=str(tmp_path / name))
-        pictures.append((picture_of(bpy.context.scene), sorted(bpy.data.collections.keys())))
-    (updated, collections), (fresh, fresh_collections) = pictures
-    assert (updated[0], updated[2], collections) == (fresh[0], fresh[2], fresh_collections)
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "v1-cartoon.blend"))
+    updated, collections = picture_of(bpy.context.scene), sorted(bpy.data.collections.keys())
+    fresh = picture_of(built_with_the_bodies_of("v1-cartoon.blend", tmp_path, monkeypatch))
+    assert (updated[0], updated[2]) == (fresh[0], fresh[2])
+    assert collections == sorted(bpy.data.collections.keys())
     assert np.abs(updated[1] - fresh[1]).max() < 1e-4
 
 
+def without_captions(frames):
+    """A stored caption keeps the width that the lettering of its own Blender gave it."""
+    return [
+        (names, [p for n, p in zip([*names, ""], places, strict=True) if "Caption" not in n], seen)
+        for names, places, seen in frames
+    ]
+
+
+def test_with_the_fewest_keys_an_actor_stays_put_between_walks(tmp_path):
+    script, places = SCRIPT + "[Rex walks right]\n[wait 5 seconds]\n[Rex walks left]", []
+    for keys in ("every", "fewest"):
+        bpy.ops.wm.read_homefile(use_empty=True)
+        places.append(motion(build(tmp_path, script, keys=keys).scene.objects["Rex"], None))
+    assert np.abs(places[0] - places[1]).max() < 0.003
+
+
 @pytest.mark.every_version
-def test_a_stored_cartoon_has_its_entries_and_updates_from_its_own_script():
+def test_a_stored_cartoon_has_its_entries_and_updates_from_its_own_script(tmp_path, monkeypatch):
     bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / "v2-cartoon.blend"))
     scene = bpy.context.scene
     kinds = {each.recipe.kind for each in entries_of(bpy.data.objects["Rex"])}
     assert kinds >= {"mark", "gaze", "walk", "line", "exit"}
     assert script_of(scene).as_string() == (FIXTURES / "v1-cartoon.txt").read_text()
-    before, things = picture_of(scene), inventory()
+    things = inventory()
     assert update_cartoon(scene).kept == ()
-    after = picture_of(scene)
-    assert (after[0], after[2], inventory()) == (before[0], before[2], things)
-    assert np.abs(after[1] - before[1]).max() < 1e-4
+    after = picture_of(scene)  # with the library's moves as they are now
+    assert inventory() == things
+    scene = built_with_the_bodies_of("v2-cartoon.blend", tmp_path, monkeypatch, "fewest")
+    fresh = picture_of(scene)
+    assert (without_captions(after[0]), after[2]) == (without_captions(fresh[0]), fresh[2])
+    assert np.abs(after[1] - fresh[1]).max() < 1e-4
