@@ -13,6 +13,7 @@ from playing import move_of, named
 from c4c_blender.engine.body.matching.match import match_bones
 from c4c_blender.engine.body.rig import build_rig
 from c4c_blender.engine.cartoon.planning.casting import height_of
+from c4c_blender.engine.cast.description import Description
 from c4c_blender.engine.language.library import library
 from c4c_blender.engine.timeline.path import standing_skin
 
@@ -85,6 +86,6 @@ def test_an_arm_of_one_bone_shows_what_the_forearm_does():
 
 
 def test_a_snake_of_no_known_size_is_scaled_by_its_length_on_a_stage():
-    member, snake = SimpleNamespace(height=None, rig="snake.glb"), rig_of("snake")
+    member, snake = SimpleNamespace(description=Description(), rig="snake.glb"), rig_of("snake")
     scale = height_of(member, 0.001, snake) / snake.height
     assert np.ptp(standing_skin(snake)[:, 1]) * scale == pytest.approx(3.0)

@@ -39,7 +39,14 @@ def test_a_foot_on_the_floor_stays_put_through_starts_curves_stops_and_turns(bod
 
 
 def test_a_cat_first_turns_toward_a_way_that_sets_off_upstage():
-    played = play(made_up_script(58))  # it ends with Ada sneaking round a chair
+    played = play(  # it ends with Ada sneaking round a chair
+        "Cast: Ada (cat), Bo (dog), Cyril (dog), Dot (kid)\n[Bo sits on a chair]\n"
+        "[everyone cheers]\n[Ada walks left]\nDot: well.\n[Cyril enters]\n"
+        "[Bo walks to Cyril while Cyril waves]\nBo: (surprised, hops) banana.\n"
+        "Ada: (happy) tomorrow tomorrow banana banana banana.\n[close on Dot]\n"
+        "[Ada sits on a chair]\n[Cyril walks left while Dot walks right]\n[Bo is sad]\n"
+        "[everyone cheers]\n[Ada sneaks away from Dot]"
+    )
     start = played.roles["ada"].acts[-1].cue.start
     first, later = (played.stance("ada", start + after)[2] for after in (0, 0.5))
     assert abs(later) > 150 and abs(later - first) < 45

@@ -76,6 +76,13 @@ class Portrait:
             for modifier in child.modifiers:
                 modifier.show_viewport = modifier.type == "ARMATURE"
 
+    @property
+    def eye_rows(self):
+        """Teeth have the paint of an eye's white, but are below these."""
+        step, middle = (0.8 + 1) / 44, 1 + np.sin(np.radians(self.eyes.toward[1]))
+        reach = 1.1 * self.eyes.size[1] / self.eyes.radius
+        return slice(round((middle - reach) / step), round((middle + reach) / step))
+
     def __call__(self, side=False, about=None, **channels):
         for curve in face_curves(self.face, motion(**channels)):
             setattr(self.armature.pose.bones[curve.name], curve.prop, curve.values[0])
@@ -102,7 +109,8 @@ def count(picture, *paints):
 def test_every_look_shows_and_differs_from_the_others(blender, name, side):
     portrait = Portrait(blender, name)
     pictures = {look: portrait(side, **{f"look_{look}": 1}) for look in LOOKS}
-    assert [look for look in LOOKS if count(pictures[look], *EYE) < 4] == ["crying"]
+    eyes = {look: count(pictures[look][portrait.eye_rows], *EYE) for look in LOOKS}
+    assert [look for look in LOOKS if eyes[look] < 4] == ["crying"]
     for first, second in itertools.combinations(LOOKS, 2):
         assert (pictures[first] != pictures[second]).sum() >= 10, (first, second)
 
@@ -110,11 +118,8 @@ def test_every_look_shows_and_differs_from_the_others(blender, name, side):
 @pytest.mark.parametrize("name", CAST)
 def test_eyes_shut_to_a_line_and_the_mouth_opens_in_every_look(blender, name):
     portrait = Portrait(blender, name)
-    eyes, character = portrait.eyes, load_character(name)
+    eyes, character, rows = portrait.eyes, load_character(name), portrait.eye_rows
     mouth = character.mouth.centre if character.mouth else eyes.centre
-    middle = (0.8 + 1) / 44, 1 + np.sin(np.radians(eyes.toward[1]))
-    reach = 1.1 * eyes.size[1] / eyes.radius
-    rows = slice(round((middle[1] - reach) / middle[0]), round((middle[1] + reach) / middle[0]))
     for look in LOOKS:
         quiet = portrait(**{f"look_{look}": 1}, blink=1, gaze_x=-1, gaze_y=1)
         assert count(quiet[rows, 6:], *EYE) == 0, look

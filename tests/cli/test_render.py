@@ -64,8 +64,10 @@ def test_ctrl_c_leaves_the_old_video_and_nothing_else(tmp_path):
 
 def test_the_atlas_is_still_that_of_its_first_version(blender, tmp_path):
     options = ["--sprites", "--fps", "2", "--size", "32x32", "-o", str(tmp_path / "v1.png")]
-    assert main(["render", "groove", "flinch", *options]) == 0
-    fixture = Path(__file__).parents[1] / "fixtures" / "sprites" / "v1.json"
+    fixtures = Path(__file__).parents[1] / "fixtures"
+    body = ["--rig", str(fixtures / "timelines" / "v1-render.blend"), "--facing", "stage"]
+    assert main(["render", "groove", "flinch", *body, *options]) == 0  # a pivot depends on the feet
+    fixture = fixtures / "sprites" / "v1.json"
     old, new = (json.loads(file.read_text()) for file in (fixture, tmp_path / "v1.json"))
     for before, now in zip(old["frames"], new["frames"], strict=True):
         assert now.pop("pivot") == pytest.approx(before.pop("pivot"), abs=0.5 / 32)  # half a pixel
