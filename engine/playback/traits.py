@@ -29,7 +29,7 @@ _NO_GESTURE = ("blink", "facing", "leg")
 _RATE, _MOST_SAMPLES = 30, 2000
 _SLOWEST_GAIT = 0.05  # a second
 _FEET_AHEAD, _SEAT_HEIGHT = 0.25, 0.75  # of the hips, and the hips above the ankles
-_IN_THE_AIR, _KICK, _RAISED_PAW = 0.03, 0.25, 0.5
+_IN_THE_AIR, _KICK, _RAISED_PAW = 0.03, 0.13, 0.5
 _LOW = 0.45  # a squat, or on the knees
 _TIPPED_OVER, _TURNED_ROUND = 60.0, 90.0
 _LEADING_HAND = 0.35  # of an arm's length
@@ -75,7 +75,7 @@ def traits_of(move: Move, legs: int = 2) -> Traits:
     turns = bool(np.ptp(motion["twist:root"]) > _TURNED_ROUND or motion["lag:foot.L"].any())
     goes_low = not sitting.any() and motion["down"].max() > _LOW
     rears = legs >= 4 and own["reared"].any()
-    floored = goes_low or limp.any() or motion["grounded"].any()
+    floored = goes_low or any(motion[it].any() for it in ("limp", "grounded", "on-floor:hand.R"))
     leaps = not sitting.any() and _leaps(motion, feet[:, 1])
     # A body with no legs floats, so its height is no part of a stance.
     written = {*map(unit_of, motion.channels), *map(unit_of, own.channels if legs else ())}
