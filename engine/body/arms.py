@@ -15,6 +15,7 @@ from .stance import LEVEL
 
 # In lengths of the arm.
 _FULLY_ACROSS, _BEHIND, _ABOVE_SHOULDER = 0.3, 0.2, 0.4
+_SLIDE = 0.6  # of the way to the front; what still meets the body is pushed out later
 _MOST_SWING, _MOST_FORWARD = np.radians([45, 80])
 
 
@@ -53,7 +54,7 @@ def _bring_forward(pose: Pose, arm: Limb) -> None:
     forward = rotate(chest, -Y)
     if not rig.legs:  # a ball of a body is too deep for a swing, so its arm slides round
         for part in arm:
-            pose.places[part] = pose.places[part] + forward * gap[:, None]
+            pose.places[part] = pose.places[part] + forward * _SLIDE * gap[:, None]
         return
     # It swings straight toward the viewer, which keeps the upper arm's angle in the picture.
     above = unit(pose.places[lower] - pose.places[upper])

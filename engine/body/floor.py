@@ -15,6 +15,7 @@ from .chains import SIDES
 from .hands import keep_hands_out, raise_hands
 from .kinematics import Pose
 from .links import CLOTH, TRUNK, Limb, outward_of
+from .lying import lay_loose_parts
 from .reach import reach
 from .rig import Rig
 from .rotations import X, Y, Z, about, between, blend, cross, dot, inverse, multiply, rotate, unit
@@ -23,6 +24,7 @@ from .tails import lay_on_floor, swing_props_clear
 
 _HIDDEN_DEPTH, _HIDDEN_BLEND, _HIDDEN_CUFF = 0.01, 0.012, 0.02  # of the height
 _DIGGING = 0.2  # in leg lengths: feet that a move sends deeper are meant to go under
+_BENT = 0.8  # of a joint's height when it stands
 _PASSES = 3  # a knee rises by only part of what the body does
 _MOST_NECK, _MOST_STOOP, _MOST_WING, _MOST_SPLAY, _MOST_HAUNCH = np.radians([50, 30, 75, 80, 55])
 
@@ -46,7 +48,7 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
     if rig.legs:
         for limb in rig.all_legs:
             _ease_foot(pose, limb)
-        _tip_clear(pose, rig.named("head"), -Y, _MOST_NECK)
+        _tip_clear(pose, rig.named("head"), -Y, _MOST_NECK * (1 - pose.toppled))
         if rig.is_humanlike:  # a stiff cape, or a pack
             stoop = _tip_clear(pose, rig.named("torso"), Y, _MOST_STOOP)
             if stoop.any():
@@ -64,6 +66,7 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
     swing_props_clear(pose)
     raise_hands(pose)
     lay_on_floor(pose)
+    lay_loose_parts(pose)
     for part in dict.fromkeys(rig.links[name].part for name in rig.named("wing")):
         names = [name for name, link in rig.links.items() if link.part == part]
         folded = 1 - motion[f"open:wings{part[-2:]}"]
@@ -96,16 +99,17 @@ def _hold_up(pose: Pose, *stems: str, behind: bool = False, hidden: float = _HID
             return
         pose.shift(depth[:, None] * pose.root.up)
         if behind and rig.front_legs and not rig.sprawl:
-            lower_chest_to_paws(pose, feet, depth)
+            lower_chest_to_paws(pose, feet, depth * (1 - pose.toppled) ** 4)
         for limb, target in feet.items():
+            feet[limb] = target = target + (depth * pose.toppled)[:, None] * pose.root.up
             reach(pose, limb, target)
             _ease_foot(pose, limb)
 
 
 def _ease_foot(pose: Pose, limb: Limb) -> None:
     """Takes back what this foot sinks for being longer, or farther out, than the reference's."""
-    foot, shape = limb[2], pose.rig.shapes[limb]
-    if pose.rig.links[foot].bones and (depth := pose.depth(foot)).any():
+    foot, shape, stands = limb[2], pose.rig.shapes[limb], 1 - pose.toppled
+    if pose.rig.links[foot].bones and (depth := stands * pose.depth(foot)).any():
         tipped, lowest = pose.frames[foot], pose.lowest(foot)
         level = multiply(between(rotate(tipped, Z), unit(pose.root.rise)), tipped)
         pose.frames[foot] = level
@@ -116,12 +120,12 @@ def _ease_foot(pose: Pose, limb: Limb) -> None:
     stump = () if pose.rig.links[foot].bones else (shape.peg or shape.chain[-2],)
     spare = _HIDDEN_DEPTH * pose.rig.height * (limb in pose.rig.hind_legs and not stump)
     for _ in range(1 + len(stump)):
-        if (depth := np.maximum(pose.depth(foot, *stump) - spare, 0)).any():
+        if (depth := stands * np.maximum(pose.depth(foot, *stump) - spare, 0)).any():
             reach(pose, limb, pose.places[foot] + depth[:, None] * pose.root.up)
     depth = pose.blend_depth(foot, shape.chain[-2])
     if len(cuff := pose.rig.links[shape.chain[-2]].cuff):
         depth = np.maximum(depth, pose.floor - pose.carried(shape.chain[-2], cuff)[..., 2].min(1))
-    if (depth := np.maximum(depth - _HIDDEN_CUFF * pose.rig.height, 0)).any():
+    if (depth := stands * np.maximum(depth - _HIDDEN_CUFF * pose.rig.height, 0)).any():
         reach(pose, limb, pose.places[foot] + depth[:, None] * pose.root.up)
     if not shape.peg and not (shape.takes_angles and shape.way > 0):
         _splay(pose, limb)
@@ -136,13 +140,13 @@ def _roll_haunch(pose: Pose, limb: Limb) -> None:
     room = (pose.lowest(thigh) - pose.floor) / pose.rig.leg_length
     flat = smoothstep(1 - np.abs(along[:, 2]) / 0.6) * smoothstep(1 - room / 0.15)
     if flat.any():
-        roll = about(along, outward_of(thigh) * _MOST_HAUNCH * flat)
+        roll = about(along, outward_of(thigh) * _MOST_HAUNCH * flat * (1 - pose.toppled))
         pose.frames[thigh] = multiply(roll, pose.frames[thigh])
 
 
 def _splay(pose: Pose, limb: Limb) -> None:
     """An elbow or a hock that would go under the floor turns outward, as a lying dog's does."""
-    chain = pose.rig.shapes[limb].chain
+    chain, standing = pose.rig.shapes[limb].chain, pose.rig.standing
     depth = np.maximum(pose.depth(*chain[1:-1]) - _HIDDEN_DEPTH * pose.rig.height, 0)
     if not depth.any():
         return
@@ -151,7 +155,10 @@ def _splay(pose: Pose, limb: Limb) -> None:
     offsets = np.array(np.broadcast_arrays(*(pose.places[name] - hip for name in chain[1:-1])))
     below = -(offsets - dot(offsets, line)[..., None] * line)[..., 2].min(axis=0)
     share = depth / np.maximum(below, 0.1 * pose.rig.leg_length)
-    angle = _MOST_SPLAY * np.tanh(2 * share)
+    # A stout leg that merely leans also dips into the floor, and would gain nothing by it.
+    lowered = [pose.height_of(pose.places[it]) / max(standing[it][2], 1e-9) for it in chain[1:-1]]
+    bent = smoothstep((_BENT - np.min(np.broadcast_arrays(*lowered), axis=0)) / 0.3)
+    angle = _MOST_SPLAY * np.tanh(2 * share) * bent * (1 - pose.toppled)
     way = outward_of(limb[0]) * smoothstep(below / (0.25 * pose.rig.leg_length))
     pose.swing(limb[0], about(line, way * angle))
     pose.frames[limb[2]] = sole

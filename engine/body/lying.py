@@ -9,11 +9,25 @@ from ..language.curves import smoothstep
 from ..playback.motion import Motion
 from .kinematics import Pose
 from .links import CLOTH, DANGLING
+from .rig import Rig
 from .rotations import Z, about, cross, inverse, norm, rotate, unit
 
 _MOST_NECK, _MOST_BACK, _MOST_LIMB = np.radians([24, 40, 70])
 _MOST_DROP = np.radians(22)
+_LEANING, _OVER = np.cos(np.radians([35, 62]))
 _FAR = 0.4  # of a chain's length; what is nearer to its joint cannot be swung clear
+
+
+def toppled(motion: Motion, rig: Rig) -> Floats:
+    """1 where an animal is limp or turned over, and does not meet the floor with its feet."""
+    if rig.is_humanlike or not rig.legs:
+        return np.zeros(1)
+    pitched, rolled = (
+        smoothstep((_LEANING - np.cos(np.radians(motion[f"{it}:hips"]))) / (_LEANING - _OVER))
+        for it in ("pitch", "roll")
+    )
+    loose = 1 - np.clip(motion["plant:foot.L"] + motion["level:spine"], 0, 1)
+    return np.maximum(np.maximum(loose * pitched, rolled), smoothstep(motion["limp"] / 0.6))
 
 
 def rest_on_floor(pose: Pose, motion: Motion) -> None:
@@ -36,6 +50,13 @@ def rest_on_floor(pose: Pose, motion: Motion) -> None:
         _lay(pose, rig.named("torso") + heads, share * _MOST_BACK, limp)
     for limb in rig.limbs.values():
         _lay(pose, list(rig.shapes[limb].chain), share * _MOST_LIMB, limp)
+
+
+def lay_loose_parts(pose: Pose) -> None:
+    """The ears and the tail of a toppled body."""
+    for part in DANGLING if pose.toppled.any() else ():
+        if names := [name for name, link in pose.rig.links.items() if link.part == part]:
+            _lay(pose, names, pose.toppled * _MOST_LIMB, np.zeros(1))
 
 
 def _lay(pose: Pose, names: list[str], most: Floats, limp: Floats) -> None:

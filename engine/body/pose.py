@@ -15,7 +15,7 @@ from .fingers.palms import show_palms
 from .floor import keep_above_floor, lowered_floor
 from .kinematics import Pose, Root, forward_kinematics, turned
 from .legs import place_feet
-from .lying import rest_on_floor
+from .lying import rest_on_floor, toppled
 from .rearing import rearing_swings, with_paws_free
 from .rig import Rig
 from .roles import spread_over_roles
@@ -51,7 +51,7 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     root = _root(motion, unit, rig.can_squash)
     swings = wing_swings(motion, rig) | stub_swings(motion, rig) | rearing_swings(motion, rig)
     pose = forward_kinematics(motion, rig, root, unit, swings, spine_bends(motion, rig))
-    pose.floor = lowered_floor(motion, rig)
+    pose.floor, pose.toppled = lowered_floor(motion, rig), toppled(motion, rig)
     if rig.is_long:
         centre_long_body(pose)
     tuck_wings(pose, motion)

@@ -83,7 +83,7 @@ def _hock_above_floor(pose: Pose, shape: LimbShape, target: Floats) -> Floats:
     )
     lifted = smoothstep((pose.height_of(target) - rig.standing[ankle][2]) / (0.15 * shape.longest))
     lies = folded * (1 - lifted) * (shape.way > 0 and not shape.sprawl)
-    short = np.where(short > 0, short, lies * short)
+    short = np.where(short > 0, short, lies * short) * (1 - pose.toppled)
     if short.any():
         length = norm(shank)
         rise = np.clip(shank[:, 2] + short, -length, np.maximum(0.95 * length, shank[:, 2]))

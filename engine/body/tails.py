@@ -81,7 +81,7 @@ def _swing_clear(pose: Pose, name: str, way: Floats) -> None:
     angle = np.maximum(eased, needed).max(axis=1)
     if angle.max() > 1e-6:
         axis = rotate(inverse(pose.root.rotation), unit(across))
-        _swing_alone(pose, name, about(axis, np.maximum(angle, 0)))
+        _swing_alone(pose, name, about(axis, np.maximum(angle, 0) * (1 - pose.toppled)))
 
 
 def _guarded_balls(pose: Pose, name: str) -> tuple[Floats, Floats]:

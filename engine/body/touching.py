@@ -40,6 +40,7 @@ _MOST_SHRUG = 0.24  # of the arm's length: how far a shoulder goes after a hand 
 _MOST_ROUND_A_BALL = np.radians(80)
 _AT_EASE = 0.8  # of an arm's full stretch
 _BEHIND = np.radians(50)  # how far back an arm swings on its way behind the body
+_HALF_RAISED = np.radians(70)
 _MOST_WRIST = np.radians(58)
 _FOREARM_TWIST = 0.5
 _PASSES = 6
@@ -169,7 +170,10 @@ def _reach(pose: Pose, motion: Motion, arm: Limb, goal: _Goal) -> None:
     spans = np.diff([rig.standing[name] for name in arm], axis=0)
     along, palm, to_palm = _hand_at_rest(pose, arm, unit(spans[1]))
     shoulder, fingers = _shoulder(pose, arm, goal, to_palm), goal.fingers
-    clear, aside, way = _Clearance(pose, arm), np.zeros((1, 3)), goal.elbow
+    # An elbow cannot point along its own arm, and goes outward instead of flipping.
+    in_line = smoothstep((np.abs(dot(goal.elbow, unit(goal.point - shoulder))) - 0.7) / 0.25)
+    way = unit(goal.elbow + in_line[:, None] * rotate(_chest(pose, arm), outward_of(upper) * X))
+    clear, aside = _Clearance(pose, arm), np.zeros((1, 3))
     # The wrist bends only so far, and an arm that falls short must not cut through the head.
     for _ in range(_PASSES):
         wrist = goal.point - to_palm * fingers + aside
@@ -197,12 +201,22 @@ def _reach(pose: Pose, motion: Motion, arm: Limb, goal: _Goal) -> None:
     place = pose.places[upper] + goal.weight[:, None] * (shoulder - pose.places[upper])
     if is_a_ball(rig):  # round it, and not through it
         place = clear.as_far_out(place, pose.places[upper], shoulder, goal.weight)
-    for name, frame, span in zip(arm, (above, below, hand), (*spans, 0 * X), strict=True):
+    raised = about(unit(-X - 0.5 * outward_of(upper) * Y), np.array([_HALF_RAISED]))
+    middles = multiply(about(X, np.array([tip_of(rig)])), raised), IDENTITY, IDENTITY
+    frames = above, below, hand
+    for name, frame, span, middle in zip(arm, frames, (*spans, 0 * X), middles, strict=True):
         own = multiply(inverse(had), pose.frames[name]), multiply(inverse(wanted), frame)
-        had, wanted, now = pose.frames[name], frame, multiply(now, blend(*own, goal.weight))
+        had, wanted = pose.frames[name], frame
+        now = multiply(now, _by_way_of(middle, *own, goal.weight))
         pose.frames[name], pose.places[name] = now, place
         place = place + rotate(now, span)
     _go_round(pose, arm, goal, clear, to_palm * along)
+
+
+def _by_way_of(middle: Floats, start: Floats, end: Floats, weight: Floats) -> Floats:
+    """Blends through the middle of a joint's range. The shortest way may flip from side to side."""
+    start, end = (it * np.where(dot(it, middle) < 0, -1.0, 1.0)[:, None] for it in (start, end))
+    return unit(start + (end - start) * weight[:, None])
 
 
 def _go_round(pose: Pose, arm: Limb, goal: _Goal, clear: _Clearance, to_palm: Floats) -> None:

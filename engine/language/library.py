@@ -29,7 +29,10 @@ Purpose = Literal[
 
 
 def library(folders: Folders = ()) -> tuple[Move, ...]:
-    """Our moves by slug, then those of each folder. A file is read again only if it changes."""
+    """Our moves by slug, then those of each folder. A file is read again only if it changes.
+
+    A folder's move takes the place of ours, so that a new one of ours never hides a user's own.
+    """
     return tuple(each for each in _entries(folders) if isinstance(each, Move))
 
 
@@ -58,7 +61,7 @@ def find_move(name_or_path: str | Path, folders: Folders = ()) -> Move:
 def library_move(name: str, folders: Folders = ()) -> Move:
     """Like `find_move`, but it never takes the name as a path."""
     wanted, folders = fold(name).strip(), tuple(folders)
-    if path := _our_files().get(words_of(wanted)):  # the usual case reads one file
+    if not folders and (path := _our_files().get(words_of(wanted))):  # the usual case: one file
         found = _load(path)
         if isinstance(found, Move):
             return found
@@ -103,7 +106,7 @@ def _our_files() -> dict[str, Path]:
 
 
 def _entries(folders: Folders) -> Iterator[Move | Problem]:
-    paths = list(_our_files().values())
+    paths: list[Path] = []
     for folder in folders:
         try:
             found = sorted(Path(folder).expanduser().iterdir())
@@ -112,17 +115,21 @@ def _entries(folders: Folders) -> Iterator[Move | Problem]:
             yield Problem("unreadable", says, "check its path", source=str(folder))
             continue
         paths += [p for p in found if p.suffix.lower() in _SUFFIXES and not p.name.startswith(".")]
-    taken: set[str] = set()
+    theirs: dict[str, Move] = {}
     for path in paths:
         move = _load(path)
         if isinstance(move, tuple):
             yield from move
-        elif move.slug in taken:
+        elif move.slug in theirs:
             says = f"the library already has a move {quote(move.slug)}, so this one is left out"
             yield warning("duplicate", says, "give it another name or slug", source=str(path))
         else:
-            taken.add(move.slug)
-            yield move
+            theirs[move.slug] = move
+    for slug, path in _our_files().items():
+        if slug not in theirs:
+            move = _load(path)
+            yield from move if isinstance(move, tuple) else (move,)
+    yield from theirs.values()
 
 
 def _load(path: Path) -> Move | tuple[Problem, ...]:

@@ -69,11 +69,18 @@ def test_a_broken_pack_hides_no_other(tmp_path, pack):
     (tmp_path / "good.json").write_text(pack, encoding="utf-8")
     (tmp_path / "twin.json").write_text(pack, encoding="utf-8")
     folders = [tmp_path, tmp_path / "gone"]
-    assert [move.slug for move in library(folders)[len(library()) :]] == ["shiver"]
+    assert [move.slug for move in library(folders) if move not in library()] == ["shiver"]
     sources = {each.source for each in library_problems(folders)}
     assert sources == {str(tmp_path / name) for name in ("broken.json", "twin.json", "gone")}
     with pytest.raises(InputError, match="cut off"):
         find_move("broken", folders)
+
+
+def test_a_users_move_is_not_hidden_by_ours_of_the_same_slug(tmp_path, pack):
+    (tmp_path / "mine.json").write_text(pack, encoding="utf-8")
+    assert library_move("shiver").author == "c4c-blender"
+    assert library_move("shiver", [tmp_path]).id == "demo:beh:cold_shiver"
+    assert len(library([tmp_path])) == len(library())
 
 
 def test_a_file_is_read_again_only_when_it_changes(tmp_path, pack):
