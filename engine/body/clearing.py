@@ -7,7 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
+from ..language.channels import HAND_PLACES
 from ..language.curves import smoothstep
+from ..playback.motion import Motion
 from .hand_places import head_of, is_a_ball
 from .hands import move_hand
 from .kinematics import Pose
@@ -16,6 +18,7 @@ from .rig import Rig
 from .rotations import norm, rotate, to_matrices, unit
 
 _PASSES = 6
+_ON_ITS_WAY = 0.3  # of the way to a place
 _TOUCH = 0.005  # of the height: a hand may press in this far
 # In radii of the skull: a snout's size and least reach, and the place and size of the lower face.
 _SNOUT, _LEAST_SNOUT, _WIDEST_CHEEKS = 0.5, 1.2, 1.3
@@ -36,7 +39,7 @@ class _Egg:
         return np.asarray(norm(offsets) * (1 / np.maximum(norm(offsets / self.radii), 0.3) - 1))
 
 
-def _eggs(rig: Rig, with_trunk: bool) -> list[_Egg]:
+def _head_eggs(rig: Rig) -> list[_Egg]:
     name, centre, radii, mouth = head_of(rig)
     head, (place, size) = rig.links[name], _BELLY if is_a_ball(rig) else _JAW
     low, jaw = head.skin[head.skin[:, 2] < centre[2]], radii * size
@@ -47,39 +50,53 @@ def _eggs(rig: Rig, with_trunk: bool) -> list[_Egg]:
     if norm(tip - centre) > _LEAST_SNOUT * radii[1]:
         middle = np.array([0.0, tip[1] + _SNOUT * radii[1], 0.3 * tip[2] + 0.7 * mouth[2]])
         eggs.append(_Egg(head, middle, _SNOUT * radii))
-    if with_trunk and 0 < rig.legs < 4:
-        skin = rig.skin_of("hips", "torso")
-        middle, half = (skin.min(axis=0) + skin.max(axis=0)) / 2, np.ptp(skin, axis=0) / 2
-        half[0] = min(half[0], np.abs(rig.skin_of("hips")[:, 0]).max())
-        if half.min() > _TOUCH * rig.height:
-            eggs.append(_Egg(rig.links[rig.named("torso")[0]], middle, _INSIDE_A_TRUNK * half))
     return eggs
 
 
-def clear_arms(pose: Pose, placed: bool) -> None:
-    """Hands that were `placed` on the body have not yet been kept out of its trunk."""
+def _trunk_eggs(rig: Rig) -> list[_Egg]:
+    skin = rig.skin_of("hips", "torso")
+    middle, half = (skin.min(axis=0) + skin.max(axis=0)) / 2, np.ptp(skin, axis=0) / 2
+    half[0] = min(half[0], np.abs(rig.skin_of("hips")[:, 0]).max())
+    if not 0 < rig.legs < 4 or half.min() < _TOUCH * rig.height:
+        return []
+    return [_Egg(rig.links[rig.named("torso")[0]], middle, _INSIDE_A_TRUNK * half)]
+
+
+def clear_arms(pose: Pose, motion: Motion) -> None:
     rig = pose.rig
     if not (rig.legs or is_a_ball(rig)) or not rig.links["head"].bones:
         return
-    eggs, slides = _eggs(rig, with_trunk=placed), not (rig.legs or placed)
     for parts in (*ARMS, *(rig.hind_legs if rig.legs >= 4 else ())):
         arm = [rig.links[part] for part in parts if part in rig.links]
-        if len(arm) < 3 or not arm[2].bones or rig.holds_something(arm[2].name):
-            continue
-        free = np.ones(1)
-        if rig.legs >= 4:
-            free = smoothstep((pose.lowest(arm[2].name) - pose.floor) / _OFF_THE_FLOOR / rig.height)
-        for _ in range(_PASSES if free.any() else 0):
-            pushes = [_pushes(pose, link, egg) for link in arm[1:] for egg in eggs]
-            every = np.concatenate(pushes, axis=1)
-            if not every.any():
-                break
-            weights = (norm(every) / rig.height) ** 4 + 1e-40
-            push = (every * weights[..., None]).sum(axis=1) / weights.sum(axis=1)[:, None]
-            if slides:
-                pose.places |= {link.name: pose.places[link.name] + push for link in arm}
-            else:
-                move_hand(pose, arm, push * free[:, None])
+        if len(arm) == 3 and arm[2].bones and not rig.holds_something(arm[2].name):
+            weights = (np.clip(motion[f"on-{it}:{parts[2]}"], 0, 1) for it in HAND_PLACES)
+            _clear(pose, arm, smoothstep(sum(weights, np.zeros(1)) / _ON_ITS_WAY))
+
+
+def _clear(pose: Pose, arm: list[Link], placed: Floats) -> None:
+    """A hand that is `placed` has not yet been kept out of the trunk."""
+    rig = pose.rig
+    free = placed if rig.is_reference else np.ones(1)  # which otherwise shows exact angles
+    if rig.legs >= 4:
+        lowest = np.min([pose.lowest(link.name) for link in arm[1:]], axis=0)
+        free = smoothstep((lowest - pose.floor) / _OFF_THE_FLOOR / rig.height) * (1 - pose.toppled)
+    if not free.any():
+        return
+    eggs = [(egg, np.ones(1)) for egg in _head_eggs(rig)]
+    eggs += [(egg, placed) for egg in (_trunk_eggs(rig) if placed.any() else ())]
+    slides = (1 - placed) * (not rig.legs)  # the arm of a ball keeps its angles
+    for _ in range(_PASSES):
+        pushes = (
+            _pushes(pose, it, egg) * share[:, None, None] for it in arm[1:] for egg, share in eggs
+        )
+        every = np.concatenate(list(pushes), axis=1)
+        if not every.any():
+            return
+        weights = (norm(every) / rig.height) ** 4 + 1e-40
+        push = (every * weights[..., None]).sum(axis=1) / weights.sum(axis=1)[:, None]
+        push = push * free[:, None]
+        pose.places |= {it.name: pose.places[it.name] + push * slides[:, None] for it in arm}
+        move_hand(pose, arm, push * (1 - slides[:, None]))
 
 
 def _pushes(pose: Pose, link: Link, egg: _Egg) -> Floats:

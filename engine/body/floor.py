@@ -25,6 +25,7 @@ from .tails import lay_on_floor, swing_props_clear
 _HIDDEN_DEPTH, _HIDDEN_BLEND, _HIDDEN_CUFF = 0.01, 0.012, 0.02  # of the height
 _DIGGING = 0.2  # in leg lengths: feet that a move sends deeper are meant to go under
 _BENT = 0.8  # of a joint's height when it stands
+_ALOFT = 0.7  # in leg lengths: a foot that is higher goes up with the body
 _PASSES = 3  # a knee rises by only part of what the body does
 _MOST_NECK, _MOST_STOOP, _MOST_WING, _MOST_SPLAY, _MOST_HAUNCH = np.radians([50, 30, 75, 80, 55])
 
@@ -101,8 +102,9 @@ def _hold_up(pose: Pose, *stems: str, behind: bool = False, hidden: float = _HID
         if behind and rig.front_legs and not rig.sprawl:
             lower_chest_to_paws(pose, feet, depth * (1 - pose.toppled) ** 4)
         for limb, target in feet.items():
-            feet[limb] = target = target + (depth * pose.toppled)[:, None] * pose.root.up
-            reach(pose, limb, target)
+            aloft = smoothstep((pose.height_of(target) - pose.floor) / rig.leg_length / _ALOFT - 1)
+            feet[limb] = target + (depth * np.maximum(aloft, pose.toppled))[:, None] * pose.root.up
+            reach(pose, limb, feet[limb])
             _ease_foot(pose, limb)
 
 
@@ -114,7 +116,7 @@ def _ease_foot(pose: Pose, limb: Limb) -> None:
         level = multiply(between(rotate(tipped, Z), unit(pose.root.rise)), tipped)
         pose.frames[foot] = level
         gain = np.maximum(pose.lowest(foot) - lowest, 1e-12)
-        share = np.where(gain > 1e-12, np.minimum(depth / gain, 1), 0)
+        share = np.minimum(depth / gain, 1) * smoothstep(gain / (_HIDDEN_DEPTH * pose.rig.height))
         pose.frames[foot] = blend(tipped, level, share)
     # A leg with no foot bone stands on its own end, and rolls on it.
     stump = () if pose.rig.links[foot].bones else (shape.peg or shape.chain[-2],)

@@ -26,8 +26,9 @@ def toppled(motion: Motion, rig: Rig) -> Floats:
         smoothstep((_LEANING - np.cos(np.radians(motion[f"{it}:hips"]))) / (_LEANING - _OVER))
         for it in ("pitch", "roll")
     )
+    limp = smoothstep(motion["limp"] / 0.6) * (not rig.sprawl)
     loose = 1 - np.clip(motion["plant:foot.L"] + motion["level:spine"], 0, 1)
-    return np.maximum(np.maximum(loose * pitched, rolled), smoothstep(motion["limp"] / 0.6))
+    return np.maximum(np.maximum(loose * pitched, rolled), limp)
 
 
 def rest_on_floor(pose: Pose, motion: Motion) -> None:

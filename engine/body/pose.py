@@ -66,8 +66,8 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     if touches(motion):  # last, since a hand that is on the face must not be pushed off it
         place_hands(pose, motion)
         show_palms(pose, motion, facing)
-    if fitted and (touches(motion) or not rig.is_reference):
-        clear_arms(pose, placed=touches(motion))
+    if fitted:
+        clear_arms(pose, motion)
 
     location = rotate(facing, pose.root.location)
     if options.root_motion:

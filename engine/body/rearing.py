@@ -16,8 +16,8 @@ from .rotations import X, about, inverse, multiply
 
 _UPRIGHT = np.radians(84)
 _FULLY_OFF = 0.45  # of the way up, by when the front paws have let go of the floor
-# How much of the trunk's tip each part takes back, so as to hang or to look as it did.
-_STAYS_LEVEL = {"head": 1.0, "arm": 1.0, "leg": 1.0, "tail": 0.75}
+# These take the trunk's tip back, so as to hang or to look as they did.
+_STAYS_LEVEL = ("head", "arm", "leg", "tail")
 
 
 def tip_of(rig: Rig) -> float:
@@ -50,5 +50,5 @@ def rearing_swings(motion: Motion, rig: Rig) -> dict[str, Floats]:
         elif link.stem == "torso":
             swings[name] = multiply(inverse(tip), swing, tip)
         elif link.stem in _STAYS_LEVEL and rig.links[link.parent].stem in ("hips", "torso"):
-            swings[name] = multiply(about(X, _STAYS_LEVEL[link.stem] * angle), swing)
+            swings[name] = multiply(inverse(tip), swing)
     return swings

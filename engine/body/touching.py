@@ -11,6 +11,7 @@ from ..language.channels import HAND_PLACES
 from ..language.curves import smoothstep
 from ..playback.motion import Motion
 from .hand_places import hand_places, head_of, is_a_ball, length_of, thickness_of
+from .hands import raise_hands
 from .kinematics import Pose, swing_of, turned
 from .links import ARMS, Limb, outward_of
 from .rearing import reared, tip_of
@@ -101,7 +102,9 @@ class _Clearance:
 
     def both(self, *points: Floats) -> Floats:
         """The one shift that does most for all of them."""
-        pushes = np.array(np.broadcast_arrays(*(self.push(it) + self.off_trunk(it) for it in points)))
+        pushes = np.array(
+            np.broadcast_arrays(*(self.push(it) + self.off_trunk(it) for it in points))
+        )
         sizes = norm(pushes)[..., None] ** 2 + 1e-30
         return np.asarray((pushes * sizes).sum(axis=0) / sizes.sum(axis=0))
 
@@ -111,7 +114,8 @@ def touches(motion: Motion) -> bool:
 
 
 def place_hands(pose: Pose, motion: Motion) -> None:
-    free = smoothstep(reared(motion, pose.rig)) if pose.rig.legs >= 4 else 1.0
+    rig = pose.rig
+    free = smoothstep(reared(motion, rig)) * bool(tip_of(rig)) if rig.legs >= 4 else 1.0
     for arm in ARMS:
         weights = {it: free * np.clip(motion[f"on-{it}:{arm[2]}"], 0, 1) for it in HAND_PLACES}
         parts = [part for part in arm if part in pose.rig.links]
@@ -123,6 +127,7 @@ def place_hands(pose: Pose, motion: Motion) -> None:
             else:  # an arm with no elbow, or with two, points there
                 spans = (it - pose.places[parts[0]] for it in (pose.places[parts[-1]], goal.point))
                 pose.swing(parts[0], blend(IDENTITY, between(*spans), goal.weight))
+                raise_hands(pose)
 
 
 def _chest(pose: Pose, arm: Limb) -> Floats:

@@ -47,7 +47,7 @@ _MOST_SAMPLES = 20_000
 def what_moves(move: Move, rig: Rig) -> list[str]:
     cue = Cue(move)
     fps = min(120, max(1, int(_MOST_SAMPLES / max(seconds_of(cue, rig.legs), 1))))
-    motion = perform([cue], fps, rig.legs)
+    motion = perform([cue], fps, rig.legs, at_ease=False)
     # Raw feet, so that what the floor adds is not counted as the move's doing.
     pose = pose_body(motion, rig, PoseOptions(facing="keep", feet="raw"))
     found, unmoved = set(), replace(motion, channels={})

@@ -1,4 +1,4 @@
-"""Walk, Run and Sneak, carried along at the speed that they declare."""
+"""Gaits, carried along at the speed that they declare."""
 
 import numpy as np
 import pytest
@@ -7,6 +7,7 @@ from performances import (
     BODIES,
     GAITS,
     MOST_SLIDE,
+    OURS,
     cast_rig,
     extremes,
     feet,
@@ -19,8 +20,10 @@ from performances import (
 from playing import named
 
 from c4c_blender.engine.playback.mix import Cue
+from c4c_blender.engine.playback.schedule import measure
 
-WALKERS = [body for body in BODIES if body != "monster"]
+WALKERS = [body for body in BODIES if cast_rig(body).legs]
+ON_FOOT = [move.slug for move in OURS if {"speed", "step"} <= move.program.values.keys()]
 
 
 def grounded(pose):
@@ -32,17 +35,57 @@ def grounded(pose):
     }
 
 
-@pytest.mark.parametrize("gait", GAITS)
-@pytest.mark.parametrize("body", WALKERS)
-def test_a_foot_on_the_ground_does_not_slide(gait, body):
-    rig = cast_rig(body)
+@pytest.mark.parametrize("gait", ON_FOOT)
+def test_a_foot_on_the_ground_does_not_slide_at_any_mood_or_speed(gait):
+    assert "mood" in named(gait).program.values
     for label, move in [("default", named(gait)), *extremes(named(gait))]:
-        motion, pose = play(rig, move, fps=240, root_motion=True)
-        assert motion["speed"] * rig.leg_length == pytest.approx(
-            move.program.values["speed"] * pixel(rig)
-        )
-        for foot in feet(rig):
-            assert foot_slide(pose, foot) < MOST_SLIDE, (label, foot)
+        for rig in map(cast_rig, WALKERS):
+            motion, pose = play(rig, move, fps=120, root_motion=True)
+            assert motion["speed"] * rig.leg_length == pytest.approx(
+                move.program.values["speed"] * pixel(rig)
+            )
+            for foot in feet(rig)[: 2 if motion["reared"].any() else None]:
+                assert foot_slide(pose, foot) < MOST_SLIDE, (label, foot)
+
+
+@pytest.mark.parametrize("gait", ON_FOOT)
+@pytest.mark.parametrize("share", [0.87, 1.3719])
+def test_a_cycle_is_two_steps_at_any_speed(gait, share):
+    speed = share * named(gait).program.values["speed"]
+    move = named(gait, speed=speed)
+    for legs in (2, 4, 0):
+        expected = 2 * move.program.values["step"] / speed
+        assert measure(move.program, legs).seconds == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("gait", "way"),
+    [("walk", (0, -1)), ("walk_back", (0, 1)), ("strafe_left", (1, 0)), ("strafe_right", (-1, 0))],
+)
+def test_root_motion_goes_the_way_of_the_gait(gait, way):
+    _, pose = play(cast_rig("person"), named(gait), root_motion=True, facing="keep")
+    gone = pose.root.location[-1, :2] - pose.root.location[0, :2]
+    assert gone / np.linalg.norm(gone) == pytest.approx(way, abs=1e-6)
+
+
+def test_a_run_leans_and_keeps_its_head_steady_and_an_idle_moves(blender, shared):
+    from c4c_blender.scene.rigs.files import load_rig_file
+    from c4c_blender.scene.rigs.reading import read_rig
+
+    rig, _ = read_rig(load_rig_file(shared / "rigs" / "m2m_human_male.glb"))
+    _, run = play(rig, named("run"), facing="keep")
+    _, back, up = (run.joint("head") - run.joint("hips")).T
+    assert np.degrees(np.arctan2(-back, up)).min() > 12
+    assert np.ptp(run.joint("head")[:, 2]) < 0.05 * rig.height
+    assert np.ptp(play(rig, named("idle"))[1].joint("hips")[:, 0]) > 0.03 * rig.height
+
+
+def test_a_gallop_coils_and_stretches_the_spine():
+    def spans(flex):
+        _, pose = play(cast_rig("dog"), named("gallop", flex=flex))
+        return np.ptp((pose.frames["hips"] * pose.frames["torso"]).sum(axis=1))
+
+    assert spans(1) > 0.005 and spans(0) < 1e-9
 
 
 @pytest.mark.parametrize("body", WALKERS)
@@ -50,7 +93,7 @@ def test_only_a_run_leaves_the_ground(body):
     for gait in GAITS:
         _, pose = play(cast_rig(body), named(gait), fps=240)
         down = np.sum(list(grounded(pose).values()), axis=0)
-        assert down.min() >= (body in ("dog", "cat")) + 1 or gait == "run"
+        assert down.min() >= cast_rig(body).legs // 2 or gait == "run"
         assert (down.min() == 0) == (gait == "run")
 
 
@@ -60,14 +103,16 @@ def landing_order(gait):
         foot: np.flatnonzero(down[:-1] & ~np.roll(down[:-1], 1)).item()
         for foot, down in grounded(pose).items()
     }
-    assert len(set(lands.values())) == 4
+    assert len(set(lands.values())) == (2 if gait == "trot" else 4)
     return sorted(lands, key=lambda foot: (lands[foot] - lands["foot.L"]) % (pose.count - 1))
 
 
 def test_four_legs_walk_in_four_beats_and_gallop_hind_pair_first():
     for gait in ("walk", "sneak"):
         assert landing_order(gait) == ["foot.L", "hand.L", "foot.R", "hand.R"]
-    assert landing_order("run") == ["foot.L", "foot.R", "hand.R", "hand.L"]
+    for gait in ("run", "gallop"):
+        assert landing_order(gait)[:2] == ["foot.L", "foot.R"]
+    assert landing_order("trot")[:2] == ["foot.L", "hand.R"]
 
 
 @pytest.mark.parametrize("gait", GAITS)

@@ -61,6 +61,23 @@ def test_sitting_and_standing_join_up_with_still_feet(body, on):
             assert travel(whole.joint(foot)) < MOST_DRIFT * rig.height
 
 
+@every_seat
+@every_body
+def test_the_sitting_moves_that_are_free_to_ship_join_up_too(body, on):
+    moves = [named(slug, on=on) for slug in ("take_seat", "seated", "rise")]
+    assert_each_starts_where_the_last_ends(cast_rig(body), moves)
+
+
+@every_body
+@pytest.mark.parametrize(("down", "start"), [("die", 0), ("lie_down", 1)])
+def test_a_body_lies_on_the_floor_and_gets_up_from_there(body, down, start):
+    rig = cast_rig(body)
+    assert_each_starts_where_the_last_ends(rig, [named(down), named("get_up", **{"from": start})])
+    _, pose = play(rig, named(down))
+    trunk = rig.named("hips", "torso") if rig.legs else rig.named("head")
+    assert min(pose.lowest(name)[-1] for name in trunk) < 0.06 * rig.height
+
+
 @every_body
 @pytest.mark.parametrize("height", [0, 70, 300])
 def test_take_off_fall_and_land_join_up_in_the_air(body, height):
