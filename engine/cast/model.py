@@ -58,14 +58,20 @@ def build_model(character: Character) -> Model:
     by_name = {bone.name: bone for bone in bones}
     face = draw_face(character)
     room = MOST_TRIANGLES - _count([*face.outlined, *face.plain])
-    built = {part: _pieces(part, character, by_name) for part in character.parts}
-    # With much to wear, the trunk and the limbs give way, as a close-up is of the head.
-    coarser = [it for it in built if isinstance(it.shape, Sweep) and it.bones[0] != "head"]
-    share = 1.0
-    while (over := _count([*chain(*chain(*built.values()))]) - room) > 0 and share > _COARSEST:
-        theirs = _count([piece for part in coarser for piece in built[part][0]]) or 1
-        share = max(0.97 * share * max(1 - over / theirs, 0.0) ** 0.55, _COARSEST)
-        built |= {part: _pieces(part, character, by_name, share) for part in coarser}
+    built = {
+        part: (_solid(part, character, by_name), _drawn(part, character, by_name))
+        for part in character.parts
+    }
+    # With much to wear, the trunk and the limbs give way first, as a close-up is of the head.
+    limbs = [it for it in built if isinstance(it.shape, Sweep) and it.bones[0] != "head"]
+    others = [it for it in built if it not in limbs and it.shape is not character.head]
+    for coarser, aim in ((limbs, 0.97), (others, 0.8)):  # hair is too slow to mesh thrice
+        share = 1.0
+        while (over := _count([*chain(*chain(*built.values()))]) - room) > 0 and share > _COARSEST:
+            theirs = _count([piece for part in coarser for piece in built[part][0]]) or 1
+            share = max(aim * share * max(1 - over / theirs, 0.0) ** 0.55, _COARSEST)
+            for part in coarser:
+                built[part] = _solid(part, character, by_name, share), built[part][1]
     body, details = list(face.outlined), list(face.plain)
     for part, (solid, drawn) in built.items():
         (body if part.outline else details).extend(solid)
@@ -91,23 +97,29 @@ def _count(pieces: Sequence[Piece]) -> int:
     return sum(len(piece.mesh.triangles) for piece in pieces)
 
 
-def _pieces(
+def _solid(
     part: Part, character: Character, bones: Mapping[str, Bone], detail: float = 1.0
-) -> tuple[list[Piece], list[Piece]]:
-    """The part, and what is drawn on it."""
+) -> list[Piece]:
+    return _on_its_sides(part, _skinned(part, character, bones, detail))
+
+
+def _drawn(part: Part, character: Character, bones: Mapping[str, Bone]) -> list[Piece]:
     hairline = [part.shape.hairline()] if isinstance(part.shape, Cap) and part.outline else []
     lines = [*draw(part.drawings, part.shape.surface), *hairline]
-    solid = [_skinned(part, character, bones, detail)]
-    drawn = [_weighted(join_meshes(lines), part, character, bones)] if lines else []
-    if part.mirror:
-        return [*solid, *map(mirrored, solid)], [*drawn, *map(mirrored, drawn)]
-    return solid, drawn
+    if not lines:
+        return []
+    return _on_its_sides(part, _weighted(join_meshes(lines), part, character, bones))
+
+
+def _on_its_sides(part: Part, left: Piece) -> list[Piece]:
+    return [left, mirrored(left)] if part.mirror else [left]
 
 
 def _skinned(part: Part, character: Character, bones: Mapping[str, Bone], detail: float) -> Piece:
     shape, carriers = part.shape, [bones[name] for name in part.bones]
-    if isinstance(shape, Sweep):
+    if detail != 1.0:
         shape = replace(shape, detail=detail * shape.detail)
+    if isinstance(shape, Sweep):
         bends = carriers if part.skirt else carriers[1:]
         mesh = shape.mesh(part.paint, [bone.head for bone in bends], part.soft)
     else:

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from c4c_blender.engine.cast.alterations import fitted
 from c4c_blender.engine.cast.caps import Cap
 from c4c_blender.engine.cast.characters import character_names, load_character, model_of, rig_of
 from c4c_blender.engine.cast.description import Description
@@ -174,3 +175,11 @@ def test_a_mistake_in_a_version_2_pack_is_located(path, value, message):
     with pytest.raises(InputError) as error:
         character_from(json.dumps(pack), "snowman", "snowman.json")
     assert message in str(error.value)
+
+
+@pytest.mark.parametrize("body", ["person", "bear", "monster", "bird"])
+@pytest.mark.parametrize("hair", ["pigtails", "curly"])
+def test_the_heaviest_garments_together_stay_within_the_triangles(body, hair):
+    head = (hair, "long_beard", "moustache", "sunglasses", "chef_hat")
+    who = wearing(body, *head, "coat", "skirt", "boots", "scarf", upright=True, build=1, stature=1)
+    assert triangles(model_of(fitted(who))) < 25_000
