@@ -3,6 +3,7 @@
 import colorsys
 import random
 import time
+from pathlib import Path
 
 import pytest
 
@@ -302,3 +303,37 @@ def test_a_json_cartoon_takes_the_same_words():
         Description("girl", height=1.1),
     ]
     assert [str(each.where) for each in cartoon.warnings] == ["cast.d.look.template"]
+
+
+@pytest.mark.parametrize(
+    ("text", "same"),
+    [
+        ("Jo (tall man)", "tall man"),
+        ("Mr Jones (beard)", "man, beard"),
+        ("Dog (brown)", "brown dog"),
+    ],
+)
+def test_an_option_takes_a_name_before_its_description(text, same):
+    assert asked_for(text) == asked_for(same)
+    assert asked_for("womn (tall)").warnings
+
+
+@pytest.mark.parametrize(
+    ("script", "enters"),
+    [
+        ("[Mum (woman, dark skin, long black hair)]", False),
+        ("[Mum (a woman with dark skin and long black hair) enters]", True),
+        ("Cast: [Mum (dark skin, long black hair)]", False),
+    ],
+)
+def test_a_script_may_describe_someone_in_square_brackets(script, enters):
+    cartoon = read_cartoon(script + "\nMum: Hi.", "s.txt", Path())
+    assert cartoon.warnings == () and list(cartoon.cast) == ["mum"]
+    assert cartoon.cast["mum"].description == read("woman, dark skin, long black hair")
+    assert len(cartoon.scenes[0].body) == 1 + enters
+
+
+@pytest.mark.parametrize("aside", ["happy", "to the dog", "pets the dog", "with the dog", "sits"])
+def test_an_aside_in_a_direction_is_no_description(aside):
+    cartoon = read_cartoon(f"[Mia ({aside}) waves]\nMia: Hi.", "s.txt", Path())
+    assert cartoon.cast["mia"].description == Description()

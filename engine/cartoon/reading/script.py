@@ -7,6 +7,7 @@ from dataclasses import replace
 from itertools import islice
 
 from ... import limits
+from ...cast.describing.naming import is_a_name, is_all_description
 from ...problems import Where, refuse
 from .. import model
 from ..model import MUSIC_VOLUME, VERSION, Cartoon, SceneBody
@@ -33,6 +34,7 @@ _RIG = re.compile(
     r"(?i)(?<![^,;])\s*+(?:rig\s*[:= ]\s*)?"
     rf"([^,;#]*(?:{'|'.join(map(re.escape, RIG_SUFFIXES))})[\"' ]*)(?:#([^,;]*))?(?![^,;])"
 )
+_NAMED = re.compile(rf"\s*\[\s*([^\W\d][^:,;()\[\]]{{0,60}}?)\s*\(({_BRACKETED})\)")
 _UNSEEN = re.compile(r"(?i)off|off[- ]?(screen|stage)|o\.?s\.?|v\.?o\.?|voice[- ]?over|unseen")
 
 
@@ -40,7 +42,7 @@ def read_script(text: str, builder: CartoonBuilder) -> Cartoon:
     reader = _ScriptReader(builder)
     lines = _lines_of(text, builder)
     # Names come first, so that a direction can use one before its owner has spoken.
-    for step in (reader.note_cast, reader.note_speaker, reader.read):
+    for step in (reader.note_cast, reader.note_introduction, reader.note_speaker, reader.read):
         for line in lines:
             with builder.noting():
                 if len(line.text) > 2 * limits.MAX_LINE_CHARACTERS:
@@ -83,6 +85,7 @@ class _ScriptReader:
         self.awaiting_words = False
         self.cast_list: set[int] = set()  # the lines under a bare "Cast:"
         self.in_cast_list = False
+        self.introduced: dict[int, str] = {}  # lines, with the description in them blanked
 
     def _heading(self, label: str) -> str | None:
         return None if self.builder.known(label) else heading_of(label)
@@ -99,7 +102,7 @@ class _ScriptReader:
             self.in_cast_list = False
 
     def _note_members(self, line: ScriptLine, start: int) -> None:
-        entries = rf"((?:(?!\s(?:and|&)\s)[^,;，、()])+)(?:\(({_BRACKETED})\)?)?"
+        entries = rf"((?:(?!\s(?:and|&)\s)[^,;，、()\[\]])+)(?:\(({_BRACKETED})\)?)?"
         for entry in re.compile(entries).finditer(line.marked, start):
             name = re.sub(r"^(and|&)\s+", "", entry[1].strip()).rstrip(". ")
             where = line.at(entry.end(1) - len(entry[1].lstrip()))
@@ -118,6 +121,18 @@ class _ScriptReader:
             member = builder.with_rig(member, file, armature or None, reading)
         builder.add(member)
 
+    def note_introduction(self, line: ScriptLine) -> None:
+        """As in "[Mum (woman, long hair) enters]", for someone who is not in the cast."""
+        found = _NAMED.match(line.marked)
+        if not found or self.builder.known(found[1]) or not is_a_name(found[1]):
+            return
+        if is_all_description(found[2]):
+            where, inside = line.at(found.start(1)), line.at(found.start(2))
+            self._add_member(clean_text(found[1], where), found[2], where, inside)
+            rest = line.marked[found.end() :]
+            end = found.end(1) if rest.strip(" .]") else found.start(1)
+            self.introduced[line.number] = line.marked[:end].ljust(found.end()) + rest
+
     def note_speaker(self, line: ScriptLine) -> None:
         found = labelled(line)
         if found and not self._heading(found[1]):
@@ -131,6 +146,9 @@ class _ScriptReader:
 
     def read(self, line: ScriptLine) -> None:
         if line.number in self.cast_list:
+            return
+        line = replace(line, marked=self.introduced.get(line.number, line.marked))
+        if line.number in self.introduced and not line.marked.strip(" .[]"):
             return
         start = line.at().column - 1
         found = labelled(line)

@@ -6,6 +6,7 @@ import re
 
 from .terms import terms_of
 from .vocabulary import inverted, meanings, phrase_of, phrases
+from .wishes import wishes_in
 
 _NUMBERED = re.compile(r"[\s#]+(?:\d+|[a-z])$|(?<=[a-z]{2})\d+$")
 _INTRODUCED = re.compile(r"^(?:.*(?:\bthe|['’]s)\s+)")  # "Rex the Dog", "Mia's Mum"
@@ -18,11 +19,25 @@ def suggested_by(name: str) -> str:
     terms = terms_of(called)
     if terms and terms[-1].is_someone:
         *before, last = terms
-        is_a_name = last.phrase in phrases("also given names") and not _INTRODUCED.match(name)
-        if not is_a_name and all(each.means.size or each.means.age for each in before):
+        is_given = last.phrase in phrases("also given names") and not _INTRODUCED.match(name)
+        if not is_given and all(each.means.size or each.means.age for each in before):
             return called
     title, _, rest = phrase_of(name).partition(" ")
     return inverted("titles").get(title, "") if rest else ""
+
+
+def is_a_name(text: str) -> bool:
+    """By its capitals, which a misspelt word and the words of a direction lack."""
+    words = [word for word in text.split() if word != "the"]
+    return 0 < len(words) <= 3 and not any(word[0].islower() for word in words)
+
+
+def is_all_description(text: str) -> bool:
+    """Not "happy", "pets the dog" or "to the dog", which may stand in the same brackets."""
+    terms, wishes = terms_of(text), wishes_in(text)
+    if wishes.is_empty or wishes.doubts:
+        return False
+    return not terms[0].means.role or terms[0].phrase in ("a", "an")
 
 
 def body_called(word: str) -> str | None:

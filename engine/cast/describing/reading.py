@@ -15,13 +15,14 @@ from ..alterations import fitted
 from ..characters import load_character
 from ..description import HEIGHTS, Description
 from .files import read_character_file
-from .naming import suggested_by
+from .naming import is_a_name, suggested_by
 from .outfitting import outfitted
 from .people import is_person
 from .shaping import looks_of_age, with_body, with_size
 from .wishes import SEE_THE_LIST, Wishes, wishes_in
 
 _FILE = re.compile(r"""(?i)\s*["'“‘]?(.*?\.json)["'”’]?(?![^\s,;])""")
+_NAMED = re.compile(r"[\s\[]{0,9}([^(),.]{1,60})\([^()]*\)[\s\]]*")
 _MOST_WARNINGS = 20
 
 
@@ -89,10 +90,9 @@ def asked_for(
     find_file: Callable[[str], Path] = Path,
 ) -> Reading:
     """For an option or a field that holds only a description: some of it must be understood."""
+    (name, words), where = _split_name(text), Where(1, 1) if source else NOWHERE
     try:
-        reading = read_description(
-            text, Where(1, 1) if source else NOWHERE, base=base, find_file=find_file
-        )
+        reading = read_description(words, where, name=name, base=base, find_file=find_file)
     except InputError as error:
         raise error.within(source) from None
     if not reading.understood:
@@ -115,6 +115,14 @@ def reworded(text: str, base: Description, find_file: Callable[[str], Path] = Pa
 def _with_looks(wishes: Wishes) -> list[Wishes]:
     """What "chef" stands for lies under the other words, which may change it."""
     return [*map(wishes_in, wishes.looks), wishes]
+
+
+def _split_name(text: str) -> tuple[str, str]:
+    """The name in "Jo (tall man)", as a cast has it, and the text with that blanked."""
+    found = _NAMED.fullmatch(text)
+    if found and is_a_name(found[1]) and wishes_in(found[1]).doubts:
+        return found[1].strip(), " " * found.end(1) + text[found.end(1) :]
+    return "", text
 
 
 def _split_file(text: str) -> tuple[str, str]:
