@@ -128,9 +128,10 @@ class Fields:
         return self.needed_number(*names, low=low, high=high) if given else None
 
     def needed_number(self, *names: str, low: float = -_ANY_SIZE, high: float = _ANY_SIZE) -> float:
-        number = self._number_in(self.needed(*names).raw())
+        number = self._number_in(value := self.needed(*names).raw())
         if not low <= number <= high:
-            raise self.wrong(names, "a number" + _range(low, high))
+            is_quoted = isinstance(value, str) and value.lstrip("-").replace(".", "", 1).isdigit()
+            raise self.wrong(names, "a number" + _range(low, high) + ", with no quotes" * is_quoted)
         return float(number)
 
     def whole(self, *names: str, low: float = -_ANY_SIZE, high: float = _ANY_SIZE) -> int | None:

@@ -136,3 +136,22 @@ def test_every_body_option_takes_words(c4c):
     assert upright == c4c("sample", "walk").stdout != c4c("sample", "walk", "--body", "dog").stdout
     table = json.loads(c4c("works-on", "walk", "--body", GHOST, "--body", "fox2", "--json").stdout)
     assert ["legs" in groups for groups in table.values()] == [False, True]
+
+
+@pytest.mark.parametrize("before", ["", "Here is Mia:\n\n"])
+def test_a_file_may_be_fenced_as_in_a_chat(tmp_path, before):
+    file = written(tmp_path, f"{before}```json\n{SAVED.read_text()}```\n")
+    assert read_character_file(file) == (MIA, True)
+
+
+@pytest.mark.parametrize(
+    ("change", "says"),
+    [
+        ({"kind": "Character"}, "its `kind` is `Character`"),
+        ({"kind": None}, "it has no `kind`"),
+        ({"height": "1.65"}, "with no quotes"),
+    ],
+)
+def test_a_refusal_names_its_cause(tmp_path, change, says):
+    with pytest.raises(InputError, match=says):
+        read_character_file(written(tmp_path, json.loads(SAVED.read_text()) | change))

@@ -13,6 +13,7 @@ from ...files.decoding import decode, read_limited
 from ...files.fields import Fields
 from ...files.inputs import note_input
 from ...files.json_text import load_json
+from ...language.reading import json_in
 from ...limits import MAX_NAME_CHARACTERS
 from ...problems import InputError, Problem, Where, refuse, warning
 from ...suggest import did_you_mean, quote
@@ -52,10 +53,13 @@ def read_character_file(
 
     note_input(path)
     try:
-        top = Fields(load_json(decode(read_limited(path), source, note), source))
-        if top.text("kind") != _KIND:
+        text = decode(read_limited(path), source, note)
+        is_fenced = text.lstrip().startswith(("```", "~~~")) or "\n```" in text  # as from a chat
+        top = Fields(load_json((is_fenced and json_in(text)) or text, source))
+        if (kind := top.text("kind")) != _KIND:
             fix = 'give one that has `"kind": "character"`, as Save Character writes'
-            raise refuse("wrong-kind", "this is not a character file", fix, Where(1, 1))
+            why = f"its `kind` is {quote(kind)}" if kind else "it has no `kind`"
+            raise refuse("wrong-kind", f"this is not a character file, as {why}", fix, Where(1, 1))
         name = _body_name(Path(path).stem)
         if any(key in _OF_A_BODY for key in top.raw()):
             return checked_body(top, name), False
