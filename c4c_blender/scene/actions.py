@@ -132,24 +132,24 @@ def _fill(action: bpy.types.Action, owner: bpy.types.ID, curves: list[Curve], ke
     spare = {(each.data_path, each.array_index): each for each in holder.fcurves}
     groups = {group.name: group for group in holder.groups}
     points = np.empty((len(keys.frames), 2), np.float32)
-    points[:, 0] = keys.frames
+    points[:, 0], start = keys.frames, float(keys.frames[0])
     for curve in curves:
         path, moves = _data_path(curve), [False] * curve.values.shape[1]
         if len(curve.values) > 1:
             still = _FLOAT32_STEP * np.abs(curve.values).max()
             moves = (np.ptp(curve.values, axis=0) > still).tolist()
-        for index, values in enumerate(curve.values.T):
+        for index, first in enumerate(curve.values[0].tolist()):
             if (fcurve := spare.pop((path, index), None)) is None:
                 label = "Object Transforms" if curve.owner == "object" else curve.name
                 groups[label] = groups.get(label) or holder.groups.new(label)
                 fcurve = holder.fcurves.new(path, index=index)
                 fcurve.group = groups[label]
             if not moves[index]:
-                _write_still(fcurve, keys.frames[0], values[0])
+                _write_still(fcurve, start, first)
             elif curve.spline is not None:
-                _write_spline(fcurve, keys, values, curve.spline, index)
+                _write_spline(fcurve, keys, curve.values[:, index], curve.spline, index)
             else:
-                points[:, 1] = values
+                points[:, 1] = curve.values[:, index]
                 _write_points(fcurve, points, keys.interpolations)
                 fcurve.update()
     for fcurve in spare.values():
@@ -160,9 +160,11 @@ def _fill(action: bpy.types.Action, owner: bpy.types.ID, curves: list[Curve], ke
 
 
 def _data_path(curve: Curve) -> str:
-    name, prop = (bpy.utils.escape_identifier(text) for text in (curve.name, curve.prop))
+    name = bpy.utils.escape_identifier(curve.name)
+    if curve.owner == "bone":
+        return f'pose.bones["{name}"].{curve.prop}'
+    prop = bpy.utils.escape_identifier(curve.prop)
     return {
-        "bone": f'pose.bones["{name}"].{curve.prop}',
         "object": curve.prop,
         "switch": f'pose.bones["{name}"]["{prop}"]',
         "constraint": f'pose.bones["{name}"].constraints["{prop}"].influence',

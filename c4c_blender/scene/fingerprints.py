@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import struct
 import zlib
 from collections.abc import Sequence
+from itertools import starmap
 
 import bpy
 import numpy as np
@@ -16,6 +18,7 @@ from .typed import custom_properties
 
 _FINGERPRINT = "c4c_fingerprint"
 _BEZIER = 2
+_PRINT = struct.Struct("<6d")  # of one curve
 
 
 def remember_keys(action: bpy.types.Action, clip: Clip) -> None:
@@ -26,10 +29,13 @@ def remember_keys(action: bpy.types.Action, clip: Clip) -> None:
     """
     bones = (each for each in clip.curves if each.owner == "bone" and each.spline is None)
     written = {(curve.name, curve.prop): curve.values for curve in bones}
-    timing, prints = None, []
+    timing, prints = None, list[tuple[float, ...]]()
     for curve in _curves(action):
-        count = len(curve.keyframe_points)
-        group = curve.group if count > 1 else None
+        keys = curve.keyframe_points
+        if (count := len(keys)) == 1:
+            prints.append((*_label(curve), *keys[0].co[:]))
+            continue
+        group = curve.group
         key = (group.name, curve.data_path.rpartition(".")[2]) if group else ("", "")
         values = written.get(key)
         if values is None or len(values) != count:
@@ -81,4 +87,5 @@ def _crc(numbers: Floats | Ints, start: int = 0) -> int:
 
 
 def _digest(prints: Sequence[tuple[float, ...]]) -> str:
-    return f"{len(prints)}:{zlib.crc32(np.array(sorted(prints), '<f8').tobytes()):08x}"
+    packed = b"".join(starmap(_PRINT.pack, sorted(prints)))
+    return f"{len(prints)}:{zlib.crc32(packed):08x}"

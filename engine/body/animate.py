@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import takewhile
 
 import numpy as np
@@ -45,7 +46,7 @@ def clip_of(pose: Pose, motion: Motion) -> Clip:
     rig = pose.rig
     curves = list(_bone_curves(pose))
     for drape, swing in drape_turns(pose, motion):
-        axes = rotations.from_matrix(drape.rest[:3, :3])
+        axes = _axes_of(drape.rest)
         turn = multiply(inverse(axes), _settled(swing, _STILL), axes)
         curves.append(Curve("bone", drape.name, *rotation_values(turn, drape.rotation_mode)))
     modes = {bone.name: bone.rotation_mode for bone in rig.skeleton.bones}
@@ -130,7 +131,7 @@ def _basis(
     """
     to_body, unposed = spaces
     rest, start = to_body @ bone.rest, unposed @ bone.rest
-    head, axes = rest[:3, 3], rotations.from_matrix(rest[:3, :3])
+    head, axes = rest[:3, 3], _axes_of(rest)
     scale = np.ones((1, 3))
     if above is None:
         offset = pose.root.place(carry.of(head)) - start[:3, 3] + pose.rig.rise * rotations.Z
@@ -150,11 +151,23 @@ def _basis(
         before, start_axes = inverse(above.turn), axes
     else:
         before = pose.root.rotation
-        start_axes = rotations.from_matrix(start[:3, :3]) if pose.rig.bone_map.stance else axes
+        start_axes = _axes_of(start) if pose.rig.bone_map.stance else axes
     turn = multiply(before, carry.turn)
     offset = _settled(offset, _STILL * pose.rig.height)
     turn = multiply(inverse(start_axes), _settled(rotations.continuous(turn), _STILL), axes)
     return offset @ ((to_body if above else unposed) @ frame)[:3, :3], turn, _settled(scale, _STILL)
+
+
+def _axes_of(rest: Floats) -> Floats:
+    return _rotation_in(np.asarray(rest, np.float64).tobytes())
+
+
+@lru_cache(maxsize=2048)
+def _rotation_in(matrix: bytes) -> Floats:
+    """A slider re-bakes the same bones many times a second."""
+    turn = rotations.from_matrix(np.frombuffer(matrix).reshape(4, 4)[:3, :3])
+    turn.flags.writeable = False
+    return turn
 
 
 def _sole_error(pose: Pose, pivot: Floats, axes: Floats, scale: Floats) -> Floats:
