@@ -132,7 +132,7 @@ def test_an_update_keeps_and_lists_the_users_work(tmp_path):
 def test_the_users_changes_to_the_scripts_entries_ride_along(tmp_path):
     scene = build(tmp_path, SCRIPT).scene
     ann, rex = scene.objects["Ann"], scene.objects["Rex"]
-    bow, sit, walk = entry(ann, "Bow"), entry(ann, "Sit"), entry(rex, "Walk")
+    bow, sit, walk = entry(ann, "Bow"), entry(ann, "Take a seat"), entry(rex, "Walk")
     edits.change(ann, bow.action, recipe=bow.recipe.with_cue(0, speed=2))
     strip_of(ann, sit.action).frame_start_ui = sit.start + 5
     edits.remove(rex, walk.action)
@@ -142,9 +142,9 @@ def test_the_users_changes_to_the_scripts_entries_ride_along(tmp_path):
             bow.start + 72,
             2,
         )
-        assert entry(ann, "Sit").start == sit.start + 77
+        assert entry(ann, "Take a seat").start == sit.start + 77
         assert not [each for each in entries_of(rex) if each.recipe.kind == "walk"]
-        assert all(words in kept for words in ("change to Bow", "change to Sit down", "deleted"))
+        assert all(words in kept for words in ("change to Bow", "change to Take a seat", "deleted"))
 
 
 def test_edited_keys_follow_the_right_one_of_several_like_moves(tmp_path):
