@@ -75,6 +75,8 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
         _tip_clear(pose, names, outward_of(part) * X, _MOST_WING)
     _hold_up(pose, "tail", behind=True, hidden=0.0)
     _hold_up(pose, "arm", "forearm", "hand", "wing", "fin", "ear", CLOTH, "leg", "shin")
+    if pose.toppled.any():
+        _hold_up(pose, "foot", "hand")
 
 
 def _lie_down(pose: Pose, weight: Floats) -> None:
@@ -103,7 +105,8 @@ def _hold_up(pose: Pose, *stems: str, behind: bool = False, hidden: float = _HID
             lower_chest_to_paws(pose, feet, depth * (1 - pose.toppled) ** 4)
         for limb, target in feet.items():
             aloft = smoothstep((pose.height_of(target) - pose.floor) / rig.leg_length / _ALOFT - 1)
-            feet[limb] = target + (depth * np.maximum(aloft, pose.toppled))[:, None] * pose.root.up
+            rides = np.maximum(aloft, smoothstep(4 * pose.toppled))
+            feet[limb] = target + (depth * rides)[:, None] * pose.root.up
             reach(pose, limb, feet[limb])
             _ease_foot(pose, limb)
 

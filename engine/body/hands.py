@@ -16,6 +16,7 @@ from .rotations import X, about, between, cross, inverse, multiply, norm, rotate
 
 _FACES = np.array([each for each in product((-1.0, 0.0, 1.0), repeat=3) if any(each)])
 _PASSES = 4
+_SETTLED = 0.001  # of the height
 _SNUG = 0.97  # flat sides stand a little off a round body
 _ALONG_BLADE = np.linspace(0.3, 1.0, 6)[:, None]
 _WARY = 0.16  # of the height
@@ -86,7 +87,9 @@ def keep_hands_out(pose: Pose) -> None:
         side, stiff = outward_of(hand.part), armed or hand is arm[0]
         for _ in range(_PASSES if len(points) else 0):
             push = _push(pose, _carried(pose, hand, points), bulks, skins, side, stiff)
-            if norm(push).max() < 0.002 * pose.rig.height:
+            # Each moment stops by itself, or it would depend on the moments around it.
+            push = push * smoothstep(norm(push) / (_SETTLED * pose.rig.height) - 1)[:, None]
+            if not push.any():
                 break
             move_hand(pose, arm, push * (_STUB_PUSH if hand is arm[0] else 1))
 

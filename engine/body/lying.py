@@ -47,8 +47,7 @@ def rest_on_floor(pose: Pose, motion: Motion) -> None:
         return
     heads, share = rig.named("head"), smoothstep(limp / 0.15)
     _lay(pose, heads, share * (_MOST_NECK if rig.is_humanlike else _MOST_LIMB), limp)
-    if rig.is_humanlike:
-        _lay(pose, rig.named("torso") + heads, share * _MOST_BACK, limp)
+    _lay(pose, rig.named("torso") + heads, share * _MOST_BACK, limp * rig.is_humanlike)
     for limb in rig.limbs.values():
         _lay(pose, list(rig.shapes[limb].chain), share * _MOST_LIMB, limp)
 

@@ -11,10 +11,12 @@ from ..language.curves import smoothstep
 from ..playback.motion import Motion
 from .chains import SIDES
 from .kinematics import swing_of
+from .links import ARMS
 from .rig import Rig
 from .rotations import X, about, inverse, multiply
 
 _UPRIGHT = np.radians(84)
+_SPRAWLED_SHARE = 0.35
 _FULLY_OFF = 0.45  # of the way up, by when the front paws have let go of the floor
 # These take the trunk's tip back, so as to hang or to look as they did.
 _STAYS_LEVEL = ("head", "arm", "leg", "tail")
@@ -35,6 +37,9 @@ def with_paws_free(motion: Motion, rig: Rig) -> Motion:
     if not (up := reared(motion, rig)).any():
         return motion
     held = 1 - smoothstep(up / _FULLY_OFF)
+    if not tip_of(rig):  # a sprawled leg is far too long for a whole gesture
+        turns = (f"{it}:{part}" for it in ("pitch", "roll", "twist") for arm in ARMS for part in arm)
+        motion = motion.plus({it: (_SPRAWLED_SHARE - 1) * up * motion[it] for it in turns})
     names = (f"{it}:hand{side}" for it in ("plant", "step", "lift", "spread") for side in SIDES)
     return replace(motion, channels={**motion.channels, **{it: held * motion[it] for it in names}})
 

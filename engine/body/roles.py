@@ -27,6 +27,7 @@ _PERCHED = 36.0  # the least slope of a standing bird
 _SMALL_ARMS = 0.5  # the share of a gesture that the arms of a level body take
 _LADEN_SWING, _LADEN_OUT = 0.45, 14.0  # a share, and degrees
 _RUN, _MOST_TAIL_LIFT = 1.6, 40.0  # leg lengths a second, and degrees
+_HANGING = 60.0  # degrees under level
 _ARCH, _COIL = 34.0, 22.0  # degrees, of a long body in a leap and before it
 _DOWNSTROKE = 0.85  # how far a tip goes below its shoulder, in lengths of the wing
 _HOVER = 0.17  # of the height
@@ -51,6 +52,8 @@ def spread_over_roles(motion: Motion, rig: Rig) -> Motion:
         motion = _scaled(
             motion, {f"{turn}:arm{it}": _SMALL_ARMS for turn in _TURNS for it in SIDES}
         )
+    if rig.front_legs and "tail" in rig.links:
+        motion = _tucking(motion, rig)
     if motion["speed"].any():
         motion = _streaming(_carrying(motion, rig), rig)
     if motion["level:spine"].any():
@@ -117,13 +120,24 @@ def _carrying(motion: Motion, rig: Rig) -> Motion:
     return motion.plus(changes)
 
 
+def _droop(rig: Rig) -> float:
+    """How far under level its tail points at rest, in degrees."""
+    offsets = rig.skin_of("tail") - rig.links["tail"].joint
+    _, back, rise = offsets[np.argmax(norm(offsets))]
+    return float(np.degrees(np.arctan2(-rise, back)))
+
+
+def _tucking(motion: Motion, rig: Rig) -> Motion:
+    """A tail that already hangs has less far to fall, or it would go in under the belly."""
+    spared = np.clip(_droop(rig) / _HANGING, 0, 0.85) * np.maximum(motion["pitch:tail"], 0)
+    return motion.plus({"pitch:tail": -spared}) if spared.any() else motion
+
+
 def _streaming(motion: Motion, rig: Rig) -> Motion:
     """In a run, a tail that hangs lifts clear of the hind legs."""
     if not (rig.legs and "tail" in rig.links):
         return motion
-    offsets = rig.skin_of("tail") - rig.links["tail"].joint
-    _, back, rise = offsets[np.argmax(norm(offsets))]
-    droop = np.clip(np.degrees(np.arctan2(-rise, back)), 0, _MOST_TAIL_LIFT)
+    droop = np.clip(_droop(rig), 0, _MOST_TAIL_LIFT)
     running = smoothstep(np.abs(motion["speed"]) / _RUN - 1) * (1 - motion["level:spine"])
     return motion.plus({"pitch:tail": -1.5 * droop * running})
 

@@ -11,7 +11,6 @@ from ..language.channels import HAND_PLACES
 from ..language.curves import smoothstep
 from ..playback.motion import Motion
 from .hand_places import hand_places, head_of, is_a_ball, length_of, thickness_of
-from .hands import raise_hands
 from .kinematics import Pose, swing_of, turned
 from .links import ARMS, Limb, outward_of
 from .rearing import reared, tip_of
@@ -127,18 +126,28 @@ def place_hands(pose: Pose, motion: Motion) -> None:
             else:  # an arm with no elbow, or with two, points there
                 spans = (it - pose.places[parts[0]] for it in (pose.places[parts[-1]], goal.point))
                 pose.swing(parts[0], blend(IDENTITY, between(*spans), goal.weight))
-                raise_hands(pose)
+                _lift_stub(pose, parts)
 
 
-def _chest(pose: Pose, arm: Limb) -> Floats:
+def _lift_stub(pose: Pose, parts: list[str]) -> None:
+    """An arm that cannot bend leans forward, where it would go through the floor."""
+    for _ in range(_PASSES):
+        if not (depth := pose.depth(*parts)).any():
+            return
+        span = pose.places[parts[-1]] - pose.places[parts[0]]
+        way = pose.root.up + rotate(_chest(pose, parts[0]), Z - Y)
+        pose.swing(parts[0], between(span, span + depth[:, None] * way))
+
+
+def _chest(pose: Pose, upper: str) -> Floats:
     """Its turn from that of an upright body."""
-    chest = pose.frames[pose.rig.links[arm[0]].parent or arm[0]]
+    chest = pose.frames[pose.rig.links[upper].parent or upper]
     return multiply(chest, about(X, np.array([tip_of(pose.rig)])))
 
 
 def _goal(pose: Pose, motion: Motion, arm: Limb, weights: dict[str, Floats]) -> _Goal:
     rig, side, length = pose.rig, outward_of(arm[0]), length_of(pose.rig, arm)
-    chest = _chest(pose, arm)
+    chest = _chest(pose, arm[0])
     nudge = (motion[f"{way}:{arm[2]}"] * length / _REFERENCE_ARM for way in ("out", "fore", "up"))
     offset = vectors(*nudge) * (side, -1, 1)
     places, sums, total = hand_places(rig, arm), np.zeros((4, 1, 3)), np.zeros(1)
@@ -177,7 +186,7 @@ def _reach(pose: Pose, motion: Motion, arm: Limb, goal: _Goal) -> None:
     shoulder, fingers = _shoulder(pose, arm, goal, to_palm), goal.fingers
     # An elbow cannot point along its own arm, and goes outward instead of flipping.
     in_line = smoothstep((np.abs(dot(goal.elbow, unit(goal.point - shoulder))) - 0.7) / 0.25)
-    way = unit(goal.elbow + in_line[:, None] * rotate(_chest(pose, arm), outward_of(upper) * X))
+    way = unit(goal.elbow + in_line[:, None] * rotate(_chest(pose, arm[0]), outward_of(upper) * X))
     clear, aside = _Clearance(pose, arm), np.zeros((1, 3))
     # The wrist bends only so far, and an arm that falls short must not cut through the head.
     for _ in range(_PASSES):
@@ -230,7 +239,7 @@ def _go_round(pose: Pose, arm: Limb, goal: _Goal, clear: _Clearance, to_palm: Fl
     under_way = 4 * goal.weight * (1 - goal.weight)
     if not under_way.any():
         return
-    chest, shoulder = _chest(pose, arm), pose.places[upper]
+    chest, shoulder = _chest(pose, arm[0]), pose.places[upper]
     if pose.rig.legs:
         behind = smoothstep(2 * dot(goal.palm, rotate(chest, -Y)) - 1)
         behind = behind * smoothstep(-3 * dot(goal.fingers, rotate(chest, Z)))

@@ -21,11 +21,11 @@ def human(blender, shared):
 
 
 def gap(rig, place):
-    """From the nearest of the hand's skin to the place, in heights."""
+    """From the middle of the hand to the place, in heights."""
     _, pose = play(rig, move_of(f"set right hand {HAND_PLACES[place]} 1\nwait 0.1 s"))
     spot = hand_places(rig, ARM)[place]
     point = pose.carried(spot.link, spot.point[None])[0]
-    return np.linalg.norm(pose.skin("hand.R")[0] - point, axis=1).min() / rig.height
+    return np.linalg.norm(pose.skin("hand.R")[0].mean(axis=0) - point) / rig.height
 
 
 @pytest.mark.parametrize("body", ["person", "man", "grandma", "monster"])
