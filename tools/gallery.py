@@ -1,6 +1,6 @@
 """Writes docs/library.md, its pictures and the browser's thumbnails from the product itself.
 
-python -m tools.gallery              everything: about 4 CPU minutes
+python -m tools.gallery              everything: about 10 CPU minutes
 python -m tools.gallery walk run     the page, and only these moves' pictures
 python -m tools.gallery --page       only the page, with no Blender
 """
@@ -29,28 +29,48 @@ THUMBNAILS = ROOT / "packs" / "thumbnails"
 THUMBNAIL_SIDE = 128
 
 BODIES = ("person", "dog", "monster")
-HEADINGS = {"game": "Game cycles", "acting": "Acting", "dance": "Dances"}
-_PICTURE_SIZE = "360x150"
+HEADINGS = {
+    "game": "Games",
+    "fight": "Fights",
+    "acting": "Acting",
+    "animal": "Animals",
+    "dance": "Dances",
+}
+_PICTURE_SIZE = "288x120"
 _QUICK = 1.0  # seconds; a shorter move needs every frame to be read
 _TURN_TO_CAMERA = np.radians(-35)
 # Seconds into the moves whose pose furthest from standing is not the one that names them.
 _TELLING = {
+    "backflip": 0.62,
     "boogie": 0.5,
+    "cast": 0.6,
     "cheer": 0.5,
     "cower": 1.3,
     "cry": 2.0,
+    "die": 0.92,
+    "double_take": 1.6,
+    "eat": 0.7,
     "fall": 0.0,
+    "get_up": 0.8,
     "hop": 0.4,
     "jump": 0.55,
     "knock_out": 1.5,
     "land": 0.29,
+    "rise": 0.4,
+    "roll": 0.42,
     "run": 0.21,
     "sit_down": 0.58,
+    "slash": 0.29,
+    "sneeze": 1.05,
     "spin": 0.42,
     "stand_up": 0.46,
     "startle": 0.33,
     "take_off": 0.15,
+    "take_seat": 0.58,
     "think": 0.9,
+    "throw": 0.33,
+    "turn_left": 0.33,
+    "turn_right": 0.33,
     "walk": 0.46,
     "wave_hello": 1.04,
 }
@@ -61,13 +81,14 @@ INTRODUCTION = """\
 <!-- Written by `make gallery`. Change the moves or tools/gallery.py, not this page. -->
 
 There are {count} moves. Each plays on the whole cast and on your own rig, and most have their own
-acting for four legs and for none. Sit down, Flinch and Groove are Jabbertoon's published moves;
-the others are this project's, under CC0.
+acting for four legs and for none. Sit down, Flinch and Groove are Jabbertoon's published moves, and
+the others are this project's. All are CC0 but [{unfree}](../README.md#licence-and-credit).
 
 ```sh
 c4c render wave_hello --body dog --set waves=5 -o wave.gif
 c4c bake idle walk run take_off fall land --rig hero.glb -o clips.glb
-c4c render sit --set on=chair --layer wave_hello -o seated.mp4
+c4c render walk --set mood=sad --set speed=120 -o trudge.gif
+c4c render seated --layer wave_hello -o seated.mp4
 c4c show hop > my_hop.txt
 ```
 
@@ -79,27 +100,33 @@ the monster.
 
 - **Distances** are in the move's pixels and scale with the legs: a leg is 129.6 pixels from hip to
   ankle, on any rig.
-- **A move that plays once ends at rest**, so any move can follow it. The exceptions are Sit down,
-  Take off and Knock out, and Slump and Cower with `recover=0`.
-- **Sit down, Sit, Stand up** and **Take off, Fall, Land** each start where the one before ends.
-  Give all three the same `on`, or the same `height`.
-- **Walk, Run, Sneak, Swim, Fly and Slither** move on the spot. Carried forward at `speed`, or baked
-  with root motion, a foot on the ground stays still. In metres a second that is `speed` × leg
-  length / 129.6.
-- **Talk, Wave hello, Nod, Shake head, Shrug, Point, Think, Laugh, Cry and Look around** leave the
-  legs alone, so they can be layered on Sit or on a gait.
-- **Gestures use the right hand.** `--mirror` gives the left.
-- **A gesture is a set of angles.** A hand meets the chin in Think and the hips in Annoyed on
-  usual proportions, and misses by a little on very long or very short arms.
+- **A move that plays once starts and ends at ease**, or on guard in a fight, so the next can follow.
+- **These start where the one before ends:** Take a seat, Seated, Rise, and Sit down, Sit, Stand up,
+  with the same `on`; Take off, Fall, Land, with the same `height`; Die, Get up; and Lie down,
+  Get up with `from=lying`.
+- **Gaits** move on the spot. Carried along at `speed`, or baked with root motion, a foot on the
+  ground stays still at any `speed` and `mood`. In metres a second that is `speed` × leg length /
+  129.6. Climb does not rise: a game lifts the character.
+- **Turn left and Turn right** end turned. With root motion, a game file's root carries that heading.
+- **Gestures** such as Talk, Wave hello, Point and Clap leave the legs alone, so they can be layered on
+  a sit or a gait. They use the right hand, and `--mirror` gives the left. Four legs stand up for
+  those that need two hands, which takes the whole body.
 
-The tests play this project's moves on all six characters, with each setting but `leg` in turn at
-both ends of its range. Nothing sinks past 2.5% of the height, no loop has a seam, and a gait's foot
-slides less than 0.5%.
+## How well they work
+
+`pytest tests/library` plays this project's moves on all 19 bodies. Nothing sinks past 2.5% of the
+height and no loop has a seam, with each setting in turn at both ends of its range. At the usual
+settings nothing jumps by 1% of the height in 1/240 s, and no hand, forearm or foot goes 2% into the
+head, nor a hand into the trunk. A foot on the floor slides less than 0.5%, but in a fall, a roll, or
+on the way down to lie and up again.
+
+SCORES
 """
 
 
 def page() -> str:
-    lines = [INTRODUCTION.format(count=len(library()))]
+    unfree = ", ".join(move.name for move in library() if "CC0" not in move.license)
+    lines = [INTRODUCTION.format(count=len(library()), unfree=unfree)]
     for category, heading in HEADINGS.items():
         lines += [f"## {heading}", "", "| Picture | Move | Settings |", "|---|---|---|"]
         lines += [*(_row(move) for move in library() if move.category == category), ""]
@@ -125,7 +152,7 @@ def _setting(setting: Setting) -> str:
 
 
 def write_picture(move: Move, path: Path) -> None:
-    fps = 24 if measure(move.program).seconds < _QUICK else 12
+    fps = 20 if measure(move.program).seconds < _QUICK else 10
     bodies = [word for body in BODIES for word in ("--body", body)]
     options = ["--size", _PICTURE_SIZE, "--fps", str(fps), "-o", str(path)]
     if c4c(["render", move.slug, *bodies, *options]):

@@ -38,7 +38,9 @@ def with_paws_free(motion: Motion, rig: Rig) -> Motion:
         return motion
     held = 1 - smoothstep(up / _FULLY_OFF)
     if not tip_of(rig):  # a sprawled leg is far too long for a whole gesture
-        turns = (f"{it}:{part}" for it in ("pitch", "roll", "twist") for arm in ARMS for part in arm)
+        turns = (
+            f"{it}:{part}" for it in ("pitch", "roll", "twist") for arm in ARMS for part in arm
+        )
         motion = motion.plus({it: (_SPRAWLED_SHARE - 1) * up * motion[it] for it in turns})
     names = (f"{it}:hand{side}" for it in ("plant", "step", "lift", "spread") for side in SIDES)
     return replace(motion, channels={**motion.channels, **{it: held * motion[it] for it in names}})

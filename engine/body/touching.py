@@ -236,7 +236,7 @@ def _by_way_of(middle: Floats, start: Floats, end: Floats, weight: Floats) -> Fl
 def _go_round(pose: Pose, arm: Limb, goal: _Goal, clear: _Clearance, to_palm: Floats) -> None:
     """On its way to a place, the arm swings out as far as it must to miss the body."""
     upper, _, end = arm
-    under_way = 4 * goal.weight * (1 - goal.weight)
+    under_way: Floats = 4 * goal.weight * (1 - goal.weight)
     if not under_way.any():
         return
     chest, shoulder = _chest(pose, arm[0]), pose.places[upper]
@@ -249,7 +249,7 @@ def _go_round(pose: Pose, arm: Limb, goal: _Goal, clear: _Clearance, to_palm: Fl
         wrist, palm = pose.places[end], rotate(pose.frames[end], to_palm)
         push = clear.both(*(wrist + it * palm for it in (0.0, 1.0, 1.7)))
         span = wrist + palm - shoulder
-        pose.swing(upper, between(span, span + push * smoothstep(2 * under_way)[:, None]))
+        pose.swing(upper, between(span, span + push * smoothstep(2.0 * under_way)[:, None]))
 
 
 def _hand_at_rest(pose: Pose, arm: Limb, forearm: Floats) -> tuple[Floats, Floats, float]:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -52,10 +53,10 @@ def refusal(text, folder=None):
         ("Ada slowly tiptoes up to the dog", "go ada rex sneak speed=0.7"),
         ("Ada backs away from Rex", "go ada rex away walk"),
         ("Ada goes to the centre", "go ada 0.5 walk"),
-        ("Ada sits down", "does ada sit_down"),
-        ("Ada sits on a chair, then gets up", "does ada sit_down*; does ada stand_up"),
-        ("Ada sits next to Rex", "go ada rex walk; does ada sit_down"),
-        ("Ada sits down on=2", "does ada sit_down**"),
+        ("Ada sits down", "does ada take_seat"),
+        ("Ada sits on a chair, then gets up", "does ada take_seat*; does ada rise"),
+        ("Ada sits next to Rex", "go ada rex walk; does ada take_seat"),
+        ("Ada sits down on=2", "does ada take_seat**"),
         ("Enter Rex", "enter rex walk"),
         ("Rex runs in from the left", "enter rex run left"),
         ("Ada exits stage right", "exit ada walk right"),
@@ -279,7 +280,13 @@ def test_published_pages_are_not_cartoons(shared):
 
 def test_the_first_version_of_both_formats_still_reads_alike():
     script, json = (read_cartoon_file(FIXTURES / f"v1.{kind}") for kind in ("txt", "json"))
-    assert script == json and len(script.scenes[0].body) == 7
+    # The script's "sits" now plays our own move, where the JSON names the published one.
+    told = [
+        [replace(it, move=None) if hasattr(it, "move") else it for it in each.scenes[0].body]
+        for each in (script, json)
+    ]
+    assert told[0] == told[1] and len(told[0]) == 7
+    assert replace(script, scenes=()) == replace(json, scenes=())
 
 
 _PIECES = "Ada|Rex|:|(|)|[|]|,| and | to |\n|Cast:|Place:|Cut:|walks|sits|the|2|times|=|.wav|é|'| "

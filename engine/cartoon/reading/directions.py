@@ -219,8 +219,8 @@ class DirectionReader:
     def _move(self, who: str, phrase: Phrase, target: str | None) -> SceneBody:
         move = self.builder.move(phrase.move, self._where)
         settings = dict(phrase.settings)
-        if (phrase.seat is not None or move.purpose) and "on" in move.program.values:
-            settings.setdefault("on", phrase.seat or english.SEATS["ground"])
+        if phrase.seat is not None and "on" in move.program.values:
+            settings.setdefault("on", phrase.seat)
         move = set_up(move, settings, self._where)
         traits = traits_of(move)
         if traits.travels:
