@@ -100,16 +100,16 @@ the monster.
 
 - **Distances** are in the move's pixels and scale with the legs: a leg is 129.6 pixels from hip to
   ankle, on any rig.
-- **A move that plays once starts and ends at ease**, or on guard in a fight, so the next can follow.
+- **A move that plays once starts and ends at ease**, or on guard in a fight, so another can follow.
 - **These start where the one before ends:** Take a seat, Seated, Rise, and Sit down, Sit, Stand up,
   with the same `on`; Take off, Fall, Land, with the same `height`; Die, Get up; and Lie down,
   Get up with `from=lying`.
 - **Gaits** move on the spot. Carried along at `speed`, or baked with root motion, a foot on the
   ground stays still at any `speed` and `mood`. In metres a second that is `speed` × leg length /
   129.6. Climb does not rise: a game lifts the character.
-- **Turn left and Turn right** end turned. With root motion, a game file's root carries that heading.
-- **Gestures** such as Talk, Wave hello, Point and Clap leave the legs alone, so they can be layered on
-  a sit or a gait. They use the right hand, and `--mirror` gives the left. Four legs stand up for
+- **Turn left and Turn right** end turned. With root motion, a game file's root carries the turn.
+- **Gestures** such as Talk, Wave hello, Point and Clap leave the legs alone, so they can be layered
+  on a sit or a gait. They use the right hand, and `--mirror` gives the left. Four legs stand up for
   those that need two hands, which takes the whole body.
 
 ## How well they work
@@ -117,10 +117,18 @@ the monster.
 `pytest tests/library` plays this project's moves on all 19 bodies. Nothing sinks past 2.5% of the
 height and no loop has a seam, with each setting in turn at both ends of its range. At the usual
 settings nothing jumps by 1% of the height in 1/240 s, and no hand, forearm or foot goes 2% into the
-head, nor a hand into the trunk. A foot on the floor slides less than 0.5%, but in a fall, a roll, or
-on the way down to lie and up again.
+head, nor a hand into the trunk. A foot on the floor slides less than 0.5%, but in a fall, a roll,
+or on the way down to lie and up again.
 
-SCORES
+A model that had not seen them named 30 random moves on each body, from contact sheets made by
+`c4c render MOVE --size 384x216 -o sheet.png` and the list of all names. The scores are
+model-labelled, and are from one run.
+
+| Person | m2m_human_male | Dog | Monster |
+|---|---|---|---|
+| 30 | 30 | 29 | 28 |
+
+The monster's arms are short, and merge with its face in Climb, Knock, Slash and Throw.
 """
 
 

@@ -248,8 +248,8 @@ def _go_round(pose: Pose, arm: Limb, goal: _Goal, clear: _Clearance, to_palm: Fl
     for _ in range(_PASSES // 2):
         wrist, palm = pose.places[end], rotate(pose.frames[end], to_palm)
         push = clear.both(*(wrist + it * palm for it in (0.0, 1.0, 1.7)))
-        span = wrist + palm - shoulder
-        pose.swing(upper, between(span, span + push * smoothstep(2.0 * under_way)[:, None]))
+        span: Floats = wrist + palm - shoulder
+        pose.swing(upper, between(span, span + push * smoothstep(2 * under_way)[:, None]))
 
 
 def _hand_at_rest(pose: Pose, arm: Limb, forearm: Floats) -> tuple[Floats, Floats, float]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 
 from ..problems import InputError, Problem
@@ -12,6 +13,7 @@ from .description import Description
 
 # Any of these words names whichever of them a character has, so one choice suits a mixed cast.
 _SYNONYMS = (("skin", "fur", "feathers"), ("clothes", "shirt", "top", "collar", "scarf"))
+_ALIKE, _FAIR, _DARKEST_HAIR = 0.25, 1.8, "#30283c"
 _WORN = ("clothes", "trousers", "shoes")
 
 
@@ -24,7 +26,13 @@ def slot_named(word: str, slots: Mapping[str, str]) -> str | None:
 def colours_for(who: str | Description) -> dict[str, str]:
     asked = described(who)
     palette = palette_for(asked, asked.palette)
-    return with_colours(palette, dict(asked.colours), load_character(asked).follows)
+    chosen = dict(asked.colours)
+    # Hair that no one chose must not vanish against the skin that was.
+    if "skin" in chosen and "hair" in palette:
+        skin, hair = parse_colour(chosen["skin"]), parse_colour(palette["hair"])
+        if math.dist(skin, hair) < _ALIKE and sum(skin) < _FAIR:
+            chosen.setdefault("hair", _DARKEST_HAIR)
+    return with_colours(palette, chosen, load_character(asked).follows)
 
 
 def with_colours(

@@ -101,6 +101,7 @@ def _match(wanted: str, moves: tuple[Move, ...]) -> Move | None:
     return None
 
 
+@cache
 def _our_files() -> dict[str, Path]:
     return {path.stem: path for path in sorted(MOVES.glob("*.json"), key=lambda path: path.stem)}
 

@@ -76,7 +76,7 @@ def test_a_sitter_stays_seated_through_talk_and_gestures_and_rises_to_walk():
     played = play("Cast: Ada, Bo\n[Ada sits]\nAda: (waves) Over here!\nAda: Do come.\n[Ada exits]")
     times, hips, hand = played.joints("ada", "hips", "hand.R")
     down, wave, up, _ = played.roles["ada"].acts
-    assert up.cue.move.slug == "stand_up"
+    assert up.cue.move.slug == "rise"
     assert hips[during(times, [(down.end, up.cue.start)]), 2].max() < 0.5 * hips[0, 2]
     _, other_hand = played.joints("ada", "hand.L")
     waving = during(times, [(wave.cue.start, wave.end)])

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+from cartoons import play
 
 from c4c_blender.cli.main import main
 
@@ -46,3 +47,14 @@ def test_a_moves_name_with_an_object_is_not_that_move(plan, direction):
 def test_a_direction_comes_before_a_move_of_that_name(plan, direction):
     moves, told = plan(f"[Ann {direction}]")
     assert moves and not {"turn_left", "walk_back"} & set(moves) and not told["warnings"]
+
+
+def test_a_sleeper_lies_down_first_and_gets_up_to_walk():
+    played = play("Cast: Ann, Bob\n[Ann sleeps]\nBob: Wake up, it is late.\n[Ann walks left]")
+    down, sleep, up, walk = played.roles["ann"].acts
+    slugs = [act.cue.move.slug for act in (down, sleep, up, walk)]
+    assert slugs == ["lie_down", "sleep", "get_up", "walk"]
+    assert up.cue.move.program.values["from"] == 1
+    assert played.motion("ann")["limp"].max() == 1
+    asleep = (down.end < played.motion("ann").times) & (played.motion("ann").times < up.cue.start)
+    assert played.motion("ann")["limp"][asleep].min() == 1 and up.end <= walk.cue.start

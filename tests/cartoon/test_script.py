@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -279,14 +278,11 @@ def test_published_pages_are_not_cartoons(shared):
 
 
 def test_the_first_version_of_both_formats_still_reads_alike():
-    script, json = (read_cartoon_file(FIXTURES / f"v1.{kind}") for kind in ("txt", "json"))
-    # The script's "sits" now plays our own move, where the JSON names the published one.
-    told = [
-        [replace(it, move=None) if hasattr(it, "move") else it for it in each.scenes[0].body]
-        for each in (script, json)
-    ]
-    assert told[0] == told[1] and len(told[0]) == 7
-    assert replace(script, scenes=()) == replace(json, scenes=())
+    # A script's "sits" plays the move that is free to ship, where the JSON names its own.
+    text = (FIXTURES / "v1.txt").read_text(encoding="utf-8")
+    assert "take_seat" in repr(read_cartoon(text))
+    script = read_cartoon(text.replace("sits on", "does sit_down on"))
+    assert script == read_cartoon_file(FIXTURES / "v1.json") and len(script.scenes[0].body) == 7
 
 
 _PIECES = "Ada|Rex|:|(|)|[|]|,| and | to |\n|Cast:|Place:|Cut:|walks|sits|the|2|times|=|.wav|é|'| "

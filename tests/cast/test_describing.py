@@ -33,6 +33,14 @@ def cast_of(text):
     return {each.name: each.description for each in read_cartoon(text).cast.values()}
 
 
+def test_hair_that_is_not_named_stands_out_from_the_skin():
+    for text in ("boy, brown skin", "man, dark skin, beard"):
+        colours = colours_for(read(text))
+        for slot in {"hair", "beard"} & colours.keys():
+            assert sum(parse_colour(colours["skin"])) - sum(parse_colour(colours[slot])) > 0.2
+    assert colours_for(read("boy, brown skin, ginger hair"))["hair"] == HAIR["ginger"]
+
+
 def test_each_word_reaches_its_field():
     assert read("woman, dark skin, long black hair") == Description(
         "woman",

@@ -16,22 +16,36 @@ from c4c_blender.engine.language.tweaks import with_settings
 from c4c_blender.engine.playback.traits import traits_of
 
 EXPECTED = {
-    "travels": "fly run slither sneak swim walk",
-    "sits_down": "sit_down",
-    "seated": "sit",
-    "stands_up": "stand_up",
-    "lies_down": "knock_out",
-    "needs_feet": "fall fly hop jump kick knock_out land run slither sneak spin swim take_off walk",
-    "on_the_spot": "cry laugh look_around nod point shake_head shrug talk think wave_hello",
-    "hand": "pick_up point think wave_hello",
-    "looks_about": "annoyed dizzy look_around sneak spin think",
-    "small": "breathe cry laugh look_around nod shake_head shrug still talk think yawn",
+    "travels": """carry crawl crouch_walk fly gallop march push run slither sneak sprint swim trot
+        walk""",
+    "sits_down": "sit_down take_seat",
+    "seated": "seated sit",
+    "stands_up": "rise stand_up",
+    "lies_down": "die knock_out lie_down sleep",
+    "starts_lying": "get_up sleep",
+    "ends_flat": "die lie_down sleep",
+    "at_rest": "lie_down sleep",
+    "needs_feet": """backflip ballet beg can_can carry climb crawl crouch crouch_walk die dig fall
+        fly gallop get_up handstand hit hop jump jumping_jacks kick kneel knock_out land lie_down
+        march pick_up pull push push_ups roll run sleep slither sneak spin sprint strafe_left
+        strafe_right stumble swim take_off tantrum throw trot turn_left turn_right walk
+        walk_back""",
+    "on_the_spot": """beckon clap cross_arms cry double_take drink eat facepalm flex knock laugh
+        look_around nod point salute scratch shake_head shrug sneeze talk think thumbs_up
+        wave_hello""",
+    "hand": """beckon die drink facepalm kneel knock pick_up point salute scratch slash sneeze think
+        throw thumbs_up wave_hello""",
+    "looks_about": "annoyed dizzy flex look_around sneak spin think turn_left turn_right",
+    "small": """breathe clap cross_arms cry double_take eat flex laugh look_around nod shake_head
+        shrug still talk think yawn""",
     "aims": "point",
 }
+REARING = """aim beckon block cast clap cross_arms facepalm flex knock robot_dance salute shiver
+    slash thumbs_up"""
 
 
 def having(trait, legs):
-    return " ".join(move.slug for move in library() if getattr(traits_of(move, legs), trait))
+    return {move.slug for move in library() if getattr(traits_of(move, legs), trait)}
 
 
 def listing(*blocks):
@@ -40,8 +54,12 @@ def listing(*blocks):
 
 @pytest.mark.parametrize("legs", [0, 2, 4])
 def test_the_librarys_traits(legs):
-    assert {trait: having(trait, legs) for trait in EXPECTED} == EXPECTED
-    assert having("raises_a_paw", legs) == ("point wave_hello" if legs == 4 else "")
+    expected = {trait: set(slugs.split()) for trait, slugs in EXPECTED.items()}
+    if legs == 4:
+        expected["needs_feet"] |= set(REARING.split())
+        expected["on_the_spot"] -= {*REARING.split(), "drink", "eat", "scratch"}
+    assert {trait: having(trait, legs) for trait in EXPECTED} == expected
+    assert having("raises_a_paw", legs) == ({"point", "wave_hello"} if legs == 4 else set())
 
 
 @pytest.mark.parametrize("move", library(), ids=lambda move: move.slug)

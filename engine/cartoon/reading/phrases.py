@@ -131,7 +131,7 @@ def _take_verb(words: list[str], phrase: Phrase, builder: CartoonBuilder) -> int
     phrase.move = (phrase.kind == "does" and _names().get(found)) or _verbs()[found]
     unlisted = found not in _listed_verbs() and phrase.move in _listed_verbs().values()
     phrase.by_name = unlisted and phrase.kind != "does"
-    if phrase.kind != "does" and phrase.seat is None:
+    if phrase.move and phrase.kind != "does" and phrase.seat is None:
         phrase.seat = english.SEATS["ground"]  # unless a seat is named after the verb
     phrase.kind, phrase.verb = english.STAGE_VERBS.get(found, "move"), found
     phrase.backward = found in ("back", "retreat")
