@@ -180,10 +180,12 @@ def write_thumbnail(move: Move, path: Path) -> None:
 
     with quiet():
         bpy.ops.wm.read_homefile(use_empty=True)
-        scene, armature = bpy.context.scene, build_character("person")
+        scene = bpy.context.scene
+        armature = build_character("dog" if move.category == "animal" else "person")
+        rig = read_rig(armature)[0]
         edits.add(armature, MoveRecipe((Cue(move),)), 1)
-        motion = perform([Cue(move)], fps := scene.render.fps)
-        times, pose = motion.times, pose_body(motion, read_rig(armature)[0], PoseOptions())
+        motion = perform([Cue(move)], fps := scene.render.fps, rig.legs)
+        times, pose = motion.times, pose_body(motion, rig, PoseOptions())
         frame = round(fps * _TELLING.get(move.slug, times[_furthest_from_standing(pose)]))
         if motion["facing"].any():
             armature.rotation_euler.z = _TURN_TO_CAMERA
