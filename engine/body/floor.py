@@ -46,6 +46,7 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
         pass_in_front(pose)
         lay_on_floor(pose)
         return
+    on_paws = (1 - np.clip(motion["grounded"], 0, 1)) * (1 - pose.toppled) ** 4
     if rig.legs:
         for limb in rig.all_legs:
             _ease_foot(pose, limb)
@@ -55,7 +56,7 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
             if stoop.any():
                 pose.swing("head", about(-X, 0.6 * stoop))
         _lie_down(pose, prone * smoothstep(motion["down"] / 0.5))
-        _hold_up(pose, "hips", "leg", "shin", "foot", behind=True)
+        _hold_up(pose, "hips", "leg", "shin", "foot", behind=on_paws)
         _hold_up(pose, "torso", "head")
     else:
         long = ("tail", "fin") if rig.is_long else ()
@@ -67,13 +68,13 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
     swing_props_clear(pose)
     raise_hands(pose)
     lay_on_floor(pose)
-    lay_loose_parts(pose)
+    lay_loose_parts(pose, motion)
     for part in dict.fromkeys(rig.links[name].part for name in rig.named("wing")):
         names = [name for name, link in rig.links.items() if link.part == part]
         folded = 1 - motion[f"open:wings{part[-2:]}"]
         _tip_clear(pose, names, Y, _MOST_WING * folded, lever=0.2)
         _tip_clear(pose, names, outward_of(part) * X, _MOST_WING)
-    _hold_up(pose, "tail", behind=True, hidden=0.0)
+    _hold_up(pose, "tail", behind=on_paws, hidden=0.0)
     _hold_up(pose, "arm", "forearm", "hand", "wing", "fin", "ear", CLOTH, "leg", "shin")
     if pose.toppled.any():
         _hold_up(pose, "foot", "hand")
@@ -88,10 +89,12 @@ def _lie_down(pose: Pose, weight: Floats) -> None:
             _ease_foot(pose, limb)
 
 
-def _hold_up(pose: Pose, *stems: str, behind: bool = False, hidden: float = _HIDDEN_DEPTH) -> None:
+def _hold_up(
+    pose: Pose, *stems: str, behind: Floats | None = None, hidden: float = _HIDDEN_DEPTH
+) -> None:
     """Raises the body until these parts are clear, and leaves its feet where they are.
 
-    For parts that are `behind`, the chest of a body on four legs stays down.
+    For parts that are `behind`, the chest of a body on four legs stays down by that share.
     """
     rig, names = pose.rig, pose.rig.named(*stems)
     feet = {limb: pose.places[limb[2]] for limb in rig.all_legs}
@@ -101,8 +104,8 @@ def _hold_up(pose: Pose, *stems: str, behind: bool = False, hidden: float = _HID
         if depth.max() < 0.002 * rig.height:
             return
         pose.shift(depth[:, None] * pose.root.up)
-        if behind and rig.front_legs and not rig.sprawl:
-            lower_chest_to_paws(pose, feet, depth * (1 - pose.toppled) ** 4)
+        if behind is not None and rig.front_legs and not rig.sprawl:
+            lower_chest_to_paws(pose, feet, depth * behind)
         for limb, target in feet.items():
             aloft = smoothstep((pose.height_of(target) - pose.floor) / rig.leg_length / _ALOFT - 1)
             rides = np.maximum(aloft, smoothstep(4 * pose.toppled))

@@ -52,11 +52,12 @@ def rest_on_floor(pose: Pose, motion: Motion) -> None:
         _lay(pose, list(rig.shapes[limb].chain), share * _MOST_LIMB, limp)
 
 
-def lay_loose_parts(pose: Pose) -> None:
-    """The ears and the tail of a toppled body."""
+def lay_loose_parts(pose: Pose, motion: Motion) -> None:
+    """The ears of a toppled body, and the tail of a limp one. In a tumble a tail would whip."""
     for part in DANGLING if pose.toppled.any() else ():
         if names := [name for name, link in pose.rig.links.items() if link.part == part]:
-            _lay(pose, names, pose.toppled * _MOST_LIMB, np.zeros(1))
+            share = np.clip(motion["limp"], 0, 1) if part == "tail" else 1.0
+            _lay(pose, names, share * pose.toppled * _MOST_LIMB, np.zeros(1))
 
 
 def _lay(pose: Pose, names: list[str], most: Floats, limp: Floats) -> None:

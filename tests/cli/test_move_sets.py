@@ -20,7 +20,8 @@ NAMES = ["idle_loop", "punch_left", "punch_right", "Sit On Chair", "stroll", "sh
 def test_each_clip_has_its_own_name_settings_and_mirror(c4c, tmp_path):
     done = c4c("bake", FIRST, "bow", "-o", tmp_path / "a.glb")
     played = node("play.js", tmp_path / "a.glb", 24)
-    assert (list(played), done.stderr) == ([*NAMES, "bow"], "")
+    (notice,) = done.stderr.splitlines()
+    assert list(played) == [*NAMES, "bow"] and "are not CC0" in notice
     left, right = (
         np.array(played[it]["joints"][b])
         for it, b in (("punch_left", "handL"), ("punch_right", "handR"))

@@ -30,16 +30,16 @@ def test_the_plan_says_how_each_line_was_read(c4c, tmp_path):
         (2, "say", "Ann", "Hello there."),
         (2, "mood", "Ann", None),
         (3, "walk", "Rex", None),
-        (4, "does", "Ann", "sit_down"),
+        (4, "does", "Ann", "take_seat"),
         (5, "say", "Rex", "What a day it has been."),
-        (6, "does", "Ann", "stand_up"),
+        (6, "does", "Ann", "rise"),
         (6, "does", "Ann", "jump"),
     ]
     rise, jump = plan["events"][-2:]
     assert rise["end"] == pytest.approx(jump["start"]) and jump["end"] < plan["seconds"]
     assert [(each["line"], each["code"]) for each in plan["warnings"]] == [(7, "unknown-direction")]
     done = c4c("plan", "s.txt", cwd=tmp_path)
-    assert "move: sit_down, on: chair" in done.stdout and "s.txt:7:" in done.stderr
+    assert "move: take_seat, on: chair" in done.stdout and "s.txt:7:" in done.stderr
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda path: path.name)

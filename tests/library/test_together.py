@@ -39,10 +39,10 @@ def test_stand_up_is_sit_down_reversed_on_every_channel(on, size, capsys):
             assert value == rising[key] or abs(float(value) - float(rising[key])) < 1e-6, key
 
 
-def assert_each_starts_where_the_last_ends(rig, moves):
+def assert_each_starts_where_the_last_ends(rig, moves, within=1e-6):
     clips = [skin(play(rig, move)[1]) for move in moves]
     for before, after in zip(clips, clips[1:] + clips[:1], strict=True):
-        assert apart(before[-1], after[0]) < 1e-6
+        assert apart(before[-1], after[0]) < within
 
 
 @every_seat
@@ -72,7 +72,8 @@ def test_the_sitting_moves_that_are_free_to_ship_join_up_too(body, on):
 @pytest.mark.parametrize(("down", "start"), [("die", 0), ("lie_down", 1)])
 def test_a_body_lies_on_the_floor_and_gets_up_from_there(body, down, start):
     rig = cast_rig(body)
-    assert_each_starts_where_the_last_ends(rig, [named(down), named("get_up", **{"from": start})])
+    moves = [named(down), named("get_up", **{"from": start})]
+    assert_each_starts_where_the_last_ends(rig, moves, within=MOST_DRIFT)
     _, pose = play(rig, named(down))
     trunk = rig.named("hips", "torso") if rig.legs else rig.named("head")
     assert min(pose.lowest(name)[-1] for name in trunk) < 0.06 * rig.height

@@ -67,7 +67,7 @@ def test_entries_baked_one_at_a_time_play_as_those_baked_together(tmp_path):
 
 
 @pytest.mark.parametrize("change", ["drag", "remove", "mute", "speed"])
-@pytest.mark.parametrize("title", ["Wave", "Sit", "“", "Look happy", "Watch", "Walk"])
+@pytest.mark.parametrize("title", ["Wave", "Take", "“", "Look happy", "Watch", "Walk"])
 def test_a_change_bakes_all_that_it_touches_and_little_else(tmp_path, title, change):
     ann = build(tmp_path, SCRIPT).scene.objects["Ann"]
     found, names = entry(ann, title), ann.pose.bones.keys()
@@ -86,7 +86,7 @@ def test_a_change_bakes_all_that_it_touches_and_little_else(tmp_path, title, cha
 
 def test_a_move_baked_onto_an_actor_changes_only_its_own_frames(tmp_path):
     ann = build(tmp_path, SCRIPT).scene.objects["Ann"]
-    before, start = motion(ann, None), entry(ann, "Sit").start - 70
+    before, start = motion(ann, None), entry(ann, "Take").start - 70
     action = c4c_blender.bake(ann, "jump", frame=start)
     changed = 1 + np.flatnonzero(np.abs(motion(ann, None) - before).max(axis=(1, 2)) > 1e-4)
     assert start <= changed.min() < changed.max() <= action.frame_range[1] + 8
@@ -244,7 +244,7 @@ def test_an_actor_exports_its_performance_and_each_move(tmp_path):
     played = motion(ann, None, ("hips",))[:, 0]
     c4c_blender.export(ann, tmp_path / "ann.glb")
     names = [clip["name"] for clip in gltf_tree(tmp_path / "ann.glb")["animations"]]
-    assert names == ["Ann", "wave_hello", "sit_down", "stand_up", "walk_loop"]
+    assert names == ["Ann", "wave_hello", "take_seat", "rise", "walk_loop"]
     bpy.ops.wm.read_homefile(use_empty=True)
     bpy.ops.import_scene.gltf(filepath=str(tmp_path / "ann.glb"))
     (back,) = (obj for obj in bpy.data.objects if obj.type == "ARMATURE")
@@ -263,7 +263,7 @@ def test_a_copy_of_a_move_acts_as_the_original_does(tmp_path, form):
         move = replace(named(slug), name=name, slug=name, id="", verbs=(), purpose="")
         (tmp_path / f"{name}.txt").write_text(form(move if form is pack_text else move.program))
     copies = build(tmp_path, script.format("does plonk.txt", "does boing.txt"), "a.txt").scene
-    originals = build(tmp_path, script.format("sits down", "jumps"), "b.txt").scene
+    originals = build(tmp_path, script.format("does sit_down", "jumps"), "b.txt").scene
     one, other = (next(o for o in s.objects if o.type == "ARMATURE") for s in (copies, originals))
     hips = motion(other, None)[:, 0, 2]
     assert hips[50] < 0.5 * hips[0] < 1.3 * hips[0] < hips.max()
