@@ -16,6 +16,7 @@ from c4c_blender.cli.main import main as c4c
 from c4c_blender.engine.body.kinematics import Pose
 from c4c_blender.engine.body.pose import PoseOptions, pose_body
 from c4c_blender.engine.language.library import library, library_move
+from c4c_blender.engine.language.licences import is_free_to_ship
 from c4c_blender.engine.language.program import Move, Setting
 from c4c_blender.engine.playback.mix import Cue, perform
 from c4c_blender.engine.playback.schedule import measure
@@ -133,7 +134,7 @@ The monster's arms are short, and merge with its face in Climb, Knock, Slash and
 
 
 def page() -> str:
-    unfree = ", ".join(move.name for move in library() if "CC0" not in move.license)
+    unfree = ", ".join(move.name for move in library() if not is_free_to_ship(move))
     lines = [INTRODUCTION.format(count=len(library()), unfree=unfree)]
     for category, heading in HEADINGS.items():
         lines += [f"## {heading}", "", "| Picture | Move | Settings |", "|---|---|---|"]

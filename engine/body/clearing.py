@@ -7,10 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..language.channels import HAND_PLACES
 from ..language.curves import smoothstep
 from ..playback.motion import Motion
-from .hand_places import head_of, is_a_ball
+from .hand_places import head_of, is_a_ball, place_weights
 from .hands import move_hand
 from .kinematics import Pose
 from .links import ARMS, Link
@@ -66,14 +65,15 @@ def clear_arms(pose: Pose, motion: Motion) -> None:
     rig = pose.rig
     if not (rig.legs or is_a_ball(rig)) or not rig.links["head"].bones:
         return
+    head = _head_eggs(rig)
     for parts in (*ARMS, *(rig.hind_legs if rig.legs >= 4 else ())):
         arm = [rig.links[part] for part in parts if part in rig.links]
         if len(arm) == 3 and arm[2].bones and not rig.holds_something(arm[2].name):
-            weights = (np.clip(motion[f"on-{it}:{parts[2]}"], 0, 1) for it in HAND_PLACES)
-            _clear(pose, arm, smoothstep(sum(weights, np.zeros(1)) / _ON_ITS_WAY))
+            weight = sum(place_weights(motion, parts[2]).values(), np.zeros(1))
+            _clear(pose, arm, head, smoothstep(weight / _ON_ITS_WAY))
 
 
-def _clear(pose: Pose, arm: list[Link], placed: Floats) -> None:
+def _clear(pose: Pose, arm: list[Link], head: list[_Egg], placed: Floats) -> None:
     """A hand that is `placed` has not yet been kept out of the trunk."""
     rig = pose.rig
     free = placed if rig.is_reference else np.ones(1)  # which otherwise shows exact angles
@@ -82,7 +82,7 @@ def _clear(pose: Pose, arm: list[Link], placed: Floats) -> None:
         free = smoothstep((lowest - pose.floor) / _OFF_THE_FLOOR / rig.height) * (1 - pose.toppled)
     if not free.any():
         return
-    eggs = [(egg, np.ones(1)) for egg in _head_eggs(rig)]
+    eggs = [(egg, np.ones(1)) for egg in head]
     eggs += [(egg, placed) for egg in (_trunk_eggs(rig) if placed.any() else ())]
     slides = (1 - placed) * (not rig.legs)  # the arm of a ball keeps its angles
     for _ in range(_PASSES):
@@ -101,8 +101,7 @@ def _clear(pose: Pose, arm: list[Link], placed: Floats) -> None:
 
 def _pushes(pose: Pose, link: Link, egg: _Egg) -> Floats:
     """For each of its outer points that comes near, the way out, as (times, points, 3)."""
-    turn = pose.turn(egg.link.name)
-    centre = pose.places[egg.link.name] + rotate(turn, egg.centre - egg.link.joint)
+    centre = pose.place_of(egg.link.name, egg.centre)
     if norm(pose.places[link.name] - centre).min() > link.radius + egg.radii.max():
         return np.zeros((pose.count, 1, 3))
     spokes = link.skin - link.joint
@@ -111,5 +110,5 @@ def _pushes(pose: Pose, link: Link, egg: _Egg) -> Floats:
     offsets = offsets + (pose.places[link.name] - centre)[:, None]
     resting = pose.rig.standing[link.name] + rotate(link.neutral, spokes) - egg.centre
     allowed = max(egg.depth(resting).max(), 0.0) + _TOUCH * pose.rig.height
-    depth = np.maximum(egg.depth(offsets @ to_matrices(turn)) - allowed, 0.0)
+    depth = np.maximum(egg.depth(offsets @ to_matrices(pose.turn(egg.link.name))) - allowed, 0.0)
     return np.broadcast_to(unit(offsets) * depth[..., None], (pose.count, len(spokes), 3))

@@ -8,6 +8,8 @@ from itertools import product
 import numpy as np
 
 from ..arrays import Floats
+from ..language.channels import HAND_PLACES
+from ..playback.motion import Motion
 from .links import Limb, outward_of
 from .rearing import tip_of
 from .rig import Rig
@@ -45,6 +47,12 @@ def hand_places(rig: Rig, arm: Limb) -> dict[str, HandPlace]:
             link, point * flip - thickness_of(rig, arm) * palm, palm, fingers, elbow
         )
     return places
+
+
+def place_weights(motion: Motion, hand: str) -> dict[str, Floats]:
+    """How far a motion sends the hand to each place that it names."""
+    keys = {place: f"on-{place}:{hand}" for place in HAND_PLACES}
+    return {it: np.clip(motion[key], 0, 1) for it, key in keys.items() if key in motion.channels}
 
 
 def length_of(rig: Rig, arm: Limb) -> float:

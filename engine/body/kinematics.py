@@ -65,6 +65,10 @@ class Pose:
     def joint(self, name: str) -> Floats:
         return np.broadcast_to(self.root.place(self.places[name]), (self.count, 3))
 
+    def place_of(self, name: str, point: Floats) -> Floats:
+        """Within the root, where a point of the rest pose goes if it rides on this link."""
+        return self.places[name] + rotate(self.turn(name), point - self.rig.links[name].joint)
+
     def skin(self, name: str) -> Floats:
         """The link's outermost points, as (times, points, 3)."""
         return self.carried(name, self.rig.links[name].skin)

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats
-from ..language.channels import HAND_PLACES
 from ..language.curves import smoothstep
 from ..playback.motion import Motion
-from .hand_places import hand_places, head_of, is_a_ball, length_of, thickness_of
+from .detours import Detour
+from .hand_places import hand_places, head_of, is_a_ball, length_of, place_weights
 from .kinematics import Pose, swing_of, turned
 from .links import ARMS, Limb, outward_of
 from .rearing import reared, tip_of
@@ -57,57 +57,6 @@ class _Goal:
     elbow: Floats
 
 
-class _Clearance:
-    """Keeps an arm's points off the head, the trunk and the floor."""
-
-    def __init__(self, pose: Pose, arm: Limb) -> None:
-        rig, self._pose, self._gap = pose.rig, pose, thickness_of(pose.rig, arm)
-        link, centre, radii, _ = head_of(rig)
-        self._head = self._solid(link, centre, radii + self._gap)
-        self._trunk = None
-        if 0 < rig.legs < 4:
-            skin = rig.skin_of("hips", "torso")
-            low, high = skin.min(axis=0), skin.max(axis=0)
-            radii = np.maximum((high - low) / 2, 0.02 * rig.height)
-            radii[0] = np.clip(np.abs(rig.skin_of("hips")[:, 0]).max(), radii[0] / 2, radii[0])
-            self._trunk = self._solid(rig.named("torso")[0], (low + high) / 2, radii + self._gap)
-
-    def _solid(self, link: str, centre: Floats, radii: Floats) -> tuple[Floats, Floats, Floats]:
-        pose, turn = self._pose, self._pose.turn(link)
-        return pose.places[link] + rotate(turn, centre - pose.rig.links[link].joint), turn, radii
-
-    def push(self, points: Floats) -> Floats:
-        centre, turn, radii = self._head
-        depth = norm(rotate(inverse(turn), points - centre) / radii)
-        out = (points - centre) * np.maximum(1 / np.maximum(depth, 0.3) - 1, 0.0)[:, None]
-        under = self._pose.floor + self._gap - self._pose.height_of(points)
-        return np.asarray(out + np.maximum(under, 0.0)[:, None] * self._pose.root.up)
-
-    def as_far_out(self, point: Floats, start: Floats, end: Floats, share: Floats) -> Floats:
-        """Moves a point on the line between two others onto their arc round the head."""
-        centre = self._head[0]
-        far = (1 - share) * norm(start - centre) + share * norm(end - centre)
-        return np.asarray(centre + unit(point - centre) * far[:, None])
-
-    def off_trunk(self, points: Floats) -> Floats:
-        """The way out of a trunk is never along it."""
-        if self._trunk is None:
-            return np.zeros((1, 3))
-        centre, turn, radii = self._trunk
-        offsets = rotate(inverse(turn), points - centre)
-        across, up = norm(offsets[:, :2] / radii[:2]), np.abs(offsets[:, 2]) / radii[2]
-        depth = np.maximum(1 - across, 0.0) * smoothstep((1 - up) / 0.4) / np.maximum(across, 0.4)
-        return rotate(turn, offsets * (1, 1, 0) * depth[:, None])
-
-    def both(self, *points: Floats) -> Floats:
-        """The one shift that does most for all of them."""
-        pushes = np.array(
-            np.broadcast_arrays(*(self.push(it) + self.off_trunk(it) for it in points))
-        )
-        sizes = norm(pushes)[..., None] ** 2 + 1e-30
-        return np.asarray((pushes * sizes).sum(axis=0) / sizes.sum(axis=0))
-
-
 def touches(motion: Motion) -> bool:
     return any(name.startswith("on-") for name in motion.channels)
 
@@ -116,7 +65,7 @@ def place_hands(pose: Pose, motion: Motion) -> None:
     rig = pose.rig
     free = smoothstep(reared(motion, rig)) * bool(tip_of(rig)) if rig.legs >= 4 else 1.0
     for arm in ARMS:
-        weights = {it: free * np.clip(motion[f"on-{it}:{arm[2]}"], 0, 1) for it in HAND_PLACES}
+        weights = {it: free * weight for it, weight in place_weights(motion, arm[2]).items()}
         parts = [part for part in arm if part in pose.rig.links]
         if len(parts) > 1 and any(each.any() for each in weights.values()):
             limb = parts[0], parts[-2], parts[-1]
@@ -155,8 +104,7 @@ def _goal(pose: Pose, motion: Motion, arm: Limb, weights: dict[str, Floats]) -> 
         if name == "floor":
             rows = _on_the_floor(pose, motion, arm, offset)
         elif place := places.get(name) or places.get("belly"):
-            turn, joint = pose.turn(place.link), rig.links[place.link].joint
-            point = pose.places[place.link] + rotate(turn, place.point - joint)
+            turn, point = pose.turn(place.link), pose.place_of(place.link, place.point)
             ways = (rotate(turn, way) for way in (place.palm, place.fingers, place.elbow))
             rows = [point + rotate(chest, offset), *ways]
         sums, total = sums + weight[:, None] * np.array(np.broadcast_arrays(*rows)), total + weight
@@ -187,7 +135,7 @@ def _reach(pose: Pose, motion: Motion, arm: Limb, goal: _Goal) -> None:
     # An elbow cannot point along its own arm, and goes outward instead of flipping.
     in_line = smoothstep((np.abs(dot(goal.elbow, unit(goal.point - shoulder))) - 0.7) / 0.25)
     way = unit(goal.elbow + in_line[:, None] * rotate(_chest(pose, arm[0]), outward_of(upper) * X))
-    clear, aside = _Clearance(pose, arm), np.zeros((1, 3))
+    clear, aside = Detour(pose, arm), np.zeros((1, 3))
     # The wrist bends only so far, and an arm that falls short must not cut through the head.
     for _ in range(_PASSES):
         wrist = goal.point - to_palm * fingers + aside
@@ -233,7 +181,7 @@ def _by_way_of(middle: Floats, start: Floats, end: Floats, weight: Floats) -> Fl
     return unit(start + (end - start) * weight[:, None])
 
 
-def _go_round(pose: Pose, arm: Limb, goal: _Goal, clear: _Clearance, to_palm: Floats) -> None:
+def _go_round(pose: Pose, arm: Limb, goal: _Goal, clear: Detour, to_palm: Floats) -> None:
     """On its way to a place, the arm swings out as far as it must to miss the body."""
     upper, _, end = arm
     under_way: Floats = 4 * goal.weight * (1 - goal.weight)
@@ -274,7 +222,7 @@ def _shoulder(pose: Pose, arm: Limb, goal: _Goal, to_palm: float) -> Floats:
         return np.asarray(shoulder + unit(goal.point - shoulder) * gone[:, None])
     # A ball's short arms slide round it, until the place is within easy reach.
     link, centre, radii, _ = head_of(rig)
-    centre = pose.places[link] + rotate(pose.turn(link), centre - rig.links[link].joint)
+    centre = pose.place_of(link, centre)
     start, end = shoulder - centre, goal.point - centre
     apart = np.arccos(np.clip(dot(unit(start), unit(end)), -1, 1))
     near, far, easy = float(radii.min()), norm(end), _AT_EASE * (length + to_palm)

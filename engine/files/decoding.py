@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -9,7 +10,7 @@ from pathlib import Path
 from charset_normalizer import from_bytes
 
 from ..limits import MAX_FILE_BYTES
-from ..problems import Problem, Where, refuse, warning
+from ..problems import InputError, Problem, Where, refuse, warning
 from ..suggest import quote
 from .inputs import note_input
 
@@ -75,6 +76,15 @@ def decode(data: bytes | str, source: str = "", warn: Warn = lambda _: None) -> 
         fix = "open the original as UTF-8, and save or copy it again"
         warn(warning("garbled", says, fix, position(text, found.start()), source))
     return text
+
+
+def has_mark(path: str | Path, mark: re.Pattern[str]) -> bool:
+    """Whether it is a readable text file that holds this mark of its kind."""
+    try:
+        # os.path gives False where pathlib raises, as for a name that is too long to be a path.
+        return os.path.isfile(path) and bool(mark.search(decode(read_limited(path))))  # noqa: PTH113
+    except InputError:
+        return False
 
 
 def position(text: str, offset: int) -> Where:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from .. import limits
-from ..files.decoding import Warn, decode, read_limited
+from ..files.decoding import Warn, decode, has_mark, read_limited
 from ..files.fields import Fields
 from ..files.json_text import load_json
 from ..language.library import Folders, find_move
@@ -30,11 +30,7 @@ _NAME = re.compile(r"\w[\w .()+-]*")
 
 def is_move_set(path: str | Path) -> bool:
     """Whether it is meant as one, be it faulty or not."""
-    try:
-        # os.path gives False where pathlib raises, as for a name that is too long to be a path.
-        return os.path.isfile(path) and bool(_MARKS.search(decode(read_limited(path))))  # noqa: PTH113
-    except InputError:
-        return False
+    return has_mark(path, _MARKS)
 
 
 def read_move_set(

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import json
-import os
 import re
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from ...files.decoding import decode, read_limited
+from ...files.decoding import decode, has_mark, read_limited
 from ...files.fields import Fields
 from ...files.inputs import note_input
 from ...files.json_text import load_json
@@ -35,11 +34,7 @@ _MOST_PALETTES = 9999
 
 def is_character_file(path: str | Path) -> bool:
     """Whether it is meant as one, be it faulty or not."""
-    try:
-        # os.path gives False where pathlib raises, as for a name that is too long to be a path.
-        return os.path.isfile(path) and bool(_MARK.search(decode(read_limited(path))))  # noqa: PTH113
-    except InputError:
-        return False
+    return has_mark(path, _MARK)
 
 
 def read_character_file(
