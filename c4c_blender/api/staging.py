@@ -2,34 +2,27 @@
 
 from __future__ import annotations
 
-import math
-import zlib
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import pairwise
-from pathlib import Path
 
 import numpy as np
-from bpy.types import Object, Scene
+from bpy.types import Scene
 
 from ..engine.arrays import Floats
 from ..engine.problems import Problem, refuse, warning
-from ..engine.staging.cameras import FramedShot, Outline, frame_shots
-from ..engine.staging.framing import Framing, frame_bounds, joined_bounds
+from ..engine.staging.cameras import FramedShot, frame_shots
+from ..engine.staging.framing import frame_bounds, joined_bounds
 from ..engine.staging.places import find_place
 from ..engine.staging.subtitles import band
-from ..engine.timeline.entries import frames_between, time_of
+from ..engine.timeline.entries import time_of
 from ..engine.timeline.recipes import KeysRecipe
 from ..engine.timeline.scene import CameraCut, PlaceChange, SceneTimeline
 from ..scene.cast import toon
 from ..scene.rigs.skin import body_to_world
 from ..scene.stage.arranging import line_up
-from ..scene.stage.camera import MarkedCut, aim, lay_cuts, new_camera
 from ..scene.stage.default_scene import hide_default_cube, is_default_camera
 from ..scene.stage.ink import steady_ink
-from ..scene.stage.place import area_seen, build_place
 from ..scene.stage.render_settings import DEFAULT_SIZE, aspect_of, check_size, set_up_render
 from ..scene.stage.seats import add_seat, seat_under
 from ..scene.stage.shadow import add_shadow
@@ -39,18 +32,14 @@ from ..scene.timing import scene_rate
 from ..timeline import edits
 from ..timeline.actors import build_for
 from ..timeline.migration import adopt_old_stage
-from ..timeline.outlines import outline_of
 from ..timeline.scene import store_timeline, timeline_of
 from ..timeline.stored import is_ours
+from .cameras import outlines_of, stage_cameras
 from .performers import Performer, cast_of, frames_played, performers_in
+from .places import stage_places
 from .words import cards_in, stage_words
 
 _GAP = 0.14  # between neighbours, as a share of the tallest one's height
-# A place is scaled to hold the action: at most this tall, this deep and this much of it seen.
-_PLACE_ACTOR, _PLACE_DEPTH, _PLACE_VIEW = 2.2, 4.5, 2.75
-_SMALLEST_PLACE = 0.8  # in a cartoon; any smaller, and its scenery would stand among the cast
-_LOOKS_A_SECOND, _MOST_LOOKS = 8, 1500  # at a cartoon's cast, and in any other shot
-_FEWER_AT_REST = 4
 _FACTORY_RANGE = (1, 250)
 
 
@@ -127,7 +116,7 @@ def stage(scene: Scene) -> list[str]:
     toon.light_if_needed(scene, [each.armature for each in cast.values()])
     first, last = frames_played(scene)
     span = min(time_of(first, fps), 0.0), max(time_of(last + 1, fps), timeline.seconds)
-    outlines, cards = _outlines(scene, timeline, cast), cards_in(scene, cast)
+    outlines, cards = outlines_of(scene, timeline, cast), cards_in(scene, cast)
     boxes += (each.body for each in outlines.values())
     whole = joined_bounds(boxes or [np.array([[-1.0, 0.0, floor], [1.0, 0.0, floor + 2]])])
     whole[0, 2] = min(whole[0, 2], floor)
@@ -137,9 +126,9 @@ def stage(scene: Scene) -> list[str]:
     else:
         framing = frame_bounds(whole, aspect_of(scene), below=band(cards, aspect_of(scene)))
         shots = [FramedShot(CameraCut(span[0]), span[1], framing, 0)]
-    kept = _cameras(upkeep, shots, cast, marked=bool(timeline.all(CameraCut)))
+    kept = stage_cameras(upkeep, shots, cast, marked=bool(timeline.all(CameraCut)))
     tallest = max((each.height for each in outlines.values()), default=0.0)
-    _places(upkeep, timeline, shots, whole, tallest, floor)
+    stage_places(upkeep, timeline, shots, whole, tallest, floor)
     # Captions first leave any camera that is about to go.
     kept += [*stage_words(scene, cast), *upkeep.close()]
     steady_ink(scene.objects)
@@ -161,7 +150,7 @@ def _stand_apart(scene: Scene, cast: Mapping[str, Performer]) -> None:
     if len(places) == len(row):
         return
     timeline, fps = timeline_of(scene), scene_rate(scene)
-    outlines = _outlines(scene, timeline, {each.armature.name: each for each in row})
+    outlines = outlines_of(scene, timeline, {each.armature.name: each for each in row})
     row, boxes = [each for each in row if each.armature.name in outlines], []
     for each in row:
         needed = each.seats_needed(timeline, fps)
@@ -193,76 +182,3 @@ def _seats(
         show_during(upkeep.have(key, source, partial(add_seat, scene, seat)), shown)
         boxes.append(seat.bounds)
     return boxes
-
-
-def _outlines(
-    scene: Scene, timeline: SceneTimeline, cast: Mapping[str, Performer]
-) -> dict[str, Outline]:
-    (first, last), fps = frames_played(scene), scene_rate(scene)
-    step = round(fps / _LOOKS_A_SECOND) if timeline.seconds else (last - first) // _MOST_LOOKS
-    frames, outlines = np.unique(np.append(np.arange(first, last, max(step, 1)), last)), {}
-    for key, each in cast.items():
-        looks = np.ones(len(frames), bool)
-        if each.role and step > 1:  # an actor that only breathes needs fewer
-            looks = each.role.is_busy((frames - 1) / float(fps))
-            looks[::_FEWER_AT_REST] = looks[-1] = True
-        if outline := outline_of(scene, each.armature, each.rig, frames[looks]):
-            acting = each.role.is_acting(outline.times) if each.role else outline.acting
-            outlines[key] = replace(outline, acting=acting)
-    return outlines
-
-
-def _cameras(
-    upkeep: Upkeep, shots: Sequence[FramedShot], cast: Mapping[str, Performer], marked: bool
-) -> list[str]:
-    """Shots of one scene that have the same framing share a camera."""
-    scene, fps = upkeep.scene, scene_rate(upkeep.scene)
-    home = upkeep.collection("Cameras") if marked else scene.collection
-    cameras: dict[tuple[int, Framing], Object] = {}
-    cuts: dict[str, MarkedCut] = {}
-    counts = Counter[tuple[int, str]]()
-    for shot in shots:
-        on = tuple(cast[key].armature.name for key in shot.cut.on)
-        name = replace(shot.cut, on=on).title if marked else "Camera"
-        counts[shot.scene, name] += 1
-        key = f"camera {shot.scene} {name} {counts[shot.scene, name]}"
-        if (shot.scene, shot.framing) not in cameras:
-            make, place = partial(new_camera, name, home), partial(aim, framing=shot.framing)
-            cameras[shot.scene, shot.framing] = upkeep.have(key, "", make, place)[0]
-        first, last = frames_between(shot.cut.start, shot.end, fps)
-        if marked and first <= last:
-            cuts[key] = MarkedCut(round(first), name, cameras[shot.scene, shot.framing])
-    if scene.camera is None or is_made(scene.camera):
-        scene.camera = next(iter(cameras.values()))
-    return lay_cuts(scene, cuts, upkeep.made)
-
-
-def _places(
-    upkeep: Upkeep,
-    timeline: SceneTimeline,
-    shots: Sequence[FramedShot],
-    whole: Floats,
-    tallest: float,
-    floor: float,
-) -> None:
-    scene, changes = upkeep.scene, timeline.all(PlaceChange)
-    edges = pairwise([-math.inf, *(each.start for each in changes[1:]), math.inf])
-    spans: dict[str, list[tuple[float, float]]] = {}
-    for change, span in zip(changes, edges, strict=False):
-        spans.setdefault(change.place, []).append(span)
-    framings, (x, y, _) = [shot.framing for shot in shots], whole.mean(axis=0).tolist()
-    for name, times in spans.items():
-        seen = [
-            e.framing for e in shots if any(a < e.end - 1e-6 and e.cut.start < b for a, b in times)
-        ]
-        unit = max((min(each.width, each.height) for each in seen), default=0.0) / _PLACE_VIEW
-        if timeline.seconds:
-            origin, unit = (0.0, 0.0, floor), max(round(unit, 2), _SMALLEST_PLACE)
-        else:
-            depth = float(np.ptp(whole[:, 1]))
-            origin, unit = (x, y, floor), max(unit, tallest / _PLACE_ACTOR, depth / _PLACE_DEPTH)
-        place, area = find_place(name), area_seen(framings, origin, unit)
-        painted = zlib.crc32(Path(name).read_bytes()) if name.lower().endswith(".json") else name
-        make = partial(build_place, scene, place, area, origin, unit, upkeep.collection)
-        flats = upkeep.have(f"place {place.name}", (painted, area, origin, unit), make)
-        show_during(flats, [frames_between(*span, scene_rate(scene)) for span in times])

@@ -11,14 +11,20 @@ from ..cast.description import Description
 from ..language.program import Located, Move
 from ..problems import Problem
 from ..timeline.recipes import CAMERA as CAMERA
-from ..timeline.scene import ShotKind
+from ..timeline.recipes import Gesture
+from ..timeline.scene import Light, ShotKind
 
 Side = Literal["left", "right"]
 CutKind = ShotKind | Literal["auto"]
 VERSION = 1
 MUSIC_VOLUME = 0.3
 GROUND = 0.92  # the share of the stage's height at which the cast stands
-EVERYONE = "@everyone"  # it stands where a character's key does, as CAMERA may
+# These stand where a character's key does, as CAMERA may.
+EVERYONE, NARRATOR = "@everyone", "@narrator"
+PICTURE, UP, DOWN = "@picture", "@up", "@down"  # to look at or point at
+THING = "@thing "  # starts the key of a prop or a piece of furniture
+Shape = Literal["wide", "vertical", "square"]
+Handling = Literal["hold", "pick_up", "put_down", "drop", "give", "take", "throw", "eat", "drink"]
 
 
 @dataclass(frozen=True)
@@ -38,17 +44,35 @@ class Member(Located):
 
 
 @dataclass(frozen=True)
+class Thing(Located):
+    """A prop or a piece of furniture that the cartoon names. The place's own serves if it fits."""
+
+    key: str
+    name: str  # the script's word for it
+    model: str = ""  # one of our props; with no `file` either, it is a labelled stand-in
+    file: Path | None = None  # the user's own model
+    colour: str = ""  # as "#rrggbb"
+    size: float | None = None  # its longest side, in metres
+
+
+@dataclass(frozen=True)
 class Spot:
-    """Somewhere to stand: beside a character, or at shares of the stage. Empty is anywhere."""
+    """Somewhere to stand: by a character or a thing, or at shares of the stage; or anywhere."""
 
     beside: str | None = None
     x: float | None = None
     y: float = GROUND
     away: bool = False  # away from `beside`, instead of up to them
+    way: Literal["beside", "behind", "before"] = "beside"
 
 
 @dataclass(frozen=True)
-class Say(Located):
+class ByActor(Located):
+    but: tuple[str, ...] = field(default=(), kw_only=True)  # those whom EVERYONE leaves out
+
+
+@dataclass(frozen=True)
+class Say(ByActor):
     who: str
     text: str
     to: str | None = None
@@ -60,18 +84,20 @@ class Say(Located):
 
 
 @dataclass(frozen=True)
-class Does(Located):
+class Does(ByActor):
     who: str
     move: Move
     seconds: float | None = None
     times: int = 1
     speed: float = 1.0
     mirror: bool = False
-    toward: str | None = None
+    toward: str | None = None  # a character, a thing, CAMERA, PICTURE, UP or DOWN
+    on: str | None = None  # the furniture to sit or lie on, or the table to sit at
+    already: bool = False  # a posture that the character is in when first seen, if it can be
 
 
 @dataclass(frozen=True)
-class Go(Located):
+class Go(ByActor):
     who: str
     to: Spot
     gait: Move
@@ -79,24 +105,26 @@ class Go(Located):
 
 
 @dataclass(frozen=True)
-class Enter(Located):
+class Enter(ByActor):
     who: str
     gait: Move
     side: Side | None = None
     to: Spot = Spot()
     speed: float = 1.0
+    through: str | None = None  # a door
 
 
 @dataclass(frozen=True)
-class Exit(Located):
+class Exit(ByActor):
     who: str
     gait: Move
     side: Side | None = None
     speed: float = 1.0
+    through: str | None = None  # a door
 
 
 @dataclass(frozen=True)
-class Put(Located):
+class Put(ByActor):
     """Stands a character somewhere at once, with no walk."""
 
     who: str
@@ -104,15 +132,15 @@ class Put(Located):
 
 
 @dataclass(frozen=True)
-class FaceToward(Located):
+class FaceToward(ByActor):
     who: str
-    toward: str | None = None  # a character or CAMERA; with no side either, turns round
+    toward: str | None = None  # as in Does; with no side either, it turns round
     side: Side | None = None
     away: bool = False
 
 
 @dataclass(frozen=True)
-class Mood(Located):
+class Mood(ByActor):
     who: str
     look: str
     passing: bool = False  # lasts only until the character's next line
@@ -120,14 +148,89 @@ class Mood(Located):
 
 
 @dataclass(frozen=True)
+class Handle(ByActor):
+    """ "hold" is a state: a thing that nobody has seen yet was in that hand all along."""
+
+    who: str
+    action: Handling
+    thing: str | None = None  # by default what the character holds, or for "take" what `other` does
+    other: str | None = None  # given or thrown to, or taken from; or the furniture that it goes on
+    side: Side | None = None  # of a throw at nobody
+    seconds: float | None = None  # of eating or drinking
+
+
+@dataclass(frozen=True)
+class Touch(ByActor):
+    """One block plays both parts. Hands stay held until "let_go", or until one goes off alone."""
+
+    who: str
+    gesture: Gesture
+    other: str | None = None  # by default whoever was spoken to, or is nearest
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Lay(Located):
+    """Says where a thing is: on furniture, or on the floor by a character, a thing or a spot."""
+
+    thing: str
+    on: str | None = None
+    at: Spot = Spot()
+
+
+@dataclass(frozen=True)
+class Swing(ByActor):
+    """Opens or shuts a door."""
+
+    who: str
+    door: str
+    opens: bool = True
+
+
+@dataclass(frozen=True)
 class Backdrop(Located):
-    place: str
+    place: str  # a name, a place's file or a picture's
+    light: Light = "day"
 
 
 @dataclass(frozen=True)
 class Cut(Located):
     shot: CutKind
-    on: tuple[str, ...] = ()
+    on: tuple[str, ...] = ()  # characters or things
+
+
+@dataclass(frozen=True)
+class CameraMove(Located):
+    kind: Literal["push_in", "pull_out", "pan", "follow", "shake"]
+    on: tuple[str, ...] = ()  # characters or things
+    side: Literal["left", "right", "up", "down"] | None = None  # of a pan to nobody
+    seconds: float | None = None
+    speed: float = 1.0
+
+
+@dataclass(frozen=True)
+class Transition(Located):
+    """A dissolve leads into the next shot or scene."""
+
+    kind: Literal["fade_in", "fade_out", "dissolve"]
+    seconds: float | None = None
+    colour: str = "#000000"
+
+
+@dataclass(frozen=True)
+class Insert(Located):
+    """The user's picture, shown over the shot. With no file, it takes the last one away."""
+
+    file: Path | None
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class OnScreen(Located):
+    """Large words that are part of the picture, and no subtitle."""
+
+    text: str
+    seconds: float | None = None
 
 
 @dataclass(frozen=True)
@@ -160,8 +263,9 @@ class SceneTogether(Located):
     branches: tuple[SceneBody, ...]
 
 
-Acted = Say | Does | Go | Enter | Exit | Put | FaceToward | Mood
-SceneBlock = Acted | Backdrop | Cut | Caption | Sound | SceneWait | SceneRepeat | SceneTogether
+Acted = Say | Does | Go | Enter | Exit | Put | FaceToward | Mood | Handle | Touch | Swing
+Filmed = Cut | CameraMove | Transition | Insert | OnScreen | Caption
+SceneBlock = Acted | Filmed | Lay | Backdrop | Sound | SceneWait | SceneRepeat | SceneTogether
 SceneBody = tuple[SceneBlock, ...]
 
 
@@ -171,6 +275,7 @@ class CartoonScene(Located):
     place: str
     body: SceneBody
     music: Sound | None = None
+    light: Light = "day"
 
 
 @dataclass(frozen=True)
@@ -180,6 +285,8 @@ class Cartoon:
     scenes: tuple[CartoonScene, ...]
     source: str = field(default="", compare=False)
     warnings: tuple[Problem, ...] = field(default=(), compare=False)
+    things: Mapping[str, Thing] = field(default_factory=dict)
+    shape: Shape | None = None  # of the picture, where no size is given
 
 
 def bodies_of(block: SceneBlock) -> tuple[SceneBody, ...]:

@@ -17,6 +17,7 @@ from ..speech.timing import Speech, speech_from_levels, speech_from_text
 
 Keys = Literal["every", "fewest"]
 Point = tuple[float, float]
+Gesture = Literal["hug", "shake_hands", "high_five", "pat", "hold_hands", "let_go"]
 CAMERA = "@camera"  # it stands where a character's key does, and no key starts with "@"
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, Literal, TypeVar
 
 ShotKind = Literal["wide", "two", "close"]
+Light = Literal["day", "evening", "night"]
 _SHOT_NAMES = {"wide": "Wide", "two": "Two-shot", "close": "Close-up"}
 
 
@@ -41,10 +42,46 @@ class PlaceChange(SceneEntry):
     kind = "place"
 
     place: str  # a name, or a file
+    light: Light = "day"
 
     @property
     def title(self) -> str:
         return self.place.capitalize()
+
+
+@dataclass(frozen=True)
+class PropPlaced(SceneEntry):
+    """A thing that is on stage until `end`. It stands at `at` until someone takes it."""
+
+    kind = "prop"
+
+    end: float
+    key: str
+    name: str
+    model: str = ""  # one of our props; with no `file` either, it is a labelled stand-in
+    file: str = ""
+    colour: str = ""
+    size: float | None = None
+    at: tuple[float, float, float] | None = None  # with none, it is first seen in a hand
+    heading: float = 0.0
+
+    @property
+    def title(self) -> str:
+        return self.name
+
+
+@dataclass(frozen=True)
+class DoorOpen(SceneEntry):
+    """It starts to open at `start`, and is shut again by the end."""
+
+    kind = "door"
+
+    seconds: float
+    door: str  # the name of a place's furnishing, or the key of a prop
+
+    @property
+    def title(self) -> str:
+        return "Door"
 
 
 @dataclass(frozen=True)
@@ -95,12 +132,13 @@ class Playing(SceneEntry):
         return self.file.replace("\\", "/").rpartition("/")[2]
 
 
+Staged = SceneStart | PlaceChange | PropPlaced | DoorOpen | CameraCut | Words | Playing
 _Kind = TypeVar("_Kind", bound=SceneEntry)
 
 
 @dataclass(frozen=True)
 class SceneTimeline:
-    entries: tuple[SceneStart | PlaceChange | CameraCut | Words | Playing, ...] = ()
+    entries: tuple[Staged, ...] = ()
     seconds: float = 0.0  # as planned; with none it is as long as what its characters play
     captions: bool = True  # if not, the words are only in the subtitles
 

@@ -21,9 +21,7 @@ from ..typed import Context, Result, Scene
 if TYPE_CHECKING:
     from bpy.stub_internal.rna_enums import IconItems
 
-    from ...engine.timeline.scene import CameraCut, PlaceChange, Playing, SceneStart, Words
-
-    Row = SceneStart | PlaceChange | CameraCut | Words | Playing
+    from ...engine.timeline.scene import Staged as Row
 
 _ICONS: dict[str, IconItems] = {
     "cut": "VIEW_CAMERA",

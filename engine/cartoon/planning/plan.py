@@ -9,7 +9,7 @@ from ...problems import Problem, Where
 from ...timeline.entries import Entry, entry_at
 from ...timeline.recipes import Recipe
 from ...timeline.role import Role
-from ...timeline.scene import CameraCut, PlaceChange, Playing, SceneStart, SceneTimeline, Words
+from ...timeline.scene import SceneTimeline, Staged
 
 
 @dataclass(frozen=True)
@@ -28,9 +28,7 @@ class Event:
 class Plan:
     roles: dict[str, Role]  # as the planner filled them
     seconds: float = 0.0
-    staging: list[SceneStart | PlaceChange | CameraCut | Words | Playing] = field(
-        default_factory=list
-    )
+    staging: list[Staged] = field(default_factory=list)
     recipes: dict[str, list[tuple[float, Recipe]]] = field(default_factory=dict)
     events: list[Event] = field(default_factory=list)
     warnings: list[Problem] = field(default_factory=list)
