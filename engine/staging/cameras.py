@@ -16,6 +16,8 @@ from .framing import UP, Framing, frame_bounds, joined_bounds, to_picture
 from .subtitles import Card, band
 
 _SKY = 1.2  # a wide shot reaches this many times the height of its tallest character
+_WIDE_HEIGHT = 1.55  # of the tallest character
+_WIDE_ACROSS = 0.88  # the most of a wide shot's width that the cast takes
 _MARGIN = 0.08
 _UNDER_THE_CHIN = {"close": 0.08, "two": 0.24}  # of the body's height, above the captions
 _MOST_FOR_CAPTIONS = 0.45
@@ -55,6 +57,16 @@ class FramedShot:
     end: float
     framing: Framing
     scene: int
+
+    @property
+    def framings(self) -> tuple[Framing, ...]:
+        """Between them, all that the camera sees as it moves."""
+        return (self.framing,)
+
+
+def wide_half_width(left: float, right: float, tallest: float, aspect: float) -> float:
+    """How far a scene's wide shot reaches to each side of the middle of `left` and `right`."""
+    return max((right - left) / _WIDE_ACROSS, _WIDE_HEIGHT * tallest * aspect) / 2
 
 
 def frame_shots(

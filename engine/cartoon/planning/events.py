@@ -13,6 +13,9 @@ _OPS: dict[type, str] = {
     model.Backdrop: "place",
     model.FaceToward: "face",
     model.SceneWait: "wait",
+    model.CameraMove: "camera",
+    model.Insert: "picture",
+    model.OnScreen: "text",
 }
 
 
@@ -20,6 +23,7 @@ def event_of(block: SceneBlock, start: float, end: float) -> Event:
     who = (block.who,) if isinstance(block, model.Acted) else getattr(block, "on", ())
     details = tuple((name, value) for name, value in _details(block).items() if value)
     op = _OPS.get(type(block), type(block).__name__.lower())
+    op = block.kind if isinstance(block, model.Transition) else op
     return Event(block.where, start, end, op, who, details)
 
 
@@ -44,7 +48,11 @@ def _details(block: SceneBlock) -> dict[str, str | None]:
             return {"place": block.place}
         case model.Cut():
             return {"shot": block.shot}
-        case model.Caption():
+        case model.CameraMove():
+            return {"move": block.kind, "to": block.side}
+        case model.Insert():
+            return {"file": block.file.name if block.file else None}
+        case model.Caption() | model.OnScreen():
             return {"text": block.text}
         case model.Sound():
             return {"file": block.file.name}

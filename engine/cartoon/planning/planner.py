@@ -13,23 +13,21 @@ from ...limits import MAX_CARTOON_BLOCKS, MAX_CARTOON_SECONDS
 from ...playback.mix import Cue, seconds_of
 from ...playback.traits import traits_of
 from ...problems import InputError, Where, refuse, warning
-from ...speech.timing import Speech, levels_text, reading_seconds
+from ...speech.timing import Speech, levels_text
 from ...timeline.course import Build
 from ...timeline.recipes import LineRecipe
 from ...timeline.role import Role
-from ...timeline.scene import PlaceChange, Playing, SceneStart, Words
+from ...timeline.scene import PlaceChange, Playing, SceneStart
 from .. import model
 from ..model import CAMERA, EVERYONE, Acted, Cartoon, SceneBlock, SceneBody, Spot
 from .actors import Actor
 from .blocking import WIDEST, Blocking, Foresight
 from .events import event_of
+from .filming import Filming
 from .finishing import finished
 from .plan import Plan
 from .presence import next_speakers, opening_casts, visits_in
-from .shots import SHORTEST_SHOT, Beat, choose_shots
 
-_TWO_SHOT = 1.65  # metres apart, for each unit of the picture's aspect
-_LEAD_IN, _TAIL, _TITLE = 0.4, 0.6, 1.6
 _MOST_PASSES = 5
 _BETWEEN_LINES = 0.2
 _REACTION = 0.6  # how long a change of face takes, where nothing else follows it
@@ -87,7 +85,7 @@ class _SceneRun:
         self.scene = cartoon.scenes[index]
         self.blocking, self.recordings = blocking, recordings
         self.actors = {key: Actor(key, blocking, self._rose) for key in cartoon.cast}
-        self.beats: list[Beat] = []
+        self.filming = Filming(cartoon, index, plan, blocking, self._partner)
         self._where = self.scene.where  # of the block that is playing
         self._acted = 0  # how many entries its actor had before those of that block
         self.speakers: list[str] = []  # the latest last
@@ -98,17 +96,13 @@ class _SceneRun:
     def play(self, cast: list[str]) -> None:
         plan, start = self.plan, self.plan.seconds
         body = self._open(start, cast)
-        first = start + _LEAD_IN
-        if self.cartoon.title and not self.index:
-            plan.staging.append(Words(start, _TITLE + _LEAD_IN, self.cartoon.title, is_title=True))
-            first = start + _TITLE
-        end = plan.seconds = self._run(body, first) + _TAIL
+        done = self._run(body, self.filming.open(start))
+        end = plan.seconds = self.filming.close(start, done)
         for actor in self.actors.values():
             actor.close(end)
         self.blocking.close(end)
         seen = self.blocking.hindsight()
         plan.staging.append(SceneStart(start, self.scene.name, seen.left, seen.right))
-        plan.staging += choose_shots(self.beats, start)
         self._music(start, end)
 
     def _open(self, time: float, cast: list[str]) -> SceneBody:
@@ -190,11 +184,11 @@ class _SceneRun:
             shown_alone = branch.parent is None and not _acts_next(block.who, branch)
             if isinstance(block, model.Mood) and shown_alone and self.actors[block.who].role.here:
                 end += _REACTION
+        elif isinstance(block, model.Filmed):
+            following = branch.blocks[-1] if branch.blocks else None
+            end = self.filming.play(block, time, following, alone=branch.parent is None)
         else:
             end = self._stage(block, time)
-            unused = not branch.blocks or isinstance(branch.blocks[-1], model.Cut)
-            if isinstance(block, model.Cut) and block.shot != "auto" and not branch.parent:
-                end += SHORTEST_SHOT * unused
         self._check_size(end, block)
         self._split(branch, parts, end)
 
@@ -219,30 +213,12 @@ class _SceneRun:
         end, staging = time, self.plan.staging
         if isinstance(block, model.SceneWait):
             end += block.seconds
-        elif isinstance(block, model.Caption):
-            end += block.seconds or reading_seconds(block.text)
-            staging.append(Words(time, end - time, block.text))
         elif isinstance(block, model.Sound):
             staging.append(Playing(time, str(block.file), block.volume))
         elif isinstance(block, model.Backdrop):
             staging.append(PlaceChange(time, block.place))
-        elif isinstance(block, model.Cut):
-            self._cut(block, time)
         self.plan.events.append(event_of(block, time, end))
         return end
-
-    def _cut(self, block: model.Cut, time: float) -> None:
-        here = self.blocking.here
-        on = [key for key in block.on if key in here]
-        if not block.on:
-            on = [key for key in (self._next_speaker[id(block)], *here) if key in here][:1]
-        if block.shot == "two" and len(on) == 1 and (partner := self._partner(on[0])):
-            on.append(partner)
-        shot = block.shot if on or block.shot == "auto" else "wide"
-        if shot != block.shot:
-            says = "nobody that this cut names is on stage, so the shot is wide"
-            self._warn("cut-to-nobody", says, "move the cut after their entrance", block.where)
-        self.beats.append(Beat(time, time, "cut", tuple(on), shot=shot))
 
     def _warn(self, code: str, says: str, fix: str, where: Where) -> None:
         self.plan.warnings.append(warning(code, says, fix, where))
@@ -283,9 +259,9 @@ class _SceneRun:
         stays_put = isinstance(block, model.FaceToward) or (
             isinstance(block, model.Does) and not traits_of(block.move).travels
         )
-        who = self._framed(block.who, self._partner(block.who))
         small = not isinstance(block, model.Does) or traits_of(block.move).small
-        self.beats.append(Beat(start, end, "move" if stays_put else "walk", who, small=small))
+        wide = isinstance(block, model.Enter | model.Exit)
+        self.filming.action(start, end, block.who, (), not stays_put, small, wide)
         if not isinstance(block, model.FaceToward):
             for key in self.blocking.here:
                 if key != block.who and self.actors[key].idle_at(start):
@@ -315,16 +291,9 @@ class _SceneRun:
             elif key != block.who and other.idle_at(start):
                 other.watch(start + 0.2, block.who)
         feeling = any(isinstance(each, model.Mood) for _, body in block.during for each in body)
-        self.beats.append(Beat(start, end, "line", self._framed(block.who, listener), feeling))
+        self.filming.line(start, end, block.who, listener, feeling, listener == block.to)
         self.speakers = [*(key for key in self.speakers if key != block.who), block.who]
         return start, end
-
-    def _framed(self, who: str, other: str | None) -> tuple[str, ...]:
-        """Both, if they stand near enough for a two-shot in a picture of this shape."""
-        if other is None or other not in self.actors:
-            return (who,)
-        apart = abs(self.blocking.x(who) - self.blocking.x(other))
-        return (who, other) if apart < _TWO_SHOT * self.blocking.aspect else (who,)
 
     def _listener(self, block: model.Say) -> str | None:
         """Whom a line is for: whoever is named in it, spoke last or speaks next."""

@@ -8,6 +8,7 @@ from typing import Literal
 from ...timeline.scene import CameraCut, ShotKind
 from ..model import CutKind
 
+BeatKind = Literal["line", "move", "walk", "crossing", "cut"]
 SHORTEST_SHOT = 1.1
 _ESTABLISHING = 2.0
 _LONG_LINE = 2.0
@@ -20,9 +21,10 @@ class Beat:
 
     start: float
     end: float
-    kind: Literal["line", "move", "walk", "cut"]
+    kind: BeatKind
     who: tuple[str, ...]  # for a line or a move: who does it, then who it is for
     feeling: bool = False  # a line that comes with a change of face
+    needs: tuple[str, ...] = ()  # who or what else must be in the shot
     small: bool = False  # a move that reads in a close-up
     shot: CutKind = "auto"  # what a cut asks for
 
@@ -70,7 +72,7 @@ def _covers(shot: CameraCut, beats: list[Beat]) -> bool:
     shown = [each for each in beats if each.kind != "cut"]
     if shot.shot == "close" and not shot.asked and any(map(_is_big, shown)):
         return False
-    return all(each.kind != "walk" and each.who[0] in shot.on for each in shown)
+    return all(each.kind not in ("walk", "crossing") and each.who[0] in shot.on for each in shown)
 
 
 def _is_big(beat: Beat) -> bool:
@@ -83,7 +85,7 @@ def _wanted(
     active = [each for each in ongoing if each.kind != "cut"]
     doers = tuple(dict.fromkeys(each.who[0] for each in active))
     age = beat.start - now.start
-    if any(each.kind == "walk" for each in active) or len(doers) > 3:
+    if any(each.kind in ("walk", "crossing") for each in active) or len(doers) > 3:
         return "wide", ()
     if opening and age < _ESTABLISHING:
         return "wide", ()
