@@ -36,8 +36,12 @@ def restyle(armature: Object) -> None:
     if any(materials.is_outline(each) for mesh in meshes for each in mesh.modifiers):
         return
     size = _spread(meshes)
+    restyle_objects([*dict.fromkeys([*meshes, *shown_with(armature)])], size, _OUTLINE * size)
+
+
+def restyle_objects(things: Sequence[Object], size: float, ink: float) -> None:
+    """`size` is how large they are together, and `ink` is the outline's width."""
     copies: dict[Material | None, Material] = {}
-    things = dict.fromkeys([*meshes, *shown_with(armature)])
     cages = {cage for obj in things for cage in _cages_of(obj)}
     for obj in things:
         if not isinstance(obj.data, Mesh | Curve):
@@ -56,7 +60,7 @@ def restyle(armature: Object) -> None:
             # Importers split a mesh at its seams, where a hull would crack.
             weld = cast(bpy.types.WeldModifier, obj.modifiers.new("Join seams", "WELD"))
             weld.merge_threshold = _WELD * size / scale
-            materials.add_outline(obj, _OUTLINE * size / scale)
+            materials.add_outline(obj, ink / scale)
 
 
 def _cages_of(obj: Object) -> Iterator[Object | None]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 import struct
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, cast
@@ -66,15 +67,38 @@ def add_rig_file(path: str | Path, armature_name: str | None = None) -> Object:
     return armature
 
 
+@contextmanager
+def borrowed_objects(path: Path) -> Iterator[tuple[list[Object], set[ID]]]:
+    """A model file's objects, and a set for what is to be kept, with the data that it uses.
+
+    All else that is added meanwhile is removed, and the selection is as it was.
+    """
+    before, layer, kept = _all_data(), current_layer(), set[ID]()
+    active, selected = layer.objects.active, list(layer.objects.selected)
+    loaders = {**_LOADERS, ".blend": _append_blend, ".obj": _import_obj}
+    try:
+        objects = list(_load(path, loaders, "model"))
+        _disarm(_all_data() - before)
+        yield objects, kept
+    finally:
+        users = cast(Any, bpy.data).user_map(subset=_all_data() - before)
+        while used := {it for it, by in users.items() if by & kept} - kept:
+            kept |= used
+        bpy.data.batch_remove(set(users) - kept)
+        layer.objects.active = active
+        for each in selected:
+            each.select_set(True)
+
+
 def _all_data() -> set[ID]:
     return set(cast(Any, bpy.data).user_map())  # the stubs require its optional arguments
 
 
-def _load(path: Path, loaders: Mapping[str, _Loader]) -> dict[Object, str]:
+def _load(path: Path, loaders: Mapping[str, _Loader], what: str = "rig") -> dict[Object, str]:
     file, loader = path.absolute(), loaders.get(path.suffix.lower())
     if loader is None:
         fix = f"give a {listed(loaders)} file"
-        raise refuse("rig-format", "cannot read a rig from this kind of file", fix)
+        raise refuse("rig-format", f"cannot read a {what} from this kind of file", fix)
     if not file.is_file():
         raise refuse("no-file", "no such file", "check the path")
     note_input(file)
@@ -187,6 +211,12 @@ def _import_fbx(path: str) -> dict[Object, str]:
         if stretch != 1:
             _retime(fcurves(action), stretch)
     return _added_since(objects)
+
+
+def _import_obj(path: str) -> dict[Object, str]:
+    before = set(bpy.data.objects)
+    bpy.ops.wm.obj_import(filepath=path)
+    return _added_since(before)
 
 
 def _retime(curves: Iterable[FCurve], stretch: float) -> None:

@@ -141,6 +141,8 @@ def _fingerprint(obj: Object) -> str:
     ]
     if isinstance(lens := obj.data, bpy.types.Camera):
         facts += (lens.type, lens.ortho_scale, lens.lens, lens.shift_x, lens.shift_y)
+    elif isinstance(obj.data, bpy.types.TextCurve):
+        facts += (obj.data.body, obj.data.size)
     else:
         trees = (slot.material.node_tree for slot in obj.material_slots if slot.material)
         sockets = (s for tree in trees if tree for node in tree.nodes for s in node.inputs)

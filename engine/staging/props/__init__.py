@@ -1,0 +1,1 @@
+"""Things to hold and furniture, from data: their measures, and their meshes."""
