@@ -38,19 +38,19 @@ _OPENED_AS_WINDOWS = re.compile("â€|Â[·\xa0]|âˆ’|â†’|ï»¿|Ã[\xa
 Warn = Callable[[Problem], object]
 
 
-def read_limited(path: str | Path) -> bytes:
+def read_limited(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
     """A file's bytes. No more than the size limit is ever read."""
     source = str(path)
     try:
         with Path(path).open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            data = file.read(limit + 1)
     except FileNotFoundError:
         raise refuse("no-file", "no such file", "check the path", source=source) from None
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         says = f"cannot read this file ({cause})"
         raise refuse("unreadable", says, "give a file that you may read", source=source) from None
-    _check_size(data, source)
+    _check_size(data, source, limit)
     note_input(path)
     return data
 
@@ -91,9 +91,9 @@ def position(text: str, offset: int) -> Where:
     return Where(text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
 
 
-def _check_size(data: bytes | str, source: str) -> None:
-    if len(data) > MAX_FILE_BYTES:
-        says = f"the file is larger than the limit of {MAX_FILE_BYTES / 1e6:g} MB"
+def _check_size(data: bytes | str, source: str, limit: int = MAX_FILE_BYTES) -> None:
+    if len(data) > limit:
+        says = f"the file is larger than the limit of {limit / 1e6:g} MB"
         raise refuse("too-large", says, "check that it is the right file", START, source)
 
 

@@ -9,8 +9,8 @@ from ..arrays import Floats
 _PER_CURVE = 10
 
 
-def oval(x: float, y: float, across: float, up: float) -> Floats:
-    sides = int(np.clip(120 * np.sqrt(max(abs(across), abs(up))), 16, 128))
+def oval(x: float, y: float, across: float, up: float, most: int = 128) -> Floats:
+    sides = int(np.clip(120 * np.sqrt(max(abs(across), abs(up))), 16, most))
     angles = np.linspace(0, 2 * np.pi, sides, endpoint=False)
     return np.stack([x + across * np.cos(angles), y + up * np.sin(angles)], axis=-1)
 

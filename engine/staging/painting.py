@@ -11,12 +11,26 @@ import numpy as np
 from ..arrays import Floats
 from ..cast.colours import Colour
 from ..problems import refuse
+from ..timeline.scene import Light
+from .lighting import LIGHTS, Exposure, graded
 
 MAX_POLYGONS = 400_000
 _MAX_BAND_STEPS = 6000
+_GLOW_RINGS = np.array([1.0, 0.8, 0.6, 0.4, 0.2, 0.001])
 
 Fill = tuple[Colour, Colour]  # at a shape's bottom and at its top
 Area = tuple[float, float, float, float]  # left, bottom, right, top
+
+
+@dataclass(frozen=True)
+class Finish:
+    """How a shape's paint answers to the light."""
+
+    when: tuple[Light, ...] = LIGHTS
+    fills: tuple[tuple[Light, Fill], ...] = ()  # in place of the graded one
+    glows: bool = False  # so no light changes it
+    outside: bool = False  # seen through a window
+    opacity: tuple[float, float] = (1.0, 1.0)  # at its bottom and at its top
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +39,8 @@ class Patch:
 
     points: Floats
     fill: Fill
+    finish: Finish = Finish()
+    soft: bool = False  # fades to nothing from its middle to its outline
 
 
 @dataclass(frozen=True)
@@ -44,6 +60,7 @@ class Band:
     high: float | None
     fill: Fill
     waves: tuple[tuple[float, ...], ...] = ()  # of both edges: height, length, x of a crest
+    finish: Finish = Finish()
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,27 +70,70 @@ class Coat:
     polygons: Floats
     blend: Floats
     fill: Fill
+    opacity: tuple[float, float] = (1.0, 1.0)
 
 
-def paint(pieces: Sequence[Motif | Band], area: Area) -> list[Coat]:
+_Painted = tuple[Patch | Band, Floats, Floats]  # a shape, its polygons and their blend
+
+
+def paint(
+    pieces: Sequence[Motif | Band],
+    area: Area,
+    light: Light = "day",
+    exposure: Exposure = "outdoors",
+) -> list[Coat]:
     """The coats that cover the area, the undermost first."""
     coats: list[Coat] = []
-    budget = MAX_POLYGONS
+    count = 0
     for piece in pieces:
-        for coat in _band(piece, area) if isinstance(piece, Band) else _motif(piece, area):
-            budget -= len(coat.polygons)
-            _check_count(MAX_POLYGONS - budget)
-            coats.append(coat)
+        shapes = _band(piece, area) if isinstance(piece, Band) else _motif(piece, area, light)
+        for shape, polygons, blend in shapes:
+            if light in shape.finish.when:
+                count += len(polygons)
+                _check_count(count)
+                fill, (low, high) = _lit(shape, light, exposure), shape.finish.opacity
+                soft = isinstance(shape, Patch) and shape.soft
+                coats.append(Coat(polygons, blend, fill, (0.0 if soft else low, high)))
     return coats
 
 
-def _motif(motif: Motif, area: Area) -> Iterator[Coat]:
-    shifts = _repeats(motif, area)
-    for patch in motif.patches if len(shifts) else ():
-        heights = patch.points[:, 1]
-        blend = (heights - heights.min()) / max(float(np.ptp(heights)), 1e-9)
-        polygons = patch.points + shifts[:, None]
-        yield Coat(polygons, np.broadcast_to(blend, polygons.shape[:2]), patch.fill)
+def _lit(shape: Patch | Band, light: Light, exposure: Exposure) -> Fill:
+    finish, (low, high) = shape.finish, shape.fill
+    if own := dict(finish.fills).get(light):
+        return own
+    if finish.glows:
+        return shape.fill
+    exposure = "far" if finish.outside else exposure
+    return graded(low, light, exposure), graded(high, light, exposure)
+
+
+def _motif(motif: Motif, area: Area, light: Light) -> Iterator[_Painted]:
+    patches = [patch for patch in motif.patches if light in patch.finish.when]
+    shifts = _repeats(motif, area) if patches else np.zeros((0, 2))
+    for patch in patches if len(shifts) else ():
+        shape, blend = _rings(patch.points) if patch.soft else _upward(patch.points)
+        _check_count(len(shifts) * len(shape))
+        polygons = (shape + shifts[:, None, None]).reshape(-1, *shape.shape[1:])
+        yield patch, polygons, np.tile(blend, (len(shifts), 1))
+
+
+def _upward(outline: Floats) -> tuple[Floats, Floats]:
+    heights = outline[:, 1] - outline[:, 1].min()
+    return outline[None], heights[None] / max(float(heights.max()), 1e-9)
+
+
+def _rings(outline: Floats) -> tuple[Floats, Floats]:
+    """Quads from the outline to its middle, and a blend that rises smoothly over them."""
+    middle = outline.mean(axis=0)
+    points = middle + _GLOW_RINGS[:, None, None] * (outline - middle)
+    strength = np.broadcast_to((1 - _GLOW_RINGS[:, None] ** 1.5) ** 3, points.shape[:2])
+
+    def quads(grid: Floats) -> Floats:
+        beside = np.roll(grid, -1, axis=1)
+        corners = np.stack([grid[:-1], beside[:-1], beside[1:], grid[1:]], axis=2)
+        return np.asarray(corners.reshape(-1, *corners.shape[2:]))
+
+    return quads(points), quads(strength)
 
 
 def _repeats(motif: Motif, area: Area) -> Floats:
@@ -91,7 +151,7 @@ def _repeats(motif: Motif, area: Area) -> Floats:
     return np.asarray(shifts[((shifts >= least) & (shifts <= most)).all(axis=1)])
 
 
-def _band(band: Band, area: Area) -> Iterator[Coat]:
+def _band(band: Band, area: Area) -> Iterator[_Painted]:
     left, bottom, right, top = area
     step = min((wave[1] / 40 for wave in band.waves), default=right - left)
     step = max(step, (right - left) / _MAX_BAND_STEPS)
@@ -105,7 +165,7 @@ def _band(band: Band, area: Area) -> Iterator[Coat]:
     if (high > low).any():
         under, over = np.stack([x, low], -1), np.stack([x, np.maximum(high, low)], -1)
         quads = np.stack([under[:-1], under[1:], over[1:], over[:-1]], axis=1)
-        yield Coat(quads, np.broadcast_to([0.0, 0.0, 1.0, 1.0], quads.shape[:2]), band.fill)
+        yield band, quads, np.broadcast_to([0.0, 0.0, 1.0, 1.0], quads.shape[:2])
 
 
 def _check_count(polygons: int) -> None:

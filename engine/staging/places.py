@@ -1,35 +1,43 @@
-"""The places that a shot can be set in, read from their packs."""
+"""The places that a shot can be set in: ours, a user's place file, or their picture."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import json
+import zlib
+from collections import Counter
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
-from ..arrays import Floats
 from ..cast.colours import parse_colour
 from ..files.decoding import decode, read_limited
 from ..files.fields import Fields
 from ..files.json_text import load_json
+from ..files.pictures import PICTURE_SUFFIXES, PictureFile, read_picture_file
 from ..packs_folder import PACKS
 from ..problems import InputError, Problem, refuse
 from ..suggest import nearest
-from . import contours
-from .painting import Band, Fill, Motif, Patch
+from ..timeline.scene import Light
+from .lighting import split_light
+from .place_shapes import Pieces, read_layers
 
-VERSION = 1
+VERSION = 2
+_FOLDER = PACKS / "places"
 _LAYERS = ("sky", "ground", "scenery")
-_SHAPES = ("oval", "box", "polygon", "blob", "line", "band", "prop")
-_FIELDS = (*_SHAPES, "fill", "round", "width", "turn", "waves", "at", "every", "rows")
-_FARTHEST = 1e4
-_CLOSEST_REPEAT = 0.02
-_MAX_PATCHES = 2000
+_FIELDS = ("v", "kind", "description", "aliases", "props", "indoors", "back", "furniture")
+_USUAL_BACK = 1.8
+_FARTHEST, _MOST_FURNITURE = 50.0, 100
 
-Pieces = tuple[Motif | Band, ...]
-Props = Mapping[str, tuple[Patch, ...]]
+
+@dataclass(frozen=True)
+class Furnishing:
+    """A real piece of a place, which people sit on, put things on or come in by."""
+
+    name: str  # unique in the place
+    prop: str
+    at: tuple[float, float]
+    heading: float = 0.0  # degrees: 0 faces the camera, and more turns its front toward +X
+    colour: str = ""
 
 
 @dataclass(frozen=True)
@@ -41,149 +49,105 @@ class Place:
     sky: Pieces = ()  # upright, behind the ground
     ground: Pieces = ()  # laid on the floor
     scenery: Pieces = ()  # upright, standing on the ground behind the actors
+    furniture: tuple[Furnishing, ...] = ()
+    indoors: bool = False
+    back: float = _USUAL_BACK  # the largest y at which an actor can stand
+    picture: PictureFile | None = None  # in place of the painting
+    checksum: int = 0  # of its file
     warnings: tuple[Problem, ...] = ()
 
     @property
     def transparent(self) -> bool:
-        return not (self.sky or self.ground or self.scenery)
+        return not (self.sky or self.ground or self.scenery or self.picture)
 
 
 def place_names() -> tuple[str, ...]:
-    return tuple(place.name for place in _library())
+    return tuple(sorted(file.stem for file in _FOLDER.glob("*.json")))
+
+
+def is_place_file(name: str) -> bool:
+    return name.lower().endswith((".json", *PICTURE_SUFFIXES))
 
 
 def find_place(name: str) -> Place:
-    """A place by its name or an alias, in any letter case, or the one in a .json file."""
-    if name.lower().endswith(".json"):
+    """A place by its name or an alias, in any letter case, or that of a place file or a picture."""
+    if name.lower().endswith(PICTURE_SUFFIXES):
+        picture = read_picture_file(Path(name))
+        return Place(picture.path.name, picture=picture, checksum=picture.checksum)
+    if is_place_file(name):
         return read_place(Path(name))
     wanted = " ".join(name.casefold().split()).removeprefix("the ").removeprefix("a ")
-    for place in _library():
-        if wanted == place.name or wanted in place.aliases:
-            return place
+    if found := _names().get(wanted):
+        return _built_in(found)
     guess = nearest(wanted, place_names())
     choices = f"use one of {', '.join(place_names())}"
     fix = f"did you mean {guess!r}? Otherwise {choices}" if guess else choices
     raise refuse("unknown-place", f"there is no place called {name!r}", fix)
 
 
+def find_setting(phrase: str) -> tuple[Place, Light | None]:
+    """A place as an option gives it, which may end in its light: "street at night"."""
+    name, light = split_light(phrase)
+    return find_place(name), light
+
+
+def with_full_path(phrase: str) -> str:
+    """The same setting, whatever the current folder is later."""
+    return str(Path(phrase).absolute()) if is_place_file(split_light(phrase)[0]) else phrase
+
+
 def read_place(path: Path) -> Place:
     source = str(path)
     warnings: list[Problem] = []
     try:
-        text = decode(read_limited(path), source, warnings.append)
-        return replace(_place(Fields(load_json(text)), path.stem), warnings=tuple(warnings))
+        data = read_limited(path)
+        place = _place(Fields(load_json(decode(data, source, warnings.append))), path.stem)
     except InputError as error:
         raise error.within(source) from error
+    return replace(place, checksum=zlib.crc32(data), warnings=tuple(warnings))
 
 
 @cache
-def _library() -> tuple[Place, ...]:
-    return tuple(map(read_place, sorted((PACKS / "places").glob("*.json"))))
+def _names() -> dict[str, str]:
+    """The place that each name and alias means. A painting is only read once it is used."""
+    names = {name: name for name in place_names()}
+    for name in place_names():
+        aliases = json.loads((_FOLDER / f"{name}.json").read_bytes())["aliases"]
+        names |= dict.fromkeys(aliases, name)
+    return names
+
+
+@cache
+def _built_in(name: str) -> Place:
+    return read_place(_FOLDER / f"{name}.json")
 
 
 def _place(place: Fields, name: str) -> Place:
     place.one_of("kind", ["place"])
     place.version(VERSION, "place")
-    place.only("v", "kind", "description", "aliases", "props", *_LAYERS)
-    props: dict[str, tuple[Patch, ...]] = {}
-    given = place.child("props")
-    for prop, _ in given.items():
-        props[prop] = _prop(given.needed(prop), props)
-    sky, ground, scenery = (
-        tuple(_piece(piece, props) for piece in place.children(layer)) for layer in _LAYERS
-    )
+    place.only(*_FIELDS, *_LAYERS)
+    sky, ground, scenery = read_layers(place, _LAYERS)
     aliases = tuple(str(each.raw()) for each in place.children("aliases"))
-    return Place(name, aliases, sky, ground, scenery)
+    back = place.number("back", low=0.5, high=_FARTHEST) or _USUAL_BACK
+    furniture = _furniture(place)
+    return Place(name, aliases, sky, ground, scenery, furniture, place.flag("indoors"), back)
 
 
-def _prop(prop: Fields, props: Props) -> tuple[Patch, ...]:
-    patches: list[Patch] = []
-    for shape in prop.children(least=1):
-        piece = _piece(shape, props)
-        if isinstance(piece, Band) or piece.every or piece.rows:
-            says = "a prop cannot hold a band or a repeat"
-            raise shape.refuse(says, "move it to sky, ground or scenery")
-        patches += piece.patches
-        _check_size(len(patches), prop)
-    return tuple(patches)
-
-
-def _piece(piece: Fields, props: Props) -> Motif | Band:
-    kinds = list(filter(piece.only(*_FIELDS).name, _SHAPES))
-    if len(kinds) != 1:
-        raise piece.refuse("this is not one shape", f"give one of {', '.join(_SHAPES)}")
-    if kinds == ["band"]:
-        return _band(piece)
-    if kinds == ["prop"]:
-        patches = _copies(piece, props)
-    else:
-        patches = (Patch(_outline(piece, kinds[0]), _fill(piece)),)
-    every = _number(piece, "every")
-    rows = _numbers(piece, "rows", 2) if piece.name("rows") else None
-    if (piece.name("every") and every < _CLOSEST_REPEAT) or (
-        rows is not None and abs(rows[1]) < _CLOSEST_REPEAT
-    ):
-        raise piece.refuse("these repeats are too close", f"space them {_CLOSEST_REPEAT} or more")
-    return Motif(patches, every, None if rows is None else (float(rows[0]), float(rows[1])))
-
-
-def _outline(piece: Fields, kind: str) -> Floats:
-    if kind == "oval":
-        points = contours.oval(*_numbers(piece, kind, 4))
-    elif kind == "box":
-        left, bottom, right, top = _numbers(piece, kind, 4)
-        points = contours.box(left, bottom, right, top, _number(piece, "round"))
-    else:
-        piece.listed(kind, least=2 if kind == "line" else 3)
-        points = _numbers(piece, kind, -1, 2)
-    if kind == "line":
-        shape = (-1,) if isinstance(piece.raw("width"), list) else ()
-        points = contours.stroke(points, np.atleast_1d(_numbers(piece, "width", *shape)))
-    elif kind == "blob":
-        points = contours.blob(points)
-    return contours.turned(points, _number(piece, "turn"))
-
-
-def _copies(piece: Fields, props: Props) -> tuple[Patch, ...]:
-    patches = props.get(str(piece.raw("prop")))
-    if patches is None:
-        raise piece.refuse(f"there is no prop {piece.raw('prop')!r}", "define it earlier", "prop")
-    spots = _numbers(piece, "at", -1, 3)
-    _check_size(len(spots) * len(patches), piece)
-    # A negative size mirrors the copy.
-    return tuple(
-        Patch(patch.points * (size, abs(size)) + (x, y), patch.fill)
-        for x, y, size in spots
-        for patch in patches
-    )
-
-
-def _band(piece: Fields) -> Band:
-    edges = [each.number(low=-_FARTHEST, high=_FARTHEST) for each in piece.children("band")]
-    if len(edges) != 2:
-        raise piece.wrong(("band",), "its two heights, with null for one that has no end")
-    waves = _numbers(piece, "waves", -1, 3) if piece.name("waves") else np.zeros((0, 3))
-    if (waves[:, 1] <= 0).any():
-        raise piece.refuse("a wave has no length", "write [height, length, x of a crest]", "waves")
-    return Band(edges[0], edges[1], _fill(piece), tuple(map(tuple, waves.tolist())))
-
-
-def _fill(piece: Fields) -> Fill:
-    given = piece.needed("fill").raw()
-    pair = given if isinstance(given, list) else [given, given]
-    if len(pair) != 2:
-        raise piece.wrong(("fill",), 'a colour such as "#88cc66", or two: the bottom and the top')
-    return parse_colour(pair[0], piece.at("fill")), parse_colour(pair[1], piece.at("fill"))
-
-
-def _number(piece: Fields, name: str) -> float:
-    return piece.number(name, low=-_FARTHEST, high=_FARTHEST) or 0.0
-
-
-def _numbers(piece: Fields, name: str, *shape: int) -> Floats:
-    return piece.numbers(name, shape, -_FARTHEST, _FARTHEST)
-
-
-def _check_size(patches: int, owner: Fields) -> None:
-    if patches > _MAX_PATCHES:
-        raise owner.refuse(f"this has more than {_MAX_PATCHES} shapes", "use every or rows")
+def _furniture(place: Fields) -> tuple[Furnishing, ...]:
+    given, counts = place.children("furniture"), Counter[str]()
+    if len(given) > _MOST_FURNITURE:
+        says = f"this is more than the limit of {_MOST_FURNITURE} pieces"
+        raise place.refuse(says, "paint those that nobody uses", "furniture")
+    pieces: dict[str, Furnishing] = {}
+    for piece in given:
+        prop = piece.only("name", "prop", "at", "heading", "colour").needed_text("prop")
+        counts[prop] += 1
+        name = piece.text("name") or (f"{prop} {counts[prop]}" if counts[prop] > 1 else prop)
+        if name in pieces:
+            raise piece.refuse(f"two pieces are called {name!r}", "give each a `name` of its own")
+        x, y = piece.numbers("at", (2,), -_FARTHEST, _FARTHEST).tolist()
+        if colour := piece.text("colour") or "":
+            parse_colour(colour, piece.at("colour"))
+        heading = piece.number("heading", low=-360, high=360) or 0.0
+        pieces[name] = Furnishing(name, prop, (x, y), heading, colour)
+    return tuple(pieces.values())

@@ -15,8 +15,8 @@ FIXTURE = Path(__file__).parents[1] / "fixtures" / "places" / "v1.json"
 
 
 def test_places_are_found_by_name_or_alias():
-    assert place_names() == ("beach", "meadow", "room", "stage", "street", "transparent")
-    assert [find_place(name).name for name in (" The  BEACH", "park")] == ["beach", "meadow"]
+    assert {"beach", "kitchen", "meadow", "room", "stage", "street"} < set(place_names())
+    assert [find_place(name).name for name in (" The  BEACH", "field")] == ["beach", "meadow"]
     assert [name for name in place_names() if find_place(name).transparent] == ["transparent"]
     with pytest.raises(InputError, match="meadow"):
         find_place("medow")
@@ -36,7 +36,7 @@ def test_a_version_1_file_is_painted_where_it_says():
 @pytest.mark.parametrize(
     ("change", "says"),
     [
-        ({"v": 2}, "v: this place has version 2"),
+        ({"v": 3}, "v: this place has version 3"),
         ({"skies": []}, "skies: the field `skies` is not known"),
         ({"sky": [{"oval": [0, 1, 2], "fill": "red"}]}, r"sky\[0\].oval: .*give 4 numbers"),
         ({"sky": [{"box": [0, 0, 1, 1], "fill": "nope"}]}, r"sky\[0\].fill"),
