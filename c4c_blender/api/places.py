@@ -1,29 +1,42 @@
-"""The places of a scene's timeline, each shown in its own frames."""
+"""The places of a scene's timeline and their furniture, each shown in its own frames."""
 
 from __future__ import annotations
 
 import math
-import zlib
+from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
-from pathlib import Path
 
-import numpy as np
+from bpy.types import Object
 
 from ..engine.arrays import Floats
+from ..engine.problems import Problem
 from ..engine.staging.cameras import FramedShot
-from ..engine.staging.places import find_place
+from ..engine.staging.framing import Framing
+from ..engine.staging.lighting import split_light
+from ..engine.staging.painting import Area
+from ..engine.staging.places import find_place, find_setting
+from ..engine.staging.setting import Setting, setting_around
 from ..engine.timeline.entries import frames_between
-from ..engine.timeline.scene import PlaceChange, SceneTimeline
-from ..scene.stage.place import area_seen, build_place
+from ..engine.timeline.scene import DoorOpen, Light, PlaceChange, PropPlaced, SceneTimeline
+from ..scene.stage.backdrop import check_picture
+from ..scene.stage.doors import leaf_among, swing_door
+from ..scene.stage.furniture import add_furnishing
+from ..scene.stage.place import build_place
 from ..scene.stage.upkeep import Upkeep
 from ..scene.stage.visibility import show_during
 from ..scene.timing import scene_rate
 
-# A place is scaled to hold the action: at most this tall, this deep and this much of it seen.
-_PLACE_ACTOR, _PLACE_DEPTH, _PLACE_VIEW = 2.2, 4.5, 2.75
-_SMALLEST_PLACE = 0.8  # in a cartoon; any smaller, and its scenery would stand among the cast
+_Times = list[tuple[float, float]]  # starts and ends, in seconds
+
+
+def check_place(phrase: str) -> list[Problem]:
+    """Its warnings. A place that could not be built is refused here, before a scene changes."""
+    place, _ = find_setting(phrase)
+    if place.picture:
+        check_picture(place.picture)
+    return list(place.warnings)
 
 
 def stage_places(
@@ -34,24 +47,51 @@ def stage_places(
     tallest: float,
     floor: float,
 ) -> None:
-    scene, changes = upkeep.scene, timeline.all(PlaceChange)
-    edges = pairwise([-math.inf, *(each.start for each in changes[1:]), math.inf])
-    spans: dict[str, list[tuple[float, float]]] = {}
-    for change, span in zip(changes, edges, strict=False):
-        spans.setdefault(change.place, []).append(span)
-    framings, (x, y, _) = [shot.framing for shot in shots], whole.mean(axis=0).tolist()
-    for name, times in spans.items():
-        seen = [
-            e.framing for e in shots if any(a < e.end - 1e-6 and e.cut.start < b for a, b in times)
-        ]
-        unit = max((min(each.width, each.height) for each in seen), default=0.0) / _PLACE_VIEW
+    fps, titles = scene_rate(upkeep.scene), Counter[str]()
+    for (name, light), times in _times_shown(timeline).items():
+        place, seen = find_place(name), _seen_during(shots, times)
         if timeline.seconds:
-            origin, unit = (0.0, 0.0, floor), max(round(unit, 2), _SMALLEST_PLACE)
+            setting = Setting(place, light, (0.0, 0.0, floor))
         else:
-            depth = float(np.ptp(whole[:, 1]))
-            origin, unit = (x, y, floor), max(unit, tallest / _PLACE_ACTOR, depth / _PLACE_DEPTH)
-        place, area = find_place(name), area_seen(framings, origin, unit)
-        painted = zlib.crc32(Path(name).read_bytes()) if name.lower().endswith(".json") else name
-        make = partial(build_place, scene, place, area, origin, unit, upkeep.collection)
-        flats = upkeep.have(f"place {place.name}", (painted, area, origin, unit), make)
-        show_during(flats, [frames_between(*span, scene_rate(scene)) for span in times])
+            action = whole.copy()
+            action[0, 2] = floor
+            setting = setting_around(place, light, action, tallest, seen)
+        title = place.name if light == "day" else f"{place.name} {light}"
+        titles[title] += 1  # two files can have one name
+        key = f"place {title}" + f" {titles[title]}" * (titles[title] > 1)
+        area = setting.picture_area(seen) if place.picture else setting.area_seen(seen)
+        objects = _stage_place(upkeep, key, setting, area, timeline, times)
+        show_during(objects, [frames_between(*span, fps) for span in times])
+
+
+def _times_shown(timeline: SceneTimeline) -> dict[tuple[str, Light], _Times]:
+    changes, times = timeline.all(PlaceChange), dict[tuple[str, Light], _Times]()
+    edges = pairwise([-math.inf, *(each.start for each in changes[1:]), math.inf])
+    for change, span in zip(changes, edges, strict=False):
+        name, light = split_light(change.place)
+        times.setdefault((name, light or change.light), []).append(span)
+    return times
+
+
+def _seen_during(shots: Sequence[FramedShot], times: _Times) -> list[Framing]:
+    during = (e for e in shots if any(a < e.end - 1e-6 and e.cut.start < b for a, b in times))
+    return [shot.framing for shot in during]
+
+
+def _stage_place(
+    upkeep: Upkeep, key: str, setting: Setting, area: Area, timeline: SceneTimeline, times: _Times
+) -> list[Object]:
+    fps, placed = float(scene_rate(upkeep.scene)), (setting.origin, setting.unit, setting.set_back)
+    opened = [e for e in timeline.all(DoorOpen) if any(a <= e.start < b for a, b in times)]
+    keys = {each.door for each in opened}
+    brought = sorted({e.at[1] for e in timeline.all(PropPlaced) if e.at and e.key in keys})
+    make = partial(build_place, upkeep.scene, setting, area, upkeep.collection, brought)
+    objects = list(upkeep.have(key, (setting.place.checksum, area, placed, brought), make))
+    for piece in setting.place.furniture:
+        make = partial(add_furnishing, piece, setting, upkeep.collection)
+        parts = upkeep.have(f"{key}: {piece.name}", (piece, placed, setting.place.indoors), make)
+        objects += parts
+        if leaf := leaf_among(parts):
+            spans = ((e.start, e.start + e.seconds) for e in opened if e.door == piece.name)
+            swing_door(leaf, [(1 + start * fps, 1 + end * fps) for start, end in spans])
+    return objects

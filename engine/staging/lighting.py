@@ -46,14 +46,6 @@ _WASHES: dict[tuple[Light, Exposure], _Wash] = {
         (0.74, 0.66, 0.76), ("#1a1438", "#40346a", "#7a5f8e", "#b9a2bc"), 0.34
     ),
 }
-# Furniture is lit nearly as well as the cast that sits on it.
-_TINTS: dict[tuple[Light, bool], Colour] = {
-    ("evening", False): (1.0, 0.88, 0.8),
-    ("evening", True): (1.0, 0.93, 0.85),
-    ("night", False): (0.66, 0.7, 0.9),
-    ("night", True): (0.88, 0.82, 0.86),
-}
-UNTINTED: Colour = (1.0, 1.0, 1.0)
 
 
 @lru_cache(maxsize=4096)
@@ -66,11 +58,6 @@ def graded(colour: Colour, light: Light, exposure: Exposure) -> Colour:
     tone = mix(low, high, along - darker)
     red, green, blue = (part * share for part, share in zip(colour, wash.filter, strict=True))
     return mix((red, green, blue), tone, wash.share)
-
-
-def tint_of(light: Light, indoors: bool) -> Colour:
-    """What the colours of furniture, or of a picture, are multiplied by."""
-    return _TINTS.get((light, indoors), UNTINTED)
 
 
 def split_light(phrase: str) -> tuple[str, Light | None]:

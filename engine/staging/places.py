@@ -16,10 +16,12 @@ from ..files.json_text import load_json
 from ..files.pictures import PICTURE_SUFFIXES, PictureFile, read_picture_file
 from ..packs_folder import PACKS
 from ..problems import InputError, Problem, refuse
-from ..suggest import nearest
+from ..suggest import did_you_mean, nearest
 from ..timeline.scene import Light
 from .lighting import split_light
 from .place_shapes import Pieces, read_layers
+from .props.library import find_prop, prop_names
+from .props.model import Prop
 
 VERSION = 2
 _FOLDER = PACKS / "places"
@@ -38,6 +40,12 @@ class Furnishing:
     at: tuple[float, float]
     heading: float = 0.0  # degrees: 0 faces the camera, and more turns its front toward +X
     colour: str = ""
+
+    @property
+    def model(self) -> Prop:
+        found = find_prop(self.prop)
+        assert found is not None  # as it was read
+        return found
 
 
 @dataclass(frozen=True)
@@ -141,6 +149,8 @@ def _furniture(place: Fields) -> tuple[Furnishing, ...]:
     pieces: dict[str, Furnishing] = {}
     for piece in given:
         prop = piece.only("name", "prop", "at", "heading", "colour").needed_text("prop")
+        if (model := find_prop(prop)) is None:
+            raise piece.refuse(f"there is no prop {prop!r}", did_you_mean(prop, prop_names()), "prop")
         counts[prop] += 1
         name = piece.text("name") or (f"{prop} {counts[prop]}" if counts[prop] > 1 else prop)
         if name in pieces:
@@ -149,5 +159,5 @@ def _furniture(place: Fields) -> tuple[Furnishing, ...]:
         if colour := piece.text("colour") or "":
             parse_colour(colour, piece.at("colour"))
         heading = piece.number("heading", low=-360, high=360) or 0.0
-        pieces[name] = Furnishing(name, prop, (x, y), heading, colour)
+        pieces[name] = Furnishing(name, model.name, (x, y), heading, colour)
     return tuple(pieces.values())

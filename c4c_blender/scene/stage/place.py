@@ -11,63 +11,85 @@ from bpy.types import Collection, Mesh, Object, Scene
 
 from ...engine.arrays import Floats
 from ...engine.cast.colours import to_linear
-from ...engine.staging.framing import AHEAD, UP, Framing, to_picture
-from ...engine.staging.painting import Area, Coat, paint
-from ...engine.staging.places import Place
-from ..materials import colour_from, flat_material, tree_of
+from ...engine.staging.framing import AHEAD, UP
+from ...engine.staging.painting import Area, Coat
+from ...engine.staging.setting import Setting, footprint
+from ..materials import colour_from, flat_material, see_through, tree_of
+from .backdrop import picture_corners, picture_mesh
 from .render_settings import make_transparent
 
 # These are in the place's metres. The floor is lower than it looks, so a foot that dips under the
 # actors' floor is still drawn whole.
 _FLOOR = -0.12
 _NEAREST_FLAT = 2.5
-_COAT_GAP = 0.002
-_LEAST_AREA = (-12.0, -4.0, 12.0, 8.0)  # room for an animator to reframe
+_BEHIND_ACTORS, _BEHIND_DOORS = 0.7, 2.2  # an actor waits behind a door before it opens
+_LOWEST_FOOT = 0.25  # scenery that is painted any lower is sunk in the ground
+_COAT_GAP = 0.0005
+_PICTURE_DEPTH = 6.0
 _PAINT = "Paint"
 _Height = TypeVar("_Height", float, Floats)
 
 
 def build_place(
     scene: Scene,
-    place: Place,
+    setting: Setting,
     area: Area,
-    origin: tuple[float, float, float],
-    unit: float,
     collection_named: Callable[[str], Collection],
+    doors: Sequence[float] = (),
 ) -> list[Object]:
-    """Actors stand at `origin`, and `unit` is the world size of one of the place's metres."""
+    """The flats that cover the area. `doors` has the y of each that is not the place's own."""
+    place, title = setting.place, setting.title
     if place.transparent:
         if not scene.render.film_transparent:
             make_transparent(scene)
         return []
-    sky, ground, scenery = (paint(each, area) for each in (place.sky, place.ground, place.scenery))
-    horizon = max((float(coat.polygons[..., 1].max()) for coat in ground), default=0.0)
-    foot = min((float(coat.polygons[..., 1].min()) for coat in scenery), default=0.0)
-    behind = max(_floor_depth(horizon), _floor_depth(foot), _NEAREST_FLAT)
-    layers = {
-        "sky": (sky, behind + _COAT_GAP * (len(ground) + len(scenery)) + 0.1),
-        "ground": (ground, None),
-        "scenery": (scenery, max(_floor_depth(foot) - _COAT_GAP * len(scenery), _NEAREST_FLAT)),
-    }
-    title = place.name.capitalize()
-    material, flats = _paint_material(), []
-    for layer, (coats, depth) in layers.items():
-        if coats:
-            mesh = _painted_mesh(f"{title} {layer}", coats, depth)
-            mesh.materials.append(material)
-            flat = bpy.data.objects.new(mesh.name, mesh)
-            flat.location, flat.scale = origin, (unit, unit, unit)
-            collection_named(title).objects.link(flat)
-            flats.append(flat)
+    nearest = _nearest_flat(setting, doors)
+    if place.picture:
+        corners = _placed(picture_corners(area), max(nearest, _PICTURE_DEPTH))
+        name, tint = f"Background {place.name}", setting.tinted((1.0, 1.0, 1.0))
+        meshes = [picture_mesh(name, place.picture, corners, tint)]
+    else:
+        meshes = _painted_meshes(setting, area, nearest)
+    flats = [bpy.data.objects.new(mesh.name, mesh) for mesh in meshes]
+    for flat in flats:
+        flat.location, flat.scale = setting.origin, (setting.unit,) * 3
+        collection_named(title).objects.link(flat)
     return flats
 
 
-def area_seen(framings: Sequence[Framing], origin: Sequence[float], unit: float) -> Area:
-    x, y = to_picture(origin)
-    edges = np.array([(f.left - x, f.bottom - y, f.right - x, f.top - y) for f in framings])
-    edges = np.vstack([1.2 * edges.reshape(-1, 4) / unit, _LEAST_AREA])
-    (left, bottom), (right, top) = np.floor(edges[:, :2].min(0)), np.ceil(edges[:, 2:].max(0))
-    return float(left), float(bottom), float(right), float(top)
+def _nearest_flat(setting: Setting, doors: Sequence[float]) -> float:
+    furniture = setting.place.furniture
+    doors = [*doors, *(each.at[1] for each in furniture if each.model.is_door)]
+    backs = (float(footprint(each)[:, 1].max()) + 0.1 for each in furniture)
+    needs = (*backs, *(y + _BEHIND_DOORS for y in doors), setting.place.back + _BEHIND_ACTORS)
+    return max(*needs, _NEAREST_FLAT) + setting.set_back
+
+
+def _painted_meshes(setting: Setting, area: Area, nearest: float) -> list[Mesh]:
+    sky, ground, scenery = setting.coats(area)
+    horizon = max((float(coat.polygons[..., 1].max()) for coat in ground), default=0.0)
+    feet = (float(coat.polygons[..., 1].min()) for coat in scenery if min(coat.opacity) == 1)
+    foot = _floor_depth(max(min(feet, default=horizon), _LOWEST_FOOT))
+    thickness = _COAT_GAP * len(scenery)
+    front = max(foot - thickness, nearest)
+    # The floor slides away too, where it would hide the feet of scenery that stands so far back.
+    slide = max(front + thickness - foot if scenery else 0.0, setting.set_back) / float(AHEAD[1])
+    behind = max(_floor_depth(horizon) + slide + _COAT_GAP * len(ground), front + thickness) + 0.1
+    layers = {
+        "sky": (sky, behind, 0.0),
+        "ground": (ground, None, slide),
+        "scenery": (scenery, front, 0.0),
+    }
+    meshes = [
+        _painted_mesh(f"{setting.title} {layer}", coats, depth, away)
+        for layer, (coats, depth, away) in layers.items()
+        if coats
+    ]
+    sheer = any(min(coat.opacity) < 1 for coat in (*sky, *ground, *scenery))
+    for material in map(_paint_material, (False, True)[: 1 + sheer]):
+        for mesh in meshes:
+            mesh.materials.append(material)
+    return meshes
 
 
 def _floor_depth(height: _Height) -> _Height:
@@ -82,15 +104,16 @@ def _placed(picture: Floats, depth: float | None) -> Floats:
     return np.stack([x, y, (height - y * UP[1]) / UP[2]], axis=-1)
 
 
-def _painted_mesh(name: str, coats: Sequence[Coat], depth: float | None) -> Mesh:
-    points, colours, sizes = [], [], []
+def _painted_mesh(name: str, coats: Sequence[Coat], depth: float | None, away: float) -> Mesh:
+    points, colours, sizes, slots = [], [], [], []
     for index, coat in enumerate(coats):
         # Sliding a coat along the line of sight orders it without moving it in the picture.
-        under = (len(coats) - 1 - index) * _COAT_GAP * AHEAD
+        under = ((len(coats) - 1 - index) * _COAT_GAP + away) * AHEAD
         points.append(_placed(coat.polygons.reshape(-1, 2), depth) + under)
-        low, high = (np.array([*to_linear(colour), 1.0]) for colour in coat.fill)
+        low, high = np.column_stack([list(map(to_linear, coat.fill)), coat.opacity])
         colours.append(low + coat.blend.reshape(-1, 1) * (high - low))
         sizes.append(np.full(len(coat.polygons), coat.polygons.shape[1]))
+        slots.append(np.full(len(coat.polygons), min(coat.opacity) < 1, np.int32))
     corners, counts = np.concatenate(points), np.concatenate(sizes)
     mesh = bpy.data.meshes.new(name)
     mesh.vertices.add(len(corners))
@@ -99,6 +122,7 @@ def _painted_mesh(name: str, coats: Sequence[Coat], depth: float | None) -> Mesh
     mesh.vertices.foreach_set("co", corners.astype(np.float32).ravel())
     mesh.loops.foreach_set("vertex_index", np.arange(len(corners), dtype=np.int32))
     mesh.polygons.foreach_set("loop_start", (np.cumsum(counts) - counts).astype(np.int32))
+    mesh.polygons.foreach_set("material_index", np.concatenate(slots))
     mesh.update(calc_edges=True)
     layer = mesh.color_attributes.new(_PAINT, "FLOAT_COLOR", "POINT")
     assert isinstance(layer, bpy.types.FloatColorAttribute)
@@ -107,10 +131,13 @@ def _painted_mesh(name: str, coats: Sequence[Coat], depth: float | None) -> Mesh
     return mesh
 
 
-def _paint_material() -> bpy.types.Material:
-    material = flat_material("C4C paint", "#b9d9c4")
+def _paint_material(sheer: bool) -> bpy.types.Material:
+    material = flat_material("C4C glaze" if sheer else "C4C paint", "#b9d9c4")
     source = tree_of(material).nodes.new("ShaderNodeVertexColor")
     colour_from(material, source)
     assert isinstance(source, bpy.types.ShaderNodeVertexColor)
     source.layer_name, source.location = _PAINT, (-350, 0)
+    if sheer:
+        see_through(material, source.outputs[1])
+        material.diffuse_color[3] = 0.0  # the solid view cannot fade it
     return material
