@@ -37,6 +37,7 @@ gallery: venv
 	PYTHONPATH=. $(PY) tools/gallery.py
 	PYTHONPATH=. $(PY) tools/cast_pictures.py
 	PYTHONPATH=. $(PY) tools/line_ups.py
+	PYTHONPATH=. $(PY) tools/place_sheet.py
 	PYTHONPATH=. $(PY) tools/prop_sheet.py
 
 venv:

@@ -12,11 +12,12 @@ from c4c_blender.engine.language.library import find_move
 from c4c_blender.engine.language.tweaks import with_settings
 from c4c_blender.engine.playback.mix import Cue
 from c4c_blender.engine.staging.places import find_place
+from c4c_blender.engine.staging.setting import Setting
 from c4c_blender.engine.timeline.recipes import MoveRecipe
 from c4c_blender.scene import compat
 from c4c_blender.scene.cast.building import build_character
 from c4c_blender.scene.rigs.reading import read_rig
-from c4c_blender.scene.stage.place import area_seen, build_place
+from c4c_blender.scene.stage.place import build_place
 from c4c_blender.timeline import edits
 
 
@@ -37,10 +38,10 @@ def staged(*cues, bodies=("person",), size=(160, 90), place="meadow"):
 
 
 def add_place(scene, name, framings=()):
-    area = area_seen(framings, (0, 0, 0), 1)
+    setting = Setting(find_place(name))
     home = bpy.data.collections.new(name.capitalize())
     scene.collection.children.link(home)
-    return build_place(scene, find_place(name), area, (0, 0, 0), 1, lambda _: home)
+    return build_place(scene, setting, setting.area_seen(framings), lambda _: home)
 
 
 def pixels(path):

@@ -23,7 +23,7 @@ from ..engine.files.decoding import decode, read_limited
 from ..engine.playback.clock import require_playable
 from ..engine.problems import InputError, Problem, refuse, warning
 from ..engine.speech.timing import Speech, speech_from_samples
-from ..engine.staging.places import find_place
+from ..engine.staging.places import with_full_path
 from ..engine.timeline.arrangement import digest
 from ..engine.timeline.entries import Entry
 from ..engine.timeline.recipes import Keys, KeysRecipe
@@ -42,6 +42,7 @@ from ..timeline.migration import adopt_old_stage, old_cast
 from ..timeline.scene import store_timeline, timeline_of
 from ..timeline.stored import entries_of
 from .casting import Casting, cast_in, settle_cast, users_work_on
+from .places import check_place, check_places
 from .staging import stage
 
 
@@ -171,12 +172,13 @@ def _plan(
 ) -> _Prepared:
     """All that can be refused. It only adds to the file: the characters that are new."""
     require_playable_moves(cartoon)
-    warnings = list(find_place(settings.place).warnings) if settings.place else []
+    warnings = check_place(settings.place) if settings.place else []
     recordings, unheard = _read_sounds(cartoon)
     cast = cast_in(scene, cartoon, {each.key: each for each in record.cast})
     builds = {key: build_for(each.armature, each.rig) for key, each in cast.items()}
     plan = plan_cartoon(cartoon, builds, recordings, aspect_of(scene))
     require_playable(plan.seconds, scene_rate(scene))
+    check_places(plan.scene_timeline)
     for each in cast.values():
         entries_of(each.replaces or each.armature)  # a damaged timeline is refused here
         warnings += each.warnings
@@ -193,7 +195,7 @@ def _build(
 ) -> BuiltCartoon:
     plan, is_update = planned.plan, bool(record.cast or old_cast(scene))
     place = record.place if settings.place is None else settings.place
-    place = str(Path(place).absolute()) if place.lower().endswith(".json") else place
+    place = with_full_path(place)
     record = replace(record, place=place, keys=settings.keys or record.keys)
     cast, notes = _key_cast(scene, planned, record, settings.keys)
     old = timeline_of(scene)

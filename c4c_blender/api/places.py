@@ -39,6 +39,11 @@ def check_place(phrase: str) -> list[Problem]:
     return list(place.warnings)
 
 
+def check_places(timeline: SceneTimeline) -> None:
+    for name in {each.place for each in timeline.all(PlaceChange)}:
+        check_place(name)
+
+
 def stage_places(
     upkeep: Upkeep,
     timeline: SceneTimeline,
@@ -75,7 +80,7 @@ def _times_shown(timeline: SceneTimeline) -> dict[tuple[str, Light], _Times]:
 
 def _seen_during(shots: Sequence[FramedShot], times: _Times) -> list[Framing]:
     during = (e for e in shots if any(a < e.end - 1e-6 and e.cut.start < b for a, b in times))
-    return [shot.framing for shot in during]
+    return [framing for shot in during for framing in shot.framings]
 
 
 def _stage_place(

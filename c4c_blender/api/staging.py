@@ -13,7 +13,6 @@ from ..engine.arrays import Floats
 from ..engine.problems import Problem, refuse, warning
 from ..engine.staging.cameras import FramedShot, frame_shots
 from ..engine.staging.framing import frame_bounds, joined_bounds
-from ..engine.staging.places import find_place
 from ..engine.staging.subtitles import band
 from ..engine.timeline.entries import time_of
 from ..engine.timeline.recipes import KeysRecipe
@@ -36,7 +35,7 @@ from ..timeline.scene import store_timeline, timeline_of
 from ..timeline.stored import is_ours
 from .cameras import outlines_of, stage_cameras
 from .performers import Performer, cast_of, frames_played, performers_in
-from .places import stage_places
+from .places import check_place, stage_places
 from .words import cards_in, stage_words
 
 _GAP = 0.14  # between neighbours, as a share of the tallest one's height
@@ -66,7 +65,7 @@ def set_up_shot(scene: Scene, settings: ShotSettings) -> list[Problem]:
     if any(isinstance(each, KeysRecipe) for each in recipes) and scene.timeline_markers:
         says = "this cartoon was built by an earlier release, and does not hold its script"
         raise refuse("old-cartoon", says, "import the script again, which updates this scene")
-    warnings = list(find_place(settings.place).warnings)
+    warnings = check_place(settings.place)
     check_size(settings.size)
     for each in cast.values():  # an old shadow is all that marks such keys as ours
         if not all(is_ours(entry.action) for entry in each.entries):

@@ -71,7 +71,11 @@ def add_move_options(parser: ArgumentParser, layers: bool = True) -> None:
 def add_picture_options(parser: ArgumentParser) -> _ArgumentGroup:
     group = parser.add_argument_group("the pictures")
     group.add_argument("--size", type=_size, metavar="WxH", help="default 1280x720")
-    group.add_argument("--place", metavar="NAME", help=f"{', '.join(place_names())}, or a file")
+    group.add_argument(
+        "--place",
+        metavar="NAME",
+        help=f"{', '.join(place_names())}, a file or a picture; also 'street at night'",
+    )
     group.add_argument("--no-captions", action="store_true", help="leave them to the .srt file")
     return group
 

@@ -14,7 +14,7 @@ import numpy as np
 
 from ..engine.files.inputs import note_input
 from ..engine.problems import refuse
-from ..engine.staging.places import find_place
+from ..engine.staging.places import find_setting
 from ..engine.timeline.path import standing_skin
 from ..engine.timeline.recipes import MoveRecipe
 from ..output.files import check_writable
@@ -86,7 +86,7 @@ def _check(args: Namespace, saved: bool) -> None:
     """Whatever can be refused before Blender is loaded."""
     several = not saved and len(bodies_from(args)) > 1
     if args.place:
-        find_place(args.place)
+        find_setting(args.place)
     target = render_target(args.output, args.sprites)
     if args.blend:
         if Path(args.blend).suffix.lower() != ".blend":

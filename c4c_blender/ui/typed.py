@@ -23,6 +23,7 @@ class Selection(Protocol):
 
 class ShotProperties(Protocol):
     place: str
+    light: str
     size: tuple[int, int]
     engine: Literal["cycles", "eevee"]
     restyle: bool

@@ -150,7 +150,9 @@ def _furniture(place: Fields) -> tuple[Furnishing, ...]:
     for piece in given:
         prop = piece.only("name", "prop", "at", "heading", "colour").needed_text("prop")
         if (model := find_prop(prop)) is None:
-            raise piece.refuse(f"there is no prop {prop!r}", did_you_mean(prop, prop_names()), "prop")
+            raise piece.refuse(
+                f"there is no prop {prop!r}", did_you_mean(prop, prop_names()), "prop"
+            )
         counts[prop] += 1
         name = piece.text("name") or (f"{prop} {counts[prop]}" if counts[prop] > 1 else prop)
         if name in pieces:

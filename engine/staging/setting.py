@@ -67,13 +67,15 @@ class Setting:
         aspect = self.place.picture.size[0] / self.place.picture.size[1]
         height = max((right - left) / aspect, top / (1 - _FEET), -bottom / (_FEET + MIRRORED))
         middle, half = (left + right) / 2, height * aspect / 2
-        corners = np.array([(middle - half, -_FEET * height), (middle + half, (1 - _FEET) * height)])
+        corners = np.array(
+            [(middle - half, -_FEET * height), (middle + half, (1 - _FEET) * height)]
+        )
         return _area(*corners)
 
     def _edges(self, framings: Sequence[Framing]) -> Floats:
         x, y = to_picture(self.origin)
         edges = [(f.left - x, f.bottom - y, f.right - x, f.top - y) for f in framings]
-        return np.reshape(edges, (-1, 4)) / self.unit
+        return np.asarray(np.reshape(edges, (-1, 4)) / self.unit)
 
     @property
     def _exposure(self) -> Exposure:

@@ -19,8 +19,14 @@ from ..materials import flat_material, nodes_of, set_value, tree_of
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (0.5 + MIRRORED)
 # For each EXIF orientation: whether across and up change places, and then the sign of each.
 _STORED_AS = {
-    **{1: (False, 1, 1), 2: (False, -1, 1), 3: (False, -1, -1), 4: (False, 1, -1)},
-    **{5: (True, -1, -1), 6: (True, -1, 1), 7: (True, 1, 1), 8: (True, 1, -1)},
+    1: (False, 1, 1),
+    2: (False, -1, 1),
+    3: (False, -1, -1),
+    4: (False, 1, -1),
+    5: (True, -1, -1),
+    6: (True, -1, 1),
+    7: (True, 1, 1),
+    8: (True, 1, -1),
 }
 
 
@@ -63,8 +69,9 @@ def _material(name: str, image: Image, tint: Colour) -> Material:
     image.pack()
     material = flat_material(name, "#d8dce4")
     tree = tree_of(material)
-    texture = cast(bpy.types.ShaderNodeTexImage, tree.nodes.new("ShaderNodeTexImage"))
-    texture.image, texture.extension = image, "MIRROR"
+    texture = tree.nodes.new("ShaderNodeTexImage")
+    sampler = cast(bpy.types.ShaderNodeTexImage, texture)
+    sampler.image, sampler.extension = image, "MIRROR"
     paper, light = tree.nodes.new("ShaderNodeMixRGB"), tree.nodes.new("ShaderNodeMixRGB")
     cast(Any, light).blend_type = "MULTIPLY"
     set_value(paper.inputs[1], (1.0, 1.0, 1.0, 1.0))

@@ -71,7 +71,9 @@ def _keys_for(spans: Iterable[tuple[float, float]], swing: float) -> _Keys:
             merged.append([first, last])
     keys: _Keys = []
     for first, last in merged:
-        wide = [first + swing, last - swing] if last - first > 2 * swing + 1 else [(first + last) / 2]
+        wide = (
+            [first + swing, last - swing] if last - first > 2 * swing + 1 else [(first + last) / 2]
+        )
         keys += [[first, 0.0], *([frame, _OPEN] for frame in wide), [last, 0.0]]
     return [[round(frame, 2), round(angle, 3)] for frame, angle in keys]
 

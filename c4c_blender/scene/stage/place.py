@@ -135,9 +135,9 @@ def _paint_material(sheer: bool) -> bpy.types.Material:
     material = flat_material("C4C glaze" if sheer else "C4C paint", "#b9d9c4")
     source = tree_of(material).nodes.new("ShaderNodeVertexColor")
     colour_from(material, source)
-    assert isinstance(source, bpy.types.ShaderNodeVertexColor)
-    source.layer_name, source.location = _PAINT, (-350, 0)
     if sheer:
         see_through(material, source.outputs[1])
         material.diffuse_color[3] = 0.0  # the solid view cannot fade it
+    assert isinstance(source, bpy.types.ShaderNodeVertexColor)
+    source.layer_name, source.location = _PAINT, (-350, 0)
     return material

@@ -18,6 +18,7 @@ from ...engine.timeline.arrangement import digest
 from .. import compat
 from ..measure import local_points
 from ..typed import HasProperties, animation_of, custom_properties
+from .doors import unswung
 
 KEY, SOURCE, FINGERPRINT = "c4c_made", "c4c_made_from", "c4c_made_as"
 _UNKEYED = "c4c_staged"  # on what an older release made, which any new stage replaces
@@ -75,6 +76,8 @@ class Upkeep:
             self._remove(found)
             found = make()
             self.made.update(found)
+            for obj in found:  # first, or a parent would count its children as the user's
+                custom_properties(obj)[KEY] = key
         for obj in found:
             if place is not None:
                 place(obj)
@@ -134,11 +137,12 @@ def _fingerprint(obj: Object) -> str:
     """Not whether it is shown, which is keyed and looked after apart from this."""
     actions = (data.action for each in (obj, obj.data) if (data := animation_of(each)))
     curves = (curve for action in actions if action for curve in compat.fcurves(action))
-    facts: list[object] = [
-        (np.array(obj.matrix_basis, float).round(4) + 0.0).tolist(),  # float32 in Blender 5
-        (len(obj.modifiers), len(obj.constraints), sum(not is_made(c) for c in obj.children)),
-        sum(not curve.data_path.startswith("hide_") for curve in curves),
-    ]
+    with unswung(obj) as swing:
+        facts: list[object] = [
+            (np.array(obj.matrix_basis, float).round(4) + 0.0).tolist(),  # float32 in Blender 5
+            (len(obj.modifiers), len(obj.constraints), sum(not is_made(c) for c in obj.children)),
+            sum(not curve.data_path.startswith("hide_") for curve in curves) - len(swing),
+        ]
     if isinstance(lens := obj.data, bpy.types.Camera):
         facts += (lens.type, lens.ortho_scale, lens.lens, lens.shift_x, lens.shift_y)
     elif isinstance(obj.data, bpy.types.TextCurve):

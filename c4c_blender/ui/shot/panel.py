@@ -17,16 +17,20 @@ _ENGINES = (
     ("cycles", "Cycles", "Renders on any machine, with no graphics card"),
     ("eevee", "EEVEE", "Needs a graphics card"),
 )
+# A .blend stores the choice by its number, so these keep theirs.
+_FIRST_PLACES = ("meadow", "beach", "room", "stage", "street", "transparent")
+_LIGHTS = tuple((it, it.capitalize(), "The time of day") for it in ("day", "evening", "night"))
 
 
 def _places(_self: object, _context: Context) -> Items:
-    names = sorted(core.place_names(), key=lambda name: name != "meadow")
+    names = dict.fromkeys((*_FIRST_PLACES, *core.place_names()))
     return kept_alive((name, name.capitalize(), f"Stage the shot in: {name}") for name in names)
 
 
 class C4C_Shot(bpy.types.PropertyGroup):
     __annotations__ = {
         "place": rna.EnumProperty(name="Place", items=_places, options=set()),
+        "light": rna.EnumProperty(name="Light", items=_LIGHTS, options=set()),
         "size": picture_size(options=set()),
         "engine": rna.EnumProperty(name="Engine", items=_ENGINES, options=set()),
         "row": rna.IntProperty(name="Entry", min=0, options=set()),
@@ -50,7 +54,7 @@ class C4C_PT_shot(Panel):
             size.prop(scene.render, "resolution_x", text="Size")
             size.prop(scene.render, "resolution_y", text=" ")
         else:
-            for name in ("place", "size", "engine", "restyle"):
+            for name in ("place", "light", "size", "engine", "restyle"):
                 form.prop(scene.c4c_shot, name)
         label = "Update Shot" if outputs.is_staged(scene) else "Set Up Shot"
         layout.operator("c4c.set_up_shot", text=label, icon="OUTLINER_OB_CAMERA")

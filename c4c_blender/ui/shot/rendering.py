@@ -164,4 +164,5 @@ def _show_status(context: Context, words: str | None) -> None:
 
 def shot_settings(scene: Scene) -> ShotSettings:
     shot = scene.c4c_shot
-    return outputs.ShotSettings(shot.place, (shot.size[0], shot.size[1]), shot.engine, shot.restyle)
+    place = shot.place if shot.light == "day" else f"{shot.place}, {shot.light}"
+    return outputs.ShotSettings(place, (shot.size[0], shot.size[1]), shot.engine, shot.restyle)
