@@ -77,7 +77,7 @@ def add_model(
 def _solid(
     name: str, prop: Prop, parts: Sequence[Part], origin: Point, material: _Painter
 ) -> Object:
-    surface = surface_of(parts)
+    surface = surface_of(parts, not prop.carry)
     points: Floats = (surface.points + prop.shift) * prop.scale - origin
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(points.tolist(), [], surface.faces, shade_flat=False)

@@ -17,6 +17,7 @@ from .model import MAIN, Part
 
 _WHITE: Colour = (1.0, 1.0, 1.0)
 _FACES_UP = 0.8
+_STRAY, _FURNITURE_STRAY = 0.0008, 0.0022  # metres; half a pixel in a close-up, and a two-shot
 
 
 @dataclass(frozen=True)
@@ -41,17 +42,17 @@ class Surface:
 
 
 @lru_cache(maxsize=32)
-def surface_of(parts: Sequence[Part]) -> Surface:
+def surface_of(parts: Sequence[Part], is_furniture: bool) -> Surface:
     points, normals, ink = [], [], list[float]()
     faces: list[list[int]] = []
     paints: list[Paint] = []
     for part in parts:
-        rings = rings_of(part)
+        rings = rings_of(part, _FURNITURE_STRAY if is_furniture else _STRAY)
         own_faces, own_paints = _faces(rings), _paints(part, rings)
         for matrix, offset in _copies(part):
             way = 1 if np.linalg.det(matrix) > 0 else -1
             faces += ([len(ink) + each for each in face[::way]] for face in own_faces)
-            paints += own_paints
+            paints += own_paints[: len(own_faces)]
             points.append(rings.points.reshape(-1, 3) @ matrix.T + offset)
             normals.append(unit(rings.normals.reshape(-1, 3) @ np.linalg.inv(matrix)))
             ink += [part.ink] * len(points[-1])
@@ -73,7 +74,7 @@ def _faces(rings: Rings) -> list[list[int]]:
     quads = np.stack([index[:-1], beside[:-1], beside[1:], index[1:]], axis=-1).reshape(-1, 4)
     a, b, c, d = rings.points.reshape(-1, 3)[quads.T]
     outward = (np.cross(c - a, d - b) * rings.normals.reshape(-1, 3)[quads[:, 0]]).sum() > 0
-    faces = [*quads.tolist(), index[0, ::-1].tolist(), index[-1].tolist()]
+    faces = quads.tolist() + [index[0, ::-1].tolist(), index[-1].tolist()] * rings.has_ends
     return faces if outward else [face[::-1] for face in faces]
 
 
