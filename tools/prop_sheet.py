@@ -67,13 +67,13 @@ def sheet_of(props: Sequence[Prop], columns: int, turn: float) -> Image.Image:
 def main() -> None:
     parser = argparse.ArgumentParser(description="Draws a labelled sheet of props.")
     parser.add_argument("names", nargs="*", default=prop_names())
-    parser.add_argument("--columns", type=int, default=16)
+    parser.add_argument("--columns", type=int, default=15)
     parser.add_argument("--turn", type=float, default=0.0, help="degrees about the vertical")
     parser.add_argument("-o", type=Path, default=PICTURE)
     options = parser.parse_args()
     props = [find_prop(name) or parser.error(f"no prop {name!r}") for name in options.names]
     props.sort(key=lambda prop: not prop.carry)
-    sheet_of(props, options.columns, options.turn).quantize(255).save(options.o, optimize=True)
+    sheet_of(props, options.columns, options.turn).save(options.o, optimize=True)
 
 
 if __name__ == "__main__":

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import cast
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Material, Object, SolidifyModifier
+from bpy.types import Collection, Material, NodeSocketColor, Object, SolidifyModifier
 
 from ...engine.arrays import Floats
-from ...engine.cast.colours import INK, Colour, parse_colour, to_hex
+from ...engine.cast.colours import INK, Colour, parse_colour, to_hex, to_linear
 from ...engine.staging.framing import AHEAD
 from ...engine.staging.props.meshing import Paint, surface_of
 from ...engine.staging.props.model import ORIGIN, Door, Part, Point, Prop
-from ..materials import add_outline, cel_material
+from ..materials import add_outline, cel_material, nodes_of
 from ..typed import custom_properties
 from .labels import add_labels
 from .models import import_model
@@ -24,7 +25,7 @@ BEYOND_DOOR = 1.8  # how far behind a doorway its panel is, along the camera's l
 _COLOUR = "c4c_prop_colour"  # on a material that props share
 _INK_GROUP = "Ink"
 _NO_INK = 0.06  # of the outline's width: with none at all, the hull would fight with the surface
-_THING_INK, _FURNITURE_INK = 0.0065, 0.009
+_THING_INK, _FURNITURE_INK = 0.008, 0.0105
 _PANEL_OVERLAP = 0.03  # hidden by the frame
 
 Tint = Callable[[Colour], Colour]
@@ -41,7 +42,7 @@ def add_prop(
 ) -> list[Object]:
     """The prop, and then its children: a door's leaf and panel, or the two sides of a label."""
     main = parse_colour(colour or prop.colour)
-    shared = {custom_properties(it).get(_COLOUR): it for it in bpy.data.materials if not it.library}
+    shared = {custom_properties(it)[_COLOUR]: it for it in bpy.data.materials if _is_shared(it)}
 
     def material(paint: Paint) -> Material:
         code = to_hex(tint(paint.mixed(main)) if tint else paint.mixed(main))
@@ -72,6 +73,15 @@ def add_model(
     model, measures = import_model(name, Path(file), size, _THING_INK)
     collection.objects.link(model)
     return [model], measures
+
+
+def _is_shared(material: Material) -> bool:
+    """One that the user has repainted is theirs, and is given to no new prop."""
+    if material.library or not (code := custom_properties(material).get(_COLOUR)):
+        return False
+    tones = [cast(NodeSocketColor, it.inputs[0]) for it in nodes_of(material, "EMISSION")]
+    lit = to_linear(parse_colour(code))
+    return any(math.dist(tone.default_value[:3], lit) < 1e-4 for tone in tones)
 
 
 def _solid(

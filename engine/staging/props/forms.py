@@ -127,18 +127,18 @@ def _slab(part: Part, outline: Floats, stray: float) -> Rings:
     angles = np.concatenate([quarter - np.pi / 2, quarter])[:, None, None]
     sides, y = np.repeat([-1, 1], len(quarter))[:, None, None], np.eye(3)[1]
     normals = out * np.cos(angles) + y * np.sin(angles)
-    inset = np.minimum(edge, 0.7 * _tip_radii(flat, tangents))[:, None]  # or a tip would cross
+    inset = min(edge, 0.5 * _sharpest(flat, tangents))  # or a tip would cross
     depth = sides * y * (half - edge) + y * edge * np.sin(angles)
     return Rings(points - out * inset * (1 - np.cos(angles)) + depth, normals)
 
 
-def _tip_radii(outline: Floats, tangents: Floats) -> Floats:
-    """The radius of an anticlockwise outline at each point; very large where it is not convex."""
+def _sharpest(outline: Floats, tangents: Floats) -> float:
+    """The radius of the sharpest tip of an anticlockwise outline."""
     x, z = tangents.T
     turns = x * np.roll(z, -1) - z * np.roll(x, -1)
     lengths = np.linalg.norm(np.roll(outline, -1, axis=0) - outline, axis=1)
     radii = lengths / np.maximum(np.arctan2(turns, x * np.roll(x, -1) + z * np.roll(z, -1)), 1e-9)
-    return np.asarray(np.minimum(radii, np.roll(radii, 1)))
+    return float(radii.min())
 
 
 def _rounded(

@@ -16,7 +16,7 @@ from .model import Area, Point, Prop
 from .reading import aliases_in, read_prop
 
 _FOLDER = PACKS / "props"
-_PLURALS = (("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
+_PLURALS = (("s", ""), ("(?<=[sxho])es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"))
 _FILLS_A_HAND = 0.07  # the radius of the thickest thing that one hand takes
 _HAND_GIRTH = 0.02
 
@@ -84,8 +84,7 @@ def _singulars(words: str) -> Iterator[str]:
     yield words
     head, of, rest = words.partition(" of ")
     for plural, singular in _PLURALS:
-        if head.endswith(plural):
-            yield head.removesuffix(plural) + singular + of + rest
+        yield re.sub(f"{plural}$", singular, head) + of + rest
 
 
 @cache
