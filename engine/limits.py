@@ -11,6 +11,7 @@ MAX_LAYER_SAMPLES = 50_000_000  # waves and follows, each counted on every frame
 MAX_VALUE = 1e9
 MAX_FPS = 1000
 MAX_CAST = 40
+MAX_THINGS = 200
 MAX_CARTOON_BLOCKS = 20_000
 MAX_SCRIPT_LINES = 5000  # an hour has room for 2,600 spoken lines
 MAX_CARTOON_SECONDS = 3600

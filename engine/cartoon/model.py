@@ -16,7 +16,7 @@ from ..timeline.scene import Light, ShotKind
 
 Side = Literal["left", "right"]
 CutKind = ShotKind | Literal["auto"]
-VERSION = 1
+VERSION = 2
 MUSIC_VOLUME = 0.3
 GROUND = 0.92  # the share of the stage's height at which the cast stands
 # These stand where a character's key does, as CAMERA may.
@@ -303,6 +303,15 @@ def walk(body: SceneBody) -> Iterator[SceneBlock]:
         yield block
         for inner in bodies_of(block):
             yield from walk(inner)
+
+
+def keys_in(block: SceneBlock) -> Iterator[str]:
+    """The keys of the characters and things that a block itself names."""
+    for name in ("who", "to", "at", "toward", "on", "other", "thing", "through", "door"):
+        value = getattr(block, name, None)
+        value = value.beside if isinstance(value, Spot) else value
+        if value:
+            yield from (value,) if isinstance(value, str) else value
 
 
 def count_played(body: SceneBody) -> int:

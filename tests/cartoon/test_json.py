@@ -151,7 +151,7 @@ def test_a_move_repeated_beyond_reason_is_refused_at_once(tmp_path):
 
 
 def test_a_newer_version_is_refused(tmp_path):
-    (found,) = problems_of(cartoon().replace('"v": 1', '"v": 2'), tmp_path)
+    (found,) = problems_of(cartoon().replace('"v": 1', '"v": 3'), tmp_path)
     assert (found.code, found.where.path) == ("newer-version", "program.v")
 
 

@@ -37,7 +37,7 @@ def test_a_verb_plays_its_move(plan, direction, move):
     assert moves == [move] and not told["warnings"]
 
 
-@pytest.mark.parametrize("direction", ["hits Bob", "shakes hands", "rolls her eyes"])
+@pytest.mark.parametrize("direction", ["lands a job", "shakes the tree", "rolls her eyes"])
 def test_a_moves_name_with_an_object_is_not_that_move(plan, direction):
     moves, told = plan(f"[Ann {direction}]")
     assert not moves and told["warnings"]

@@ -50,10 +50,10 @@ def refusal(text, folder=None):
         ("Rex walks to Ada", "go rex ada walk"),
         ("rex RAN over to ADA.", "go rex ada run"),
         ("Ada slowly tiptoes up to the dog", "go ada rex sneak speed=0.7"),
-        ("Ada backs away from Rex", "go ada rex away walk"),
+        ("Ada backs away from Rex", "go ada rex away walk_back"),
         ("Ada goes to the centre", "go ada 0.5 walk"),
         ("Ada sits down", "does ada take_seat"),
-        ("Ada sits on a chair, then gets up", "does ada take_seat*; does ada rise"),
+        ("Ada sits on a chair, then gets up", "does ada take_seat* @thing chair; does ada rise"),
         ("Ada sits next to Rex", "go ada rex walk; does ada take_seat"),
         ("Ada sits down on=2", "does ada take_seat**"),
         ("Enter Rex", "enter rex walk"),
@@ -111,7 +111,8 @@ def test_every_move_of_the_library_answers_to_its_name():
         ("[Ada juggles]", 2, 0),
         ("[Ada does not wave]", 2, 0),
         ("[Ada doesn't sit]", 2, 0),
-        ("  [Ada waves a flag]", 4, 1),
+        ("  [Ada waves like a windmill]", 4, 1),
+        ("[Ada waves a hurricane]", 2, 0),
         ("[Ada waves", 1, 1),
         ("Ada: (yodelling) Hi", 7, 1),
         ("just some words", 1, 0),
@@ -132,14 +133,14 @@ def test_brackets_in_a_line_are_acted_where_they_stand():
     (start, opening), (later, nod) = say.during
     assert (start, [summary(each) for each in opening]) == (
         0,
-        ["mood ada happy passing", "does ada wave_hello"],
+        ["mood ada happy", "does ada wave_hello"],
     )
     assert 0.2 < later < 0.4 and summary(nod[0]) == "does ada nod"
 
 
 def test_a_new_name_joins_the_cast_and_a_slip_is_pointed_out():
-    cartoon = read_cartoon(CAST + "ADA: Hi\nZoë: Hello\n[Leo walks to zoë]\nAad: Me again")
-    assert [each.name for each in cartoon.cast.values()][3:] == ["Zoë", "Aad", "Leo"]
+    cartoon = read_cartoon("Ada: Hi\nADA: Hi\nZoë: Hello\n[Leo walks to zoë]\nAad: Me again")
+    assert [each.name for each in cartoon.cast.values()] == ["Ada", "Zoë", "Aad", "Leo"]
     assert cartoon.cast["leo"].template == "person"
     assert [(each.code, each.where.line) for each in cartoon.warnings] == [("new-name", 5)]
 
@@ -252,7 +253,7 @@ def test_every_error_is_reported_at_once(tmp_path):
     ("text", "code"),
     [
         ("Title: Nothing", "empty-cartoon"),
-        ("Version: 2\nAda: Hi", "newer-version"),
+        ("Version: 3\nAda: Hi", "newer-version"),
         ("".join(f"P{n}: Hi\n" for n in range(limits.MAX_CAST + 9)), "cast-too-large"),
         ("A: b\n" * (limits.MAX_SCRIPT_LINES + 1), "too-large"),
         (f"[Ada {'hops, ' * 200}hops]\n" * 100, "too-many-blocks"),
@@ -282,7 +283,14 @@ def test_the_first_version_of_both_formats_still_reads_alike():
     text = (FIXTURES / "v1.txt").read_text(encoding="utf-8")
     assert "take_seat" in repr(read_cartoon(text))
     script = read_cartoon(text.replace("sits on", "does sit_down on"))
-    assert script == read_cartoon_file(FIXTURES / "v1.json") and len(script.scenes[0].body) == 7
+    # Only the script names the chair as a thing.
+    written = read_cartoon_file(FIXTURES / "v1.json")
+    assert (script.title, script.cast) == (written.title, written.cast)
+    ours, theirs = (list(model.walk(each.scenes[0].body)) for each in (script, written))
+    assert [summary(it).replace(" @thing chair", "") for it in ours[:2] + ours[3:]] == [
+        summary(it) for it in theirs[:2] + theirs[3:]
+    ]
+    assert ours[2] == theirs[2] and len(script.scenes[0].body) == 7
 
 
 _PIECES = "Ada|Rex|:|(|)|[|]|,| and | to |\n|Cast:|Place:|Cut:|walks|sits|the|2|times|=|.wav|é|'| "

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
@@ -15,6 +16,7 @@ from ...cast.describing.people import could_be_called
 from ...cast.describing.reading import Reading, read_description
 from ...cast.description import Description
 from ...files.inputs import note_input
+from ...files.pictures import PICTURE_SUFFIXES, read_picture_file
 from ...language.library import library_move
 from ...language.program import Move
 from ...language.reading import read_move_file
@@ -23,11 +25,14 @@ from ...language.tweaks import with_settings
 from ...problems import InputError, Problem, Where, refuse, warning
 from ...staging.places import find_place, place_names
 from ...suggest import nearest, quote
-from ..model import Cartoon, CartoonScene, Member, count_played
+from ..model import Cartoon, CartoonScene, Member, Shape, count_played, walk
+from .settings import place_in
+from .things import Things, stand_in_warnings
 
-DEFAULT_PLACE = "meadow"
+DEFAULT_PLACE, INDOORS = "meadow", "room"
 SOUND_SUFFIXES = (".wav", ".mp3", ".ogg", ".flac", ".m4a", ".oga", ".opus")
 RIG_SUFFIXES = (".blend", ".glb", ".gltf", ".vrm", ".fbx")
+MODEL_SUFFIXES = (".glb", ".gltf", ".fbx", ".obj", ".blend")
 MOVE_SUFFIXES = (".txt", ".json")
 
 
@@ -64,6 +69,10 @@ class CartoonBuilder:
         self.source = source
         self.folder = folder
         self.cast: dict[str, Member] = {}
+        self.cast_is_given = False
+        self.things = Things()
+        self.shape: Shape | None = None
+        self._pictures: set[Path] = set()
         self.problems: list[Problem] = []
         self._keys: dict[str, str] = {}
         self._moves: dict[str, Move] = {}
@@ -103,15 +112,24 @@ class CartoonBuilder:
         self._keys.setdefault(key_of(member.name), member.key)
         return member.key
 
+    def alias(self, name: str, key: str) -> None:
+        self._keys.setdefault(key_of(name), key)
+
     def character(self, name: str, where: Where) -> str:
         """The key for a name. One that is not in the cast joins it as a person."""
         if key := self.known(name):
+            return key
+        article, _, noun = key_of(name).partition(" ")
+        if self.cast_is_given and article == "the" and (key := self.called(noun)):
             return key
         name = clean_text(name, where)
         listed = [each.name for each in self.cast.values() if len(each.name) > 2]
         if len(name) > 2 and (meant := _one_slip_from(name, listed)):
             says = f"{quoted(name)} is not in the cast, and becomes a new person"
             self.warn("new-name", says, f"write {meant} if you meant them, or cast both", where)
+        elif self.cast_is_given:
+            says = f"{quoted(name)} is not in the cast, and joins it"
+            self.warn("new-name", says, "add them to the cast, or use a name from it", where)
         return self.add(self.member(name, self.describe("", where, name), where))
 
     def describe(
@@ -144,23 +162,42 @@ class CartoonBuilder:
         alike = alike or [key for key in bodies if could_be_called(bodies[key], body)]
         return alike[0] if len(alike) == 1 else None
 
-    def place(self, name: str, where: Where) -> str:
-        """The place that a phrase names: "a sunny beach" is the beach. A file gives its path."""
-        if name.lower().endswith(".json"):
+    def place(
+        self, name: str, where: Where, usual: str = DEFAULT_PLACE, indoors: bool | None = None
+    ) -> str:
+        """The place that a phrase names, which may have to be `indoors`. A file gives its path."""
+        if re.search(r"\.[a-zA-Z]{3,4}$", name := name.strip("\"'“”‘’ ")):
+            if not name.lower().endswith(".json"):
+                return str(self.picture(name, where))
             file = str(self.file(name, (".json",), where))
             self.problems += find_place(file).warnings
             return file
         phrase = key_of(name).rpartition(":")[2]
-        words = "".join(c if c.isalnum() else " " for c in phrase).split()
-        for each in (phrase, *reversed(words[:12])):
-            try:
-                return find_place(each).name
-            except InputError:
-                continue
-        used = nearest(phrase, place_names()) or DEFAULT_PLACE
+        found = place_in(phrase)
+        if found and (indoors is None or indoors or not find_place(found).indoors):
+            return found
+        used = (None if indoors is not None else nearest(phrase, place_names())) or usual
         says = f"there is no place called {quoted(name)}, so the {used} is used"
-        self.warn("unknown-place", says, f"use one of: {', '.join(place_names())}", where)
+        fix = f"use a picture, or one of: {', '.join(place_names())}"
+        self.warn("unknown-place", says, fix, where)
         return used
+
+    def picture(self, name: str, where: Where) -> Path:
+        file = self.file(name, PICTURE_SUFFIXES, where)
+        if file not in self._pictures:
+            try:
+                read_picture_file(file)
+            except InputError as error:
+                found = (replace(it, says=f"{file.name}: {it.says}") for it in error.problems)
+                raise InputError(replace(it, where=where, source="") for it in found) from error
+            self._pictures.add(file)
+        return file
+
+    def check_length(self, lines: Sequence[Where]) -> None:
+        if len(lines) > limits.MAX_SCRIPT_LINES:
+            says = f"the script has more lines than the limit of {limits.MAX_SCRIPT_LINES:,}"
+            fix, where = "split it into several cartoons", lines[limits.MAX_SCRIPT_LINES]
+            raise refuse("too-large", says, fix, where, self.source)
 
     def file(self, name: str, suffixes: tuple[str, ...], where: Where) -> Path:
         """A file that the cartoon names, found from the cartoon's own folder."""
@@ -205,12 +242,16 @@ class CartoonBuilder:
         if not played and all(each.severity == "warning" for each in self.problems):
             says, fix = "nothing happens in this cartoon", 'add a line, such as "Mia: Hello!"'
             self.problems.append(Problem("empty-cartoon", says, fix, _start_of(scenes)))
+        things = self.things.used_in(block for scene in scenes for block in walk(scene.body))
+        self.problems += stand_in_warnings(things.values())
         problems = [replace(each, source=each.source or self.source) for each in self.problems]
         problems = sorted(dict.fromkeys(problems), key=lambda each: each.where.line)
         problems = _first_few(problems)
         if any(each.severity == "error" for each in problems):
             raise InputError(problems)
-        return Cartoon(title, self.cast, tuple(scenes), self.source, tuple(problems))
+        return Cartoon(
+            title, self.cast, tuple(scenes), self.source, tuple(problems), things, self.shape
+        )
 
 
 def _first_few(problems: list[Problem]) -> list[Problem]:

@@ -2,26 +2,28 @@
 
 from __future__ import annotations
 
-import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 
-from ...language.library import usual_move
-from ...language.program import Move
-from ...playback.traits import traits_of
 from ...problems import Where
 from .. import model
-from ..model import CAMERA, EVERYONE, SceneBody, Spot
+from ..model import EVERYONE, SceneBody
+from . import handling
 from . import vocabulary as english
-from .builder import CartoonBuilder, quoted, set_up
-from .phrases import Phrase, read_phrase, split_words
+from .acting import NEAR, SOMEONE, SOMETHING, Part
+from .actions import act, leftovers
+from .builder import quoted
+from .camera_words import read_camera
+from .mentions import Mention
+from .phrases import Phrase, read_phrase
+from .story import Misfit, Story
+from .subjects import Subject, SubjectReader
+from .words import Clause, clauses_of, split_words
 
-_AND = frozenset((",", "and", "&", "but"))
-_WHILE = frozenset(("while", "as", "whilst", "meanwhile"))
-_THEN = frozenset(("then", ";", ".", "!"))
-_CAMERA_WORDS = frozenset(("cut", "camera", "shot", "up", "angle", "view", "and", ",", ".", "-"))
-_EXAMPLES = 'write it like "Mia waves", "Mia walks to Leo", "Mia is sad" or "close on Mia"'
+_EXAMPLES = 'write it like "Mia waves", "Mia gives Leo the cup", "Mia is sad" or "close on Mia"'
 _PAUSE = 1.0
+_LYING_THERE, _BEING = english.listed("lying there"), english.listed("being")
+_SENTENCE_ENDS = frozenset((".", ";", "!", "then"))
 
 
 @dataclass
@@ -33,249 +35,282 @@ class Direction:
 
 
 @dataclass
-class _Clause:
-    joiners: set[str] = field(default_factory=set)
-    words: list[str] = field(default_factory=list)
+class _Reading:
+    """One direction, while it is read."""
+
+    where: Where
+    speaker: str | None
+    strict: bool
+    direction: Direction = field(default_factory=Direction)
+    steps: list[list[SceneBody]] = field(default_factory=list)
+    last: Phrase | None = None  # of the clause before, in the same sentence
+    doubts: list[tuple[str, str, str]] = field(default_factory=list)
+    but: tuple[str, ...] = ()
+    lost: bool = False  # the clause before had a subject that was not understood
 
 
 class DirectionReader:
-    """Remembers who acted last, which is whom "she" and "they" mean."""
+    def __init__(self, story: Story) -> None:
+        self.story, self.builder = story, story.builder
+        self._opened: tuple[str, Where] | None = None  # a door, by nobody so far
 
-    def __init__(self, builder: CartoonBuilder) -> None:
-        self.builder = builder
-        self.subjects: list[str] = []
-        self._where = Where()
-        self._speaker: str | None = None
-
-    def read(self, text: str, where: Where, speaker: str | None = None) -> Direction:
-        self._where, self._speaker = where, speaker
+    def read(
+        self,
+        text: str,
+        where: Where,
+        speaker: str | None = None,
+        strict: bool = False,
+        but: tuple[str, ...] = (),
+    ) -> Direction:
+        """`strict` is for brackets that may be part of a spoken line."""
+        reading = _Reading(where, speaker, strict, but=but)
         if speaker:
-            self.subjects = [speaker]
-        if cut := self.read_cut(text, where):
-            return Direction((cut,), understood=True)
-        clauses = _clauses(split_words(text, self.builder))
-        direction = Direction(meanwhile=bool(clauses and clauses[0].joiners & _WHILE))
-        steps: list[list[SceneBody]] = []
-        waiting: list[str] = []  # "Mia" in "Mia and Leo bow"
-        for clause in clauses:
-            if clause is not clauses[-1] and self._is_only_a_name(clause.words):
-                waiting.append(" ".join(clause.words))
-                continue
-            before = self.subjects
-            body = self._clause(clause.words, waiting, direction)
-            waiting = []
-            others = clause.joiners & _AND and not set(before) & set(self.subjects)
-            if steps and (clause.joiners & _WHILE or others) and not clause.joiners & _THEN:
-                steps[-1].append(body)
-            elif steps and clause.joiners & _AND and _only_moods(body):
-                steps.insert(-1, [body])  # "waves and smiles" smiles while waving
+            self.story.subjects = [self.story.name(speaker)]
+        words = split_words(text, self.builder)
+        if not any(c.isalnum() for c in text):
+            self._doubt(reading, [text])
+        for sentence in _sentences(words):
+            if block := read_camera(sentence, self.story, where):
+                reading.steps.append([(block,)])
+                reading.direction.understood = True
             else:
-                steps.append([body])
-        direction.body = tuple(block for step in steps for block in model.side_by_side(step))
-        if not clauses:
-            self._not_understood([text])
-        return direction
+                self._sentence(reading, sentence)
+        for code, says, fix in reading.doubts[: 1 if self.story.is_prose else None]:
+            self.builder.warn(code, says, fix, where)
+        body = tuple(block for step in reading.steps for block in model.side_by_side(step))
+        return replace(reading.direction, body=body)
 
-    def read_cut(self, text: str, where: Where, announced: bool = False) -> model.Cut | None:
-        """A camera direction. `announced` is for a line that starts with "Cut:"."""
-        text = re.sub(r"(?i)\b(close|two|2|wide)-(?=up|shot)", r"\1 ", text)
-        words = split_words(re.sub(r"(?i)\bzooms? (in|out)", r"zoom_\1", text), self.builder)
-        kinds, names = [], []
-        for index, word in enumerate(each.lower() for each in words):
-            if kind := english.SHOTS.get(word.replace("_", " ")):
-                kinds.append(kind)
-            elif (key := self.builder.known(word)) and (announced or index):
-                names.append(key)
-            elif word not in _CAMERA_WORDS and word not in english.FILLERS:
-                return None
-        if not kinds and not (names and (announced or words[0].lower() in ("cut", "camera"))):
-            return None
-        shot: model.CutKind = kinds[0] if kinds else "close" if len(names) == 1 else "two"
-        return model.Cut(shot, tuple(names), where=where)
+    def hear(self, speakers: Iterable[str]) -> None:
+        for key in speakers:
+            self.story.name(key)
 
-    def _is_only_a_name(self, words: list[str]) -> bool:
-        words = words[1:] if len(words) == 2 and words[0].lower() in ("the", "both") else words
-        if len(words) != 1:
-            return False
-        return bool(self.builder.known(words[0])) or self._is_new_name(words[0])
+    def close(self) -> None:
+        """At the end of a scene."""
+        if self._opened:
+            says = "a door that opens by itself is acted only when somebody then enters"
+            self.builder.warn("unknown-direction", says, "say who opens it", self._opened[1])
+        self._opened = None
 
-    def _is_new_name(self, word: str) -> bool:
-        if (
-            self._speaker
-            or not word[0].isupper()
-            or word.lower() in english.PRONOUNS | english.NOT_PEOPLE
-        ):
-            return False
-        return read_phrase([word], self.builder).unknown == [word]
+    def _sentence(self, reading: _Reading, words: list[str]) -> None:
+        subjects = SubjectReader(self.story, reading.speaker)
+        clauses = clauses_of(words, self.builder)
+        if not reading.steps and clauses and "while" in clauses[0].joiners:
+            reading.direction.meanwhile = True
+        reading.last, at = None, 0
+        while at < len(clauses):
+            clause = clauses[at]
+            before = self.story.subjects
+            subject, used = subjects.read(clauses, at, reading.last is not None)
+            at += used
+            only_leads = at < len(clauses) and "to" in clauses[at].joiners
+            try:
+                body = self._clause(reading, clause, subject, only_leads)
+            except Misfit as misfit:
+                reading.lost = reading.lost or (subject.is_unknown and not reading.speaker)
+                self._doubt(reading, subject.written, str(misfit))
+                continue
+            body = tuple(replace(block, where=reading.where) for block in body)
+            reading.direction.understood = True
+            self.story.note(body)
+            self._add(reading, clause, body, set(before).isdisjoint(self.story.subjects))
 
-    def _split_subject(self, words: list[str]) -> tuple[list[str], list[str]]:
-        """The names that a clause starts with, and its other words."""
-        first = words[0].lower()
-        if first == "the" and len(words) > 1 and (key := self._the(words[1])):
-            return [key], words[2:]
-        article = words[0] == "a" and len(words) > 1
-        if self.builder.known(first) and not article and not (self._speaker and len(words) == 1):
-            return [words[0]], words[1:]
-        if first in english.EVERYONE_WORDS:
-            return [EVERYONE], words[1:]
-        if first in english.PRONOUNS:
-            plural = first in ("they", "both") and len(self.subjects) < 2
-            return [EVERYONE] if plural else [], words[1:]
-        count = 0
-        while count < min(3, len(words) - 1) and self._is_new_name(words[count]):
-            count += 1
-        return ([" ".join(words[:count])] if count else []), words[count:]
-
-    def _the(self, word: str) -> str | None:
-        return self.builder.known(word) or self.builder.called(word)
-
-    def _clause(self, words: list[str], waiting: list[str], direction: Direction) -> SceneBody:
-        named, rest = self._split_subject(words)
-        named = [re.sub(r"(?i)^(the|both) ", "", name) for name in waiting] + named
-        phrase = read_phrase(rest, self.builder)
-        if named and not rest and direction.understood:
-            return ()  # the second name in "waves to Leo and Sam"
-        self._adopt_new_names(phrase, rest)
-        verb_first = not named and not self._speaker and "to" not in phrase.fillers
-        if verb_first and phrase.kind in ("enter", "exit"):
-            named, phrase.names = phrase.names, []  # "Enter Mia"
-        if phrase.kind == "wait" or (phrase.seconds and not phrase.kind and not phrase.look):
-            body: SceneBody = (model.SceneWait(phrase.seconds or _PAUSE, where=self._where),)
-        elif self._speaker and not named and not phrase.kind and phrase.names:
-            direction.to = phrase.names[0]
-            body = self._blocks(self._speaker, replace(phrase, names=[]), None)
-        elif _means_something(phrase) and (named or self.subjects):
-            keys = [n if n == EVERYONE else self.builder.character(n, self._where) for n in named]
-            self.subjects = list(dict.fromkeys(keys)) or self.subjects
-            body = self._for_each_subject(phrase)
+    def _add(self, reading: _Reading, clause: Clause, body: SceneBody, others: bool) -> None:
+        steps, joiners = reading.steps, clause.joiners
+        goes_with = bool(
+            steps and joiners & {"and", "comma", "ing", "with"} and "then" not in joiners
+        )
+        is_meanwhile = bool(steps and "while" in joiners and "then" not in joiners)
+        leaves = steps and any(isinstance(it, model.Exit) for each in steps[-1] for it in each)
+        describes = "and" not in joiners and not others
+        if not body:
+            return
+        if goes_with and describes and (leaves or all(map(_is_held, body))):
+            steps.insert(-1, [body])  # "comes in, carrying a bag" has it from the start
+        elif is_meanwhile or (goes_with and others):
+            steps[-1].append(body)
+        elif goes_with and all(isinstance(block, model.Mood) for block in body):
+            steps.insert(-1, [body])  # "waves and smiles" smiles while waving
         else:
-            self._not_understood([*waiting, *words])
+            steps.append([body])
+
+    def _clause(
+        self, reading: _Reading, clause: Clause, subject: Subject, only_leads: bool
+    ) -> SceneBody:
+        story, words = self.story, subject.rest
+        if "with" in clause.joiners:  # "with a sigh"
+            words = ["give", *words]
+        phrase = read_phrase(words, self.builder, reading.speaker is not None, reading.strict)
+        if subject.things:
+            return self._about_things(reading, subject, phrase)
+        if self._repeats(reading, clause, subject, phrase) and reading.last:
+            phrase = _with_objects(reading.last, phrase.mentions)
+        self._adopt_new_names(reading, phrase)
+        last, reading.last = reading.last, replace(phrase, mentions=list(phrase.mentions))
+        if phrase.negated or (reading.lost and not subject.names):
+            raise Misfit
+        if not subject.names and (body := self._about_nobody(reading, phrase, last)) is not None:
+            self._check(reading, subject, phrase)
+            return body
+        names = subject.names or self._named_after_verb(reading, phrase)
+        if not names and not story.subjects:
+            raise Misfit
+        keys = [n if n == EVERYONE else self.builder.character(n, reading.where) for n in names]
+        if keys:
+            story.subjects, reading.but = list(dict.fromkeys(keys)), subject.but
+            reading.lost = False
+        if phrase.kind in handling.GESTURES and story.subjects == [EVERYONE]:
+            is_pair = subject.is_pronoun or len(self.builder.cast) == 2
+            story.subjects = story.named[1::-1] if is_pair and story.named[1:] else story.subjects
+        for key in reversed(story.subjects):
+            story.name(key)
+        if only_leads and not phrase.mentions and not phrase.side and _only_sets_off(phrase):
             return ()
-        if phrase.unknown:
-            says = f"{quoted(' '.join(phrase.unknown))} in {quoted(' '.join(words))} is not "
-            says += "understood, and only the rest is acted"
-            fix = "take those words out, or name a character, a side or a time in their place"
-            self.builder.warn("unknown-words", says, fix, self._where)
-        direction.understood = True
-        return body
+        return self._for_each_subject(reading, subject, phrase)
 
-    def _adopt_new_names(self, phrase: Phrase, words: list[str]) -> None:
-        """Leo joins the cast in "walks to Leo" and "Enter Leo", but not in "walks to the Sea"."""
-        for before, word in pairwise(words):
-            follows = before.lower() in ("to", "at", "toward", "towards", "enter")
-            if phrase.kind and follows and word in phrase.unknown and word.istitle():
-                phrase.unknown.remove(word)
-                phrase.names.append(self.builder.character(word, self._where))
-            elif before.lower() == "the" and word in phrase.unknown and (key := self._the(word)):
-                phrase.unknown.remove(word)
-                phrase.names.append(key)
-
-    def _for_each_subject(self, phrase: Phrase) -> SceneBody:
-        mutual = {"other", "another"} & phrase.fillers and len(self.subjects) > 1
+    def _for_each_subject(self, reading: _Reading, subject: Subject, phrase: Phrase) -> SceneBody:
         branches = []
-        for index, who in enumerate(self.subjects):
-            target = self.subjects[index - 1] if mutual else next(iter(phrase.names), None)
-            branches.append(self._blocks(who, phrase, None if target == EVERYONE else target))
+        for who in self.story.subjects:
+            own = replace(phrase, mentions=list(phrase.mentions))
+            part = Part(who, own, self.story, reading.where, reading.speaker is not None)
+            blocks = (self._finished(reading, block) for block in act(part))
+            branches.append(tuple(blocks))
+            self._check(reading, subject, own)
+        if phrase.kind in handling.GESTURES:  # nobody can hug two at once
+            return tuple(block for branch in branches for block in branch)
         return model.side_by_side(branches)
 
-    def _blocks(self, who: str, phrase: Phrase, target: str | None) -> SceneBody:
-        mood: SceneBody = ()
-        if phrase.look:
-            passing = self._speaker is not None
-            mood = (model.Mood(who, phrase.look, passing, phrase.strength, where=self._where),)
-        return mood + tuple(
-            replace(block, where=self._where) for block in self._action(who, phrase, target)
+    def _finished(self, reading: _Reading, block: model.SceneBlock) -> model.SceneBlock:
+        if isinstance(block, model.Acted) and block.who == EVERYONE:
+            block = replace(block, but=reading.but)
+        if isinstance(block, model.Enter) and self._opened:
+            block, self._opened = replace(block, through=self._opened[0]), None
+        return replace(block, where=reading.where)
+
+    def _repeats(self, reading: _Reading, clause: Clause, subject: Subject, phrase: Phrase) -> bool:
+        """Whether this is the second object in "hugs Bo and Cy"."""
+        if phrase.kind or phrase.look or subject.names or not phrase.mentions:
+            return False
+        first, last = phrase.mentions[0], reading.last
+        is_an_object = not first.preposition and (first.kind != "unknown" or first.article)
+        return bool(is_an_object and clause.joiners & {"and", "comma"} and last and last.mentions)
+
+    def _about_nobody(
+        self, reading: _Reading, phrase: Phrase, last: Phrase | None
+    ) -> SceneBody | None:
+        """A pause, a manner, or whom a line is for. None for anything else."""
+        if phrase.kind == "wait" or (phrase.seconds and not phrase.kind and not phrase.look):
+            seconds = phrase.seconds or _PAUSE * (2 if "long" in phrase.verb else 1)
+            return (model.SceneWait(seconds),)
+        if phrase.kind:
+            return None
+        if reading.speaker:
+            part = Part(reading.speaker, phrase, self.story, reading.where, True)
+            to = part.aim(("to", "at")) if phrase.find((*SOMEONE, "viewer"), ("to", "at")) else None
+            to = (
+                to
+                or part.someone("")
+                or (model.CAMERA if phrase.take(("viewer",), ("",)) else None)
+            )
+            to_nobody = phrase.take(("self", "everyone"), ("to",)) or (
+                "to" in phrase.fillers and "all" in phrase.fillers
+            )
+            reading.direction.to = reading.direction.to or to
+            phrase.has_manner = phrase.has_manner or bool(to or to_nobody)
+        is_manner = phrase.has_manner and not (phrase.look or phrase.mentions or phrase.side)
+        return () if is_manner and not phrase.unknown else None
+
+    def _named_after_verb(self, reading: _Reading, phrase: Phrase) -> list[str]:
+        """As in "Enter Mia"."""
+        if reading.speaker or phrase.kind not in ("enter", "exit"):
+            return []
+        if "all" in phrase.fillers or phrase.take(("everyone",), ("",)):
+            return [EVERYONE]
+        found = phrase.take(("character",), ("",))
+        return [found.noun] if found else []
+
+    def _adopt_new_names(self, reading: _Reading, phrase: Phrase) -> None:
+        """Leo joins the cast in "walks to Leo" and "Enter Leo", but not in "walks to the Sea"."""
+        for at, it in enumerate(phrase.mentions):
+            follows = it.preposition in ("to", "at") or (
+                not it.preposition and phrase.kind in ("enter", *handling.GESTURES)
+            )
+            is_a_name = it.kind == "unknown" and not it.article and it.written.istitle()
+            if phrase.kind and follows and is_a_name and not self.story.is_prose:
+                key = self.builder.character(it.written, reading.where)
+                phrase.mentions[at] = replace(it, kind="character", noun=key)
+
+    def _about_things(self, reading: _Reading, subject: Subject, phrase: Phrase) -> SceneBody:
+        first = subject.things[0]
+        part = Part("", phrase, self.story, reading.where)
+        prop = part.prop_of(first) if first.kind in SOMETHING else None
+        if prop and prop.is_door and "open" in (phrase.kind, *(it.noun for it in phrase.mentions)):
+            self._opened = (part.thing(first), reading.where)
+            return ()
+        is_there = any(not _BEING.isdisjoint(english.plain_forms(it)) for it in phrase.fillers)
+        is_placed = phrase.side or phrase.find(
+            (*SOMEONE, "thing", "ground", "place"), ("on", "in", *NEAR)
         )
+        lies = phrase.verb in _LYING_THERE or (not phrase.kind and (is_placed or subject.is_there))
+        if (
+            phrase.negated
+            or phrase.look
+            or not lies
+            or (is_there and not is_placed and phrase.mentions)
+        ):
+            raise Misfit
+        blocks: SceneBody = ()
+        for thing in subject.things:
+            own = replace(phrase, mentions=list(phrase.mentions))
+            if leftovers(own)[0] and not own.find(SOMETHING, ("",)):
+                raise Misfit
+            blocks += handling.lay(thing, own, self.story, reading.where)
+            self._check(reading, subject, own)
+        return blocks
 
-    def _action(self, who: str, phrase: Phrase, target: str | None) -> SceneBody:
-        side = english.SIDES.get(phrase.side or "")
-        if phrase.kind in ("enter", "exit", "flee"):
-            return self._travel(who, phrase, target)
-        if phrase.kind == "move":
-            return self._move(who, phrase, target)
-        if phrase.kind == "face" or (phrase.look and target):
-            if phrase.look and not (target or side):
-                return ()  # "looks happy"
-            return (model.FaceToward(who, target, side, "away" in phrase.fillers),)
-        return self._travel(who, phrase, target) if _names_a_spot(phrase) else ()
+    def _check(self, reading: _Reading, subject: Subject, phrase: Phrase) -> None:
+        """An object that the verb cannot take stops it. Other words are only left out."""
+        objects, others = leftovers(phrase)
+        if objects:
+            raise Misfit(f'"{phrase.verb}" does not go with "{objects[0]}"' if phrase.verb else "")
+        if others:
+            says = f"{quoted(' '.join(others))} in {quoted(' '.join(subject.written))} is not "
+            says += "understood, and only the rest is acted"
+            fix = "take those words out, or name a character, a thing, a side or a time instead"
+            reading.doubts.append(("unknown-words", says, fix))
 
-    def _travel(
-        self, who: str, phrase: Phrase, target: str | None, named: Move | None = None
-    ) -> SceneBody:
-        gait = named or usual_move("fleeing" if phrase.kind == "flee" else "walking")
-        side, words = english.SIDES.get(phrase.side or ""), phrase.fillers
-        target = None if target == CAMERA else target
-        if phrase.kind == "enter" or (named and _comes_on(phrase)):
-            return (model.Enter(who, gait, side, Spot(beside=target), phrase.speed),)
-        leaves = words & {"off", "out", "away", "offstage"} and not target and not phrase.backward
-        if phrase.kind in ("exit", "flee") or leaves:
-            return (model.Exit(who, gait, side, phrase.speed),)
-        if named and phrase.seconds and not target and not phrase.side:
-            return (model.Does(who, gait, phrase.seconds, speed=phrase.speed),)
-        share = english.SHARES.get(phrase.side or "")
-        away = phrase.backward or "away" in words or ("back" in words and "to" not in words)
-        return (model.Go(who, Spot(target, share, away=away), gait, phrase.speed),)
-
-    def _move(self, who: str, phrase: Phrase, target: str | None) -> SceneBody:
-        move = self.builder.move(phrase.move, self._where)
-        settings = dict(phrase.settings)
-        if phrase.seat is not None and "on" in move.program.values:
-            settings.setdefault("on", phrase.seat)
-        move = set_up(move, settings, self._where)
-        traits = traits_of(move)
-        if traits.travels:
-            return self._travel(who, phrase, target, move)
-        does = model.Does(who, move, phrase.seconds, phrase.times, phrase.speed, phrase.mirror)
-        if (traits.sits_down or traits.stands_up) and _names_a_spot(phrase):
-            there = self._travel(who, Phrase(side=phrase.side), target)
-            return there if traits.stands_up else (*there, does)
-        side = english.SIDES.get(phrase.side or "")
-        if side and not phrase.fillers & {"hand", "arm"}:
-            return (model.FaceToward(who, side=side), does)
-        return (replace(does, toward=target, mirror=does.mirror != (side == "left")),)
-
-    def _not_understood(self, words: list[str]) -> None:
+    def _doubt(self, reading: _Reading, words: list[str], why: str = "") -> None:
         says = f"the direction {quoted(' '.join(words))} is not understood, and is not acted"
-        self.builder.warn("unknown-direction", says, _EXAMPLES, self._where)
+        reading.doubts.append(("unknown-direction", f"{says}: {why}" if why else says, _EXAMPLES))
 
 
-def _clauses(words: list[str]) -> list[_Clause]:
-    clauses = [_Clause()]
+def _sentences(words: list[str]) -> list[list[str]]:
+    sentences: list[list[str]] = [[]]
     for word in words:
-        if word.lower() not in _AND | _WHILE | _THEN:
-            clauses[-1].words.append(word)
-            continue
-        if clauses[-1].words:
-            clauses.append(_Clause())
-        clauses[-1].joiners.add(word.lower())
-    return [clause for clause in clauses if clause.words]
+        if word.lower() in _SENTENCE_ENDS:
+            sentences.append([])
+        else:
+            sentences[-1].append(word)
+    return [sentence for sentence in sentences if sentence]
 
 
-def _means_something(phrase: Phrase) -> bool:
-    if {"not", "never", "no"} & {word.lower() for word in phrase.unknown}:
-        return False
-    if any(re.search("n['’]t$", word) for word in phrase.unknown):
-        return False
-    if phrase.kind == "face":  # "looks at the sea" gives nowhere to look
-        aimed = phrase.names or phrase.side or phrase.look
-        return bool(aimed or phrase.fillers & {"around", "round", "away", "back", "other"})
-    if phrase.by_name and (phrase.names or phrase.unknown or phrase.fillers & english.BODY_PARTS):
-        return False  # "hits Bob", "shakes hands" and "rolls her eyes" are not those moves
-    if phrase.verb == "stop" and phrase.unknown:  # "stops dancing"
-        return False
-    return bool(phrase.kind or phrase.look or (_names_a_spot(phrase) and not phrase.unknown))
+def _with_objects(phrase: Phrase, objects: list[Mention]) -> Phrase:
+    """The same act, done to another."""
+    is_someone = objects[0].kind in SOMEONE
+    alike = [it for it in phrase.mentions if (it.kind in SOMEONE) == is_someone]
+    if not alike:
+        raise Misfit
+    kept = [it for it in phrase.mentions if it is not alike[-1]]
+    new = replace(objects[0], preposition=alike[-1].preposition)
+    return replace(phrase, mentions=[*kept, new, *objects[1:]], unknown=[])
 
 
-def _names_a_spot(phrase: Phrase) -> bool:
-    near = phrase.fillers & {"next", "beside", "near", "by", "with"}
-    return bool(phrase.side or (phrase.names and near))
+def _is_held(block: model.SceneBlock) -> bool:
+    if isinstance(block, model.SceneTogether):
+        return all(_is_held(each) for branch in block.branches for each in branch)
+    return isinstance(block, model.Handle) and block.action == "hold"
 
 
-def _comes_on(phrase: Phrase) -> bool:
-    if phrase.names and "from" not in phrase.fillers:
-        return "in" in phrase.fillers and CAMERA not in phrase.names
-    return bool(phrase.fillers & {"in", "on"} or (phrase.side and "from" in phrase.fillers))
-
-
-def _only_moods(body: SceneBody) -> bool:
-    return all(isinstance(block, model.Mood) for block in body)
+def _only_sets_off(phrase: Phrase) -> bool:
+    """The first verb of "turns to leave" and "goes to sit down" adds nothing to the second."""
+    comes_or_goes = phrase.fillers & {"in", "out", "off", "away", "back"}
+    return phrase.verb in ("turn", "go", "come", "move", "walk", "crouch") and not comes_or_goes

@@ -13,6 +13,8 @@ from ...language.reading import json_in
 from ...problems import InputError, Where, refuse
 from ..model import Cartoon
 from .builder import CartoonBuilder, key_of
+from .fountain import read_fountain
+from .fountain_elements import elements_of, is_scene_heading
 from .json_cartoon import read_json_cartoon
 from .script import read_script
 from .script_lines import ScriptLine, heading_of, labelled, split_lines
@@ -23,6 +25,7 @@ _MOVE_START = re.compile(r"(?i)(when\s+it\s+starts|the\s+program,\s+line\s+by\s+
 _MOVE_LINE = re.compile(
     r"(?i)(at\s+the\s+same\s+time|forever)\W*|settings\s*:\s*\w+\s*=.*|glide\s.*\sover\s.*\d.*"
 )
+SCREENPLAY_SUFFIXES = (".fountain", ".spmd")
 _LINES_TO_TELL = 500
 _MOVE_HEADINGS = (
     *("name", "id", "slug", "version", "license", "author"),
@@ -44,10 +47,12 @@ def is_cartoon(data: bytes | str) -> bool:
     headings = {heading_of(found[1]) for line in lines if (found := labelled(line))}
     if headings & {"cast", "place"}:
         return True
+    if any(is_scene_heading(line.marked.strip()) for line in lines):
+        return True
     if _holds(_MOVE_LINE, lines):
         return False
     mostly = sum(map(_is_script_line, lines)) * 2 >= len(lines)
-    return "title" in headings or mostly or _is_script_line(lines[0])
+    return "title" in headings or mostly or _is_script_line(lines[0]) or _is_screenplay(text)
 
 
 def is_cartoon_file(path: str | Path) -> bool:
@@ -68,11 +73,10 @@ def read_cartoon(data: bytes | str, source: str = "", folder: Path | None = None
     if move and not is_cartoon(text):
         says, fix = "this is a move, not a cartoon", "import it as a move"
         raise refuse("wrong-kind", says, fix, Where(1, 1), source)
-    return (
-        read_script(text, builder)
-        if found is None
-        else read_json_cartoon(load_json(found, source), builder)
-    )
+    if found is not None:
+        return read_json_cartoon(load_json(found, source), builder)
+    is_screenplay = _is_screenplay(text, source.lower().endswith(SCREENPLAY_SUFFIXES))
+    return read_fountain(text, builder) if is_screenplay else read_script(text, builder)
 
 
 def read_cartoon_file(path: str | Path) -> Cartoon:
@@ -86,6 +90,33 @@ def _json_of(text: str) -> str | None:
         return None
     before = _first_lines(text[: max(text.find(found.lstrip()), 0)])
     return None if sum(map(_is_script_line, before)) > 1 else found
+
+
+def _is_screenplay(text: str, named_so: bool = False) -> bool:
+    """Whether more of its speech is under a name than after one."""
+    elements = list(islice(elements_of(text), _LINES_TO_TELL))
+    kinds = [element.kind for element in elements]
+    lines = [line for it in elements if it.kind != "speech" for line in it.lines]
+    lines += [
+        line
+        for it in elements
+        if it.kind == "speech" and labelled(it.lines[0])
+        for line in it.lines
+    ]
+    cues = sum(
+        it.kind == "speech" and not labelled(it.lines[0]) and it.lines[0].marked.lstrip()[:1] != "["
+        for it in elements
+    )
+    labels = [heading_of(found[1]) for line in lines if (found := labelled(line)) and found[3]]
+    others = labels.count(None) + sum(line.marked.lstrip().startswith("[") for line in lines)
+    if named_so or "heading" in kinds:
+        return cues >= others - (2 if cues else 0)
+    is_ours = any(
+        heading_of(it[1]) in ("cast", "place")
+        for line in _first_lines(text)
+        if (it := labelled(line))
+    )
+    return cues > others and not is_ours
 
 
 def _first_lines(text: str) -> list[ScriptLine]:

@@ -19,6 +19,7 @@ from .. import model
 from ..model import SceneBlock, SceneBody, Spot
 from . import vocabulary as english
 from .builder import SOUND_SUFFIXES, CartoonBuilder, key_of, quoted, set_up
+from .camera_words import SHOTS
 
 _SECONDS = ("seconds", "for", "over", "duration", "length", "time", "secs", "s")
 _MOVE = ("behaviour", "behavior", "move")
@@ -96,7 +97,7 @@ class SceneBlockReader:
         text = (fields.text("text") or "") if recording else fields.needed_text("text")
         during: SceneBody = ()
         if fields.name("mood", "look"):
-            during += (replace(_mood_of(who, fields), passing=True, where=fields.where),)
+            during += (replace(_mood_of(who, fields), where=fields.where),)
         if fields.name("does", *_MOVE):
             during += (model.Does(who, self._move(fields, "does", *_MOVE), where=fields.where),)
         to, unseen = self._target(fields, "to"), fields.flag("off")
@@ -199,7 +200,7 @@ class SceneBlockReader:
             return model.Cut("wide" if not on else "close" if len(on) == 1 else "two", on)
         if key := self.builder.known(word):
             return model.Cut("close", (key,))
-        if shot := english.SHOTS.get(re.sub(r"(?<=.)[-_ ]?(shot|up)$", "", word.lower())):
+        if shot := SHOTS.get(re.sub(r"(?<=.)[-_ ]?(shot|up)$", "", word.lower())):
             return model.Cut(shot, on)
         if key_of(word) in (*self.places, *place_names()):
             return model.Backdrop(self.place(word, fields.at(*kinds)))

@@ -4,24 +4,24 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ... import limits
 from ...files.typography import SPACES
 from ...language.spelling import LINE_BREAK
 from ...problems import Where
-from .builder import key_of
+from . import vocabulary as english
+from .verbs import is_verb
 
-HEADINGS = {
-    "title": "title",
-    **dict.fromkeys(("cast", "characters"), "cast"),
-    **dict.fromkeys(("place", "scene", "setting", "location"), "place"),
-    **dict.fromkeys(("cut", "cut to", "camera", "shot"), "cut"),
-    **dict.fromkeys(("sound", "sfx"), "sound"),
-    **{word: word for word in ("caption", "music", "wait", "version")},
-}
+HEADINGS: dict[str, str] = english.meanings("headings")
+BRACKETED = r"(?:[^()]|\([^()]*\))*+"  # may hold one more pair, as "Take (2).wav" does
+HIDDEN = "\0"  # stands for a letter that is not shown, so that columns hold
 # A name, directions in brackets before the colon if any, and the rest of the line.
-_LABELLED = re.compile(r"([^:()\[\]]{1,80}?)\s*((?:\([^()]*\)\s*)*):\s*(.*)")
-_BLANKS = "\t\u200b\ufeff" + SPACES
+_LABELLED = re.compile(r"([^:()\[\]]{1,80}?)\s*((?:\([^()]*\)\s*)*):(?!//|(?<=\d:)\d\d)\s*(.*)")
+_EMPHASIS = re.compile(r"(?<![\w*\\])(\*{1,3}|_{1,3})(?![\s*])(.{0,2000}?[^\s\\])\1(?![^\W_])")
+# As in a chat: "*waves* Hello".
+_STARRED_ACT = re.compile(r"(?:(?<=[:.!?] )|(?<=:))\*([a-z]+s\b[^*()]{0,60})\*(?![\w*])")
+_BLANKS = HIDDEN + " \t\u200b\ufeff" + SPACES
 _MARKS = str.maketrans("：（）［］【】", ":()[][]") | dict.fromkeys(map(ord, _BLANKS), " ")
 _DECORATION = re.compile(r"^(?:[-*•>]|\d{1,4}[.)])\s+|^\*\*|\*\*(?=\s*:)|(?<=:)\*\*")
 _FENCES = ("```", "~~~")
@@ -38,22 +38,43 @@ class ScriptLine:
     text: str
     marked: str
     indented: bool
+    is_words: bool = False  # what stands before its colon is no name
+    goes_on: bool = False  # from the line above
 
     def at(self, index: int | None = None) -> Where:
         start = len(self.marked) - len(self.marked.lstrip())
         return Where(self.number, 1 + (start if index is None else index))
 
 
+def shown(text: str) -> str:
+    return text.replace(HIDDEN, "")
+
+
+def script_line(number: int, raw: str) -> ScriptLine:
+    """With the marks of emphasis hidden."""
+    text = raw
+    for _ in range(3 if len(raw) <= 2 * limits.MAX_LINE_CHARACTERS else 0):  # they may nest
+        text = _EMPHASIS.sub(lambda it: HIDDEN * len(it[1]) + it[2] + HIDDEN * len(it[1]), text)
+    text = re.sub(r"\\(?=[*_])(?!\S*\.\w)", HIDDEN, text)
+    return ScriptLine(number, text, text.translate(_MARKS).rstrip(), raw[:1] in tuple(_BLANKS[1:]))
+
+
 def split_lines(text: str) -> Iterator[ScriptLine]:
     """The lines that say something. Bullets and bold marks are blanked, so columns hold."""
     for number, raw in enumerate(LINE_BREAK.split(text), 1):
-        marked = raw.translate(_MARKS).rstrip()
-        body = marked.lstrip()
-        if any(c.isalnum() for c in body) and not body.startswith(("#", "//", *_FENCES)):
-            indent = len(marked) - len(body)
+        if not any(c.isalnum() for c in raw):
+            continue
+        line = script_line(number, _STARRED_ACT.sub(_as_brackets, raw.replace(HIDDEN, " ")))
+        body = line.marked.lstrip()
+        if not body.startswith(("#", "//", *_FENCES)):
             label, colon, rest = body.partition(":")
             head = _DECORATION.sub(lambda found: " " * len(found[0]), label + colon + rest[:2])
-            yield _uncommented(ScriptLine(number, raw, " " * indent + head + rest[2:], indent > 0))
+            marked = (head + rest[2:]).rjust(len(line.marked))
+            yield _uncommented(replace(line, marked=marked))
+
+
+def _as_brackets(found: re.Match[str]) -> str:
+    return f"({found[1]})" if is_verb(found[1].split()) else found[0]
 
 
 def fenced_lines(text: str) -> set[int]:
@@ -68,11 +89,12 @@ def labelled(line: ScriptLine) -> re.Match[str] | None:
     """The parts of a "Name: words" line."""
     start = line.at().column - 1
     found = _LABELLED.fullmatch(line.marked, start)
-    return found if found and len(found[1].split()) <= 5 else None
+    return found if found and len(found[1].split()) <= 8 and not line.is_words else None
 
 
 def heading_of(label: str) -> str | None:
-    return HEADINGS.get(re.sub(r"(?<=^scene) \d+$", "", key_of(label)))
+    words = english.plain_words(label)
+    return HEADINGS.get(re.sub(r"(?<=^scene) (\d+|one|two|three|four|five|six)$", "", words))
 
 
 def _uncommented(line: ScriptLine) -> ScriptLine:
@@ -80,11 +102,11 @@ def _uncommented(line: ScriptLine) -> ScriptLine:
         return line
     found = labelled(line)
     if found:
-        shown = heading_of(found[1]) in (None, "title", "caption")
+        is_shown = heading_of(found[1]) in (None, "title", "caption", "text")
     else:
-        shown = not line.marked.lstrip().startswith(("[", "("))
-    comment = _COMMENT_AFTER_WORDS.search(line.text) if shown else _COMMENT.search(line.marked)
+        is_shown = not line.marked.lstrip().startswith(("[", "("))
+    comment = _COMMENT_AFTER_WORDS.search(line.text) if is_shown else _COMMENT.search(line.marked)
     if comment is None:
         return line
     end = comment.start()
-    return ScriptLine(line.number, line.text[:end], line.marked[:end].rstrip(), line.indented)
+    return replace(line, text=line.text[:end], marked=line.marked[:end].rstrip())

@@ -40,6 +40,32 @@ def is_all_description(text: str) -> bool:
     return not terms[0].means.role or terms[0].phrase in ("a", "an")
 
 
+def is_mostly_description(text: str) -> bool:
+    """As "a small, cheeky dog" is, and "I want a dog" is not."""
+    terms = [term for term in terms_of(text) if not term.means.role]
+    is_known = [not term.is_unknown for term in terms]
+    return not wishes_in(text).is_empty and 2 * sum(is_known) > len(terms)
+
+
+def describing_words(prose: str) -> str:
+    """The parts of an introduction that say how someone looks, without their unknown words."""
+    kept = []
+    for part in prose.split(","):
+        terms = terms_of(part)
+        if terms and (terms[0].is_unknown or len(terms) == 1 or not terms[-1].is_unknown):
+            terms = [term for term in terms if not term.is_unknown]
+        else:  # "long face" says nothing of hair
+            terms = terms[: next((at for at, it in enumerate(terms) if it.is_unknown), None)]
+            while terms and not (
+                terms[-1].is_someone or terms[-1].is_thing or terms[-1].means.setting
+            ):
+                terms.pop()
+        words = " ".join(part[term.start : term.end] for term in terms)
+        if not (wishes := wishes_in(words)).is_empty and not wishes.doubts:
+            kept.append(words)
+    return ", ".join(kept)
+
+
 def body_called(word: str) -> str | None:
     """The body that is meant by "the puppy" or "the teacher"."""
     terms = terms_of(word)

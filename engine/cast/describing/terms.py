@@ -11,7 +11,7 @@ from ...files.typography import DASHES, INVISIBLE
 from .measures import measure_at
 from .vocabulary import WORD, Meaning, meanings, phrase_of
 
-_PLAIN = str.maketrans("’‘′´`“”″、", "'''''\"\"\",") | dict.fromkeys(map(ord, DASHES), "-")
+_PLAIN = str.maketrans("’‘′´`“”″、،", "'''''\"\"\",,") | dict.fromkeys(map(ord, DASHES), "-")
 _PLAIN |= dict.fromkeys(map(ord, INVISIBLE), " ")
 _ID = re.compile(r"\bc4c:(?:\w+:)?")  # as in c4c:char:dog
 _HEX = re.compile(r"#(?:[0-9a-f]{3}){1,2}\b|(?=[a-f]*[0-9])[0-9a-f]{6}\b|[a-f][0-9]{2}\b")
