@@ -83,6 +83,7 @@ def test_a_model_is_held_by_its_shape_or_as_its_namesake_is():
     assert (stick.carry, stick.upright, stick.lies) == ("hand", False, True)
     assert (beaker.carry, beaker.upright, beaker.girth) == ("hand", True, 0.05)
     assert (crate.carry, crate.grip, crate.girth) == ("both", (0, 0, 0.15), 0.2)
+    assert prop_for_size((0.9, 0.05, 0.05), None).carry == "hand"
     bottle = prop_for_size((0.1, 0.1, 0.5), find_prop("bottle"))
     assert bottle.use == "drink" and bottle.sip == pytest.approx((0, 0, 0.5), abs=0.002)
     assert not prop_for_size((1, 0.1, 2), find_prop("door")).is_door

@@ -189,6 +189,15 @@ def test_a_model_is_brought_to_size(blender, tmp_path, scale, size, longest):
     assert np.ptp(points(blender, model), axis=0) == pytest.approx(measures, abs=1e-4)
 
 
+def test_a_model_that_had_an_outline_is_not_buried_in_ink(blender, tmp_path):
+    added(blender, "egg", colour="#ffffff")
+    blender.ops.wm.save_as_mainfile(filepath=str(tmp_path / "egg.blend"))
+    blender.ops.wm.read_homefile(use_empty=True)
+    _, size = add_model("egg", tmp_path / "egg.blend", blender.context.scene.collection)
+    assert size == pytest.approx(find_prop("egg").size, abs=0.002)
+    assert 0.002 < colours_seen(blender, size, tmp_path)(43, 27, 46) < 0.15
+
+
 @pytest.mark.parametrize("suffix", [".glb", ".gltf", ".fbx", ".obj", ".blend", ".stl"])
 @pytest.mark.parametrize("content", [b"", b"not a model \xff\x00" * 9, None])
 def test_a_broken_model_is_refused_and_changes_nothing(blender, tmp_path, suffix, content):

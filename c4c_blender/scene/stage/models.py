@@ -14,6 +14,7 @@ from mathutils import Matrix
 from ...engine.problems import InputError, refuse
 from ...engine.staging.props.model import Point
 from ..cast.toon import restyle_objects
+from ..materials import is_outline
 from ..measure import local_points
 from ..rigs.files import borrowed_objects
 from ..typed import mesh_data
@@ -46,6 +47,8 @@ def _joined(objects: Sequence[Object]) -> Object:
     for each in objects:
         if not (each.hide_render or each in handles or each.display_type in ("WIRE", "BOUNDS")):
             each.hide_viewport = False
+            for modifier in each.modifiers:  # an old outline would become a solid shell
+                modifier.show_viewport = modifier.show_render and not is_outline(modifier)
             scene.collection.objects.link(each)
     with bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]):
         meshes = list(_meshes(bpy.context.evaluated_depsgraph_get()))

@@ -49,6 +49,8 @@ def prop_for_size(size: Point, like: Prop | None = None) -> Prop:
         return replace(prop, grip=grip, girth=girth, upright=False, lies=True)
     if min(width, depth) / 2 <= _FILLS_A_HAND and across <= 2 * _FILLS_A_HAND:
         return replace(prop, grip=(0.0, 0.0, 0.4 * height), girth=min(width, depth) / 2)
+    if max(min(width, depth), height) / 2 <= _FILLS_A_HAND:  # a stick that was modelled lying down
+        return replace(prop, grip=(0.0, 0.0, height / 2), girth=min(size) / 2)
     return replace(prop, carry="both", grip=(0.0, 0.0, height / 2), girth=width / 2)
 
 
