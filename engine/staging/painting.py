@@ -16,6 +16,7 @@ from .lighting import LIGHTS, Exposure, graded
 
 MAX_POLYGONS = 400_000
 _MAX_BAND_STEPS = 6000
+_SHEER_PLANES = 5
 _GLOW_RINGS = np.array([1.0, 0.8, 0.6, 0.4, 0.2, 0.001])
 
 Fill = tuple[Colour, Colour]  # at a shape's bottom and at its top
@@ -29,6 +30,7 @@ class Finish:
     when: tuple[Light, ...] = LIGHTS
     fills: tuple[tuple[Light, Fill], ...] = ()  # in place of the graded one
     glows: bool = False  # so no light changes it
+    lights: bool = False  # brightens what is under it, in place of covering it
     outside: bool = False  # seen through a window
     opacity: tuple[float, float] = (1.0, 1.0)  # at its bottom and at its top
 
@@ -71,6 +73,11 @@ class Coat:
     blend: Floats
     fill: Fill
     opacity: tuple[float, float] = (1.0, 1.0)
+    lights: bool = False
+
+    @property
+    def is_solid(self) -> bool:
+        return min(self.opacity) == 1 and not self.lights
 
 
 _Painted = tuple[Patch | Band, Floats, Floats]  # a shape, its polygons and their blend
@@ -93,7 +100,8 @@ def paint(
                 _check_count(count)
                 fill, (low, high) = _lit(shape, light, exposure), shape.finish.opacity
                 soft = isinstance(shape, Patch) and shape.soft
-                coats.append(Coat(polygons, blend, fill, (0.0 if soft else low, high)))
+                opacity = (0.0 if soft else low, high)
+                coats.append(Coat(polygons, blend, fill, opacity, shape.finish.lights))
     return coats
 
 
@@ -101,7 +109,7 @@ def _lit(shape: Patch | Band, light: Light, exposure: Exposure) -> Fill:
     finish, (low, high) = shape.finish, shape.fill
     if own := dict(finish.fills).get(light):
         return own
-    if finish.glows:
+    if finish.glows or finish.lights:
         return shape.fill
     exposure = "far" if finish.outside else exposure
     return graded(low, light, exposure), graded(high, light, exposure)
@@ -113,8 +121,12 @@ def _motif(motif: Motif, area: Area, light: Light) -> Iterator[_Painted]:
     for patch in patches if len(shifts) else ():
         shape, blend = _rings(patch.points) if patch.soft else _upward(patch.points)
         _check_count(len(shifts) * len(shape))
-        polygons = (shape + shifts[:, None, None]).reshape(-1, *shape.shape[1:])
-        yield patch, polygons, np.tile(blend, (len(shifts), 1))
+        # Copies that show through each other cannot share a plane.
+        sheer = patch.soft or patch.finish.lights or min(patch.finish.opacity) < 1
+        planes = min(_SHEER_PLANES if sheer else 1, len(shifts))
+        for some in (shifts[first::planes] for first in range(planes)):
+            polygons = (shape + some[:, None, None]).reshape(-1, *shape.shape[1:])
+            yield patch, polygons, np.tile(blend, (len(some), 1))
 
 
 def _upward(outline: Floats) -> tuple[Floats, Floats]:

@@ -19,7 +19,7 @@ from .lighting import LIGHTS
 from .painting import Band, Fill, Finish, Motif, Patch
 
 _SHAPES = ("oval", "box", "polygon", "blob", "line", "band", "prop", "glow")
-_FINISH = ("when", "evening", "night", "glows", "outside", "opacity")
+_FINISH = ("when", "evening", "night", "glows", "lights", "outside", "opacity")
 _FIELDS = (*_SHAPES, *_FINISH, "fill", "round", "width", "turn", "waves", "swap")
 _PLACING = ("at", "every", "rows")
 _FARTHEST = 1e4
@@ -183,6 +183,7 @@ def _finish(piece: Fields, under: Finish) -> Finish:
         under,
         fills=under.fills + fills,
         glows=piece.flag("glows", default=under.glows),
+        lights=piece.flag("lights", default=under.lights),
         outside=piece.flag("outside", default=under.outside),
     )
 

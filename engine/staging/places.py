@@ -40,6 +40,7 @@ class Furnishing:
     at: tuple[float, float]
     heading: float = 0.0  # degrees: 0 faces the camera, and more turns its front toward +X
     colour: str = ""
+    glows: bool = False  # as a lamp does, so it keeps its colours after dark
 
     @property
     def model(self) -> Prop:
@@ -148,7 +149,7 @@ def _furniture(place: Fields) -> tuple[Furnishing, ...]:
         raise place.refuse(says, "paint those that nobody uses", "furniture")
     pieces: dict[str, Furnishing] = {}
     for piece in given:
-        prop = piece.only("name", "prop", "at", "heading", "colour").needed_text("prop")
+        prop = piece.only("name", "prop", "at", "heading", "colour", "glows").needed_text("prop")
         if (model := find_prop(prop)) is None:
             raise piece.refuse(
                 f"there is no prop {prop!r}", did_you_mean(prop, prop_names()), "prop"
@@ -161,5 +162,5 @@ def _furniture(place: Fields) -> tuple[Furnishing, ...]:
         if colour := piece.text("colour") or "":
             parse_colour(colour, piece.at("colour"))
         heading = piece.number("heading", low=-360, high=360) or 0.0
-        pieces[name] = Furnishing(name, model.name, (x, y), heading, colour)
+        pieces[name] = Furnishing(name, model.name, (x, y), heading, colour, piece.flag("glows"))
     return tuple(pieces.values())

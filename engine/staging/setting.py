@@ -21,7 +21,7 @@ from .places import Furnishing, Place
 _ACTOR, _DEPTH, _VIEW = 2.2, 4.5, 2.75
 _ELBOW_ROOM = 0.15  # between performers and furniture
 _LEAST_AREA = (-12.0, -4.0, 12.0, 8.0)  # room for an animator to reframe
-_FURNITURE_GRADE = 0.55  # it is lit nearly as well as the cast that sits on it
+_FURNITURE_GRADE = 0.45  # it is lit nearly as well as the cast that sits on it
 _SHADOW = parse_colour("#0a1030")
 _SHADOW_FINISH, _SHADOW_RIM = Finish(glows=True, opacity=(0.26, 0.26)), 0.1
 # Of a picture's height: the actors' feet are this far up it, and this much more may be mirrored.

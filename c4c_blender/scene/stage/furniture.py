@@ -17,8 +17,8 @@ from .props import add_prop
 def add_furnishing(
     piece: Furnishing, setting: Setting, collection_named: Callable[[str], Collection]
 ) -> list[Object]:
-    home = collection_named(setting.title)
-    objects = add_prop(piece.name.capitalize(), piece.model, home, piece.colour, "", setting.tinted)
+    home, tint = collection_named(setting.title), None if piece.glows else setting.tinted
+    objects = add_prop(piece.name.capitalize(), piece.model, home, piece.colour, "", tint)
     spot = np.array([*piece.at, 0.0]) + setting.set_back * AHEAD
     objects[0].location = tuple(setting.origin + setting.unit * spot)
     objects[0].rotation_euler.z = math.radians(piece.heading)

@@ -7,14 +7,14 @@ from typing import TypeVar
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Mesh, Object, Scene
+from bpy.types import Collection, Material, Mesh, Node, Object, Scene
 
 from ...engine.arrays import Floats
 from ...engine.cast.colours import to_linear
 from ...engine.staging.framing import AHEAD, UP
 from ...engine.staging.painting import Area, Coat
 from ...engine.staging.setting import Setting, footprint
-from ..materials import colour_from, flat_material, see_through, tree_of
+from ..materials import colour_from, flat_material, nodes_of, see_through, tree_of
 from .backdrop import picture_corners, picture_mesh
 from .render_settings import make_transparent
 
@@ -25,6 +25,7 @@ _NEAREST_FLAT = 2.5
 _BEHIND_ACTORS, _BEHIND_DOORS = 0.7, 2.2  # an actor waits behind a door before it opens
 _LOWEST_FOOT = 0.25  # scenery that is painted any lower is sunk in the ground
 _COAT_GAP = 0.0005
+_BRIGHTEST = 3.0  # a white light multiplies the colour that it falls on by this
 _PICTURE_DEPTH = 6.0
 _PAINT = "Paint"
 _Height = TypeVar("_Height", float, Floats)
@@ -68,7 +69,7 @@ def _nearest_flat(setting: Setting, doors: Sequence[float]) -> float:
 def _painted_meshes(setting: Setting, area: Area, nearest: float) -> list[Mesh]:
     sky, ground, scenery = setting.coats(area)
     horizon = max((float(coat.polygons[..., 1].max()) for coat in ground), default=0.0)
-    feet = (float(coat.polygons[..., 1].min()) for coat in scenery if min(coat.opacity) == 1)
+    feet = (float(coat.polygons[..., 1].min()) for coat in scenery if coat.is_solid)
     foot = _floor_depth(max(min(feet, default=horizon), _LOWEST_FOOT))
     thickness = _COAT_GAP * len(scenery)
     front = max(foot - thickness, nearest)
@@ -85,8 +86,9 @@ def _painted_meshes(setting: Setting, area: Area, nearest: float) -> list[Mesh]:
         for layer, (coats, depth, away) in layers.items()
         if coats
     ]
-    sheer = any(min(coat.opacity) < 1 for coat in (*sky, *ground, *scenery))
-    for material in map(_paint_material, (False, True)[: 1 + sheer]):
+    used = max(map(_slot, (*sky, *ground, *scenery)), default=0)
+    for make in (_paint_material, _glaze_material, _light_material)[: used + 1]:
+        material = make()
         for mesh in meshes:
             mesh.materials.append(material)
     return meshes
@@ -111,9 +113,13 @@ def _painted_mesh(name: str, coats: Sequence[Coat], depth: float | None, away: f
         under = ((len(coats) - 1 - index) * _COAT_GAP + away) * AHEAD
         points.append(_placed(coat.polygons.reshape(-1, 2), depth) + under)
         low, high = np.column_stack([list(map(to_linear, coat.fill)), coat.opacity])
+        if coat.lights:
+            low, high = (
+                np.append(1 + it[3] * (_BRIGHTEST * it[:3] - 1), 1.0) for it in (low, high)
+            )
         colours.append(low + coat.blend.reshape(-1, 1) * (high - low))
         sizes.append(np.full(len(coat.polygons), coat.polygons.shape[1]))
-        slots.append(np.full(len(coat.polygons), min(coat.opacity) < 1, np.int32))
+        slots.append(np.full(len(coat.polygons), _slot(coat), np.int32))
     corners, counts = np.concatenate(points), np.concatenate(sizes)
     mesh = bpy.data.meshes.new(name)
     mesh.vertices.add(len(corners))
@@ -131,13 +137,34 @@ def _painted_mesh(name: str, coats: Sequence[Coat], depth: float | None, away: f
     return mesh
 
 
-def _paint_material(sheer: bool) -> bpy.types.Material:
-    material = flat_material("C4C glaze" if sheer else "C4C paint", "#b9d9c4")
+def _slot(coat: Coat) -> int:
+    return 2 if coat.lights else 0 if coat.is_solid else 1
+
+
+def _paint_material(name: str = "C4C paint") -> Material:
+    material = flat_material(name, "#b9d9c4")
     source = tree_of(material).nodes.new("ShaderNodeVertexColor")
     colour_from(material, source)
-    if sheer:
-        see_through(material, source.outputs[1])
-        material.diffuse_color[3] = 0.0  # the solid view cannot fade it
     assert isinstance(source, bpy.types.ShaderNodeVertexColor)
     source.layer_name, source.location = _PAINT, (-350, 0)
     return material
+
+
+def _glaze_material(name: str = "C4C glaze") -> Material:
+    material = _paint_material(name)
+    see_through(material, _paint_of(material).outputs[1])
+    material.diffuse_color[3] = 0.0  # the solid view cannot fade it
+    return material
+
+
+def _light_material() -> Material:
+    """A filter that lets through more than it is given, so what is behind keeps its contrast."""
+    material = _glaze_material("C4C lamplight")
+    links, (clear,) = tree_of(material).links, nodes_of(material, "BSDF_TRANSPARENT")
+    links.new(_paint_of(material).outputs[0], clear.inputs[0])
+    links.new(clear.outputs[0], nodes_of(material, "OUTPUT_MATERIAL")[0].inputs[0])
+    return material
+
+
+def _paint_of(material: Material) -> Node:
+    return nodes_of(material, "VERTEX_COLOR")[0]
