@@ -41,7 +41,7 @@ def test_a_version_1_file_is_painted_where_it_says():
         ({"sky": [{"oval": [0, 1, 2], "fill": "red"}]}, r"sky\[0\].oval: .*give 4 numbers"),
         ({"sky": [{"box": [0, 0, 1, 1], "fill": "nope"}]}, r"sky\[0\].fill"),
         ({"sky": [{"band": [0, "a"], "fill": "red"}]}, r"sky\[0\].band"),
-        ({"sky": [{"prop": "tree", "at": [[0, 0, 1]]}]}, "no prop"),
+        ({"sky": [{"prop": "dragon", "at": [[0, 0, 1]]}]}, "no prop"),
         ({"sky": [{"prop": "flag", "at": [[0, 0, 1]], "every": 0}]}, "too close"),
     ],
 )

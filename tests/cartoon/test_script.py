@@ -146,7 +146,7 @@ def test_a_new_name_joins_the_cast_and_a_slip_is_pointed_out():
 
 
 def test_a_later_place_starts_a_scene():
-    cartoon = read_cartoon("Ada: One\nPlace: a sunny beach\nAda: Two\nPlace: Mars\nAda: Three")
+    cartoon = read_cartoon("Ada: One\nPlace: a sunny beach\nAda: Two\nPlace: Atlantis\nAda: Three")
     assert [scene.place for scene in cartoon.scenes] == ["meadow", "beach", "meadow"]
     assert [(each.code, each.where.line) for each in cartoon.warnings] == [("unknown-place", 4)]
 
