@@ -14,6 +14,7 @@ from .hand_places import hand_places, head_of, is_a_ball, length_of, place_weigh
 from .kinematics import Pose, swing_of, turned
 from .links import ARMS, Limb, outward_of
 from .rearing import reared, tip_of
+from .rig import Rig
 from .rotations import (
     IDENTITY,
     X,
@@ -47,7 +48,7 @@ _PASSES = 6
 
 
 @dataclass(frozen=True, eq=False)
-class _Goal:
+class Goal:
     """Within the root."""
 
     weight: Floats
@@ -66,16 +67,24 @@ def place_hands(pose: Pose, motion: Motion) -> None:
     free = smoothstep(reared(motion, rig)) * bool(tip_of(rig)) if rig.legs >= 4 else 1.0
     for arm in ARMS:
         weights = {it: free * weight for it, weight in place_weights(motion, arm[2]).items()}
-        parts = [part for part in arm if part in pose.rig.links]
-        if len(parts) > 1 and any(each.any() for each in weights.values()):
-            limb = parts[0], parts[-2], parts[-1]
-            goal = _goal(pose, motion, limb, weights)
-            if len(parts) == 3 and pose.rig.links[arm[2]].parent == arm[1]:
-                _reach(pose, motion, limb, goal)
-            else:  # an arm with no elbow, or with two, points there
-                spans = (it - pose.places[parts[0]] for it in (pose.places[parts[-1]], goal.point))
-                pose.swing(parts[0], blend(IDENTITY, between(*spans), goal.weight))
-                _lift_stub(pose, parts)
+        if (limb := limb_of(rig, arm)) and any(each.any() for each in weights.values()):
+            send_hand(pose, motion, limb, _goal(pose, motion, limb, weights))
+
+
+def limb_of(rig: Rig, arm: Limb) -> Limb | None:
+    """As much of this arm as the rig has. With no elbow, its top stands for that too."""
+    parts = [part for part in arm if part in rig.links]
+    return (parts[0], parts[-2], parts[-1]) if len(parts) > 1 else None
+
+
+def send_hand(pose: Pose, motion: Motion, arm: Limb, goal: Goal) -> None:
+    parts = list(dict.fromkeys(arm))
+    if len(parts) == 3 and pose.rig.links[arm[2]].parent == arm[1]:
+        _reach(pose, motion, arm, goal)
+    else:  # an arm with no elbow, or with two, points there
+        spans = (it - pose.places[parts[0]] for it in (pose.places[parts[-1]], goal.point))
+        pose.swing(parts[0], blend(IDENTITY, between(*spans), goal.weight))
+        _lift_stub(pose, parts)
 
 
 def _lift_stub(pose: Pose, parts: list[str]) -> None:
@@ -84,19 +93,19 @@ def _lift_stub(pose: Pose, parts: list[str]) -> None:
         if not (depth := pose.depth(*parts)).any():
             return
         span = pose.places[parts[-1]] - pose.places[parts[0]]
-        way = pose.root.up + rotate(_chest(pose, parts[0]), Z - Y)
+        way = pose.root.up + rotate(chest_of(pose, parts[0]), Z - Y)
         pose.swing(parts[0], between(span, span + depth[:, None] * way))
 
 
-def _chest(pose: Pose, upper: str) -> Floats:
+def chest_of(pose: Pose, upper: str) -> Floats:
     """Its turn from that of an upright body."""
     chest = pose.frames[pose.rig.links[upper].parent or upper]
     return multiply(chest, about(X, np.array([tip_of(pose.rig)])))
 
 
-def _goal(pose: Pose, motion: Motion, arm: Limb, weights: dict[str, Floats]) -> _Goal:
+def _goal(pose: Pose, motion: Motion, arm: Limb, weights: dict[str, Floats]) -> Goal:
     rig, side, length = pose.rig, outward_of(arm[0]), length_of(pose.rig, arm)
-    chest = _chest(pose, arm[0])
+    chest = chest_of(pose, arm[0])
     nudge = (motion[f"{way}:{arm[2]}"] * length / _REFERENCE_ARM for way in ("out", "fore", "up"))
     offset = vectors(*nudge) * (side, -1, 1)
     places, sums, total = hand_places(rig, arm), np.zeros((4, 1, 3)), np.zeros(1)
@@ -111,7 +120,7 @@ def _goal(pose: Pose, motion: Motion, arm: Limb, weights: dict[str, Floats]) -> 
     # Where no place has any weight, a goal that is easy to reach keeps the numbers finite.
     spare = 1e-6 * np.array([-Y, -side * X, -Y, -Z])[:, None]
     point, palm, fingers, elbow = (sums + spare) / (total[:, None] + 1e-6)
-    return _Goal(np.minimum(total, 1.0), point, unit(palm), unit(fingers), unit(elbow))
+    return Goal(np.minimum(total, 1.0), point, unit(palm), unit(fingers), unit(elbow))
 
 
 def _on_the_floor(pose: Pose, motion: Motion, arm: Limb, offset: Floats) -> list[Floats]:
@@ -127,14 +136,16 @@ def _on_the_floor(pose: Pose, motion: Motion, arm: Limb, offset: Floats) -> list
     return [point, local(-Z), local(-Y), local(outward_of(arm[0]) * X + Y)]
 
 
-def _reach(pose: Pose, motion: Motion, arm: Limb, goal: _Goal) -> None:
+def _reach(pose: Pose, motion: Motion, arm: Limb, goal: Goal) -> None:
     rig, (upper, _, end) = pose.rig, arm
     spans = np.diff([rig.standing[name] for name in arm], axis=0)
-    along, palm, to_palm = _hand_at_rest(pose, arm, unit(spans[1]))
+    along, palm, to_palm = hand_at_rest(rig, arm)
     shoulder, fingers = _shoulder(pose, arm, goal, to_palm), goal.fingers
     # An elbow cannot point along its own arm, and goes outward instead of flipping.
     in_line = smoothstep((np.abs(dot(goal.elbow, unit(goal.point - shoulder))) - 0.7) / 0.25)
-    way = unit(goal.elbow + in_line[:, None] * rotate(_chest(pose, arm[0]), outward_of(upper) * X))
+    way = unit(
+        goal.elbow + in_line[:, None] * rotate(chest_of(pose, arm[0]), outward_of(upper) * X)
+    )
     clear, aside = Detour(pose, arm), np.zeros((1, 3))
     # The wrist bends only so far, and an arm that falls short must not cut through the head.
     for _ in range(_PASSES):
@@ -181,13 +192,13 @@ def _by_way_of(middle: Floats, start: Floats, end: Floats, weight: Floats) -> Fl
     return unit(start + (end - start) * weight[:, None])
 
 
-def _go_round(pose: Pose, arm: Limb, goal: _Goal, clear: Detour, to_palm: Floats) -> None:
+def _go_round(pose: Pose, arm: Limb, goal: Goal, clear: Detour, to_palm: Floats) -> None:
     """On its way to a place, the arm swings out as far as it must to miss the body."""
     upper, _, end = arm
     under_way: Floats = 4 * goal.weight * (1 - goal.weight)
     if not under_way.any():
         return
-    chest, shoulder = _chest(pose, arm[0]), pose.places[upper]
+    chest, shoulder = chest_of(pose, arm[0]), pose.places[upper]
     if pose.rig.legs:
         behind = smoothstep(2 * dot(goal.palm, rotate(chest, -Y)) - 1)
         behind = behind * smoothstep(-3 * dot(goal.fingers, rotate(chest, Z)))
@@ -200,17 +211,18 @@ def _go_round(pose: Pose, arm: Limb, goal: _Goal, clear: Detour, to_palm: Floats
         pose.swing(upper, between(span, span + push * smoothstep(2 * under_way)[:, None]))
 
 
-def _hand_at_rest(pose: Pose, arm: Limb, forearm: Floats) -> tuple[Floats, Floats, float]:
+def hand_at_rest(rig: Rig, arm: Limb) -> tuple[Floats, Floats, float]:
     """As it stands: the way of its fingers and of its palm, and how far that is from the wrist."""
-    link, length = pose.rig.links[arm[2]], length_of(pose.rig, arm)
-    found = next((hand for hand in pose.rig.hands if hand.part == arm[2]), None)
+    link, length = rig.links[arm[2]], length_of(rig, arm)
+    forearm = unit(rig.standing[arm[2]] - rig.standing[arm[1]])
+    found = next((hand for hand in rig.hands if hand.part == arm[2]), None)
     to_palm = _PALM * float(np.clip(link.radius, 0.1 * length, 0.9 * length))
     if found is None or not link.bones:
         return forearm, -outward_of(arm[0]) * X, to_palm
     return rotate(link.neutral, found.along)[0], rotate(link.neutral, found.palm)[0], to_palm
 
 
-def _shoulder(pose: Pose, arm: Limb, goal: _Goal, to_palm: float) -> Floats:
+def _shoulder(pose: Pose, arm: Limb, goal: Goal, to_palm: float) -> Floats:
     rig, length, shoulder = pose.rig, length_of(pose.rig, arm), pose.places[arm[0]]
     top = next(bone for bone in rig.skeleton.bones if bone.name == rig.links[arm[0]].bones[0])
     if top.connected:

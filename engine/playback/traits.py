@@ -53,9 +53,11 @@ class Traits:
     needs_feet: bool  # a sitter gets up for it
     on_the_spot: bool  # a gesture that leaves the legs to another move
     hand: Hand  # the hand that leads, if one does
+    both_hands: bool  # each goes to a place, as in a clap
     raises_a_paw: bool  # on four legs only
     looks_about: bool  # so it watches no one meanwhile
     small: bool  # it reads in a close-up
+    lands: float | None  # when its `hit` does, in seconds
     aims: bool  # it has a setting `aim`
 
 
@@ -97,10 +99,12 @@ def traits_of(move: Move, legs: int = 2) -> Traits:
         needs_feet=bool(strides or lies_down or turns or leaps or floored or rears),
         on_the_spot=on_the_spot,
         hand=hand,
+        both_hands=all(_placed(motion, side).max() > 0.5 for side in _SIDES),
         raises_a_paw=bool(legs >= 4 and on_the_spot and paws > _RAISED_PAW),
         looks_about=looks_about,
         # One hand's gesture is made at something outside a close-up, unless the eyes act it too.
         small=(looks_about or not hand) and not (turns or strides) and _keeps_its_place(motion),
+        lands=float(motion.times[motion["hit"].argmax()]) if motion["hit"].any() else None,
         aims="aim" in move.program.values,
     )
 
@@ -144,6 +148,10 @@ def _leading_hand(motion: Motion) -> Hand:
 
     lead = highest(".R") - highest(".L")
     return "" if abs(lead) < _LEADING_HAND else "right" if lead > 0 else "left"
+
+
+def _placed(motion: Motion, side: str) -> Floats:
+    return sum((motion[f"on-{place}:hand{side}"] for place in HAND_PLACES), np.zeros(1))
 
 
 def _keeps_its_place(motion: Motion) -> bool:

@@ -14,8 +14,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..body.aiming import Aim, follow_aims
+from ..body.animate import clip_of
 from ..body.clip import Clip
-from ..body.pose import PoseOptions
+from ..body.kinematics import Pose
+from ..body.pose import PoseOptions, pose_body
 from ..body.rig import Rig
 from ..language.program import Move
 from ..playback.clock import require_playable
@@ -23,6 +26,7 @@ from ..playback.mix import Cue, perform
 from ..playback.motion import Motion
 from . import expression
 from .arrangement import Arrangement, digest
+from .business.sheet import BusinessSheet
 from .cues import EASE_BACK, CueSheet, Spans
 from .entries import Entry, frame_at, frames_between, time_of
 from .expression import Partners
@@ -56,6 +60,8 @@ class ActedArrangement(Arrangement):
         times = (np.arange(self._first, self._last + 1) - 1) / float(fps)
         self._stances = role.course.at(times)
         seen = expression.sights(role, partners, times, self._stances)
+        self._heights = np.maximum(role.course.heights(times), 0.0)
+        self._business = BusinessSheet(role, key, partners)
         self._on_each_frame = np.column_stack([self._stances, seen]).round(6) + 0.0
         self._looks = expression.held_at(role.looks, "normal", times).astype("U16")
         self._strengths = expression.held_at(role.strengths, 1.0, times)
@@ -92,6 +98,7 @@ class ActedArrangement(Arrangement):
         if isinstance(recipe, PathRecipe):
             mount: tuple[object, ...] = self._mount.signature, self._marks[0].floor
             mount += ("pauses",) * (recipe.keys == "fewest")  # earlier releases strayed in them
+            mount += (zlib.crc32(self._heights.round(5).tobytes()),) * bool(self._heights.any())
             return digest(own, mount, zlib.crc32(self._on_each_frame[:, :3].tobytes()))
         first, last = self._window(entry)
         start, end = time_of(first, self._fps), time_of(last, self._fps)
@@ -105,10 +112,20 @@ class ActedArrangement(Arrangement):
             if at < end and at + speech.seconds > start
         ]
         cues = [self._facts(cue) for cue in self._sheet.between(start, end)]
-        return digest(own, self._key, self._options(entry), states, lines, cues)
+        business = self._business.facts(start, end)
+        return digest(own, self._key, self._options(entry), states, lines, cues, *business)
 
     def motion(self, first: int, last: int) -> Motion:
         """All that the body does between these frames. It is exact away from their ends."""
+        return self._performed(first, last)[0]
+
+    def pose(self, first: int, last: int, options: PoseOptions) -> tuple[Pose, Motion]:
+        motion, aims = self._performed(first, last)
+        pose = pose_body(motion, self._rig, options)
+        follow_aims(pose, motion, aims)
+        return pose, motion
+
+    def _performed(self, first: int, last: int) -> tuple[Motion, list[Aim]]:
         role, start, end = self._role, time_of(first, self._fps), time_of(last, self._fps)
         cues = [replace(cue, start=cue.start - start) for cue in self._sheet.between(start, end)]
         motion = perform(cues, self._fps, self._rig.legs, float((last - first) / self._fps))
@@ -121,13 +138,14 @@ class ActedArrangement(Arrangement):
         seen = expression.sights(role, self._partners, times, stances)
         expression.watch(channels, times, role, stances[:, 2], seen)
         channels["heading"] = stances[:, 2]  # its path turns it, and a palm must allow for that
-        return replace(motion, channels=channels, loops=False)
+        aims = self._business.play(channels, times)
+        return replace(motion, channels=channels, loops=False), aims
 
     def _play(self, entries: Sequence[Entry]) -> dict[Entry, Clip]:
         paths = [entry for entry in entries if isinstance(entry.recipe, PathRecipe)]
         clips = {entry: self._path() for entry in paths}
         for first, last, group in self._groups([each for each in entries if each not in clips]):
-            whole = self._posed(self.motion(first, last), self._options(group[0]))
+            whole = clip_of(*self.pose(first, last, self._options(group[0])))
             for entry in group:
                 ends = (entry.start - first, entry.start + self.frames(entry) - first)
                 clips[entry] = whole.between(*(float(frame / self._fps) for frame in ends))
@@ -158,7 +176,8 @@ class ActedArrangement(Arrangement):
     def _path(self) -> Clip:
         jumps = [math.ceil(1 + at * self._fps) - self._first for at in self._role.course.jumps]
         floor = self._marks[0].floor
-        return path_clip(self._stances, jumps, floor, self._mount, self._rig, self._fps)
+        stances = np.column_stack([self._stances, self._heights])
+        return path_clip(stances, jumps, floor, self._mount, self._rig, self._fps)
 
     def _frame(self, time: float) -> int:
         """The frame at a time, within the timeline."""

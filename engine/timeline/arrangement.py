@@ -1,4 +1,4 @@
-"""How a timeline is cut into clips, one for each entry, and the one way from a motion to a clip."""
+"""How a timeline is cut into clips, one for each entry."""
 
 from __future__ import annotations
 
@@ -6,12 +6,9 @@ import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
-from ..body.animate import clip_of
 from ..body.clip import Clip
-from ..body.pose import PoseOptions, pose_body
 from ..body.reduce import reduce_keys
 from ..body.rig import Rig
-from ..playback.motion import Motion
 from .entries import Entry
 
 
@@ -37,9 +34,6 @@ class Arrangement(ABC):
             entry: reduce_keys(clip, self._rig) if entry.recipe.keys == "fewest" else clip
             for entry, clip in self._play(entries).items()
         }
-
-    def _posed(self, motion: Motion, options: PoseOptions) -> Clip:
-        return clip_of(pose_body(motion, self._rig, options), motion)
 
 
 def digest(*facts: object) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ..arrays import Floats
 from ..language.curves import smoothstep
 from ..playback.mix import Cue
 from ..problems import NOWHERE, Where, refuse
+from .figure import Figure
 from .gaits import measure_gait, pace
 from .recipes import Point
 
@@ -19,6 +20,8 @@ INSTANT = 1e-6
 SMALLEST_TURN = 8.0  # degrees
 _EASY_LEG = 0.55  # metres: a leg this long crosses the stage briskly at the gait's own pace
 _BEFORE_ALL = -1e9
+_SMALL_STEP = 0.75  # leg lengths
+_HOP, _SLIDE = 0.45, 0.2  # a hop's height for each metre; and how far a body shifts with none
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,7 @@ class Build:
     height: float
     leg_length: float
     radius: float  # of the floor that it needs, whichever way it faces
+    figure: Figure = field(repr=False, compare=False)
 
     @property
     def cadence(self) -> float:
@@ -69,7 +73,8 @@ def way_along(corners: Floats, gait: Cue, build: Build, where: Where = NOWHERE) 
         return np.stack([np.interp(at, marks, corners[:, axis]) for axis in (0, 1)], axis=1)
 
     across, back = (points(0.15) - points(-0.15)).T
-    return Way(corners, times, points(0.0), np.degrees(np.unwrap(np.arctan2(across, -back))))
+    headings = np.degrees(np.unwrap(np.arctan2(across, -back))) - measured.course
+    return Way(corners, times, points(0.0), headings - 360 * round(headings[0] / 360.001))
 
 
 class Course:
@@ -79,6 +84,7 @@ class Course:
         self._build = build
         self._times = [_BEFORE_ALL]
         self._rows = [(0.0, 0.0, 0.0)]
+        self._rises = [(_BEFORE_ALL, 0.0)]  # times and heights
         self.jumps: list[float] = []
         self.steps: list[Steps] = []
 
@@ -102,6 +108,34 @@ class Course:
         columns = np.array(self._rows[span]).T
         return np.stack([np.interp(times, self._times[span], each) for each in columns], axis=1)
 
+    @property
+    def height(self) -> float:
+        return self._rises[-1][1]
+
+    def heights(self, times: Floats) -> Floats:
+        """How far furniture holds the body above the floor, for sorted times."""
+        first = max(bisect_left(self._rises, (times[0],)) - 1, 0)
+        near = self._rises[first : bisect_right(self._rises, (times[-1], math.inf)) + 1]
+        return np.asarray(np.interp(times, *np.array(near).T))
+
+    def perch(self, time: float, seconds: float, to: Point, height: float, heading: float) -> None:
+        """With no `seconds`, it is there at once."""
+        if not seconds:
+            self.jump(time, to, heading, height)
+            return
+        shares = np.linspace(0, 1, 17)
+        eased, times = smoothstep(shares), time + shares * seconds
+        before, far = self.height, math.dist(self.mark, to)
+        rise = abs(max(height, 0.0) - max(before, 0.0))
+        hop = min(_HOP * (rise + max(far - _SLIDE, 0.0)), 0.3) * 4 * shares * (1 - shares)
+        points = self.mark + eased[:, None] * np.subtract(to, self.mark)
+        self._extend(times, points, self.heading + (heading - self.heading) * eased)
+        self._rise(times, before + (height - before) * eased + hop)
+
+    def _rise(self, times: Floats, heights: Floats) -> None:
+        times = np.maximum(times, self._rises[-1][0])
+        self._rises += zip(times.tolist(), heights.tolist(), strict=True)
+
     def next_jump(self, time: float) -> float:
         index = bisect_right(self.jumps, time)
         return self.jumps[index] if index < len(self.jumps) else math.inf
@@ -113,23 +147,27 @@ class Course:
             self._times[kept:], self._rows[kept:] = [time], [(x, y, heading)]
             self.steps = [replace(s, end=min(s.end, time)) for s in self.steps if s.start < time]
 
-    def jump(self, time: float, point: Point, heading: float) -> None:
+    def jump(self, time: float, point: Point, heading: float, height: float = 0.0) -> None:
         if not self.jumps and not self.steps:  # it has stood there all along
             self._rows[0] = (*point, heading)
         time = max(time - INSTANT, self.end)
         self.jumps.append(time)
         self._times += [time, time + INSTANT / 100]
         self._rows += [self._rows[-1], (*point, heading)]
+        if height != self.height:
+            self._rise(np.array(self._times[-2:]), np.array([self.height, height]))
 
-    def turn(self, time: float, heading: float) -> float:
-        """Turns on the spot in small steps, and gives the time at which that is done."""
-        turn = heading - self.heading
-        if abs(turn) < SMALLEST_TURN:
+    def turn(self, time: float, heading: float, to: Point | None = None) -> float:
+        """Turns in small steps, on the spot or on the way `to` one nearby. Gives the end time."""
+        turn, way = heading - self.heading, np.subtract(to or self.mark, self.mark)
+        if abs(turn) < SMALLEST_TURN and not way.any():
             return time
-        rounds = math.ceil(abs(turn) / (45 if self._build.legs >= 4 else 100))
+        strides = float(np.hypot(*way)) / (_SMALL_STEP * self._build.leg_length)
+        rounds = math.ceil(max(abs(turn) / (45 if self._build.legs >= 4 else 100), strides))
         end = time + 0.2 + 0.24 * rounds
         shares = np.linspace(0, 1, 13)
-        points, headings = np.tile(self.mark, (13, 1)), self.heading + turn * smoothstep(shares)
+        eased = smoothstep(shares)
+        points, headings = self.mark + eased[:, None] * way, self.heading + turn * eased
         self._extend(time + shares * (end - time), points, headings)
         self.steps.append(Steps(time, end, turn, rounds))
         return end
@@ -146,6 +184,8 @@ class Course:
         headings += (self.heading - headings) * (1 - smoothstep(way.times / blend))
         headings += (last - headings) * (1 - smoothstep((times[-1] - times) / blend))
         self._extend(times, way.points, headings)
+        if self.height:
+            self._rise(np.array([time, time + blend]), np.array([self.height, 0.0]))
         self.steps.append(Steps(time, float(times[-1])))
         return self.steps[-1]
 

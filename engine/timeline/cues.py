@@ -6,6 +6,7 @@ import zlib
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
@@ -47,6 +48,10 @@ class Spans:
             start = last
         if end - start > _SHORTEST_GAP:
             yield start, end
+
+    def touching(self, start: float, end: float) -> Iterator[Span]:
+        later = (self.merged[i] for i in range(bisect_right(self._ends, start), len(self.merged)))
+        return takewhile(lambda span: span[0] < end, later)
 
     def touches(self, start: float, end: float) -> bool:
         index = bisect_right(self._ends, start + _SHORTEST_GAP)
@@ -120,7 +125,7 @@ class CueSheet:
             for start, end in Spans((e.cue.start, e.end) for e in others).gaps(
                 act.cue.start, act.end
             ):
-                skip = (start - act.cue.start) * act.cue.speed
+                skip = act.cue.skip + (start - act.cue.start) * act.cue.speed
                 self._bases.append(replace(act.cue, start=start, seconds=end - start, skip=skip))
 
     def _talk(self, start: float, speech: Speech, busy: Spans) -> Iterator[Cue]:

@@ -66,7 +66,7 @@ def blink(channels: Channels, times: Floats, name: str) -> None:
 
 
 def _eye_level(role: Role, times: Floats) -> Floats:
-    level = np.full(len(times), _EYES * role.build.height)
+    level = _EYES * role.build.height + role.course.heights(times)
     for sitting in role.sittings:
         if role.build.legs < 4:
             span = slice(*np.searchsorted(times, [sitting.start - 0.3, sitting.end + 0.3]))
@@ -81,11 +81,17 @@ def sights(role: Role, partners: Partners, times: Floats, stances: Floats) -> Fl
         during = targets == target
         if target == CAMERA:
             found[during, 0] = 1.0
+            continue
+        if target in role.sights:
+            there = np.array([role.sights[target]])
         elif (other := partners(target)) is not None:
-            offset = other.course.at(times[during])[:, :2] - stances[during, :2]
-            higher = _eye_level(other, times[during]) - _eye_level(role, times[during])
-            rise = np.degrees(np.arctan2(higher, np.hypot(*offset.T) + 0.2))
-            found[during] = vectors(1.0, 90 * np.tanh(offset[:, 0] / 0.5), rise)
+            there = vectors(*other.course.at(times[during]).T[:2], _eye_level(other, times[during]))
+        else:
+            continue
+        offset = there[:, :2] - stances[during, :2]
+        higher = there[:, 2] - _eye_level(role, times[during])
+        rise = np.degrees(np.arctan2(higher, np.hypot(*offset.T) + 0.2))
+        found[during] = vectors(1.0, 90 * np.tanh(offset[:, 0] / 0.5), rise)
     return found
 
 

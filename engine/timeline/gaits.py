@@ -20,21 +20,22 @@ class Gait:
     cycle: float  # seconds
     speed: float  # leg lengths a second
     lands: float  # when a foot comes down, at or near the start
+    course: float = 0.0  # degrees from straight ahead
 
 
 @lru_cache(maxsize=256)
 def measure_gait(move: Move, legs: int) -> Gait | None:
-    """None for a move that does not travel ahead."""
+    """None for a move that does not travel."""
     motion = perform([Cue(move)], _RATE, legs)
     cycle = float(motion.times[-1])
     if not motion.loops or cycle <= 0 or motion["travel"][-1] <= 0.05 * cycle:
         return None
-    if motion["course:back"].any():  # it goes sideways or backward
-        return None
+    course = np.degrees(np.arctan2(motion["course:left"][-1], 1 - motion["course:back"][-1]))
     down = motion["lift:foot.L"] < GROUNDED
     landings = np.flatnonzero(down[1:] & ~down[:-1])
     lands = float(motion.times[landings[0] + 1]) / cycle if len(landings) else 0.0
-    return Gait(cycle, float(motion["travel"][-1]) / cycle, ((lands + 0.1) % 0.5 - 0.1) * cycle)
+    speed = float(motion["travel"][-1]) / cycle
+    return Gait(cycle, speed, ((lands + 0.1) % 0.5 - 0.1) * cycle, float(course))
 
 
 def pace(gait: Gait, distance: float, speed: float) -> tuple[Floats, Floats]:

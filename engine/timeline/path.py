@@ -13,10 +13,9 @@ from ..arrays import Floats
 from ..body import rotations
 from ..body.animate import rotation_values
 from ..body.clip import Clip, Curve
-from ..body.pose import PoseOptions, pose_body
 from ..body.rig import Rig
-from ..playback.mix import perform
 from .course import Build
+from .figure import Figure, standing_skin
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +31,6 @@ class Mount:
         return self.scale, self.rotation_mode, (self.from_world.round(5) + 0.0).tolist()
 
 
-def standing_skin(rig: Rig) -> Floats:
-    standing = pose_body(perform([], 1, rig.legs, 0.0), rig, PoseOptions(facing="keep"))
-    return np.concatenate([standing.skin(name)[0] for name in rig.links])
-
-
 @lru_cache(maxsize=64)
 def build_of(rig: Rig, scale: float) -> Build:
     """`scale` is metres on the stage for each of the rig's units."""
@@ -45,8 +39,9 @@ def build_of(rig: Rig, scale: float) -> Build:
     # A long tail or snout can be stood close to, and a slim body still needs room for its arms.
     radius = float(np.clip(radius, 0.2 * rig.height, (0.8 if rig.legs >= 4 else 0.5) * rig.height))
     # Rounded, so that a rig plans the same in and out of Blender, which keeps it in float32.
-    sizes = (float(f"{size * scale:.4g}") for size in (rig.height, rig.leg_length, radius))
-    return Build(rig.legs, *sizes)
+    sizes = (rig.height, rig.leg_length, radius)
+    height, leg, radius = (float(f"{size * scale:.4g}") for size in sizes)
+    return Build(rig.legs, height, leg, radius, Figure(rig, scale))
 
 
 def at_origin(rig: Rig, scale: float) -> Floats:
@@ -57,14 +52,14 @@ def at_origin(rig: Rig, scale: float) -> Floats:
 def path_clip(
     stances: Floats, jumps: Sequence[int], floor: float, mount: Mount, rig: Rig, fps: Fraction
 ) -> Clip:
-    """`stances` has the x, y and heading on each frame, and `jumps` the rows reached at once."""
+    """`stances` has x, y, heading and height on each frame, and `jumps` the rows reached at once."""
     holds = np.isin(np.arange(len(stances)) + 1, jumps)
     changes = np.diff(stances, axis=0).any(axis=1)
     kept = np.append(True, changes) | np.append(changes, True)
-    x, y, heading = stances[kept].T
+    x, y, heading, height = stances[kept].T
     home, parent = at_origin(rig, mount.scale), mount.from_world
     turn = rotations.about(rotations.Z, np.radians(heading))
-    world = rotations.vectors(x, y, floor) + rotations.rotate(turn, home[:3, 3])
+    world = rotations.vectors(x, y, floor + height) + rotations.rotate(turn, home[:3, 3])
     above, below = (rotations.from_matrix(rotations.unit(m[:3, :3].T).T) for m in (parent, home))
     turns = rotations.continuous(rotations.multiply(above, turn, below))
     curves = (

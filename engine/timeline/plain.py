@@ -7,7 +7,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from ..body.animate import clip_of
 from ..body.clip import Clip
+from ..body.pose import pose_body
 from ..body.rig import Rig
 from ..playback.clock import require_playable
 from ..playback.mix import Cue, perform, seconds_of
@@ -65,7 +67,7 @@ class PlainArrangement(Arrangement):
         for entry in entries:
             part = self._segment(entry)
             motion = perform(part.cues, self._rate, self._legs, part.seconds)
-            clip = self._posed(motion, entry.recipe.options)
+            clip = clip_of(pose_body(motion, self._rig, entry.recipe.options), motion)
             clips[entry] = clip.between(*part.keep) if part.keep else clip
         return clips
 

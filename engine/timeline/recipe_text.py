@@ -1,4 +1,7 @@
-"""A recipe as the JSON that a .blend keeps on its action. Version 1 had only moves."""
+"""A recipe as the JSON that a .blend keeps on its action.
+
+Version 1 had only moves, and version 2 no props, contact or furniture.
+"""
 
 from __future__ import annotations
 
@@ -14,7 +17,9 @@ from ..language.text.printing import to_text
 from ..playback.mix import Cue
 from .recipes import MoveRecipe, Recipe, WalkRecipe
 
-VERSION = 2
+VERSION = 3
+_NEW_KINDS = ("step", "perch", "handle", "touch", "point")
+_ADDED_LATER: dict[str, dict[str, object]] = {"mood": {"strength": 1}, "gaze": {"at": None}}
 _KINDS = {each.kind: each for each in Recipe.__subclasses__()}
 
 # A slider re-bakes many times a second, and most of the moves that it touches have not changed.
@@ -26,13 +31,17 @@ def recipe_text(recipe: Recipe) -> str:
     data = record_data(replace(recipe, cues=()))
     data |= {"cues": [cue_data(cue) for cue in recipe.cues], **asdict(recipe.options)}
     del data["options"]
-    if data.get("strength") == 1:  # so that a mood from before there were strengths is unchanged
-        del data["strength"]
-    return json.dumps({"v": VERSION, **data})
+    # What an earlier version could hold keeps its text, by which an update knows the user's edits.
+    for name, usual in _ADDED_LATER.get(recipe.kind, {}).items():
+        if data[name] == usual:
+            del data[name]
+    is_new = recipe.kind in _NEW_KINDS or (recipe.kind == "gaze" and "at" in data)
+    is_new = is_new or any(cue.skip for cue in recipe.cues)
+    return json.dumps({"v": VERSION if is_new else 2, **data})
 
 
 def cue_data(cue: Cue) -> dict[str, object]:
-    kept = ("seconds", "speed", "mirror", "parts", "add", "fade")
+    kept = ("seconds", "speed", "mirror", "parts", "add", "fade", *(("skip",) if cue.skip else ()))
     return {"move": move_text(cue.move), **{name: getattr(cue, name) for name in kept}}
 
 
@@ -51,6 +60,6 @@ def _recipe(data: Fields) -> Recipe:
 
 
 def _cue(data: Fields) -> Cue:
-    for name in ("seconds", "speed", "fade"):
+    for name in ("seconds", "speed", "fade", "skip"):
         data.number(name, low=0)
     return read_record(Cue, data, move=_move_in(data.needed_text("move")), voice=None)

@@ -17,6 +17,13 @@ from ..speech.timing import Speech, speech_from_levels, speech_from_text
 
 Keys = Literal["every", "fewest"]
 Point = tuple[float, float]
+Point3 = tuple[float, float, float]
+Hand = Literal["L", "R"]
+Action = Literal[
+    "hold", "produce", "pick_up", "receive", "catch",  # these take a prop
+    "put_down", "give", "throw", "drop", "lose",  # these part with it
+    "eat", "drink",
+]  # fmt: skip
 Gesture = Literal["hug", "shake_hands", "high_five", "pat", "hold_hands", "let_go"]
 CAMERA = "@camera"  # it stands where a character's key does, and no key starts with "@"
 
@@ -118,6 +125,97 @@ class TurnRecipe(Recipe):
 
 
 @dataclass(frozen=True)
+class StepRecipe(Recipe):
+    """A short way in small steps, in any direction."""
+
+    kind = "step"
+
+    to: Point = (0.0, 0.0)
+    heading: float = 0.0
+
+    @property
+    def title(self) -> str:
+        return f"Step to {_spot(self.to)}"
+
+
+@dataclass(frozen=True)
+class PerchRecipe(Recipe):
+    """Takes the body onto a seat or a bed, or off it again, with a hop if it is far."""
+
+    kind = "perch"
+
+    on: str = ""  # the furniture's name; with none, it gets off
+    to: Point = (0.0, 0.0)
+    height: float = 0.0  # below 0, a long-legged sitter sinks onto a low seat
+    heading: float = 0.0
+    seconds: float = 0.5
+
+    @property
+    def title(self) -> str:
+        return f"Onto {self.on}" if self.on else "Get off"
+
+
+@dataclass(frozen=True)
+class Grip:
+    """How a prop is held. Sizes are in metres."""
+
+    carry: Literal["hand", "both", "hang"] = "hand"
+    size: Point3 = (0.1, 0.1, 0.1)
+    point: Point3 = (0.0, 0.0, 0.05)  # from the middle of its base
+    girth: float = 0.03
+    sip: Point3 = (0.0, 0.0, 0.1)  # what goes to the mouth
+    upright: bool = True
+
+
+@dataclass(frozen=True)
+class HandleRecipe(Recipe):
+    """Something done with a prop, by a hand or else by the mouth. A throw has its move as a cue."""
+
+    kind = "handle"
+
+    action: Action = "hold"
+    prop: str = ""  # its key
+    name: str = ""
+    grip: Grip = field(default_factory=Grip)
+    hand: Hand = "R"
+    at: Point3 | None = None  # where its base stands, or lands
+    other: str = ""  # the actor who gives it, is given it or catches it
+    seconds: float | None = None
+    finishes: bool = False  # it is eaten up
+
+    @property
+    def title(self) -> str:
+        return f"{self.action.replace('_', ' ').capitalize()} {self.name}"
+
+
+@dataclass(frozen=True)
+class TouchRecipe(Recipe):
+    """One actor's part in a contact. The other has an entry like it, at the same time."""
+
+    kind = "touch"
+
+    gesture: Gesture = "hug"
+    other: str = ""
+    leads: bool = True
+    seconds: float = 2.0
+
+    @property
+    def title(self) -> str:
+        return f"{self.gesture.replace('_', ' ').capitalize()}: {self.other.title()}"
+
+
+@dataclass(frozen=True)
+class PointRecipe(Recipe):
+    """Aims an arm at somewhere, over the move that points."""
+
+    kind = "point"
+
+    at: Point3 = (0.0, 0.0, 0.0)
+    hand: Hand = "R"
+    seconds: float = 1.0
+
+
+@dataclass(frozen=True)
 class MarkRecipe(Recipe):
     """Stands the actor on a spot at once, and on stage."""
 
@@ -157,6 +255,7 @@ class GazeRecipe(Recipe):
     kind, has_keys = "gaze", False
 
     target: str = ""  # another actor's key, or CAMERA; with none, the actor looks ahead
+    at: Point3 | None = None  # a place to watch, which `target` then only names
 
     @property
     def title(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -19,11 +20,14 @@ from ..speech.timing import Speech
 from . import recipes
 from .course import INSTANT, Build, Course, way_along
 from .entries import Entry
-from .recipes import Point, Recipe
+from .holds import Hold, handled, seconds_to_handle
+from .recipes import Point, Point3, Recipe
 
 SHORTEST_WALK = 0.02
 _NEARLY = 0.3  # seconds
 _SEAT_BEHIND = 0.55  # leg lengths
+
+Busy = recipes.HandleRecipe | recipes.TouchRecipe | recipes.PointRecipe
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,7 @@ class Sitting:
     end: float
     pose: Move
     seat: Point
+    furnished: bool = False  # it is on a piece of the set, and needs no seat made for it
 
 
 class Role:
@@ -67,6 +72,10 @@ class Role:
         self.looks: list[tuple[float, str]] = []
         self.strengths: list[tuple[float, float]] = []  # of the looks
         self.watches: list[tuple[float, str]] = []
+        self.sights: dict[str, Point3] = {}  # where each target is that is no actor
+        self.holds: list[Hold] = []
+        self.business: list[tuple[float, float, Busy]] = []  # each with its start and its end
+        self.perch = ""  # the furniture that it is on
         self.added: list[tuple[float, Recipe]] = []
         self._busy: list[tuple[float, float]] = []
         self.ends: dict[Entry, float] = {}  # of the entries that it was made from
@@ -80,7 +89,17 @@ class Role:
         return bool(self.sittings) and self.sittings[-1].end == math.inf
 
     def is_acting(self, times: Floats) -> Bools:
-        return _within(times, [(act.cue.start, act.end) for act in self.acts])
+        spans = [(act.cue.start, act.end) for act in self.acts]
+        return _within(times, spans + [(start, end) for start, end, _ in self.business])
+
+    def posture_at(self, time: float) -> Move | None:
+        """The move whose last pose the body is in, if it is off its feet."""
+        index = bisect_right(self.sittings, time, key=lambda each: each.start) - 1
+        if index >= 0 and time < self.sittings[index].end:
+            return self.sittings[index].pose
+        acts = (act for act in reversed(self.acts) if act.cue.start <= time < act.end)
+        moves = (act.cue.move for act in acts if traits_of(act.cue.move).lies_down)
+        return next(moves, None)
 
     def is_busy(self, times: Floats) -> Bools:
         """Whether an entry is under way, or about to be, or just over."""
@@ -104,8 +123,26 @@ class Role:
             case recipes.TurnRecipe():
                 self._stop(time)
                 return self.course.turn(time, recipe.heading)
+            case recipes.StepRecipe():
+                self._stop(time)
+                return self.course.turn(time, recipe.heading, recipe.to)
+            case recipes.PerchRecipe():
+                self._stop(time)
+                self.perch = recipe.on
+                self.course.perch(time, recipe.seconds, recipe.to, recipe.height, recipe.heading)
+                if self.seated and recipe.on:
+                    self.sittings[-1] = replace(self.sittings[-1], furnished=True)
+                return time + recipe.seconds
+            case recipes.HandleRecipe():
+                for cue in recipe.cues:
+                    self._act(replace(cue, start=time))
+                handled(self.holds, time, recipe)
+                return self._be_busy(time, seconds_to_handle(recipe, self.build.legs), recipe)
+            case recipes.TouchRecipe() | recipes.PointRecipe():
+                return self._be_busy(time, recipe.seconds, recipe)
             case recipes.MarkRecipe():
                 self._stop(time)
+                self.perch = ""
                 self._rise(time)
                 self.stays += [] if self.here else [Stay(time, math.inf)]
                 self.course.jump(time, recipe.at, recipe.heading)
@@ -116,12 +153,18 @@ class Role:
                 self.looks.append((time, recipe.look))
                 self.strengths.append((time, recipe.strength))
             case recipes.GazeRecipe():
-                self.watches.append((time, recipe.target))
+                target = f"@{recipe.at}" if recipe.at else recipe.target
+                self.watches.append((time, target))
+                self.sights |= {target: recipe.at} if recipe.at else {}
             case recipes.LineRecipe():
                 speech = recipe.speech
                 self.lines += [] if recipe.unseen else [(time, speech)]
                 return time + max(speech.seconds, recipe.seconds or 0.0)
         return time
+
+    def _be_busy(self, time: float, seconds: float, recipe: Busy) -> float:
+        self.business.append((time, time + seconds, recipe))
+        return time + seconds
 
     def _act(self, cue: Cue) -> float:
         cue = replace(cue, seconds=seconds_of(cue, self.build.legs))
@@ -140,7 +183,7 @@ class Role:
         (x, y), turn = self.course.mark, math.radians(self.course.heading)
         behind = _SEAT_BEHIND * self.build.leg_length
         seat = (x - behind * math.sin(turn), y + behind * math.cos(turn))
-        self.sittings.append(Sitting(time, math.inf, pose, seat))
+        self.sittings.append(Sitting(time, math.inf, pose, seat, bool(self.perch)))
 
     def _rise(self, time: float) -> None:
         if self.seated:
@@ -150,6 +193,7 @@ class Role:
     def _walk(self, time: float, walk: recipes.WalkRecipe) -> float:
         self._stop(time)
         self._rise(time)
+        self.perch = ""
         course, gait = self.course, walk.cues[0]
         if walk.via or math.dist(course.mark, walk.to) >= SHORTEST_WALK:
             way = way_along(np.array([course.mark, *walk.via, walk.to]), gait, self.build)

@@ -17,7 +17,8 @@ from ...problems import InputError, Problem, Where
 from ...speech.recordings import read_wav
 from ...speech.timing import speech_from_samples
 from ...timeline.course import Build
-from ...timeline.path import build_of, standing_skin
+from ...timeline.figure import standing_skin
+from ...timeline.path import build_of
 from .. import model
 from ..model import Cartoon, Member
 from ..reading.files import read_cartoon_file
