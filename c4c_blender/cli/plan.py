@@ -5,7 +5,7 @@ from __future__ import annotations
 import sys
 from argparse import ArgumentParser, Namespace
 
-from ..engine.cartoon.model import Cartoon, Member
+from ..engine.cartoon.model import NARRATOR, Cartoon, Member
 from ..engine.cartoon.planning.casting import plan_with_stand_ins, require_playable_moves
 from ..engine.cartoon.planning.plan import Event
 from ..engine.cartoon.reading.files import read_cartoon_file
@@ -64,11 +64,14 @@ def _event_data(event: Event, cartoon: Cartoon) -> dict[str, object]:
 
 
 def _details(event: Event, cartoon: Cartoon) -> dict[str, str]:
-    return {k: _name(v, cartoon) if k in ("to", "from") else v for k, v in event.details}
+    return {
+        k: _name(v, cartoon) if k in ("to", "from", "on", "thing") else v for k, v in event.details
+    }
 
 
 def _name(key: str, cartoon: Cartoon) -> str:
-    return cartoon.cast[key].name if key in cartoon.cast else key.removeprefix("@")
+    named = cartoon.cast.get(key) or cartoon.things.get(key)
+    return named.name if named else "Narrator" if key == NARRATOR else key.removeprefix("@")
 
 
 def _body(member: Member) -> str:

@@ -15,7 +15,7 @@ import numpy as np
 from ..engine.files.inputs import note_input
 from ..engine.problems import refuse
 from ..engine.staging.places import find_setting
-from ..engine.timeline.path import standing_skin
+from ..engine.timeline.figure import standing_skin
 from ..engine.timeline.recipes import MoveRecipe
 from ..output.files import check_writable
 from ..output.quiet import quiet

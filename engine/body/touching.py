@@ -71,7 +71,7 @@ def place_hands(pose: Pose, motion: Motion) -> None:
             send_hand(pose, motion, limb, _goal(pose, motion, limb, weights))
 
 
-def limb_of(rig: Rig, arm: Limb) -> Limb | None:
+def limb_of(rig: Rig, arm: tuple[str, ...]) -> Limb | None:
     """As much of this arm as the rig has. With no elbow, its top stands for that too."""
     parts = [part for part in arm if part in rig.links]
     return (parts[0], parts[-2], parts[-1]) if len(parts) > 1 else None

@@ -24,7 +24,7 @@ _SUFFIXES = (".json", ".txt", ".md")
 Folders = Iterable[str | Path]
 Purpose = Literal[
     "resting", "talking", "walking", "fleeing", "sitting down", "sitting", "standing up",
-    "lying down", "getting up", "backing",
+    "lying down", "getting up", "backing", "dozing", "throwing",
 ]  # fmt: skip
 
 

@@ -130,7 +130,7 @@ class Course:
         hop = min(_HOP * (rise + max(far - _SLIDE, 0.0)), 0.3) * 4 * shares * (1 - shares)
         points = self.mark + eased[:, None] * np.subtract(to, self.mark)
         self._extend(times, points, self.heading + (heading - self.heading) * eased)
-        self._rise(times, before + (height - before) * eased + hop)
+        self._rise(times, np.asarray(before + (height - before) * eased + hop, float))
 
     def _rise(self, times: Floats, heights: Floats) -> None:
         times = np.maximum(times, self._rises[-1][0])

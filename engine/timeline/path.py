@@ -52,7 +52,7 @@ def at_origin(rig: Rig, scale: float) -> Floats:
 def path_clip(
     stances: Floats, jumps: Sequence[int], floor: float, mount: Mount, rig: Rig, fps: Fraction
 ) -> Clip:
-    """`stances` has x, y, heading and height on each frame, and `jumps` the rows reached at once."""
+    """`stances` has each frame's x, y, heading and height; `jumps` the rows reached at once."""
     holds = np.isin(np.arange(len(stances)) + 1, jumps)
     changes = np.diff(stances, axis=0).any(axis=1)
     kept = np.append(True, changes) | np.append(changes, True)

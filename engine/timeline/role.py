@@ -7,6 +7,7 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import takewhile
 
 import numpy as np
 
@@ -91,6 +92,15 @@ class Role:
     def is_acting(self, times: Floats) -> Bools:
         spans = [(act.cue.start, act.end) for act in self.acts]
         return _within(times, spans + [(start, end) for start, end, _ in self.business])
+
+    def acts_from(self, time: float) -> list[Act]:
+        """The latest acts, back to this time."""
+        return list(takewhile(lambda act: act.cue.start >= time - INSTANT, reversed(self.acts)))
+
+    def full_hand(self, time: float) -> str:
+        """A hand that holds something, if one does."""
+        holds = (it for it in reversed(self.holds) if it.start <= time < it.end)
+        return next((f"hand.{hold.taken.hand}" for hold in holds), "")
 
     def posture_at(self, time: float) -> Move | None:
         """The move whose last pose the body is in, if it is off its feet."""

@@ -2,38 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from ...language.library import usual_move
+from ...language.program import Move
 from ...language.tweaks import with_settings
 from ...limits import MAX_CARTOON_BLOCKS, MAX_CARTOON_SECONDS
 from ...playback.mix import Cue, seconds_of
 from ...playback.schedule import measure
 from ...playback.traits import traits_of
-from ...problems import Where, refuse
+from ...problems import NOWHERE, Where, refuse
 from ...staging.seats import seat_of
 from ...timeline.cues import upper_body
+from ...timeline.gaits import measure_gait
 from ...timeline.recipes import (
     GazeRecipe,
-    MarkRecipe,
     MoodRecipe,
     MoveRecipe,
     Point,
-    WalkRecipe,
+    Point3,
+    PointRecipe,
+    StepRecipe,
 )
-from ...timeline.role import on_same_seat
-from ..model import CAMERA, Does, Enter, Exit, FaceToward, Go, Mood, Put, Spot
+from ...timeline.role import SHORTEST_WALK, Busy, on_same_seat
+from ..model import CAMERA, THING, Does, FaceToward, Go, Mood, Put, Spot
 from .blocking import Blocking
+from .routes import Errand
+from .seating import Berth
 
-_SIDES = {"left": -1, "right": 1}
+SIDES = {"left": -1, "right": 1}
 _HELD_POSE = 1.0  # seconds, for a move that takes no time
 _LONGEST_PACE = 3.0
 _GLANCE = 0.5
 _POINTING_AIM = 0.7  # of the move's own
-_IN_THE_WINGS = 0.4
+_SHORT_WAY = 0.7  # metres that are stepped, and not walked
+_HOP = 0.55  # seconds
+_LYING_TURN = 78.0
 
 
 class Actor:
@@ -45,12 +51,39 @@ class Actor:
         self.role = blocking.roles[key]
         self.mood = MoodRecipe()
         self.speaks_until = 0.0
+        self.hands_free_at = 0.0
+        self.is_pinned = False  # by someone's hand
+        self.berth: Berth | None = None
         self._blocking = blocking
         self._rose = rose
         self._planted_until = 0.0  # a walk or a change of posture is under way until then
         self._busy_until = 0.0
         self._whole_until = 0.0  # a move has the whole body until then
         self._lying: tuple[float, Cue] | None = None  # the move that left it on the floor
+
+    @property
+    def free_at(self) -> float:
+        return max(self._busy_until, self._planted_until, self.role.course.end)
+
+    @property
+    def is_lying(self) -> bool:
+        return self._lying is not None
+
+    @property
+    def is_up(self) -> bool:
+        return not (self.role.seated or self._lying)
+
+    @property
+    def posture(self) -> Move | None:
+        if self._lying:
+            return self._lying[1].move
+        return self.role.sittings[-1].pose if self.role.seated else None
+
+    @property
+    def way_up(self) -> Move | None:
+        """The move that gets it off the floor, if it needs one."""
+        is_flat = self._lying and traits_of(self._lying[1].move).ends_flat
+        return usual_move("getting up") if is_flat else None
 
     def idle_at(self, time: float) -> bool:
         return max(self._busy_until, self.speaks_until) <= time
@@ -64,23 +97,25 @@ class Actor:
         self.role.add(time, mood)
 
     def watch(self, time: float, target: str | None) -> None:
-        self.role.add(time, GazeRecipe(target=target or ""))
+        if target and target != CAMERA and target not in self._blocking.roles:
+            if at := self._blocking.locate(target, self.key):
+                self.watch_place(time, target.removeprefix(THING).removeprefix("@"), at)
+        else:
+            self.role.add(time, GazeRecipe(target=target or ""))
+
+    def watch_place(self, time: float, name: str, at: Point3) -> None:
+        x, y, z = (round(each, 3) for each in at)
+        self.role.add(time, GazeRecipe(target=name, at=(x, y, z)))
 
     def feel(self, block: Mood, time: float) -> float:
-        mood = MoodRecipe(look=block.look, strength=block.strength)
-        self.show(time, mood)
-        if not block.passing:
-            self.mood = mood
+        self.mood = MoodRecipe(look=block.look, strength=block.strength)
+        self.show(time, self.mood)
         return time
 
     def attend(self, time: float, other: str) -> float:
         """Looks at someone, and turns the body too where it faces away and is free to."""
         self.watch(time, other)
-        if (
-            self.role.seated
-            or self._lying
-            or max(self._busy_until, self.role.course.end) > time + 0.01
-        ):
+        if not self.is_up or self.is_pinned or self.free_at > time + 0.01:
             return time
         heading = self._heading_for(other)
         if abs(heading - self.role.course.heading) < 18:
@@ -89,63 +124,89 @@ class Actor:
 
     def face(self, block: FaceToward, time: float) -> float:
         now = self.role.course.heading
-        target = block.toward if block.toward in (CAMERA, *self._blocking.here) else None
+        target = block.toward if self._can_face(block.toward) else None
         heading = -now if abs(now) > 20 else self._blocking.heading_toward(self.key, -now)
         if block.side:
-            heading = self._blocking.heading_toward(self.key, _SIDES[block.side]) * 1.4
+            heading = self._blocking.heading_toward(self.key, SIDES[block.side]) * 1.4
         elif target and target != self.key:
             heading = self._heading_for(target) * (-1 if block.away else 1)
         self.watch(time, None if block.away else target)
-        if self.role.seated or self._lying:
+        if not self.is_up or self.is_pinned:
             return time + _GLANCE
         turned = self._blocking.turn(self.key, max(time, self._busy_until), heading)
         return max(turned, time + _GLANCE)
 
     def put(self, block: Put, time: float) -> float:
         time = max(time, self.role.course.end)
+        self.berth = None
         self._get_up(time)
         self._blocking.put(self.key, time, self._blocking.point_for(self.key, block.at))
         return time
 
     def go(self, block: Go, time: float) -> float:
-        point = self._blocking.point_for(self.key, block.to)
-        beside = block.to.beside if block.to.beside in self._blocking.here else None
-        heading = self._blocking.resting_heading(self.key, point)
-        if beside and beside != self.key:
-            offset = self._blocking.x(beside) - point[0]
-            heading = self._blocking.heading_toward(self.key, -offset if block.to.away else offset)
-        end = self._walk(time, point, Cue(block.gait, speed=block.speed), heading, block.where)
-        self.watch(max(time, end - 0.6), None if block.to.away else beside)
-        return end
-
-    def enter(self, block: Enter, time: float) -> float:
-        blocking = self._blocking
-        side = _SIDES[block.side] if block.side else blocking.roomier_side(self.key)
-        if not block.side and block.to.x is not None:
-            side = -1 if block.to.x < 0.5 else 1
-        point = blocking.point_for(self.key, block.to, side)
-        time = max(
-            time, self.role.stays[-1].end + _IN_THE_WINGS if self.role.course.steps else time
-        )
-        marked, added = len(self.role.added), self.role.added
-        blocking.put(self.key, time, blocking.wing(self.key, side, time), from_side=side)
+        blocking, time = self._blocking, self.stand(time)
+        point, start = blocking.point_for(self.key, block.to), self.role.course.mark
+        beside = block.to.beside if self._can_face(block.to.beside) else None
         heading = blocking.resting_heading(self.key, point)
-        end = self._walk(time, point, Cue(block.gait, speed=block.speed), heading, block.where)
-        # Whoever has to turn, or to wait for the way to clear, does so unseen.
-        if isinstance(walk := added[-1][1], WalkRecipe):
-            sets_off = self.role.acts[-1].cue.start
-            ((x, y, heading),) = self.role.course.at(np.array([sets_off])).tolist()
-            gazes = (each for each in added[marked:] if isinstance(each[1], GazeRecipe))
-            mark = MarkRecipe(at=(x, y), heading=heading, appears=True)
-            added[marked:] = [*gazes, (sets_off, mark), (sets_off, walk)]
+        backward = not traits_of(block.gait, self.role.build.legs).travels
+        if beside and (there := blocking.locate(beside, self.key)):
+            offset = there[0] - point[0]
+            turns_away = block.to.away and not backward
+            heading = blocking.heading_toward(self.key, -offset if turns_away else offset)
+        elif backward:
+            heading = blocking.heading_toward(self.key, start[0] - point[0])
+        end = self.walk(time, point, Cue(block.gait, speed=block.speed), heading, block.where)
+        self.watch(max(time, end - 0.6), None if block.to.away and not backward else beside)
         return end
 
-    def exit(self, block: Exit, time: float) -> float:
-        side = _SIDES[block.side] if block.side else self._blocking.roomier_side(self.key)
-        wing = self._blocking.wing(self.key, side, time)
-        end = self._walk(time, wing, Cue(block.gait, speed=block.speed), None, block.where)
-        self._blocking.leave(self.key, end)
-        return end
+    def approach(self, time: float, point: Point, heading: float) -> float:
+        """To an exact spot and heading: a step or two, or a walk."""
+        course, time = self.role.course, max(time, self.role.course.end, self._planted_until)
+        far = math.dist(course.mark, point)
+        if far > _SHORT_WAY:
+            return self.walk(time, point, Cue(usual_move("walking")), heading, NOWHERE)
+        if far < SHORTEST_WALK:
+            return self._blocking.turn(self.key, time, heading)
+        self._blocking.note(self.key, point)
+        self._planted_until = self.role.add(time, StepRecipe(to=point, heading=heading))
+        return self._planted_until
+
+    def work(self, time: float, recipe: Busy) -> float:
+        self.hands_free_at = self.role.add(time, recipe)
+        self._busy_until = max(self._busy_until, self.hands_free_at)
+        return self.hands_free_at
+
+    def stand(self, time: float) -> float:
+        return self._stand(self._get_up(time))
+
+    def settle(self, block: Does, berth: Berth, time: float) -> float:
+        """Goes to a seat or a bed, and sits or lies on it."""
+        time = self.approach(self.stand(max(time, self.free_at)), berth.beside, berth.facing)
+        self.berth, traits = berth, traits_of(block.move)
+        self._blocking.note(self.key, berth.at)
+        if traits.lies_down or not self.role.build.figure.rig.is_humanlike:
+            time = self._planted_until = self.role.add(time, berth.on(_HOP))
+            return self.do(block, time)
+        down = block.move if traits.sits_down else on_same_seat("sitting down", block.move)
+        cue = Cue(down, speed=block.speed)
+        end = self._change_posture(time, cue)
+        self.role.add(time + 0.15 * (end - time), berth.on(0.6 * (end - time)))
+        return max(end, time + (block.seconds or 0.0))
+
+    def begin_in(self, block: Does, berth: Berth | None, time: float) -> None:
+        """It is sitting or lying as the scene opens."""
+        if berth:
+            self.berth = berth
+            self.role.add(time, berth.on(0.0))
+        if not traits_of(block.move).lies_down:
+            self.role.add(
+                time, MoveRecipe((Cue(on_same_seat("sitting", block.move), seconds=0.3),))
+            )
+            return
+        over = not traits_of(block.move).starts_lying
+        cue = Cue(block.move, seconds=0.3, skip=seconds_of(Cue(block.move)) * over)
+        self._lying = (time, cue)
+        self.role.add(time, MoveRecipe((cue,)))
 
     def do(self, block: Does, time: float) -> float:
         cue = Cue(block.move, speed=block.speed, mirror=block.mirror)
@@ -155,12 +216,18 @@ class Actor:
         if traits.starts_lying and not self._lying:
             time = self.do(Does(self.key, usual_move("lying down")), time)
         time = self._lie_until(time) if traits.starts_lying else self._get_up(time)
-        if block.toward in (CAMERA, *self._blocking.here) and block.toward != self.key:
-            time = self.attend(time, str(block.toward))
-            if traits.aims and block.toward != CAMERA:
-                # The body is only three-quarters turned, so the arm makes up the rest.
-                aim = _POINTING_AIM * block.move.program.values["aim"]
-                cue = replace(cue, move=with_settings(block.move, {"aim": aim}))
+        if traits.ends_flat and not traits.starts_lying and self.berth is None:
+            time = self._make_room_to_lie(time, block)
+        target = None
+        if block.toward and self._can_face(block.toward):
+            time = self.attend(time, block.toward)
+            target = self._blocking.locate(block.toward, self.key) if traits.aims else None
+        if target:
+            # The body is only three-quarters turned, so the arm makes up the rest.
+            aim = _POINTING_AIM * block.move.program.values["aim"]
+            cue = self._point(
+                time, replace(cue, move=with_settings(block.move, {"aim": aim})), target
+            )
         if traits.sits_down:
             return max(self._sit(time, cue), time + (block.seconds or 0.0))
         if traits.seated:
@@ -169,9 +236,9 @@ class Actor:
             return self._play(time, replace(cue, seconds=until - time)) if until > time else time
         if traits.stands_up:
             return self._stand(time, cue)
-        if traits.travels:
+        if traits.strides and measure_gait(block.move, self.role.build.legs):
             return self._pace(block, time, cue)
-        if traits.needs_feet:
+        if traits.needs_feet and not (self.berth and traits.lies_down and not self.role.seated):
             time = max(self._stand(time), self._planted_until)
         steps = self.role.course.steps
         if steps and steps[-1].rounds and self._planted_until <= time:
@@ -186,6 +253,35 @@ class Actor:
             if not (traits.on_the_spot or each.parts):
                 self._whole_until = time
         return time
+
+    def _point(self, time: float, cue: Cue, target: Point3) -> Cue:
+        """With the hand on that side, unless it is full."""
+        if not self.role.build.figure.has_hands:
+            return cue
+        x, heading = self.role.course.mark[0], self.role.course.heading
+        left = target[0] > x if abs(target[0] - x) > 0.2 else heading > 0
+        left = left != (self.role.full_hand(time) == ("hand.L" if left else "hand.R"))
+        at = (round(target[0], 3), round(target[1], 3), round(target[2], 3))
+        recipe = PointRecipe(at=at, hand="L" if left else "R", seconds=seconds_of(cue))
+        self.role.add(time, recipe)
+        return replace(cue, mirror=left != (traits_of(cue.move).hand == "left"))
+
+    def _make_room_to_lie(self, time: float, block: Does) -> float:
+        """Someone upright lies along the stage, with the head away from the others."""
+        build, blocking = self.role.build, self._blocking
+        if not build.figure.rig.is_humanlike:
+            return time
+        time, (x, y) = self._stand(time), self.role.course.mark
+        way = blocking.roomier_side(self.key)
+        blocking.note(self.key, (x + way * 0.7 * build.height, y))
+        if not traits_of(block.move).at_rest:  # a fall gives no time to turn
+            return time
+        return blocking.turn(self.key, time, -way * _LYING_TURN)
+
+    def _can_face(self, target: str | None) -> bool:
+        if target is None or target == self.key:
+            return False
+        return target == CAMERA or self._blocking.locate(target, self.key) is not None
 
     def _passes(self, block: Does, cue: Cue) -> list[Cue]:
         """A loop runs for the time asked. Any other move plays as often as best fills it."""
@@ -207,12 +303,14 @@ class Actor:
         """A gait with nowhere to go walks up and down for its time."""
         until = time + (block.seconds or seconds_of(cue, self.role.build.legs)) * block.times
         speed = (self._blocking.pace_of(self.key, block.move) or 0.0) * block.speed
+        ahead = traits_of(block.move, self.role.build.legs).travels
         while until - time > 0.3:
             start = self.role.course.mark
             far = min(speed * max(until - time - 0.6, 0.5), _LONGEST_PACE)
             point = self._blocking.point_for(self.key, Spot(), stride=far)
-            heading = self._blocking.heading_toward(self.key, point[0] - start[0])
-            time = self._walk(time, point, cue, heading, block.where)
+            way = point[0] - start[0]
+            heading = self._blocking.heading_toward(self.key, way if ahead else -way)
+            time = self.walk(time, point, cue, heading, block.where)
             if (
                 block.seconds is None
                 or start == self.role.course.mark
@@ -224,13 +322,27 @@ class Actor:
     def _heading_for(self, target: str) -> float:
         if target == CAMERA:
             return 0.4 * self.role.course.heading if self.role.build.legs >= 4 else 0.0
-        offset = self._blocking.x(target) - self._blocking.x(self.key)
+        there = self._blocking.locate(target, self.key)
+        offset = there[0] - self._blocking.x(self.key) if there else 0.0
+        if abs(offset) < 0.05:
+            return self.role.course.heading
         return self._blocking.heading_toward(self.key, offset)
 
-    def _walk(self, time: float, to: Point, cue: Cue, heading: float | None, where: Where) -> float:
-        time = max(self._stand(self._get_up(time)), self._planted_until)
+    def walk(
+        self,
+        time: float,
+        to: Point,
+        cue: Cue,
+        heading: float | None,
+        where: Where,
+        first: Sequence[Point] = (),
+        last: Sequence[Point] = (),
+    ) -> float:
+        """It goes by the `first` points before any others, and by the `last` after them."""
+        time = max(self.stand(time), self._planted_until)
         self.watch(time, None)
-        self._planted_until = self._blocking.walk(self.key, time, to, cue, heading, where)
+        errand = Errand(to, cue, where, tuple(first), tuple(last))
+        self._planted_until = self._blocking.walk(self.key, time, errand, heading)
         self._busy_until = max(self._busy_until, self._planted_until)
         return self._planted_until
 
@@ -247,7 +359,7 @@ class Actor:
         if self.role.seated:
             return time
         end = self._change_posture(time, cue)
-        if seat_of(cue.move):
+        if seat_of(cue.move) and self.berth is None:
             self._blocking.seats.append(self.role.sittings[-1].seat)
         return end
 
@@ -263,18 +375,31 @@ class Actor:
         end = self._change_posture(time, cue)
         if asked is None:
             self._rose(self.key, cue, end)
-        return end
+        if self.berth and self.role.build.figure.rig.is_humanlike:
+            seconds = seconds_of(cue)
+            self.role.add(end - 0.85 * seconds, self.berth.off(0.6 * seconds))
+            self.berth = None
+        return self._hop_off(end)
+
+    def _hop_off(self, time: float) -> float:
+        if self.berth:
+            time = self._planted_until = self.role.add(time, self.berth.off(_HOP))
+        self.berth = None
+        return time
 
     def _get_up(self, time: float, asked: Cue | None = None) -> float:
         if self._lying is None:
             return time
         traits, time = traits_of(self._lying[1].move), self._lie_until(time)
         if not traits.ends_flat:
-            return time + _GLANCE
+            return self._hop_off(time + _GLANCE)
         cue = asked or Cue(usual_move("getting up"))
         if "from" in cue.move.program.values:
             cue = replace(cue, move=with_settings(cue.move, {"from": float(traits.at_rest)}))
-        return self._change_posture(time, cue)
+        end = self._change_posture(time, cue)
+        if asked is None:
+            self._rose(self.key, cue, end)
+        return self._hop_off(end)
 
     def _lie_until(self, time: float) -> float:
         """Whoever is on the floor stays there until there is something else to do."""
@@ -282,6 +407,7 @@ class Actor:
             return time
         (start, cue), self._lying = self._lying, None
         time = max(time, start + seconds_of(cue, self.role.build.legs))
-        index = self.role.added.index((start, MoveRecipe((cue,))))
-        self.role.added[index] = (start, MoveRecipe((replace(cue, seconds=time - start),)))
+        added, entry = self.role.added, (start, MoveRecipe((cue,)))
+        index = next(at for at in reversed(range(len(added))) if added[at] == entry)
+        added[index] = (start, MoveRecipe((replace(cue, seconds=time - start),)))
         return time

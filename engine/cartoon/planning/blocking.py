@@ -3,32 +3,35 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import count, pairwise
 
 import numpy as np
 
 from ...language.formula import body_kind
 from ...language.program import Move
-from ...playback.mix import Cue
-from ...problems import Where
-from ...timeline.course import SMALLEST_TURN, Way, way_along
+from ...staging.cameras import wide_half_width
+from ...staging.overlays import insert_side
+from ...timeline.course import SMALLEST_TURN, Way
 from ...timeline.gaits import measure_gait
-from ...timeline.recipes import ExitRecipe, MarkRecipe, Point, TurnRecipe, WalkRecipe
+from ...timeline.recipes import ExitRecipe, MarkRecipe, Point, Point3, TurnRecipe, WalkRecipe
 from ...timeline.role import Role
-from ..model import GROUND, Spot
-from .floor import Disc, free_spot, route
+from ..model import DOWN, GROUND, PICTURE, UP, Spot
+from .floor import WALKING_ROOM, Disc, free_spot, loose_row
+from .furniture import Piece
 from .presence import Visit, side_by_side_for
+from .routes import Errand, clear_way
+from .seating import Berth
+from .things import Item, Things
 
 # Facing someone is cheated toward the camera, so that both eyes show.
 THREE_QUARTER = {0: 24.0, 2: 34.0, 4: 54.0}
-WALKING_ROOM = 1.3  # how far apart two start, if one is going to walk to the other
-WIDEST = 16 / 9  # every narrower picture has the same wings, and so the same timing
-WIDE_HEIGHT = 1.9  # of the tallest character: the most that a wide shot needs
+WIDEST = 16 / 9
 _FORESEEN_VISITS = 2
-_ELBOW_ROOM = 0.5
-_PASSING_ROOM = 0.06
+_ELBOW_ROOM = (0.45, 0.45, 0.45, 0.2, 0.05)  # between neighbours, by how many there are
+_NEXT_TO, _PAST_A_PROP, _UNSEEN = 0.15, 0.2, 0.08
+_UPSTAGE, _DOWNSTAGE = 0.4, -0.45
 _DEPTH = (-0.6, 1.5, 4.0)  # nearest, furthest, and metres for the whole height of the stage
 _NARROWEST_STAGE = 5.5
 _FURTHEST = 7.0
@@ -49,8 +52,11 @@ class Foresight:
 
 
 class Blocking:
-    def __init__(self, roles: Mapping[str, Role], foresight: Foresight, aspect: float) -> None:
-        self.roles = roles
+    def __init__(
+        self, roles: Mapping[str, Role], things: Things, foresight: Foresight, aspect: float
+    ) -> None:
+        self.roles, self.things = roles, things
+        self._elbow_room = _ELBOW_ROOM[0]
         self.seats: list[Point] = []
         self._foresight = foresight
         self.aspect = aspect
@@ -77,86 +83,202 @@ class Blocking:
         return self.roles[who].course.mark[0]
 
     def open(
-        self, time: float, cast: list[str], marks: Mapping[str, Spot], visits: list[Visit]
+        self, time: float, cast: list[str], marks: Mapping[str, Spot | Berth], visits: list[Visit]
     ) -> None:
-        """Stands the cast in a row, with room for the first walks from one to another."""
+        """Stands the cast in a loose row, with room for the first walks from one to another."""
+        crowd = len(cast) + (self.aspect <= 1)
+        self._elbow_room = _ELBOW_ROOM[min(crowd, len(_ELBOW_ROOM) - 1)]
+        self._width = max(self._width, sum(2 * self._spacing(key, key, 0.5) for key in cast) / 1.6)
+        by_others = {k: v for k, v in marks.items() if isinstance(v, Spot) and v.beside in cast}
+        for key, mark in marks.items():
+            if isinstance(mark, Berth):
+                self.put(key, time, mark.at)
+            elif key not in by_others:
+                self.put(key, time, self.point_for(key, mark))
         row = [key for key in cast if key not in marks]
         visits = [visit for visit in visits if set(visit) <= set(row)][:_FORESEEN_VISITS]
         row = side_by_side_for(visits, row)
-        gaps = [
-            self._spacing(a, b) + WALKING_ROOM * ((a, b) in visits or (b, a) in visits)
-            for a, b in pairwise(row)
-        ]
-        self._width = max(self._width, sum(2 * self._spacing(key, key) for key in cast) / 1.6)
-        for key, spot in sorted(marks.items(), key=lambda item: item[1].beside is not None):
+        builds = [self.roles[key].build for key in row]
+        walks = [(a, b) in visits or (b, a) in visits for a, b in pairwise(row)]
+        taken = [*self._in_view(), *((self.x(k), self.roles[k].build.radius) for k in self.here)]
+        spots = loose_row(builds, walks, self._elbow_room, self._foresight.middle, taken)
+        for key, spot in zip(row, spots, strict=True):
+            self.put(key, time, self._free(key, spot, spot[0], room=0.0))
+        for key, spot in by_others.items():
             self.put(key, time, self.point_for(key, spot))
-        first = self._foresight.middle - sum(gaps) / 2
-        for key, x in zip(row, first + np.cumsum([0.0, *gaps]), strict=False):
-            self.put(key, time, free_spot((float(x), 0.0), self._taken(key), 0.0))
         for key in cast:  # again, now that each can see the others
-            self.roles[key].added.remove((time, self._marks[key]))
+            added = self.roles[key].added
+            del added[
+                next(i for i in reversed(range(len(added))) if added[i][1] is self._marks[key])
+            ]
             self.put(key, time, self.roles[key].course.mark)
 
     def close(self, time: float) -> None:
         for key in self.here:
             self.leave(key, time)
 
-    def put(self, who: str, time: float, point: Point, from_side: int = 0) -> None:
+    def put(
+        self, who: str, time: float, point: Point, from_side: int = 0, heading: float | None = None
+    ) -> None:
         """With `from_side`, the point is in the wings, and the actor faces the stage."""
-        heading = -from_side * 90.0 or self.resting_heading(who, point)
+        if heading is None:
+            heading = -from_side * 90.0 or self.resting_heading(who, point)
         self._marks[who] = MarkRecipe(at=point, heading=heading, appears=True)
         self.roles[who].add(time, self._marks[who])
         if not from_side:
-            self._note(who, point)
+            self.note(who, point)
 
     def leave(self, who: str, time: float) -> None:
         self.roles[who].add(time, ExitRecipe())
+
+    def locate(self, key: str, viewer: str) -> Point3 | None:
+        """The middle of a character or a thing, or the way up or down, if it is to be seen."""
+        x, y = self.roles[viewer].course.mark
+        eyes = 0.7 * self.roles[viewer].build.height
+        if key in (UP, DOWN) or (key == PICTURE and insert_side(self.aspect) == "above"):
+            return (x, y - 0.6, 0.0) if key == DOWN else (x, y - 0.5, eyes + 5.0)
+        if key == PICTURE:
+            return x + 4.0, y - 0.5, eyes + 0.5
+        if self.things.is_furniture(key):
+            piece = self.things.piece(key, (x, y))
+            return *piece.at, 0.6 * piece.prop.size[2]
+        if (item := self.things.items.get(key)) and item.at:
+            return *item.at[:2], item.at[2] + item.prop.size[2] / 2
+        role = self.roles.get(item.holder if item else key)
+        if role is None or not role.here:
+            return None
+        return *role.course.mark, role.course.height + 0.5 * role.build.height
 
     def point_for(self, who: str, spot: Spot, side: int = 0, stride: float = WALKING_ROOM) -> Point:
         """Where a spot is. `side` is the way that the character comes from, if from off stage."""
         others = [key for key in self.here if key != who]
         x, y = self.roles[who].course.mark if who in self.here else (side * 99.0, 0.0)
-        middle = float(np.mean([self.x(key) for key in others])) if others else 0.0
-        wanted = (x, y)
+        y, middle = min(y, _UPSTAGE), float(np.mean([self.x(key) for key in others] or [0.0]))
+        there = self.locate(spot.beside, who) if spot.beside and spot.beside != who else None
+        limit = max(_FURTHEST, self._width / 2)
         if spot.x is not None or spot.y != GROUND:
             self._edges += [-0.4 * self._width, 0.4 * self._width]
             self._anchored = True
             across = float(np.clip(x, -1, 1)) if spot.x is None else (spot.x - 0.5) * self._width
             wanted = (across, float(np.clip((GROUND - spot.y) * _DEPTH[2], *_DEPTH[:2])))
-        elif spot.beside is not None and spot.beside in others:
-            there = self.roles[spot.beside].course.mark
-            way = 1 if x > there[0] else -1
-            wanted = (x + way * WALKING_ROOM, y) if spot.away else self._by(who, spot.beside, way)
-            x = x if spot.away else there[0]
-        elif who not in self.here:
-            ends = [side * self.x(key) for key in others] or [side * self._foresight.middle]
-            wanted = (side * max(ends), 0.0)
-        else:
-            way = (1 if x > middle else -1) * (1 if abs(x - middle) < 2 else -1)
-            wanted = (x + way * stride, y)
-        limit = max(_FURTHEST, self._width / 2)
-        wanted = (float(np.clip(wanted[0], -limit, limit)), wanted[1])
-        return free_spot(wanted, self._taken(who), x)
-
-    def _by(self, who: str, other: str, way: int) -> Point:
-        """On this side of someone, or on their far side where only that is free."""
-        x, y = self.roles[other].course.mark
-        sides = [(x + side * self._spacing(who, other), y) for side in (way, -way)]
-        free = (
-            each for each in sides if math.dist(each, free_spot(each, self._taken(who), x)) < 0.1
+            return self._free_in_depth(who, wanted, x)
+        if there and spot.beside and not spot.away:
+            return self._by(who, spot, there[:2], 1 if x > there[0] else -1)
+        if there or (spot.away and others):
+            way = 1 if x > (there[0] if there else middle) else -1
+            wanted = (float(np.clip(x + way * WALKING_ROOM, -limit, limit)), y)
+            return self._free_in_depth(who, wanted, wanted[0])
+        if who not in self.here:
+            last = max(others, key=lambda key: side * self.x(key), default=None)
+            x, depth = self.roles[last].course.mark if last else (self._foresight.middle, -1.0)
+            wanted = (
+                x,
+                _DOWNSTAGE if depth > 0 else 0.1 * (depth < -0.1) - 0.25 * (abs(depth) < 0.1),
+            )
+            return (
+                self._free(who, wanted, side * 99.0)
+                if last is None
+                else self._beyond(who, wanted, side)
+            )
+        way = (1 if x > middle else -1) * (1 if abs(x - middle) < 2 else -1)
+        spots = (
+            self._free(who, (float(np.clip(x + it * stride, -limit, limit)), y), x)
+            for it in (way, -way)
         )
-        return next(free, sides[0])
+        return next((it for it in spots if abs(it[0] - x) > _SHORTEST_WALK), (x, y))
 
-    def wing(self, who: str, side: int, time: float) -> Point:
+    def _beyond(self, who: str, wanted: Point, side: int) -> Point:
+        """The first free spot on this side of it."""
+        spots = ((wanted[0] + side * 0.3 * step, wanted[1]) for step in count(1))
+        free = (self._free(who, spot, side * 99.0) for spot in spots)
+        return next(spot for spot in free if side * (spot[0] - wanted[0]) > 0)
+
+    def _free_in_depth(self, who: str, wanted: Point, toward: float) -> Point:
+        """It may hide another, and only does not touch them."""
+        others = (key for key in self.here if key != who)
+        discs = [Disc(self.roles[it].course.mark, self._spacing(who, it)) for it in others]
+        return free_spot(wanted, [*discs, *self._in_the_way(who)], toward)
+
+    def _by(self, who: str, spot: Spot, there: Point, way: int) -> Point:
+        """Close on this side of it, else on its far side, else a little in front or behind."""
+        key, radius = str(spot.beside), self.roles[who].build.radius
+        piece = self.things.piece(key, there) if self.things.is_furniture(key) else None
+        item = self.things.items.get(key)
+        host = self.roles.get(item.holder if item else key)
+        half = (
+            host.build.radius if host else item.radius if item else piece.half_width if piece else 0
+        )
+        apart, (x, y) = radius + half + _NEXT_TO, there
+        turns = {"beside": (0, -35, 35, -60, 60), "behind": (62, 45), "before": (-62, -45)}[
+            spot.way
+        ]
+        spots = [
+            (x + side * apart * math.cos(turn), y + apart * math.sin(turn))
+            for turn in map(math.radians, turns)
+            for side in (way, -way)
+        ]
+        if piece and spot.way != "beside":
+            deep = (piece.prop.size[1] / 2 + 0.45) * (1 if spot.way == "behind" else -1)
+            spots.insert(0, (x, y + deep))
+        free = (each for each in spots if self.has_room(who, each))
+        return next(free, None) or self._free(who, (x + way * apart, min(y, _UPSTAGE)), x)
+
+    def has_room(self, who: str, point: Point, but: str = "", on: Piece | None = None) -> bool:
+        """Whether it could stand there, leaving out one character and one piece of furniture."""
+        others = (key for key in self.here if key not in (who, but))
+        clear = all(
+            math.dist(point, self.roles[it].course.mark) > self._spacing(who, it, 0.0)
+            for it in others
+        )
+        radius = self.roles[who].build.radius + _SEAT_RADIUS
+        mine = (each.seat for key in (who, but) if key for each in self.roles[key].sittings[-1:])
+        seats = set(self.seats) - set(mine)
+        clear = clear and all(math.dist(point, seat) > radius for seat in seats)
+        return clear and self.things.furniture.is_clear(point, [on] if on else [])
+
+    def floor_at(self, key: str, wanted: Point) -> Point3:
+        """Where a prop can lie at about this spot."""
+        radius = max(self.things.prop(key).size) / 2
+        discs = [
+            Disc(self.roles[it].course.mark, self.roles[it].build.radius + radius)
+            for it in self.here
+        ]
+        discs += (
+            Disc(it.at[:2], it.radius + radius + 0.1) for it in self.things.items.values() if it.at
+        )
+        return *free_spot(wanted, [*discs, *self.things.furniture.discs()], wanted[0]), 0.0
+
+    def floor_near(self, key: str, who: str | None) -> Point3:
+        if who is None:
+            return self.floor_at(key, (self._foresight.middle, _DOWNSTAGE))
+        (x, y), way = self.roles[who].course.mark, math.copysign(1, self.roles[who].course.heading)
+        return self.floor_at(
+            key, (x + way * (self.roles[who].build.radius + 0.4), min(y, 0) - 0.55)
+        )
+
+    def floor_for(self, key: str, spot: Spot) -> Point3:
+        if spot.x is not None:
+            return self.floor_at(key, ((spot.x - 0.5) * self._width, _DOWNSTAGE))
+        if spot.beside and self.things.is_furniture(spot.beside):
+            piece = self.things.piece(spot.beside)
+            return self.floor_at(key, (piece.at[0], piece.at[1] - piece.prop.size[1] / 2 - 0.35))
+        if (item := self.things.items.get(spot.beside or "")) and item.at:
+            return self.floor_at(key, item.at[:2])
+        return self.floor_near(key, spot.beside if spot.beside in self.here else None)
+
+    def wing(self, who: str, side: int, time: float, depth: float) -> Point:
         """A point just outside the wide shot, behind anyone who is already waiting there."""
-        seen = self._foresight
-        across = WIDE_HEIGHT * seen.tallest * max(self.aspect, WIDEST)
-        half = max((seen.right - seen.left) / 1.6, across / 2)
-        x = (seen.left + seen.right) / 2 + side * (half + self.roles[who].build.radius + 0.2)
+        seen, box = self._foresight, self.roles[who].build.figure.shape().box
+        half = wide_half_width(seen.left, seen.right, seen.tallest, self.aspect)
+        x = (seen.left + seen.right) / 2 + side * (half + float(np.abs(box[:, 1]).max()) + _UNSEEN)
         for other in self._on_stage(time, but=who):
             there = float(self.roles[other].course.at(np.array([time]))[0, 0])
-            x = side * max(side * x, side * there + self._spacing(who, other))
-        return x, 0.0
+            x = side * max(side * x, side * there + self._spacing(who, other, 0.3))
+        return x, depth
+
+    def side_of(self, x: float) -> int:
+        """The side of the cast on which this is."""
+        return 1 if x > np.mean([self.x(key) for key in self.here] or [0.0]) else -1
 
     def roomier_side(self, who: str) -> int:
         """The side to come from or leave by: the one with fewer people in the way."""
@@ -185,23 +307,21 @@ class Blocking:
             return time
         return role.add(time, TurnRecipe(heading=heading))
 
-    def walk(
-        self, who: str, time: float, to: Point, cue: Cue, heading: float | None, where: Where
-    ) -> float:
-        """Plays the gait `cue` to a point. With no `heading` to end in, that is off stage."""
-        role, course = self.roles[who], self.roles[who].course
+    def walk(self, who: str, time: float, errand: Errand, heading: float | None) -> float:
+        """With no `heading` to end in, the errand leads off stage."""
+        role, course, to = self.roles[who], self.roles[who].course, errand.to
         time = max(time, course.end)
         if math.dist(course.mark, to) < _SHORTEST_WALK:
             return time if heading is None else self.turn(who, time, heading)
         if heading is not None:
-            self._note(who, to)
-        start, way = self._clear_way(who, time, to, cue, where)
+            self.note(who, to)
+        start, way = self._clear_way(who, time, errand)
         for _ in range(2):  # by the end of a turn, the clear way may be another
             if (turned := self.turn(who, time, course.heading_to_set_off(way))) > time:
                 time = turned
-                start, way = self._clear_way(who, time, to, cue, where)
+                start, way = self._clear_way(who, time, errand)
         via = tuple((x, y) for x, y in way.corners[1:-1].tolist())
-        end = role.add(start, WalkRecipe((cue,), to=to, via=via, heading=heading))
+        end = role.add(start, WalkRecipe((errand.gait,), to=to, via=via, heading=heading))
         return end if heading is None else end + _SETTLE
 
     def pace_of(self, who: str, gait: Move) -> float | None:
@@ -210,64 +330,50 @@ class Blocking:
         measured = measure_gait(gait, build.legs)
         return measured.speed * build.leg_length * build.cadence if measured else None
 
-    def _clear_way(
-        self, who: str, time: float, to: Point, cue: Cue, where: Where
-    ) -> tuple[float, Way]:
-        """Goes round those who stand, and round or after those who are walking too."""
-        role, others = self.roles[who], self._on_stage(time, but=who)
-        walkers = [key for key in others if self.roles[key].course.end > time]
-        sitters = [each for key in others for each in self.roles[key].sittings[-1:]]
+    def _clear_way(self, who: str, time: float, errand: Errand) -> tuple[float, Way]:
+        role, others = self.roles[who], [self.roles[key] for key in self._on_stage(time, but=who)]
+        sitters = (each for other in others for each in other.sittings[-1:] if not each.furnished)
         behind = [*self._foresight.seats, *(each.seat for each in sitters if each.end > time)]
         seats = [Disc(seat, role.build.radius + _SEAT_RADIUS) for seat in behind]
-        standing = seats + [self._disc(who, key) for key in others if key not in walkers]
-
-        def way_round(discs: list[Disc]) -> Way:
-            return way_along(route(role.course.mark, to, discs), cue, role.build, where)
-
-        done = max((self.roles[key].course.end for key in walkers), default=time)
-        for start in (time + wait for wait in (0, 0.4, 0.8, 1.4, 2.2) if time + wait < done):
-            discs = list(standing)
-            for _ in range(3):
-                way = way_round(discs)
-                if (bump := self._bump(who, start, way, walkers)) is None:
-                    return start, way
-                discs.append(bump)
-        return done, way_round(standing + [self._disc(who, k) for k in walkers if k in self.here])
-
-    def _bump(self, who: str, start: float, way: Way, walkers: Sequence[str]) -> Disc | None:
-        """Where this way comes too close to another walker, also after it has ended."""
-        times = start + way.times
-        for key in walkers:
-            other = self.roles[key]
-            until = min(max(other.course.end, times[-1]), other.stays[-1].end)
-            moments = np.linspace(start, max(until, start), 120)
-            theirs = other.course.at(moments)[:, :2]
-            ours = np.stack([np.interp(moments, times, axis) for axis in way.points.T], axis=1)
-            apart = np.hypot(*(theirs - ours).T)
-            room = self._disc(who, key).radius
-            if until > start and apart.min() < min(room - _PASSING_ROOM, 0.98 * apart[0]):
-                x, y = theirs[apart.argmin()]
-                return Disc((float(x), float(y)), 1.1 * room)
-        return None
+        items = self.things.items.values()
+        props = [Disc(it.at[:2], it.radius + _PAST_A_PROP) for it in items if it.at and not it.on]
+        furniture = self.things.furniture
+        fixed = [*seats, *props, *furniture.discs()]
+        return clear_way(role, others, time, errand, fixed, furniture.place.back)
 
     def _on_stage(self, time: float, but: str) -> list[str]:
         roles = self.roles.items()
         return [k for k, role in roles if k != but and role.stays and role.stays[-1].end > time]
 
-    def _spacing(self, one: str, other: str) -> float:
-        return self.roles[one].build.radius + self.roles[other].build.radius + _ELBOW_ROOM
+    def _spacing(self, one: str, other: str, room: float | None = None) -> float:
+        room = self._elbow_room if room is None else room
+        return self.roles[one].build.radius + self.roles[other].build.radius + room
 
-    def _disc(self, who: str, other: str) -> Disc:
-        radius = self._spacing(who, other) - _ELBOW_ROOM + _PASSING_ROOM
-        return Disc(self.roles[other].course.mark, radius)
+    def _free(self, who: str, wanted: Point, toward: float, room: float | None = None) -> Point:
+        """The nearest spot at that depth which neither hides nor is hidden by anyone."""
+        y, radius = wanted[1], self.roles[who].build.radius
+        others = (key for key in self.here if key != who)
+        discs = [Disc((self.x(key), y), self._spacing(who, key, room)) for key in others]
+        discs += (Disc((x, y), radius + half) for x, half in self._in_view())
+        return free_spot(wanted, [*discs, *self._in_the_way(who)], toward)
 
-    def _taken(self, who: str) -> list[Disc]:
-        others = [key for key in self.here if key != who]
-        discs = [Disc(self.roles[key].course.mark, self._spacing(who, key)) for key in others]
+    def _in_the_way(self, who: str) -> list[Disc]:
         radius = self.roles[who].build.radius + _SEAT_RADIUS
-        return discs + [Disc(seat, radius) for seat in self.seats]
+        return [*(Disc(seat, radius) for seat in self.seats), *self.things.furniture.discs()]
 
-    def _note(self, who: str, point: Point) -> None:
+    def _in_view(self) -> list[tuple[float, float]]:
+        """The middle and the half width of each prop that is not to be stood in front of."""
+        return [(it.at[0], it.radius) for it in self.things.items.values() if it.at]
+
+    def note(self, who: str, point: Point) -> None:
+        """The wide shot is to hold this character there."""
         build = self.roles[who].build
         self._edges += [point[0] - build.radius, point[0] + build.radius]
         self._tallest = max(self._tallest, build.height)
+
+    def show(self, thing: Piece | Item) -> None:
+        """The wide shot is to hold this too."""
+        if thing.at:
+            half = thing.half_width if isinstance(thing, Piece) else thing.radius
+            self._edges += [thing.at[0] - half, thing.at[0] + half]
+            self._anchored |= isinstance(thing, Piece)

@@ -13,6 +13,7 @@ _OPS: dict[type, str] = {
     model.Backdrop: "place",
     model.FaceToward: "face",
     model.SceneWait: "wait",
+    model.Swing: "door",
     model.CameraMove: "camera",
     model.Insert: "picture",
     model.OnScreen: "text",
@@ -24,6 +25,9 @@ def event_of(block: SceneBlock, start: float, end: float) -> Event:
     details = tuple((name, value) for name, value in _details(block).items() if value)
     op = _OPS.get(type(block), type(block).__name__.lower())
     op = block.kind if isinstance(block, model.Transition) else op
+    op = block.action if isinstance(block, model.Handle) else op
+    who = (block.who, block.other) if isinstance(block, model.Touch) and block.other else who
+    who = () if isinstance(block, model.Lay) else who
     return Event(block.where, start, end, op, who, details)
 
 
@@ -33,19 +37,33 @@ def _details(block: SceneBlock) -> dict[str, str | None]:
             heard = block.recording.name if block.recording else None
             return {"text": block.text, "to": block.to, "recording": heard}
         case model.Does():
-            return {"move": block.move.slug, "on": seat_of(block.move), "to": block.toward}
+            on = block.on or seat_of(block.move)
+            return {"move": block.move.slug, "on": on, "to": block.toward}
+        case model.Handle():
+            way = {"take": "from", "pick_up": "from", "put_down": "on"}.get(block.action, "to")
+            return {"thing": block.thing, way: block.other or block.side}
+        case model.Touch():
+            return {"gesture": block.gesture}
+        case model.Lay():
+            return {"thing": block.thing, "on": block.on, "to": block.at.beside}
+        case model.Swing():
+            return {"thing": block.door, "to": "open" if block.opens else "shut"}
         case model.Go():
             return {"gait": block.gait.slug, "from" if block.to.away else "to": block.to.beside}
         case model.Enter():
-            return {"gait": block.gait.slug, "from": block.side, "to": block.to.beside}
+            return {
+                "gait": block.gait.slug,
+                "from": block.through or block.side,
+                "to": block.to.beside,
+            }
         case model.Exit():
-            return {"gait": block.gait.slug, "to": block.side}
+            return {"gait": block.gait.slug, "to": block.through or block.side}
         case model.FaceToward():
             return {"from" if block.away else "to": block.toward or block.side}
         case model.Mood():
             return {"mood": block.look, "strength": f"{block.strength:g}" * (block.strength != 1)}
         case model.Backdrop():
-            return {"place": block.place}
+            return {"place": block.place, "time": None if block.light == "day" else block.light}
         case model.Cut():
             return {"shot": block.shot}
         case model.CameraMove():

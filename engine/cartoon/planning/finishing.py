@@ -26,9 +26,12 @@ def finished(role: Role) -> list[tuple[float, Recipe]]:
 
 
 def _in_sight(role: Role, time: float, recipe: Recipe) -> Recipe:
-    """Mirrors a one-sided gesture where the way that the body faces would hide it."""
+    """Mirrors a one-sided gesture whose hand is full, or would be hidden by the body."""
     if not isinstance(recipe, MoveRecipe):
         return recipe
     cue = replace(recipe.cues[0], start=time)
-    gestures = traits_of(cue.move, role.build.legs).on_the_spot
-    return recipe.with_cue(0, mirror=True) if gestures and is_hidden(cue, role) else recipe
+    traits = traits_of(cue.move, role.build.legs)
+    if traits.hand and role.build.figure.has_hands and (full := role.full_hand(time)):
+        return recipe.with_cue(0, mirror=full == ("hand.L" if traits.hand == "left" else "hand.R"))
+    hidden = traits.on_the_spot and is_hidden(cue, role)
+    return recipe.with_cue(0, mirror=True) if hidden else recipe

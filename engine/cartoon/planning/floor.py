@@ -9,8 +9,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
+from ...timeline.course import Build
 from ...timeline.recipes import Point
 
+WALKING_ROOM = 1.3  # how far apart two start, if one is going to walk to the other
+_TWO_DEPTHS = (0.35, -0.5)
+_CLEAR_OF = 0.1
 _RING = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 
 
@@ -35,9 +39,47 @@ def free_spot(wanted: Point, taken: Sequence[Disc], toward: float) -> Point:
     return min(free, key=lambda each: abs(each - x) + 0.01 * abs(each - toward)), y
 
 
-def route(start: Point, end: Point, taken: Sequence[Disc]) -> Floats:
+def loose_row(
+    builds: Sequence[Build],
+    walks: Sequence[bool],
+    room: float,
+    middle: float,
+    taken: Sequence[tuple[float, float]],
+) -> list[Point]:
+    """Spots from left to right, at two depths, with the taller half further back.
+
+    `walks` is true between two who need room to walk. The row parts round whatever is `taken`:
+    middles and half widths across the picture.
+    """
+    if not builds:
+        return []
+    radii, heights = np.array([(each.radius, each.height) for each in builds]).T
+    gaps = radii[:-1] + radii[1:] + room + WALKING_ROOM * np.array(walks, float)
+    xs = np.append(0.0, np.cumsum(gaps)) + middle - gaps.sum() / 2
+    back = np.arange(len(builds)) % 2 == 0
+    if len(builds) > 1 and heights[back].mean() < heights[~back].mean():
+        back = ~back
+    ys = np.where(back, *_TWO_DEPTHS) * min((len(builds) - 1) / 2, 1.0)
+    inside = [
+        (x, half) for x, half in taken if xs[0] - radii[0] - half < x < xs[-1] + radii[-1] + half
+    ]
+    if inside:
+        low, high = min(x - half for x, half in inside), max(x + half for x, half in inside)
+        left = xs < (low + high) / 2
+        if left.any():
+            xs[left] += min(low - _CLEAR_OF - (xs + radii)[left][-1], 0.0)
+        if not left.all():
+            xs[~left] += max(high + _CLEAR_OF - (xs - radii)[~left][0], 0.0)
+    return list(zip(xs.tolist(), ys.tolist(), strict=True))
+
+
+def route(start: Point, end: Point, taken: Sequence[Disc], back: float = math.inf) -> Floats:
     """Corners (N, 2) of a taut way past the discs. It goes behind, so as to hide nobody."""
+    if math.dist(start, end) < 1e-6:
+        return np.array([start])
     behind, ahead = (_taut(start, end, taken, side) for side in (1, -1))
+    if behind[1:-1, 1].max(initial=-math.inf) > max(back, ahead[:, 1].max()):
+        return ahead
     return ahead if length_of(ahead) < length_of(behind) - 0.15 else behind
 
 

@@ -6,27 +6,28 @@ import heapq
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import count
+from itertools import count, takewhile
 from pathlib import Path
 
 from ...limits import MAX_CARTOON_BLOCKS, MAX_CARTOON_SECONDS
-from ...playback.mix import Cue, seconds_of
 from ...playback.traits import traits_of
-from ...problems import InputError, Where, refuse, warning
-from ...speech.timing import Speech, levels_text
+from ...problems import InputError, refuse
+from ...speech.timing import Speech, levels_text, speech_from_text
 from ...timeline.course import Build
-from ...timeline.recipes import LineRecipe
+from ...timeline.recipes import LineRecipe, Point3
 from ...timeline.role import Role
-from ...timeline.scene import PlaceChange, Playing, SceneStart
+from ...timeline.scene import PlaceChange, Playing, SceneStart, Words
 from .. import model
-from ..model import CAMERA, EVERYONE, Acted, Cartoon, SceneBlock, SceneBody, Spot
-from .actors import Actor
+from ..model import CAMERA, EVERYONE, NARRATOR, Acted, Cartoon, SceneBlock, SceneBody, Spot
 from .blocking import WIDEST, Blocking, Foresight
+from .directing import Director
 from .events import event_of
 from .filming import Filming
 from .finishing import finished
 from .plan import Plan
-from .presence import next_speakers, opening_casts, visits_in
+from .presence import first_parts, next_speakers, opening_casts, things_in, visits_in
+from .seating import Berth
+from .things import Things
 
 _MOST_PASSES = 5
 _BETWEEN_LINES = 0.2
@@ -38,8 +39,12 @@ def plan_cartoon(
     builds: Mapping[str, Build],
     recordings: Mapping[Path, Speech],
     aspect: float = WIDEST,
+    sizes: Mapping[str, Point3] | None = None,
 ) -> Plan:
-    """`recordings` holds each sound that could be decoded; a line without is timed by its text."""
+    """`recordings` holds each sound that could be decoded; a line without is timed by its text.
+
+    `sizes` has the measures of the user's own models.
+    """
     # The first pass finds where to centre each scene. The second finds its chairs, which walks
     # avoid, and the sides of its wide shot, which entrances start outside. The last agrees.
     foresight = [Foresight()] * len(cartoon.scenes)
@@ -49,7 +54,7 @@ def plan_cartoon(
         plan = Plan({key: Role(builds[key]) for key in cartoon.cast})
         try:
             for index, seen in enumerate(foresight):
-                blocking = Blocking(plan.roles, seen, aspect)
+                blocking = Blocking(plan.roles, Things(cartoon.things, sizes or {}), seen, aspect)
                 _SceneRun(cartoon, index, plan, blocking, recordings).play(casts[index])
                 foresight[index] = blocking.hindsight()
         except InputError as error:
@@ -84,10 +89,12 @@ class _SceneRun:
         self.cartoon, self.index, self.plan = cartoon, index, plan
         self.scene = cartoon.scenes[index]
         self.blocking, self.recordings = blocking, recordings
-        self.actors = {key: Actor(key, blocking, self._rose) for key in cartoon.cast}
         self.filming = Filming(cartoon, index, plan, blocking, self._partner)
-        self._where = self.scene.where  # of the block that is playing
-        self._acted = 0  # how many entries its actor had before those of that block
+        self.director = Director(
+            cartoon, self.scene.body, plan, blocking, self.filming, self._partner
+        )
+        self.actors = self.director.actors
+        self._already: set[int] = set()  # blocks, by identity, that were true from the start
         self.speakers: list[str] = []  # the latest last
         self._queue: list[tuple[float, int, _Thread]] = []
         self._order = count()
@@ -98,20 +105,19 @@ class _SceneRun:
         body = self._open(start, cast)
         done = self._run(body, self.filming.open(start))
         end = plan.seconds = self.filming.close(start, done)
-        for actor in self.actors.values():
-            actor.close(end)
-        self.blocking.close(end)
+        self.director.close(end)
         seen = self.blocking.hindsight()
         plan.staging.append(SceneStart(start, self.scene.name, seen.left, seen.right))
         self._music(start, end)
 
     def _open(self, time: float, cast: list[str]) -> SceneBody:
         """Sets the stage, with the blocks that say how it starts, and gives the other blocks."""
-        body = list(self.scene.body)
-        marks: dict[str, Spot] = {}
-        backdrop = model.Backdrop(self.scene.place, where=self.scene.where)
-        while body and isinstance(body[0], model.Put | model.Backdrop | model.Mood):
-            block = body.pop(0)
+        body, scene, director = list(self.scene.body), self.scene, self.director
+        marks: dict[str, Spot | Berth] = {}
+        backdrop = model.Backdrop(scene.place, scene.light, where=scene.where)
+        kinds = model.Put | model.Backdrop | model.Mood | model.Lay | model.Transition
+        opening = list(takewhile(lambda block: isinstance(block, kinds), body))
+        for block in opening:
             if isinstance(block, model.Backdrop):
                 backdrop = block
             elif isinstance(block, model.Put) and block.who != EVERYONE:
@@ -119,11 +125,41 @@ class _SceneRun:
                 self.plan.events.append(event_of(block, time, time))
             elif isinstance(block, model.Mood):
                 for key in self.actors if block.who == EVERYONE else (block.who,):
-                    self._act(replace(block, who=key), time)
+                    director.act(replace(block, who=key), time)
         self._stage(backdrop, time)
-        visits = visits_in(self.scene.body)
-        self.blocking.open(time, cast, {k: v for k, v in marks.items() if k in cast}, visits)
-        return tuple(body)
+        self._furnish(time)
+        firsts = (block for key, block in first_parts(scene.body).items() if key in cast)
+        postures = [it for it in firsts if isinstance(it, model.Does) and _is_a_posture(it)]
+        for block in postures[:]:
+            try:
+                berth = director.resting.book(block)
+            except InputError:  # there is no room, as it will say when it is played
+                postures.remove(block)
+            else:
+                marks |= {block.who: berth} if berth else {}
+        marks = {key: mark for key, mark in marks.items() if key in cast}
+        self.blocking.open(time, cast, marks, visits_in(scene.body))
+        for block in postures:
+            director.resting.begin(block, time)
+            self._set_already(block, time)
+        later = (it for it in opening if isinstance(it, model.Lay | model.Transition))
+        return (*later, *body[len(opening) :])
+
+    def _furnish(self, time: float) -> None:
+        """A thing whose first mention says where it is has been there from the start."""
+        seen = set[str]()
+        for block in model.walk(self.scene.body):
+            if isinstance(block, model.Backdrop) and block is not self.scene.body[0]:
+                break
+            by_nobody = isinstance(block, model.Lay) and block.at.beside not in self.actors
+            if isinstance(block, model.Lay) and by_nobody and block.thing not in seen:
+                self.director.handling.lay(block, time)
+                self._set_already(block, time)
+            seen.update(things_in(block))
+
+    def _set_already(self, block: SceneBlock, time: float) -> None:
+        self._already.add(id(block))
+        self.plan.events.append(event_of(block, time, time))
 
     def _music(self, start: float, end: float) -> None:
         if (music := self.scene.music) is None:
@@ -135,11 +171,6 @@ class _SceneRun:
                 staging[index] = Playing(each.start, file, music.volume, end)
                 return
         staging.append(Playing(start, file, music.volume, end))
-
-    def _rose(self, who: str, cue: Cue, end: float) -> None:
-        block = model.Does(who, cue.move, where=self._where)
-        self.plan.events.append(event_of(block, end - seconds_of(cue), end))
-        self._acted = len(self.plan.roles[who].added)
 
     def _run(self, body: SceneBody, time: float) -> float:
         self._resume(_Thread(list(reversed(body))), time)
@@ -167,24 +198,30 @@ class _SceneRun:
 
     def _step(self, branch: _Thread, block: SceneBlock, time: float) -> None:
         parts: list[tuple[float, SceneBody]] = []
-        end, self._where = time, block.where
-        if isinstance(block, model.SceneRepeat):
+        end = time
+        if id(block) in self._already:
+            self._already.remove(id(block))
+        elif isinstance(block, model.SceneRepeat):
             branch.blocks += reversed(block.body * block.times)
         elif isinstance(block, model.SceneTogether):
             parts = [(time, body) for body in block.branches]
         elif isinstance(block, Acted) and block.who == EVERYONE:
-            parts = [(time, (_for(key, block),)) for key in self._everyone(block)]
+            parts = [
+                (time, (_for(key, block),)) for key in self._everyone(block) if key not in block.but
+            ]
         elif isinstance(block, model.Say):
             start, end = self._say(block, time)
             self.plan.events.append(event_of(block, start, end))
             parts = [(start + share * (end - start), body) for share, body in block.during]
             end += _BETWEEN_LINES
         elif isinstance(block, Acted):
-            end = self._act(block, time)
+            end = self.director.act(block, time)
             shown_alone = branch.parent is None and not _acts_next(block.who, branch)
             if isinstance(block, model.Mood) and shown_alone and self.actors[block.who].role.here:
                 end += _REACTION
         elif isinstance(block, model.Filmed):
+            for key in things_in(block):
+                self.director.bring_out(key)
             following = branch.blocks[-1] if branch.blocks else None
             end = self.filming.play(block, time, following, alone=branch.parent is None)
         else:
@@ -216,58 +253,16 @@ class _SceneRun:
         elif isinstance(block, model.Sound):
             staging.append(Playing(time, str(block.file), block.volume))
         elif isinstance(block, model.Backdrop):
-            staging.append(PlaceChange(time, block.place))
+            staging.append(PlaceChange(time, block.place, block.light))
+            self.blocking.things.change_place(block.place, time)
+        elif isinstance(block, model.Lay):
+            self.director.handling.lay(block, time)
         self.plan.events.append(event_of(block, time, end))
         return end
 
-    def _warn(self, code: str, says: str, fix: str, where: Where) -> None:
-        self.plan.warnings.append(warning(code, says, fix, where))
-
-    def _act(self, block: Acted, time: float) -> float:
-        actor, name = self.actors[block.who], self.cartoon.cast[block.who].name
-        if isinstance(block, model.Mood):
-            self.plan.events.append(event_of(block, time, time))
-            return actor.feel(block, time)
-        self._acted = len(actor.role.added)
-        if isinstance(block, model.Go | model.Enter) and not actor.role.here:
-            side = block.side if isinstance(block, model.Enter) else None
-            gait, where = block.gait, block.where
-            block = model.Enter(block.who, gait, side, block.to, block.speed, where=where)
-            end = actor.enter(block, time)
-        elif isinstance(block, model.Put):
-            end = actor.put(block, time)
-        elif not actor.role.here or isinstance(block, model.Enter):
-            state, step = ("on", "an exit") if actor.role.here else ("off", "an entrance")
-            says = f"{name} is {state} stage here, so this is not acted"
-            self._warn("not-acted", says, f"put {step} before it", block.where)
-            return time
-        elif isinstance(block, model.Go):
-            end = actor.go(block, time)
-        elif isinstance(block, model.Exit):
-            end = actor.exit(block, time)
-        elif isinstance(block, model.FaceToward):
-            end = actor.face(block, time)
-        else:
-            assert isinstance(block, model.Does)
-            end = actor.do(block, time)
-        moving = (at for at, recipe in actor.role.added[self._acted :] if recipe.cues)
-        self.plan.events.append(event_of(block, next(moving, time), end))
-        self._draw_attention(block, time, end)
-        return end
-
-    def _draw_attention(self, block: Acted, start: float, end: float) -> None:
-        stays_put = isinstance(block, model.FaceToward) or (
-            isinstance(block, model.Does) and not traits_of(block.move).travels
-        )
-        small = not isinstance(block, model.Does) or traits_of(block.move).small
-        wide = isinstance(block, model.Enter | model.Exit)
-        self.filming.action(start, end, block.who, (), not stays_put, small, wide)
-        if not isinstance(block, model.FaceToward):
-            for key in self.blocking.here:
-                if key != block.who and self.actors[key].idle_at(start):
-                    self.actors[key].watch(start + 0.15, block.who)
-
     def _say(self, block: model.Say, time: float) -> tuple[float, float]:
+        if block.who == NARRATOR:
+            return time, self._narrate(block, time)
         actor = self.actors[block.who]
         start = max(time, actor.speaks_until)
         line = LineRecipe(text=block.text, seconds=block.seconds)
@@ -278,8 +273,7 @@ class _SceneRun:
         end = actor.speaks_until = actor.role.add(start, line)
         if line.unseen:
             return start, end
-        actor.show(start, actor.mood)
-        listener = self._listener(block)
+        listener, addressed = self._listener(block)
         if listener:
             actor.attend(start, listener)
         else:
@@ -291,23 +285,31 @@ class _SceneRun:
             elif key != block.who and other.idle_at(start):
                 other.watch(start + 0.2, block.who)
         feeling = any(isinstance(each, model.Mood) for _, body in block.during for each in body)
-        self.filming.line(start, end, block.who, listener, feeling, listener == block.to)
+        self.filming.line(start, end, block.who, listener, feeling, addressed)
         self.speakers = [*(key for key in self.speakers if key != block.who), block.who]
         return start, end
 
-    def _listener(self, block: model.Say) -> str | None:
-        """Whom a line is for: whoever is named in it, spoke last or speaks next."""
+    def _narrate(self, block: model.Say, time: float) -> float:
+        heard = self.recordings.get(block.recording) if block.recording else None
+        seconds = (heard or speech_from_text(block.text, block.seconds)).seconds
+        seconds = max(seconds, block.seconds or 0.0)
+        self.plan.staging += [Words(time, seconds, block.text)] if block.text else []
+        self.plan.staging += [Playing(time, str(block.recording))] if heard else []
+        return time + seconds
+
+    def _listener(self, block: model.Say) -> tuple[str | None, bool]:
+        """Whom a line is for: who is named in it, spoke last or speaks next; and if by name."""
         others = [key for key in self.blocking.here if key != block.who]
         if block.to == CAMERA or block.to in others:
-            return block.to
+            return block.to, True
         for key in others:
             name = re.escape(self.cartoon.cast[key].name)
             called = rf"(?:^|[,.!?] ){name}[,!?]|(?:,|\b(?:hi|hello|hey|bye|thanks)) {name}(?:\W|$)"
             if re.search(called, block.text, re.IGNORECASE):
-                return key
+                return key, True
         answers = self._next_speaker.get(id(block), "")
         asks = block.text.endswith(("?", "？")) or not set(self.speakers) & set(others)
-        return answers if asks and answers in others else self._partner(block.who)
+        return answers if asks and answers in others else self._partner(block.who), False
 
     def _partner(self, who: str) -> str | None:
         others = [key for key in self.blocking.here if key != who]
@@ -326,6 +328,11 @@ def _for(key: str, block: Acted) -> SceneBlock:
 
 def _own(key: str, block: SceneBlock) -> SceneBlock:
     return _for(key, block) if isinstance(block, Acted) and block.who == EVERYONE else block
+
+
+def _is_a_posture(block: model.Does) -> bool:
+    traits = traits_of(block.move)
+    return block.already and (traits.sits_down or traits.seated or traits.lies_down)
 
 
 def _acts_next(who: str, branch: _Thread) -> bool:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from ...problems import Where
 from .. import model
-from ..model import EVERYONE, Acted, Cartoon, SceneBlock, SceneBody
+from ..model import EVERYONE, NARRATOR, THING, Acted, Cartoon, SceneBlock, SceneBody
 
 Visit = tuple[str, str]  # who walks, and to whom
 
@@ -32,6 +33,29 @@ def next_speakers(body: SceneBody) -> dict[int, str]:
     return found
 
 
+def first_parts(body: SceneBody) -> dict[str, Acted]:
+    """What each character first does in sight, apart from feeling or holding something."""
+    found: dict[str, Acted] = {}
+    for block in model.walk(body):
+        if isinstance(block, Acted) and _puts_on_stage(block):
+            found.setdefault(block.who, block)
+    return found
+
+
+def things_in(block: SceneBlock) -> list[str]:
+    spots = (getattr(block, name, None) for name in ("to", "at"))
+    named = [
+        getattr(block, name, None) for name in ("thing", "other", "toward", "on", "through", "door")
+    ]
+    named += (each.beside for each in spots if isinstance(each, model.Spot))
+    named += block.on if isinstance(block, model.Cut | model.CameraMove) else ()
+    return [each for each in named if isinstance(each, str) and each.startswith(THING)]
+
+
+def last_mentions(body: SceneBody) -> dict[str, Where]:
+    return {key: block.where for block in model.walk(body) for key in things_in(block)}
+
+
 def visits_in(body: SceneBody) -> list[Visit]:
     walks = (each for each in model.walk(body) if isinstance(each, model.Go) and not each.to.away)
     visits = ((each.who, each.to.beside) for each in walks if each.to.beside)
@@ -56,18 +80,25 @@ def _opening_cast(cast: list[str], blocks: list[SceneBlock], extras: set[str]) -
     shown = {key for block in blocks if not _unseen(block) for key in _names(block)}
     present = dict.fromkeys(cast if EVERYONE in shown else shown | extras, True)
     for block in reversed(blocks):
-        if isinstance(block, Acted) and not isinstance(block, model.Mood) and not _unseen(block):
-            keys = list(present) if block.who == EVERYONE else [block.who]
+        if isinstance(block, Acted) and _puts_on_stage(block):
+            keys = [key for key in present if key not in block.but]
+            keys = keys if block.who == EVERYONE else [block.who]
             present |= dict.fromkeys(keys, not isinstance(block, model.Enter))
     return [key for key in cast if present.get(key)]
 
 
+def _puts_on_stage(block: Acted) -> bool:
+    """These others may be true of someone who is about to come in."""
+    holds = isinstance(block, model.Handle) and block.action == "hold"
+    return not (holds or isinstance(block, model.Mood | model.Swing) or _unseen(block))
+
+
 def _unseen(block: SceneBlock) -> bool:
-    return isinstance(block, model.Say) and block.unseen
+    return isinstance(block, model.Say) and (block.unseen or block.who == NARRATOR)
 
 
 def _names(block: SceneBlock) -> Iterator[str]:
-    if isinstance(block, model.Cut):
+    if isinstance(block, model.Cut | model.CameraMove):
         yield from block.on
     if not isinstance(block, Acted):
         return
@@ -79,5 +110,7 @@ def _names(block: SceneBlock) -> Iterator[str]:
         other = block.toward
     elif isinstance(block, model.Go | model.Enter):
         other = block.to.beside
+    elif isinstance(block, model.Handle | model.Touch):
+        other = block.other
     if other:
         yield other

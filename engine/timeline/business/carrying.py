@@ -41,7 +41,6 @@ class Demands:
             one += [(start, end)] * isinstance(recipe, TouchRecipe | PointRecipe)
             if isinstance(recipe, HandleRecipe):
                 thrown += [(start, end)] * bool(recipe.cues)
-                one += [(start, end)] * (recipe.action == "eat" and recipe.grip.carry == "both")
         self._placed, self._one, self._thrown = Spans(placed), Spans(one), Spans(thrown)
 
     def one_handed(self, hold: Hold, times: Floats) -> Floats:
@@ -136,7 +135,7 @@ def _kept_at(figure: Figure, part: str, grip: Grip) -> Floats:
         point = shoulder + reach * np.array(out) * (side, 1, 1)
         point[0] += side * 0.3 * reach * figure.is_a_ball
     point[2] = max(point[2], grip.point[2] + 0.03)  # off the floor
-    return point
+    return np.asarray(point)
 
 
 def _as_a_tray(figure: Figure, part: str, grip: Grip) -> Placing:

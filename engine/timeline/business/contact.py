@@ -33,7 +33,7 @@ _SPAN = {"hug": 0.0, "shake_hands": 0.8, "high_five": 0.7, "pat": 0.0, "hold_han
 _EASE = 0.45
 _HEADS_APART = 17.0  # degrees that each head tips away in a hug
 _LOWEST_CROUCH = 0.5  # in leg lengths
-_WAYS = unit(np.array([it for it in product((1, 2, 4), range(-4, 5), range(-4, 5))], float))
+_WAYS = unit(np.array(list(product((1, 2, 4), range(-4, 5), range(-4, 5))), float))
 
 
 @dataclass(frozen=True)

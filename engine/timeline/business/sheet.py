@@ -66,14 +66,14 @@ class BusinessSheet:
 
     def _do(self, stint: Stint, recipe: Busy, start: float) -> None:
         other, middle = self._other(recipe), start + stint.seconds / 2
-        party = other and party_of(other, start + stint.times, middle)
+        party = party_of(other, start + stint.times, middle) if other else None
         if isinstance(recipe, PointRecipe):
             point_at(stint, recipe)
         elif isinstance(recipe, HandleRecipe):
             handle(stint, recipe, party, self._their_hand(other, start, recipe) if other else "R")
         elif other and party:
             ours, theirs = (it.course.at(np.array([middle]))[0, 0] for it in (self._role, other))
-            full = (_full_hand(each, middle) for each in (self._role, other))
+            full = (each.full_hand(middle) for each in (self._role, other))
             touch(stint, recipe, party, 1 if theirs > ours else -1, *full)
 
     def _other(self, recipe: Busy) -> Role | None:
@@ -84,7 +84,7 @@ class BusinessSheet:
 
     def _their_hand(self, other: Role, time: float, recipe: Busy) -> str:
         if isinstance(recipe, TouchRecipe):
-            return _full_hand(other, time + recipe.seconds / 2)
+            return other.full_hand(time + recipe.seconds / 2)
         near = (it for start, _, it in other.business if abs(start - time) < 1)
         hands = (it.hand for it in near if isinstance(it, HandleRecipe) and it.other == self._key)
         return next(hands, "R")
@@ -94,7 +94,3 @@ class BusinessSheet:
 
     def _business(self, first: float, last: float) -> list[tuple[float, float, Busy]]:
         return [each for each in self._role.business if each[0] < last and each[1] > first]
-
-
-def _full_hand(role: Role, time: float) -> str:
-    return next((f"hand.{it.taken.hand}" for it in role.holds if it.start <= time < it.end), "")
