@@ -14,6 +14,7 @@ from bpy.types import Scene, Text
 
 from ..engine.body.pose import PoseOptions
 from ..engine.cartoon.model import Cartoon, sounds_of
+from ..engine.cartoon.planning.relocating import set_in
 from ..engine.cartoon.planning.casting import require_playable_moves
 from ..engine.cartoon.planning.merging import merge
 from ..engine.cartoon.planning.plan import Plan
@@ -43,6 +44,7 @@ from ..timeline.scene import store_timeline, timeline_of
 from ..timeline.stored import entries_of
 from .casting import Casting, cast_in, settle_cast, users_work_on
 from .places import check_place, check_places
+from .props import measure_models
 from .staging import stage
 
 
@@ -176,7 +178,9 @@ def _plan(
     recordings, unheard = _read_sounds(cartoon)
     cast = cast_in(scene, cartoon, {each.key: each for each in record.cast})
     builds = {key: build_for(each.armature, each.rig) for key, each in cast.items()}
-    plan = plan_cartoon(cartoon, builds, recordings, aspect_of(scene))
+    place = with_full_path(record.place if settings.place is None else settings.place)
+    cartoon = set_in(cartoon, place) if place else cartoon
+    plan = plan_cartoon(cartoon, builds, recordings, aspect_of(scene), measure_models(scene, cartoon))
     require_playable(plan.seconds, scene_rate(scene))
     check_places(plan.scene_timeline)
     for each in cast.values():
@@ -199,13 +203,9 @@ def _build(
     record = replace(record, place=place, keys=settings.keys or record.keys)
     cast, notes = _key_cast(scene, planned, record, settings.keys)
     old = timeline_of(scene)
-    entries = [
-        replace(each, place=place) if place and isinstance(each, PlaceChange) else each
-        for each in plan.staging
-    ]
     own = [each for each in old.entries if not each.planned]
     captions = old.captions if settings.captions is None else settings.captions
-    store_timeline(scene, replace(plan.scene_timeline, entries=(*entries, *own), captions=captions))
+    store_timeline(scene, replace(plan.scene_timeline, entries=(*plan.staging, *own), captions=captions))
     last = last_frame(plan.seconds, scene_rate(scene)) - 1
     if record.last_frame in (0, scene.frame_end):
         scene.frame_end = last

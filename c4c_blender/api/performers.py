@@ -44,7 +44,7 @@ class Performer:
         for sitting in self.role.sittings:
             kind, scene = seat_of(sitting.pose), sum(edge <= sitting.start for edge in edges)
             spot = (scene, kind, *(round(each, 1) for each in sitting.seat))
-            if kind and spot not in placed:
+            if kind and not sitting.furnished and spot not in placed:
                 placed.add(spot)
                 shown = frames_between(edges[scene - 1], edges[scene], fps)
                 yield kind, 1 + sitting.start * float(fps), [shown]

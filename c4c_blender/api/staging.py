@@ -36,6 +36,7 @@ from ..timeline.stored import is_ours
 from .cameras import outlines_of, stage_cameras
 from .performers import Performer, cast_of, frames_played, performers_in
 from .places import check_place, stage_places
+from .props import stage_props
 from .words import cards_in, stage_words
 
 _GAP = 0.14  # between neighbours, as a share of the tallest one's height
@@ -106,7 +107,7 @@ def stage_if_needed(scene: Scene, settings: ShotSettings) -> list[Problem]:
 def stage(scene: Scene) -> list[str]:
     """Makes or updates all that the timelines call for. Lists what the user had changed."""
     timeline, cast, fps = timeline_of(scene), cast_of(scene), scene_rate(scene)
-    upkeep = Upkeep(scene, "seat", "shadow", "camera", "place")
+    upkeep = Upkeep(scene, "seat", "shadow", "camera", "place", "prop")
     floor = min((_floor_under(each) for each in cast.values()), default=0.0)
     boxes = []
     for number, each in enumerate(cast.values()):
@@ -117,6 +118,8 @@ def stage(scene: Scene) -> list[str]:
     span = min(time_of(first, fps), 0.0), max(time_of(last + 1, fps), timeline.seconds)
     outlines, cards = outlines_of(scene, timeline, cast), cards_in(scene, cast)
     boxes += (each.body for each in outlines.values())
+    tallest = max((each.height for each in outlines.values()), default=0.0)
+    outlines |= stage_props(upkeep, timeline, cast)
     whole = joined_bounds(boxes or [np.array([[-1.0, 0.0, floor], [1.0, 0.0, floor + 2]])])
     whole[0, 2] = min(whole[0, 2], floor)
     if timeline.all(CameraCut):
@@ -126,7 +129,6 @@ def stage(scene: Scene) -> list[str]:
         framing = frame_bounds(whole, aspect_of(scene), below=band(cards, aspect_of(scene)))
         shots = [FramedShot(CameraCut(span[0]), span[1], framing, 0)]
     kept = stage_cameras(upkeep, shots, cast, marked=bool(timeline.all(CameraCut)))
-    tallest = max((each.height for each in outlines.values()), default=0.0)
     stage_places(upkeep, timeline, shots, whole, tallest, floor)
     # Captions first leave any camera that is about to go.
     kept += [*stage_words(scene, cast), *upkeep.close()]

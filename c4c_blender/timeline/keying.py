@@ -111,7 +111,7 @@ def apply(
     show_character(armature, acted.frames_on_stage() if acted else None)
     custom_properties(armature)[_LAYOUT] = _layout(placed)
     if partners is None and any(isinstance(entry.recipe, PathRecipe) for entry in clips):
-        _follow_with_their_eyes(armature)
+        _rebake_partners(armature)
     return outcome
 
 
@@ -263,12 +263,12 @@ def _layout(entries: Sequence[KeyedEntry]) -> str:
     return digest(sorted((e.number, e.start, round(e.length, 2)) for e in entries))
 
 
-def _follow_with_their_eyes(armature: Object) -> None:
-    """Those who watch an actor depend on its path. Their own paths stay, so this ends here."""
+def _rebake_partners(armature: Object) -> None:
+    """Those who watch or touch an actor depend on its path. Their own stay, so this ends here."""
     key = key_of(armature)
     for other in armatures_by_key(scene_of(armature)).values():
         if other == armature or other.library is not None:
             continue
         entries = entries_of(other)
-        if any(isinstance(e.recipe, GazeRecipe) and e.recipe.target == key for e in entries):
+        if any(key in (getattr(e.recipe, "target", ""), getattr(e.recipe, "other", "")) for e in entries):
             apply(other, entries, rig=recent_rig(other))

@@ -117,7 +117,14 @@ def track_of(
             rest = _fallen(rest, last, hold.end) if left.at else rest
         track += [held, rest] if len(after) else [held]
         last = _pose_of(rest) if len(after) and left and left.at else last
-    return [_eaten(each, placed.key, roles) for each in track if len(each.times)]
+    business = (each for role in roles.values() for each in role.business)
+    meals = [
+        (start, recipe)
+        for start, _, recipe in business
+        if isinstance(recipe, HandleRecipe) and recipe.finishes and recipe.prop == placed.key
+        if placed.start <= start < placed.end
+    ]
+    return [_eaten(each, meals) for each in track if len(each.times)]
 
 
 _Pose = tuple[Floats, Floats]
@@ -232,18 +239,15 @@ def _fallen(rest: Stretch, start: _Pose, released: float) -> Stretch:
     return replace(rest, places=places, turns=np.concatenate([flight.turns, rest.turns[count:]]))
 
 
-def _eaten(stretch: Stretch, key: str, roles: Mapping[str, Role]) -> Stretch:
+def _eaten(stretch: Stretch, meals: list[tuple[float, HandleRecipe]]) -> Stretch:
     """What is eaten up goes in a few bites."""
-    for start, _, recipe in (each for role in roles.values() for each in role.business):
-        if isinstance(recipe, HandleRecipe) and recipe.prop == key and recipe.finishes:
-            if start <= stretch.times[-1] and (stretch.holder or recipe.at):
-                share = (stretch.times - start - TO_THE_MOUTH) / (moment_of(recipe) - TO_THE_MOUTH)
-                bites = np.clip(share, 0, 1) * _BITES
-                gone = (np.floor(bites) + smoothstep(4 * (bites % 1) - 3)) / _BITES
-                left = np.sqrt(1 - np.minimum(gone, 1.0))
-                lips = rotate(stretch.turns, np.array(recipe.grip.point)) * bool(stretch.holder)
-                places = stretch.places + (1 - left[:, None]) * lips
-                stretch = replace(stretch, places=places, sizes=stretch.sizes * left)
+    for start, recipe in meals:
+        share = (stretch.times - start - TO_THE_MOUTH) / (moment_of(recipe) - TO_THE_MOUTH)
+        bites = np.clip(share, 0, 1) * _BITES
+        left = np.sqrt(1 - (np.floor(bites) + smoothstep(4 * (bites % 1) - 3)) / _BITES)
+        grip = rotate(stretch.turns, np.array(recipe.grip.point)) * bool(stretch.holder)
+        places = stretch.places + (1 - left[:, None]) * grip
+        stretch = replace(stretch, places=places, sizes=stretch.sizes * left)
     return stretch
 
 

@@ -104,8 +104,8 @@ class Blocking:
         spots = loose_row(builds, walks, self._elbow_room, self._foresight.middle, taken)
         for key, spot in zip(row, spots, strict=True):
             self.put(key, time, self._free(key, spot, spot[0], room=0.0))
-        for key, spot in by_others.items():
-            self.put(key, time, self.point_for(key, spot))
+        for key, beside in by_others.items():
+            self.put(key, time, self.point_for(key, beside))
         for key in cast:  # again, now that each can see the others
             added = self.roles[key].added
             del added[

@@ -147,15 +147,12 @@ class Director:
         )
         other = block.other if isinstance(block, model.Touch | Handle) else None
         for key in (None if in_the_wings else block.who, other):
-            if key in cast and key not in here:
+            if key and key in cast and key not in here:
                 says = f"{cast[key].name} is off stage here, so this is not acted"
                 return says, "put an entrance before it"
-        if isinstance(block, model.Touch) and block.gesture != "let_go":
-            if other not in cast or other == block.who:
-                return (
-                    "there is nobody to do this with, so it is not acted",
-                    "name another character",
-                )
+        is_alone = other not in cast or other == block.who
+        if isinstance(block, model.Touch) and block.gesture != "let_go" and is_alone:
+            return "there is nobody to do this with, so it is not acted", "name another character"
         return None
 
     def _needs_to_let_go(self, block: Acted) -> bool:

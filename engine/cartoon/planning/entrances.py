@@ -105,7 +105,7 @@ class Entrances:
         doors = [each for each in things.furniture.pieces if each.prop.is_door]
         if block.through and things.is_furniture(block.through):
             doors = things.pieces(block.through)
-        elif block.side or not things.furniture.place.indoors or (isinstance(block, Enter) and block.to.x is not None):
+        elif block.side or not things.furniture.place.indoors or _names_a_spot(block):
             return None
         door = min(doors, key=lambda each: each.distance(near), default=None)
         if door:
@@ -118,3 +118,7 @@ class Entrances:
         apart = np.hypot(*(actor.role.course.at(times)[:, :2] - door.at).T)
         near = times[apart < max(_OPENS_AT, apart.min() + 0.01)]
         return float(near[0]), float(near[-1])
+
+
+def _names_a_spot(block: Enter | Exit) -> bool:
+    return isinstance(block, Enter) and block.to.x is not None

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...arrays import Floats
 from ...body.grasps import MOUTH
 from ...language.library import usual_move
 from ...playback.mix import Cue
@@ -76,9 +77,9 @@ class Handling:
         )
         if other and block.action == "take" and key not in self._things.items:
             time = self._have(other, key, time)
-        elif key not in self._things.items and self._things.is_furniture(block.other):
-            if block.action in ("pick_up", "take"):
-                self.lay(Lay(key, block.other), time)
+        is_unseen = key not in self._things.items and block.action in ("pick_up", "take")
+        if is_unseen and self._things.is_furniture(block.other):
+            self.lay(Lay(key, block.other), time)
         if block.action in ("pick_up", "take"):
             self.find(key, actor.key)
         if block.action in ("eat", "drink"):
@@ -257,7 +258,7 @@ class Handling:
         actor.watch_place(max(time, end - 0.6), item.thing.name, at)
         return end
 
-    def _reached_at(self, actor: Actor, item: Item, raised: bool) -> np.typing.NDArray[np.float64]:
+    def _reached_at(self, actor: Actor, item: Item, raised: bool) -> Floats:
         """In the body's own space: where on the floor, or over it, a reach is easy."""
         figure = actor.role.build.figure
         part, shape = figure.part(item.hand), figure.shape(actor.posture)
@@ -273,7 +274,7 @@ class Handling:
         course = actor.role.course
         ways = (course.heading + turn for turn in (0, -30, 30, -60, 60))
         offset = self._reached_at(actor, item, raised=False)
-        spots = [turned_by(offset, way) + (*course.mark, 0.0) for way in ways]
+        spots = [turned_by(offset, way) + np.append(course.mark, 0.0) for way in ways]
         points = [(float(x), float(y), 0.0) for x, y, _ in spots]
         free = (it for it in points if self._things.has_room(it, item.thing.key, item.radius))
         return next(free, points[0])

@@ -23,6 +23,7 @@ from ...timeline.recipes import (
     MarkRecipe,
     Recipe,
     RestRecipe,
+    StepRecipe,
     TurnRecipe,
     WalkRecipe,
 )
@@ -105,7 +106,7 @@ def _described(entries: Sequence[Entry], plan: Plan, fps: Fraction) -> list[Plan
 
 def _what(recipe: Recipe) -> str:
     """Spots and headings are the planner's, and shift with the smallest change."""
-    if isinstance(recipe, WalkRecipe | TurnRecipe | MarkRecipe):
+    if isinstance(recipe, WalkRecipe | TurnRecipe | StepRecipe | MarkRecipe):
         return ""
     return digest(recipe.text if isinstance(recipe, LineRecipe) else recipe.slug)
 

@@ -50,7 +50,7 @@ class Resting:
         host = self._actors.get(block.toward or "")
         if sits and not block.on and host and host.berth:
             pieces = [host.berth.piece]
-        elif not (sits or traits.lies_down) or not block.on or not things.is_furniture(block.on) or (things.prop(block.on).name == "chair" and not things.own_pieces(block.on)):
+        elif not ((sits or traits.lies_down) and block.on and self._is_real(block.on)):
             return None
         else:
             pieces = things.pieces(block.on)
@@ -66,10 +66,15 @@ class Resting:
         for berth in (it for it in berths if not any(map(it.meets, others))):
             self._blocking.show(berth.piece)
             return berth
-        if sits and things.prop(block.on or next(iter(things.named))).name == "chair":
+        if sits and pieces[0].prop.name == "chair":
             return None
         says = f"there is no room left on the {pieces[0].prop.name}, so this is not acted"
         raise refuse("not-acted", says, "have someone get up first, or name another seat")
+
+    def _is_real(self, key: str) -> bool:
+        things = self._things
+        is_a_chair = things.is_furniture(key) and things.prop(key).name == "chair"
+        return bool(things.own_pieces(key)) if is_a_chair else things.is_furniture(key)
 
     def _berths(self, actor: Actor, piece: Piece, move: Move) -> Iterator[Berth]:
         build, furniture = actor.role.build, self._things.furniture

@@ -134,8 +134,7 @@ class Things:
                 str(item.thing.file or ""),
                 item.thing.colour,
                 item.thing.size,
-                item.first_at
-                and (*(round(each, 4) for each in item.first_at[:2]), item.first_at[2]),
+                item.first_at,
                 item.on.heading if item.on and not item.prop.carry else 0.0,
             )
             for item in self._all

@@ -109,7 +109,7 @@ def from_the_mouth(grip: Grip) -> Floats:
     """To the prop's grip, along the head's axes. Jaws take a large thing by its top edge."""
     if grip.carry == "both":
         return np.array([0.0, -0.4 * grip.size[1], -0.4 * grip.size[2]])
-    return np.array([0.0, -0.6, -0.35]) * grip.girth
+    return np.array([0.0, -0.6 * grip.girth, -0.35 * grip.girth])
 
 
 def _is_tall(figure: Figure, grip: Grip) -> bool:
