@@ -14,11 +14,11 @@ from bpy.types import Scene, Text
 
 from ..engine.body.pose import PoseOptions
 from ..engine.cartoon.model import Cartoon, sounds_of
-from ..engine.cartoon.planning.relocating import set_in
 from ..engine.cartoon.planning.casting import require_playable_moves
 from ..engine.cartoon.planning.merging import merge
 from ..engine.cartoon.planning.plan import Plan
 from ..engine.cartoon.planning.planner import plan_cartoon
+from ..engine.cartoon.planning.relocating import set_in
 from ..engine.cartoon.reading.files import read_cartoon
 from ..engine.files.decoding import decode, read_limited
 from ..engine.playback.clock import require_playable
@@ -29,7 +29,6 @@ from ..engine.timeline.arrangement import digest
 from ..engine.timeline.entries import Entry
 from ..engine.timeline.recipes import Keys, KeysRecipe
 from ..engine.timeline.role import role_of
-from ..engine.timeline.scene import PlaceChange
 from ..scene.new_data import removing_new_data
 from ..scene.stage import sound
 from ..scene.stage.camera import users_markers
@@ -180,7 +179,9 @@ def _plan(
     builds = {key: build_for(each.armature, each.rig) for key, each in cast.items()}
     place = with_full_path(record.place if settings.place is None else settings.place)
     cartoon = set_in(cartoon, place) if place else cartoon
-    plan = plan_cartoon(cartoon, builds, recordings, aspect_of(scene), measure_models(scene, cartoon))
+    plan = plan_cartoon(
+        cartoon, builds, recordings, aspect_of(scene), measure_models(scene, cartoon)
+    )
     require_playable(plan.seconds, scene_rate(scene))
     check_places(plan.scene_timeline)
     for each in cast.values():
@@ -205,7 +206,9 @@ def _build(
     old = timeline_of(scene)
     own = [each for each in old.entries if not each.planned]
     captions = old.captions if settings.captions is None else settings.captions
-    store_timeline(scene, replace(plan.scene_timeline, entries=(*plan.staging, *own), captions=captions))
+    store_timeline(
+        scene, replace(plan.scene_timeline, entries=(*plan.staging, *own), captions=captions)
+    )
     last = last_frame(plan.seconds, scene_rate(scene)) - 1
     if record.last_frame in (0, scene.frame_end):
         scene.frame_end = last

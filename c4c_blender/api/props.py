@@ -19,7 +19,6 @@ from ..engine.cartoon.model import Cartoon
 from ..engine.problems import InputError
 from ..engine.staging.cameras import Outline
 from ..engine.staging.carrying import Gripper, Stretch, prop_for, track_of
-from ..engine.staging.framing import moved_bounds
 from ..engine.staging.props.model import Prop
 from ..engine.timeline.entries import frames_between
 from ..engine.timeline.recipes import Point3
@@ -97,7 +96,9 @@ def _frames_of(scene: Scene, placed: PropPlaced) -> Ints:
 
 def _objects_for(upkeep: Upkeep, placed: PropPlaced, key: str) -> Sequence[Object]:
     if not placed.planned:
-        return [it for it in upkeep.scene.objects if custom_properties(it).get(PROP) == placed.key][:1]
+        return [it for it in upkeep.scene.objects if custom_properties(it).get(PROP) == placed.key][
+            :1
+        ]
     source = placed.name, placed.model, placed.file, placed.colour, placed.size
     objects = upkeep.have(f"prop {key}", source, partial(_made, upkeep, placed))
     return sorted(objects, key=lambda each: PROP not in custom_properties(each))
@@ -109,7 +110,10 @@ def _made(upkeep: Upkeep, placed: PropPlaced) -> list[Object]:
         objects, size = add_model(placed.name, Path(placed.file), home, placed.size)
         custom_properties(objects[0])[SIZE] = size
     else:
-        prop, label = prop_for(placed.model, False, placed.size, None), placed.name * (not placed.model)
+        prop, label = (
+            prop_for(placed.model, False, placed.size, None),
+            placed.name * (not placed.model),
+        )
         objects = add_prop(placed.name, prop, home, placed.colour, label)
     custom_properties(objects[0])[PROP] = placed.key
     return objects
@@ -121,10 +125,14 @@ def _frames_seen(legs: Sequence[Leg]) -> list[tuple[float, float]]:
     return [(float(run[0]), float(run[-1])) for run in runs if len(run)]
 
 
-def _swing(scene: Scene, timeline: SceneTimeline, placed: PropPlaced, objects: Sequence[Object]) -> None:
+def _swing(
+    scene: Scene, timeline: SceneTimeline, placed: PropPlaced, objects: Sequence[Object]
+) -> None:
     if leaf := leaf_among(objects[1:]):
         fps, doors = float(scene_rate(scene)), timeline.all(DoorOpen)
-        own = (it for it in doors if it.door == placed.key and placed.start <= it.start < placed.end)
+        own = (
+            it for it in doors if it.door == placed.key and placed.start <= it.start < placed.end
+        )
         swing_door(leaf, [(1 + it.start * fps, 1 + (it.start + it.seconds) * fps) for it in own])
 
 
@@ -167,12 +175,17 @@ class _Hands:
         return found, headings_of(worlds @ rig.to_armature)
 
     def leg(self, stretch: Stretch) -> Leg:
-        frames, matrices = self._frames(stretch.times), np.tile(np.eye(4), (len(stretch.times), 1, 1))
+        frames, matrices = (
+            self._frames(stretch.times),
+            np.tile(np.eye(4), (len(stretch.times), 1, 1)),
+        )
         matrices[:, :3, :3], matrices[:, :3, 3] = to_matrices(stretch.turns), stretch.places
         if not stretch.holder:
             return Leg(frames, matrices, stretch.sizes)
         bone, placed = self._bones[stretch.holder, stretch.part, int(frames[0]), len(frames)]
-        return Leg(frames, matrices, stretch.sizes, (self._cast[stretch.holder].armature, bone), placed)
+        return Leg(
+            frames, matrices, stretch.sizes, (self._cast[stretch.holder].armature, bone), placed
+        )
 
     def _frames(self, times: Floats) -> Ints:
         return np.asarray(np.round(1 + times * self._fps), int)

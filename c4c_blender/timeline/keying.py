@@ -21,7 +21,7 @@ from ..engine.timeline.entries import LAST_FRAME, Entry, in_order, is_acted
 from ..engine.timeline.expression import Partners
 from ..engine.timeline.plain import PlainArrangement
 from ..engine.timeline.recipe_text import recipe_text
-from ..engine.timeline.recipes import GazeRecipe, KeysRecipe, MoveRecipe, PathRecipe, RestRecipe
+from ..engine.timeline.recipes import KeysRecipe, MoveRecipe, PathRecipe, RestRecipe
 from ..scene.actions import blank_like, copy_action, remove_action, write_action
 from ..scene.fingerprints import is_hand_edited, mark_as_edited, remember_keys
 from ..scene.rigs.own_clips import own_actions
@@ -270,5 +270,8 @@ def _rebake_partners(armature: Object) -> None:
         if other == armature or other.library is not None:
             continue
         entries = entries_of(other)
-        if any(key in (getattr(e.recipe, "target", ""), getattr(e.recipe, "other", "")) for e in entries):
+        if any(
+            key in (getattr(e.recipe, "target", ""), getattr(e.recipe, "other", ""))
+            for e in entries
+        ):
             apply(other, entries, rig=recent_rig(other))

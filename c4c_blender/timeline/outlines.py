@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import bpy
 import numpy as np
 from bpy.types import Object, Scene
 
@@ -12,13 +11,9 @@ from ..engine.arrays import Floats, Ints
 from ..engine.body.rig import Rig
 from ..engine.body.rotations import headings_of
 from ..engine.staging.cameras import Outline
-from ..scene.measure import evaluate_at
 from ..scene.stage.visibility import is_seen
 from ..scene.timing import scene_rate
-from ..scene.typed import bones_of, pose_bones_of
 from .playing import carriers, from_body_space, played
-from .stored import is_ours
-from .strips import our_strips
 
 _HEAD = ("head", "ear.L", "ear.R")
 

@@ -10,11 +10,7 @@ from bpy.types import Object, Scene
 
 from ..engine.arrays import Floats, Ints
 from ..engine.body.rig import Rig
-from ..engine.body.rotations import headings_of
-from ..engine.staging.cameras import Outline
 from ..scene.measure import evaluate_at
-from ..scene.stage.visibility import is_seen
-from ..scene.timing import scene_rate
 from ..scene.typed import bones_of, pose_bones_of
 from .stored import is_ours
 from .strips import our_strips
@@ -22,7 +18,9 @@ from .strips import our_strips
 _FEW_STRIPS, _FEW_FRAMES = 24, 32
 
 
-def played(scene: Scene, armature: Object, frames: Ints, bones: Sequence[str]) -> tuple[Floats, Floats]:
+def played(
+    scene: Scene, armature: Object, frames: Ints, bones: Sequence[str]
+) -> tuple[Floats, Floats]:
     """The world matrix on each frame, and these bones' within it, as (frames, bones, 4, 4)."""
     rows = [pose_bones_of(armature).find(name) for name in bones]
     # Alone in a scene, the armature is played with no skin to deform, which is most of the cost.

@@ -18,7 +18,6 @@ from ...engine.body.clip import Clip, Curve
 from ..actions import assign, write_action
 from ..fingerprints import is_hand_edited, remember_keys
 from ..timing import scene_rate
-from ..typed import custom_properties
 from .upkeep import is_made, key_on, note_made, remove_objects
 
 _KIND = "mover "

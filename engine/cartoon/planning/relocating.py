@@ -1,4 +1,4 @@
-"""Sets a whole cartoon in one place, before it is planned, so that the furniture is that place's."""
+"""Sets a whole cartoon in one place before it is planned, so that it uses that furniture."""
 
 from __future__ import annotations
 
