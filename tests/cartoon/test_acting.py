@@ -102,21 +102,15 @@ def test_a_waiting_cast_breathes_and_blinks_out_of_step():
     assert np.abs(one["blink"] - other["blink"]).max() > 0.9
 
 
-def test_a_mood_in_a_line_passes_and_one_in_a_direction_lasts():
-    played = play("[Ada is sad]\nAda: (happy) One two.\nAda: Three four.\n[wait 2 seconds]")
-    motion = played.motion("ada")
-    moments = [words.end - 0.1 for words in played.captions] + [played.plan.seconds - 1]
-    rows = np.searchsorted(motion.times, moments)
-    assert motion["look:happy"][rows] == pytest.approx([1, 0, 0])
-    assert motion["look:sad"][rows] == pytest.approx([0, 1, 1])
-
-
-def test_a_mood_keeps_its_strength_after_a_passing_one():
-    played = play("[Ada is a bit smug]\nAda: (very scared) One two.\nAda: Three four.")
+def test_a_mood_lasts_until_something_changes_it():
+    played = play(
+        "[Ada is a bit smug]\nAda: One.\nAda: (happy) Two.\nAda: Three.\n[Ada is sad]\nAda: Four."
+    )
     motion = played.motion("ada")
     rows = np.searchsorted(motion.times, [words.end - 0.1 for words in played.captions])
-    assert motion["look:scared"][rows] == pytest.approx([1, 0])
-    assert motion["look:smug"][rows] == pytest.approx([0, 0.5])
+    assert motion["look:smug"][rows] == pytest.approx([0.5, 0, 0, 0])
+    assert motion["look:happy"][rows] == pytest.approx([0, 1, 1, 0])
+    assert motion["look:sad"][rows] == pytest.approx([0, 0, 0, 1])
 
 
 def test_who_is_on_stage():
