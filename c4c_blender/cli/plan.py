@@ -47,7 +47,7 @@ def run(args: Namespace) -> int:
         details = ", ".join(f"{name}: {value}" for name, value in _details(event, cartoon).items())
         place = event.where.path or event.where.line
         times = f"{event.start:7.2f} {event.end:7.2f}"
-        print(f"{place:>5} {times}  {event.op:8}{who:12} {details}".rstrip())
+        print(f"{place:>5} {times}  {event.op:9}{who:12} {details}".rstrip())
     print(f"{plan.seconds:.2f} s in all")
     warn(warnings)
     return 0

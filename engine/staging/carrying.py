@@ -14,7 +14,7 @@ from ..body.links import outward_of
 from ..body.rotations import X, Y, Z, about, between, blend, cross, multiply, rotate, unit
 from ..language.curves import smoothstep
 from ..timeline.business.carrying import BEHIND, HANDS, Demands, from_the_mouth
-from ..timeline.business.handling import TIP, TO_THE_MOUTH
+from ..timeline.business.handling import TO_THE_MOUTH, tip_for
 from ..timeline.business.stint import envelope
 from ..timeline.holds import Hold, moment_of
 from ..timeline.recipes import Grip, HandleRecipe, Point3
@@ -180,21 +180,17 @@ def _held(times: Floats, hold: Hold, key: str, role: Role, grippers: Grippers) -
     elif part != MOUTH:  # its handle is toward the hand
         turns = about(Z, _CHEAT * headings + np.pi * (outward_of(part) < 0))
     for start, end, recipe in role.business:
-        if _consumes(recipe, hold.taken.prop) and grip.upright and grip.carry == "hand":
+        if isinstance(recipe, HandleRecipe) and recipe.prop == hold.taken.prop and grip.upright:
             tipped = envelope(
                 times, start + 0.2, start + TO_THE_MOUTH, end - TO_THE_MOUTH, end - 0.2
             )
-            angle = -TIP[getattr(recipe, "action", "")] * tipped * (part != MOUTH)
+            angle = -tip_for(recipe) * tipped * (part != MOUTH)
             turns = multiply(about(rotate(facing, X), angle), turns)
     sizes = np.ones(len(times))
     if hold.taken.action == "produce":
         sizes = smoothstep((times - hold.start) / _APPEARING)
     places = point - sizes[:, None] * rotate(turns, np.array(grip.point))
     return Stretch(times, places, np.broadcast_to(turns, (len(times), 4)), sizes, key, part)
-
-
-def _consumes(recipe: object, prop: str) -> bool:
-    return isinstance(recipe, HandleRecipe) and recipe.prop == prop and recipe.action in TIP
 
 
 def _along(axis: Floats, front: Floats) -> Floats:

@@ -162,15 +162,20 @@ class Course:
         turn, way = heading - self.heading, np.subtract(to or self.mark, self.mark)
         if abs(turn) < SMALLEST_TURN and not way.any():
             return time
-        strides = float(np.hypot(*way)) / (_SMALL_STEP * self._build.leg_length)
-        rounds = math.ceil(max(abs(turn) / (45 if self._build.legs >= 4 else 100), strides))
-        end = time + 0.2 + 0.24 * rounds
+        rounds, seconds = self.small_steps(turn, float(np.hypot(*way)))
+        end = time + seconds
         shares = np.linspace(0, 1, 13)
         eased = smoothstep(shares)
         points, headings = self.mark + eased[:, None] * way, self.heading + turn * eased
         self._extend(time + shares * (end - time), points, headings)
         self.steps.append(Steps(time, end, turn, rounds))
         return end
+
+    def small_steps(self, turn: float, far: float) -> tuple[int, float]:
+        """How often each foot is lifted, and how long that takes."""
+        strides = far / (_SMALL_STEP * self._build.leg_length)
+        rounds = math.ceil(max(abs(turn) / (45 if self._build.legs >= 4 else 100), strides))
+        return rounds, 0.2 + 0.24 * rounds
 
     def heading_to_set_off(self, way: Way) -> float:
         """Turning while walking looks natural up to a point; the rest is done on the spot."""

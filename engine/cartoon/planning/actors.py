@@ -167,7 +167,11 @@ class Actor:
             return self.walk(time, point, Cue(usual_move("walking")), heading, NOWHERE)
         if far < SHORTEST_WALK:
             return self._blocking.turn(self.key, time, heading)
+        return self.step(time, point, heading)
+
+    def step(self, time: float, point: Point, heading: float) -> float:
         self._blocking.note(self.key, point)
+        time = max(time, self.role.course.end)
         self._planted_until = self.role.add(time, StepRecipe(to=point, heading=heading))
         return self._planted_until
 

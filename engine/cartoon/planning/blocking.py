@@ -29,8 +29,9 @@ from .things import Item, Things
 THREE_QUARTER = {0: 24.0, 2: 34.0, 4: 54.0}
 WIDEST = 16 / 9
 _FORESEEN_VISITS = 2
-_ELBOW_ROOM = (0.45, 0.45, 0.45, 0.2, 0.05)  # between neighbours, by how many there are
+_ELBOW_ROOM = (0.45, 0.45, 0.45, 0.25, 0.1)  # between neighbours, by how many there are
 _NEXT_TO, _PAST_A_PROP, _UNSEEN = 0.15, 0.2, 0.08
+_BRUSHING, _ROOM_FOR_A_VISIT = 0.07, 1.1
 _UPSTAGE, _DOWNSTAGE = 0.4, -0.45
 _DEPTH = (-0.6, 1.5, 4.0)  # nearest, furthest, and metres for the whole height of the stage
 _NARROWEST_STAGE = 5.5
@@ -64,6 +65,7 @@ class Blocking:
         self._edges: list[float] = []
         self._tallest = 0.0
         self._marks: dict[str, MarkRecipe] = {}  # each one's latest
+        self._hosts: set[str] = set()  # who will walk to another, or be walked to
         self._anchored = False  # the cartoon has named a spot on the stage
 
     @property
@@ -83,11 +85,17 @@ class Blocking:
         return self.roles[who].course.mark[0]
 
     def open(
-        self, time: float, cast: list[str], marks: Mapping[str, Spot | Berth], visits: list[Visit]
+        self,
+        time: float,
+        cast: list[str],
+        marks: Mapping[str, Spot | Berth],
+        visits: list[Visit],
+        meetings: list[Visit],
     ) -> None:
         """Stands the cast in a loose row, with room for the first walks from one to another."""
         crowd = len(cast) + (self.aspect <= 1)
         self._elbow_room = _ELBOW_ROOM[min(crowd, len(_ELBOW_ROOM) - 1)]
+        self._hosts = {key for visit in (*visits, *meetings) for key in visit}
         self._width = max(self._width, sum(2 * self._spacing(key, key, 0.5) for key in cast) / 1.6)
         by_others = {k: v for k, v in marks.items() if isinstance(v, Spot) and v.beside in cast}
         for key, mark in marks.items():
@@ -97,13 +105,13 @@ class Blocking:
                 self.put(key, time, self.point_for(key, mark))
         row = [key for key in cast if key not in marks]
         visits = [visit for visit in visits if set(visit) <= set(row)][:_FORESEEN_VISITS]
-        row = side_by_side_for(visits, row)
+        row = side_by_side_for([*visits, *(it for it in meetings if set(it) <= set(row))], row)
         builds = [self.roles[key].build for key in row]
         walks = [(a, b) in visits or (b, a) in visits for a, b in pairwise(row)]
         taken = [*self._in_view(), *((self.x(k), self.roles[k].build.radius) for k in self.here)]
         spots = loose_row(builds, walks, self._elbow_room, self._foresight.middle, taken)
         for key, spot in zip(row, spots, strict=True):
-            self.put(key, time, self._free(key, spot, spot[0], room=0.0))
+            self.put(key, time, self._free(key, spot, spot[0], room=_ELBOW_ROOM[-1]))
         for key, beside in by_others.items():
             self.put(key, time, self.point_for(key, beside))
         for key in cast:  # again, now that each can see the others
@@ -190,7 +198,8 @@ class Blocking:
     def _beyond(self, who: str, wanted: Point, side: int) -> Point:
         """The first free spot on this side of it."""
         spots = ((wanted[0] + side * 0.3 * step, wanted[1]) for step in count(1))
-        free = (self._free(who, spot, side * 99.0) for spot in spots)
+        room = _ROOM_FOR_A_VISIT if who in self._hosts else None
+        free = (self._free(who, spot, side * 99.0, room) for spot in spots)
         return next(spot for spot in free if side * (spot[0] - wanted[0]) > 0)
 
     def _free_in_depth(self, who: str, wanted: Point, toward: float) -> Point:
@@ -220,14 +229,16 @@ class Blocking:
         if piece and spot.way != "beside":
             deep = (piece.prop.size[1] / 2 + 0.45) * (1 if spot.way == "behind" else -1)
             spots.insert(0, (x, y + deep))
-        free = (each for each in spots if self.has_room(who, each))
-        return next(free, None) or self._free(who, (x + way * apart, min(y, _UPSTAGE)), x)
+        free = [each for each in spots if self.has_room(who, each)]
+        if spot.way == "beside":
+            free.sort(key=lambda each: self.hides_anyone(who, each, but=key))
+        return next(iter(free), None) or self._free(who, (x + way * apart, min(y, _UPSTAGE)), x)
 
     def has_room(self, who: str, point: Point, but: str = "", on: Piece | None = None) -> bool:
         """Whether it could stand there, leaving out one character and one piece of furniture."""
         others = (key for key in self.here if key not in (who, but))
         clear = all(
-            math.dist(point, self.roles[it].course.mark) > self._spacing(who, it, 0.0)
+            math.dist(point, self.roles[it].course.mark) > self._spacing(who, it, _BRUSHING)
             for it in others
         )
         radius = self.roles[who].build.radius + _SEAT_RADIUS
@@ -235,6 +246,10 @@ class Blocking:
         seats = set(self.seats) - set(mine)
         clear = clear and all(math.dist(point, seat) > radius for seat in seats)
         return clear and self.things.furniture.is_clear(point, [on] if on else [])
+
+    def hides_anyone(self, who: str, point: Point, but: str) -> bool:
+        others = (key for key in self.here if key not in (who, but))
+        return any(abs(point[0] - self.x(it)) < 0.75 * self._spacing(who, it, 0.0) for it in others)
 
     def floor_at(self, key: str, wanted: Point) -> Point3:
         """Where a prop can lie at about this spot."""

@@ -4,20 +4,27 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from ...timeline.business.contact import SECONDS, Side, room_between, spacing
+from ...timeline.business.contact import SECONDS, Side, Spacing, room_between, spacing
 from ...timeline.figure import turned_by
-from ...timeline.recipes import Gesture, Grip, MoodRecipe, Point, TouchRecipe
+from ...timeline.recipes import Gesture, Grip, Hand, MoodRecipe, Point, TouchRecipe
 from ..model import CAMERA, Touch
 from .actors import Actor
 from .blocking import Blocking
 
-_PASSING_TURN, _PASSING_GAP, _PASSING_REACH = 55.0, 0.14, 0.65
+_PASSING_TURN, _PASSING_GAP, _PASSING_REACH = 55.0, 0.16, 0.75
 _NEIGHBOURS = 1.0  # metres apart, at which two who sit can reach each other
 _SWERVES = (0, 20, 40, 60)  # degrees toward the camera, to get past furniture
+_AFTERWARDS = 0.3  # the room between two who have touched
 _CLEARING = -1.1  # the depth to which a pair steps out of a crowd
 _GLAD = ("hug", "high_five", "pat")
 _GLOOMY = ("sad", "crying")
+
+
+class Passer(NamedTuple):
+    actor: Actor
+    hand: Hand | None  # with none yet, it takes whichever serves best
 
 
 class Contacts:
@@ -34,8 +41,14 @@ class Contacts:
         sides = {
             way: (_side(one, time, way, True), _side(other, time, -way, False)) for way in (1, -1)
         }
-        time = self._meet(one, other, time, {it: spacing(gesture, *sides[it]) for it in sides})
-        seconds = max(block.seconds or SECONDS[gesture], 1.0)
+        options = {way: spacing(gesture, *sides[way]) for way in sides}
+        time, way = self._meet(one, other, time, options)
+        seconds, (x, y) = max(block.seconds or SECONDS[gesture], 1.0), one.role.course.mark
+        early = 0.3
+        if (closer := options[way].closer) and one.is_up and gesture == "hug":
+            there = one.step(time + 0.2, (x + way * closer, y), one.role.course.heading)
+            seconds = max(seconds, 2 * (there - time) + 1.2)
+            early = there - time + 0.15
         if gesture == "hold_hands" and block.seconds is None:
             self._joined[one.key, other.key] = time
             one.is_pinned = other.is_pinned = True
@@ -44,11 +57,12 @@ class Contacts:
         for actor, to in ((one, other), (other, one)):
             actor.watch(time, CAMERA if gesture == "hug" else to.key)
             if gesture in _GLAD and actor.mood.look not in _GLOOMY:
+                actor.mood = actor.mood if actor.mood.look == "happy" else MoodRecipe()
                 actor.show(time + 0.2, MoodRecipe(look="happy"))
                 actor.show(time + seconds, actor.mood)
-        if gesture != "hold_hands":
-            return self._part(one, other, time + seconds)
-        return time + seconds
+        if gesture == "hold_hands":
+            return time + seconds
+        return self.part(one, other, time + seconds, early)
 
     def let_go(self, who: str | None, time: float) -> None:
         """Ends the holding of hands that this actor is part of, or all of it."""
@@ -59,13 +73,14 @@ class Contacts:
                 actor.role.add(start, _part_in("hold_hands", to, actor is one, seconds))
                 actor.is_pinned = any(actor.key in each for each in self._joined)
 
-    def for_handing(self, comer: Actor, other: Actor, grip: Grip, time: float) -> float:
+    def for_handing(self, comer: Passer, other: Passer, grip: Grip, time: float) -> float:
         """Gives the time at which they are within reach. Whoever sits is come to."""
-        if comer.role.seated and not other.role.seated:
+        if comer.actor.role.seated and not other.actor.role.seated:
             comer, other = other, comer
-        time = self._ready(comer, other, time, (self._are_neighbours(comer, other), True))
-        options = {way: _handing(comer, other, time, way, grip) for way in (1, -1)}
-        return self._meet(comer, other, time, options)
+        one, two = comer.actor, other.actor
+        time = self._ready(one, two, time, (self._are_neighbours(one, two), True))
+        options = {way: _handing(comer, other, way, grip) for way in (1, -1)}
+        return self._meet(one, two, time, options)[0]
 
     def _ready(self, one: Actor, other: Actor, time: float, stay: tuple[bool, bool]) -> float:
         time = max(time, one.free_at, other.free_at)
@@ -78,21 +93,22 @@ class Contacts:
         return near and one.role.seated and other.role.seated
 
     def _meet(
-        self, one: Actor, other: Actor, time: float, options: dict[int, tuple[float, float, float]]
-    ) -> float:
-        """`options` has the distance and both headings, for each way that the other may lie."""
-        if not one.is_up:
-            return time
+        self, one: Actor, other: Actor, time: float, options: dict[int, Spacing]
+    ) -> tuple[float, int]:
+        """`options` is by the way in which the other lies. Gives the end, and the way taken."""
         x, y = other.role.course.mark
         nearer = 1 if x > self._blocking.x(one.key) else -1
-        spots = (
-            (way, swerve, _round((x, y), way, options[way][0], swerve))
+        if not one.is_up:
+            return time, nearer
+        spots = [
+            (way, swerve, _round((x, y), way, options[way].apart, swerve))
             for way in (nearer, -nearer)
             for swerve in (_SWERVES if not other.is_up else _SWERVES[:1])
-        )
-        free = (it for it in spots if self._blocking.has_room(one.key, it[2], but=other.key))
-        way, swerve, point = next(free, (nearer, -1, (x, y)))
-        apart, heading, theirs = options[way]
+        ]
+        free = [it for it in spots if self._blocking.has_room(one.key, it[2], but=other.key)]
+        free.sort(key=lambda it: self._blocking.hides_anyone(one.key, it[2], but=other.key))
+        way, swerve, point = next(iter(free), (nearer, -1, (x, y)))
+        apart, heading, theirs = options[way].apart, options[way].heading, options[way].theirs
         if swerve < 0 and other.is_up:
             y = min(y, _CLEARING)
             time = other.approach(time, (x, y), theirs)
@@ -103,7 +119,7 @@ class Contacts:
         end = one.approach(time, point, heading + way * swerve)
         if other.is_up:
             end = max(end, other.approach(max(time, end - 0.6), (x, y), theirs))
-        return end
+        return end, way
 
     def _play(
         self, gesture: Gesture, one: Actor, other: Actor, time: float, seconds: float
@@ -111,15 +127,19 @@ class Contacts:
         for actor, to in ((one, other), (other, one)):
             actor.work(time, _part_in(gesture, to, actor is one, seconds))
 
-    def _part(self, one: Actor, other: Actor, time: float) -> float:
+    def part(self, one: Actor, other: Actor, time: float, early: float) -> float:
         """Whoever came up steps back, where they would otherwise stand head to head."""
+        one, other = (one, other) if one.is_up else (other, one)
         (x, y), (across, back) = one.role.course.mark, other.role.course.mark
         way = math.copysign(1.0, x - across)
-        room = one.role.build.radius + other.role.build.radius + 0.1
+        room = one.role.build.radius + other.role.build.radius + _AFTERWARDS
         point = (across + way * math.sqrt(max(room**2 - (y - back) ** 2, 0.0)), y)
         if not one.is_up or math.dist((x, y), (across, back)) > room - 0.1:
             return time
-        return one.approach(time - 0.3, point, self._blocking.heading_toward(one.key, -way))
+        if not self._blocking.has_room(one.key, point, but=other.key):
+            point = (across + way * (abs(point[0] - across) - _AFTERWARDS), y)
+        heading = self._blocking.heading_toward(one.key, -way)
+        return max(one.step(time - early, point, heading), time)
 
 
 def _part_in(gesture: Gesture, other: Actor, leads: bool, seconds: float) -> TouchRecipe:
@@ -135,17 +155,22 @@ def _round(centre: Point, way: int, apart: float, swerve: float) -> Point:
     return centre[0] - way * apart * math.cos(turn), centre[1] - apart * math.sin(turn)
 
 
-def _handing(
-    one: Actor, other: Actor, time: float, way: int, grip: Grip
-) -> tuple[float, float, float]:
-    span, posed = grip.size[1] * (grip.carry == "both"), []
-    for actor, toward in ((one, way), (other, -way)):
+def best_hand(actor: Actor, way: int) -> Hand:
+    """To take something from that side: the one in view, but a ball's is too far round."""
+    return "R" if (way > 0) != actor.role.build.figure.is_a_ball else "L"
+
+
+def _handing(one: Passer, other: Passer, way: int, grip: Grip) -> Spacing:
+    span, posed = grip.size[1] if grip.carry == "both" else 2 * grip.girth, []
+    for (actor, hand), toward in ((one, way), (other, -way)):
         figure = actor.role.build.figure
-        heading = toward * _PASSING_TURN * (0.6 if figure.is_a_ball else 1.0)
+        part, heading = figure.part(hand or best_hand(actor, toward)), toward * _PASSING_TURN
+        if figure.is_a_ball and grip.carry != "both":
+            heading = toward * (25.0 if part == figure.part(best_hand(actor, toward)) else 85.0)
         heading = heading if actor.is_up else actor.role.course.heading
-        shape, parts = figure.shape(actor.posture), {figure.part("L"), figure.part("R")}
-        ahead = min(toward * turned_by(shape.roots[part], heading)[0] for part in parts)
-        span += float(ahead) * (not figure.is_a_ball) + _PASSING_REACH * figure.reach(parts.pop())
+        shape = figure.shape(actor.posture)
+        root = shape.roots[part] * (grip.carry != "both", 1, 1)
+        span += float(toward * turned_by(root, heading)[0]) + _PASSING_REACH * figure.reach(part)
         posed.append((shape, heading))
     clear = room_between(*posed[0], *posed[1], way) + _PASSING_GAP
-    return max(span, clear), posed[0][1], posed[1][1]
+    return Spacing(max(span, clear), posed[0][1], posed[1][1])

@@ -20,7 +20,7 @@ from ...timeline.recipes import Action, Hand, HandleRecipe, Point, Point3
 from ..model import Handle, Lay
 from .actors import SIDES, Actor
 from .blocking import Blocking
-from .contacts import Contacts
+from .contacts import Contacts, Passer, best_hand
 from .furniture import Piece
 from .things import Item, Things
 
@@ -28,6 +28,7 @@ _JUST_ARRIVED = 2.5  # seconds on stage, within which a prop was in the hand all
 _HANDY_TABLE = 1.3  # metres
 _FROM_A_SEAT = 2.3  # arm's reaches
 _STOOPING_TURN, _TABLE_TURN, _THROWING_TURN = 60.0, 118.0, 68.0
+_ROOM_TO_STOOP = 0.4
 _THROW = 2.4  # metres, at nobody
 
 
@@ -108,8 +109,11 @@ class Handling:
         tables = (it for it in things.furniture.pieces if it.prop.top and item.prop.size[2] < 0.5)
         handy = (it for it in tables if it.distance(mark) < _HANDY_TABLE * (0.5 + actor.is_up / 2))
         piece = piece or min(handy, key=lambda each: each.distance(mark), default=None)
+        time, heading = max(time, actor.free_at), actor.role.course.heading
+        ahead = (mark[0] + math.copysign(_ROOM_TO_STOOP, heading), mark[1])
+        if not piece and actor.is_up and not self._blocking.has_room(actor.key, ahead):
+            time = self._blocking.turn(actor.key, time, 0.2 * heading)
         at = things.spot_on(piece, item.thing.key, mark) if piece else self._ahead(actor, item)
-        time = max(time, actor.free_at)
         if piece:
             time = self._go_to(actor, item, at, piece, time)
         end = self._work(actor, item, "put_down", time, at=at)
@@ -178,14 +182,18 @@ class Handling:
     def _pass(self, giver: Actor, taker: Actor, item: Item, time: float, comer: Actor) -> float:
         hand = item.hand
         time = self._free_a_hand(taker, item, max(time, taker.free_at))
-        other = giver if comer is taker else taker
-        time = self._contacts.for_handing(comer, other, item.grip, time)
-        if not self._things.held_by(taker.key):
-            item.hand = "R" if self._blocking.x(taker.key) < self._blocking.x(giver.key) else "L"
+        is_empty = not self._things.held_by(taker.key)
+        pair = [Passer(giver, hand), Passer(taker, None if is_empty else item.hand)]
+        first, second = pair[::-1] if comer is taker else pair
+        time = self._contacts.for_handing(first, second, item.grip, time)
+        if is_empty:
+            way = 1 if self._blocking.x(taker.key) < self._blocking.x(giver.key) else -1
+            item.hand = best_hand(taker, way)
         giver.watch(time, taker.key)
         taker.watch(time, giver.key)
         giver.work(time, replace(_recipe(item, "give"), hand=hand, other=taker.key))
-        return self._work(taker, item, "receive", time, other=giver.key)
+        end = self._work(taker, item, "receive", time, other=giver.key)
+        return self._contacts.part(first.actor, second.actor, end, early=0.45)
 
     def _throw(self, actor: Actor, item: Item, block: Handle, time: float) -> float:
         blocking, catcher = self._blocking, self._actors.get(block.other or "")

@@ -25,7 +25,7 @@ from .events import event_of
 from .filming import Filming
 from .finishing import finished
 from .plan import Plan
-from .presence import first_parts, next_speakers, opening_casts, things_in, visits_in
+from .presence import first_parts, meetings_in, next_speakers, opening_casts, things_in, visits_in
 from .seating import Berth
 from .things import Things
 
@@ -138,7 +138,7 @@ class _SceneRun:
             else:
                 marks |= {block.who: berth} if berth else {}
         marks = {key: mark for key, mark in marks.items() if key in cast}
-        self.blocking.open(time, cast, marks, visits_in(scene.body))
+        self.blocking.open(time, cast, marks, visits_in(scene.body), meetings_in(scene.body))
         for block in postures:
             director.resting.begin(block, time)
             self._set_already(block, time)

@@ -62,6 +62,15 @@ def visits_in(body: SceneBody) -> list[Visit]:
     return [visit for visit in dict.fromkeys(visits) if visit[0] != visit[1]]
 
 
+def meetings_in(body: SceneBody) -> list[Visit]:
+    """Who comes up to whom, to touch or to hand something over."""
+    blocks = (each for each in model.walk(body) if isinstance(each, model.Touch | model.Handle))
+    pairs = (
+        (it.who, it.other) for it in blocks if it.other and getattr(it, "action", "") != "throw"
+    )
+    return [pair for pair in dict.fromkeys(pairs) if pair[0] != pair[1]]
+
+
 def side_by_side_for(visits: list[Visit], row: list[str]) -> list[str]:
     """The row with nobody standing between a walker and whom it walks to."""
     row, settled = list(row), set[str]()

@@ -20,7 +20,7 @@ from ..recipes import Gesture, TouchRecipe
 from .stint import Party, Stint, envelope
 
 SECONDS: dict[Gesture, float] = {
-    "hug": 2.6,
+    "hug": 2.9,
     "shake_hands": 2.2,
     "high_five": 1.3,
     "pat": 2.0,
@@ -28,9 +28,10 @@ SECONDS: dict[Gesture, float] = {
 }
 # How far each turns from the camera toward the other, and the room left between the bodies.
 _TURN = {"hug": 42.0, "shake_hands": 58.0, "high_five": 42.0, "pat": 40.0, "hold_hands": 12.0}
-_GAP = {"hug": 0.005, "shake_hands": 0.12, "high_five": 0.2, "pat": 0.05, "hold_hands": 0.06}
+_GAP = {"hug": 0.005, "shake_hands": 0.12, "high_five": 0.2, "pat": 0.15, "hold_hands": 0.06}
 _SPAN = {"hug": 0.0, "shake_hands": 0.8, "high_five": 0.7, "pat": 0.0, "hold_hands": 0.55}
 _EASE = 0.45
+_WORTH_A_STEP = 0.04
 _HEADS_APART = 17.0  # degrees that each head tips away in a hug
 _LOWEST_CROUCH = 0.5  # in leg lengths
 _WAYS = unit(np.array(list(product((1, 2, 4), range(-4, 5), range(-4, 5))), float))
@@ -47,23 +48,33 @@ class Side:
     full: str = ""  # a hand that holds something
 
 
-def spacing(gesture: Gesture, one: Side, other: Side) -> tuple[float, float, float]:
-    """How far apart they stand, and the heading of each."""
+@dataclass(frozen=True)
+class Spacing:
+    apart: float  # as they stand at ease
+    heading: float
+    theirs: float
+    closer: float = 0.0  # how far the first then steps in
+
+
+def spacing(gesture: Gesture, one: Side, other: Side) -> Spacing:
     headings = [_heading(gesture, each) for each in (one, other)]
     pairs = ((one, other), (other, one))
     shapes = [each.figure.shape(each.posture, _bearing(gesture, each, to)) for each, to in pairs]
     at_ease = [each.figure.shape(each.posture) for each in (one, other)]
-    apart = max(
-        room_between(shapes[0], headings[0], shapes[1], headings[1], one.way) + _GAP[gesture],
-        room_between(at_ease[0], headings[0], at_ease[1], headings[1], one.way)
-        - 0.2 * (gesture == "hug") * one.figure.has_hands * other.figure.has_hands,
+    close, apart = (
+        room_between(each[0], headings[0], each[1], headings[1], one.way) + _GAP[gesture]
+        for each in (shapes, at_ease)
     )
     span = 0.0
     for (each, to), shape, heading in zip(pairs, shapes, headings, strict=True):
         part = _part(gesture, each, to)
         ahead = each.way * turned_by(shape.roots[part], heading)[0]
         span += ahead + _SPAN[gesture] * each.figure.reach(part)
-    return max(apart, span * bool(_SPAN[gesture])), headings[0], headings[1]
+    close = max(close, span * bool(_SPAN[gesture]))
+    apart = max(apart, close)
+    return Spacing(
+        apart, headings[0], headings[1], (apart - close) * (apart - close > _WORTH_A_STEP)
+    )
 
 
 @lru_cache(maxsize=1024)

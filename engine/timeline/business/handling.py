@@ -13,7 +13,7 @@ from ..recipes import Grip, HandleRecipe, PointRecipe
 from .carrying import hands_round, pose_for
 from .stint import Party, Stint, envelope
 
-TIP = {"drink": np.radians(62), "eat": np.radians(50)}  # of a prop at the mouth, toward it
+_TIP = np.radians(48)  # of a prop at the mouth, toward it
 TO_THE_MOUTH = 0.45  # seconds
 _DWELL = 0.09  # seconds for which the hand is still, on each side of the moment
 _BITES, _GULPS = 2.4, 3.0  # a second
@@ -29,7 +29,7 @@ def handle(stint: Stint, recipe: HandleRecipe, other: Party | None, their_hand: 
         _reach(stint, recipe, me.own(np.add(recipe.at, (0, 0, grip.point[2]))), 1.0)
     elif recipe.action in ("give", "receive") and other:
         between = handover_point(me, recipe.hand, other, their_hand, grip)
-        _reach(stint, recipe, me.own(between), 0.35)
+        _reach(stint, recipe, me.own(between), 0.1)
     elif recipe.action in ("catch", "produce"):
         root, reach = me.figure.shape(me.posture).roots[part], me.figure.reach(part)
         ways = (0.1, -0.9, 0.0) if recipe.action == "catch" else (0.0, 0.6, -0.6)
@@ -68,9 +68,16 @@ def _reach(stint: Stint, recipe: HandleRecipe, point: Floats, supple: float) -> 
         empty = envelope(stint.times, moment, there[1], there[1] + 0.1, stint.seconds)
     part = figure.part(recipe.hand)
     for each, hand in hands_round(figure, part, recipe.grip, point, lean=0.0):
-        stint.aim(each, weight, hand, supple=1.0 if part == MOUTH else supple)
+        stint.aim(each, weight, hand, supple=supple)
         stint.shape_hand(each, pose_for(recipe.grip), weight)
         stint.shape_hand(each, "open", 0.8 * empty)
+
+
+def tip_for(recipe: HandleRecipe) -> float:
+    """How far a prop leans toward the face. Only food that is long has an end to go in first."""
+    grip = recipe.grip
+    is_long = recipe.action == "eat" and grip.size[2] > 1.6 * grip.size[0]
+    return float(_TIP * (grip.carry == "hand" and (is_long or recipe.action == "drink")))
 
 
 def _consume(stint: Stint, recipe: HandleRecipe, part: str) -> None:
@@ -88,11 +95,15 @@ def _consume(stint: Stint, recipe: HandleRecipe, part: str) -> None:
         point = stint.me.own(np.add(recipe.at, (0, 0, grip.sip[2] + 0.03)))
         stint.aim(MOUTH, weight, (point, X, -Y), supple=1.0)
     elif part != MOUTH:
-        tip = TIP[recipe.action] * (grip.carry != "both")
+        tip = tip_for(recipe)
         axis = np.array([0.0, np.sin(tip), np.cos(tip)])  # of the prop, toward the face
         across = np.array([0.0, np.cos(tip), -np.sin(tip)])
-        edge = grip.size[1] / 2 if grip.upright else 0.0
-        point = -(grip.sip[2] - grip.point[2]) * axis - edge * across - 0.015 * Y
+        edge = 0.45 * grip.size[1] if grip.upright or not tip else 0.0
+        point = (
+            -(grip.sip[2] - grip.point[2]) * axis * (1 if tip else 0.5)
+            - edge * across
+            - 0.015 * (Y + Z)
+        )
         for each, (at, palm, _) in hands_round(figure, part, grip, point, lean=0.0):
             stint.aim(each, weight, (at, palm, -across), "mouth")
 
