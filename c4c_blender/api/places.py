@@ -20,7 +20,7 @@ from ..engine.staging.places import find_place, find_setting
 from ..engine.staging.setting import Setting, setting_around
 from ..engine.timeline.entries import frames_between
 from ..engine.timeline.scene import DoorOpen, Light, PlaceChange, PropPlaced, SceneTimeline
-from ..scene.stage.backdrop import check_picture
+from ..scene.stage.backdrop import at_hand, check_picture
 from ..scene.stage.doors import leaf_among, swing_door
 from ..scene.stage.furniture import add_furnishing
 from ..scene.stage.place import build_place
@@ -54,19 +54,20 @@ def stage_places(
 ) -> None:
     fps, titles = scene_rate(upkeep.scene), Counter[str]()
     for (name, light), times in _times_shown(timeline).items():
-        place, seen = find_place(name), _seen_during(shots, times)
-        if timeline.seconds:
-            setting = Setting(place, light, (0.0, 0.0, floor))
-        else:
-            action = whole.copy()
-            action[0, 2] = floor
-            setting = setting_around(place, light, action, tallest, seen)
-        title = place.name if light == "day" else f"{place.name} {light}"
-        titles[title] += 1  # two files can have one name
-        key = f"place {title}" + f" {titles[title]}" * (titles[title] > 1)
-        area = setting.picture_area(seen) if place.picture else setting.area_seen(seen)
-        objects = _stage_place(upkeep, key, setting, area, timeline, times)
-        show_during(objects, [frames_between(*span, fps) for span in times])
+        with at_hand(name) as found:
+            place, seen = find_place(found), _seen_during(shots, times)
+            if timeline.seconds:
+                setting = Setting(place, light, (0.0, 0.0, floor))
+            else:
+                action = whole.copy()
+                action[0, 2] = floor
+                setting = setting_around(place, light, action, tallest, seen)
+            title = place.name if light == "day" else f"{place.name} {light}"
+            titles[title] += 1  # two files can have one name
+            key = f"place {title}" + f" {titles[title]}" * (titles[title] > 1)
+            area = setting.picture_area(seen) if place.picture else setting.area_seen(seen)
+            objects = _stage_place(upkeep, key, setting, area, timeline, times)
+            show_during(objects, [frames_between(*span, fps) for span in times])
 
 
 def _times_shown(timeline: SceneTimeline) -> dict[tuple[str, Light], _Times]:

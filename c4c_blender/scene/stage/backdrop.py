@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path, PureWindowsPath
+from tempfile import TemporaryDirectory
 from typing import Any, cast
 
 import bpy
@@ -15,7 +19,9 @@ from ...engine.problems import refuse
 from ...engine.staging.painting import Area
 from ...engine.staging.setting import MIRRORED
 from ..materials import flat_material, nodes_of, set_value, tree_of
+from ..typed import custom_properties
 
+_FILE = "c4c_background"  # on a packed picture: its file, as the scene's timeline has it
 _CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)]) * (0.5 + MIRRORED)
 # For each EXIF orientation: whether across and up change places, and then the sign of each.
 _STORED_AS = {
@@ -35,6 +41,26 @@ def check_picture(picture: PictureFile) -> None:
     bpy.data.images.remove(_loaded(picture))
 
 
+@contextmanager
+def at_hand(name: str) -> Iterator[str]:
+    """A place's name, or a copy of its packed picture if the .blend has parted from that file."""
+    packed = next((each.packed_file for each in _images_from(name)), None)
+    if packed is None or Path(name).exists():
+        yield name
+        return
+    with TemporaryDirectory() as folder:
+        copy = Path(folder) / PureWindowsPath(name).name
+        copy.write_bytes(cast(bytes, packed.data))
+        yield str(copy)
+        for image in _images_from(str(copy)):
+            custom_properties(image)[_FILE] = image.filepath_raw = name
+
+
+def _images_from(name: str) -> list[Image]:
+    path = str(Path(name))
+    return [each for each in bpy.data.images if custom_properties(each).get(_FILE) in (name, path)]
+
+
 def picture_corners(area: Area) -> Floats:
     """A little outside the picture, where it is mirrored."""
     low, high = np.reshape(area, (2, 2))
@@ -42,7 +68,10 @@ def picture_corners(area: Area) -> Floats:
 
 
 def picture_mesh(name: str, picture: PictureFile, corners: Floats, tint: Colour) -> Mesh:
-    material = _material(name, _loaded(picture), tint)
+    image = _loaded(picture)
+    image.pack()
+    custom_properties(image)[_FILE] = str(picture.path)
+    material = _material(name, image, tint)
     mesh = bpy.data.meshes.new(name)
     mesh.from_pydata(corners.tolist(), [], [range(4)])
     swapped, across, up = _STORED_AS[picture.orientation]
@@ -66,7 +95,6 @@ def _loaded(picture: PictureFile) -> Image:
 
 def _material(name: str, image: Image, tint: Colour) -> Material:
     """White paper shows where the picture is transparent."""
-    image.pack()
     material = flat_material(name, "#d8dce4")
     tree = tree_of(material)
     texture = tree.nodes.new("ShaderNodeTexImage")
