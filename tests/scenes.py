@@ -53,7 +53,9 @@ def shift_root(action, metres):
 
 def shown(scene, frame):
     scene.frame_set(frame)
-    return {obj.name for obj in scene.objects if obj.type == "MESH" and not obj.hide_render}
+    return {
+        obj.name for obj in scene.objects if obj.type in ("MESH", "FONT") and not obj.hide_render
+    }
 
 
 def captions(scene, frame):

@@ -11,10 +11,9 @@ import numpy as np
 from bpy.types import Object, Scene
 
 from ..engine.staging.cameras import FramedShot, Outline
-from ..engine.staging.framing import Framing
 from ..engine.timeline.entries import frames_between
-from ..engine.timeline.scene import SceneTimeline
-from ..scene.stage.camera import MarkedCut, aim, lay_cuts, new_camera
+from ..engine.timeline.scene import SceneTimeline, named
+from ..scene.stage.camera import MarkedCut, film, lay_cuts, new_camera
 from ..scene.stage.upkeep import Upkeep, is_made
 from ..scene.timing import scene_rate
 from ..timeline.outlines import outline_of
@@ -44,23 +43,24 @@ def outlines_of(
 def stage_cameras(
     upkeep: Upkeep, shots: Sequence[FramedShot], cast: Mapping[str, Performer], marked: bool
 ) -> list[str]:
-    """Shots of one scene that have the same framing share a camera."""
+    """Shots of one scene that have the same framing, and hold still, share a camera."""
     scene, fps = upkeep.scene, scene_rate(upkeep.scene)
     home = upkeep.collection("Cameras") if marked else scene.collection
-    cameras: dict[tuple[int, Framing], Object] = {}
+    cameras: dict[object, Object] = {}
     cuts: dict[str, MarkedCut] = {}
     counts = Counter[tuple[int, str]]()
     for shot in shots:
-        on = tuple(cast[key].armature.name for key in shot.cut.on)
+        on = tuple(cast[key].armature.name if key in cast else named(key) for key in shot.cut.on)
         name = replace(shot.cut, on=on).title if marked else "Camera"
         counts[shot.scene, name] += 1
         key = f"camera {shot.scene} {name} {counts[shot.scene, name]}"
-        if (shot.scene, shot.framing) not in cameras:
-            make, place = partial(new_camera, name, home), partial(aim, framing=shot.framing)
-            cameras[shot.scene, shot.framing] = upkeep.have(key, "", make, place)[0]
+        view = shot.scene, shot.framing, shot.path, shot.jolts
+        if view not in cameras:
+            make, place = partial(new_camera, name, home), partial(film, shot=shot, fps=fps)
+            cameras[view] = upkeep.have(key, "", make, place)[0]
         first, last = frames_between(shot.cut.start, shot.end, fps)
         if marked and first <= last:
-            cuts[key] = MarkedCut(round(first), name, cameras[shot.scene, shot.framing])
+            cuts[key] = MarkedCut(round(first), name, cameras[view])
     if scene.camera is None or is_made(scene.camera):
         scene.camera = next(iter(cameras.values()))
     return lay_cuts(scene, cuts, upkeep.made)

@@ -24,11 +24,13 @@ from ..engine.files.decoding import decode, read_limited
 from ..engine.playback.clock import require_playable
 from ..engine.problems import InputError, Problem, refuse, warning
 from ..engine.speech.timing import Speech, speech_from_samples
+from ..engine.staging.framing import SIZES
 from ..engine.staging.places import with_full_path
 from ..engine.timeline.arrangement import digest
 from ..engine.timeline.entries import Entry
 from ..engine.timeline.recipes import Keys, KeysRecipe
 from ..engine.timeline.role import role_of
+from ..engine.timeline.scene import SceneTimeline
 from ..scene.new_data import removing_new_data
 from ..scene.stage import sound
 from ..scene.stage.camera import users_markers
@@ -42,6 +44,7 @@ from ..timeline.migration import adopt_old_stage, old_cast
 from ..timeline.scene import store_timeline, timeline_of
 from ..timeline.stored import entries_of
 from .casting import Casting, cast_in, settle_cast, users_work_on
+from .overlays import check_inserts
 from .places import check_place, check_places
 from .props import measure_models
 from .staging import stage
@@ -76,7 +79,7 @@ def import_cartoon(
         scene = into or _new_scene(cartoon.title or file.stem, settings)
         record, script = record_of(scene) or CartoonRecord(), script_of(scene)
         rate = scene_rate(scene)
-        with _resized(scene, settings), working_in(scene):
+        with _resized(scene, settings, cartoon), working_in(scene):
             planned = _plan(scene, cartoon, record, settings)
         if into is not None:
             keep()  # from here on the user's own data refers to the new
@@ -115,7 +118,7 @@ def update_cartoon(scene: Scene) -> BuiltCartoon:
     folder = folder if record.source and folder.is_dir() else Path(bpy.data.filepath).parent
     cartoon = read_cartoon(script.as_string(), script.name, folder)
     with working_in(scene):
-        with removing_new_data(only_on_error=True):
+        with removing_new_data(only_on_error=True), _resized(scene, CartoonSettings(), cartoon):
             planned = _plan(scene, cartoon, record, CartoonSettings())
         return _build(scene, planned, script, record, CartoonSettings(), [])
 
@@ -153,11 +156,13 @@ def _new_scene(name: str, settings: CartoonSettings) -> Scene:
 
 
 @contextmanager
-def _resized(scene: Scene, settings: CartoonSettings) -> Iterator[None]:
+def _resized(scene: Scene, settings: CartoonSettings, cartoon: Cartoon) -> Iterator[None]:
     """Gives the scene the size and rate that were asked for, unless the block is refused."""
     render = scene.render
     before = render.resolution_x, render.resolution_y, render.fps, render.fps_base
-    check_size(size := settings.size or before[:2])
+    reshaped = cartoon.shape != timeline_of(scene).shape
+    shaped = SIZES[cartoon.shape or "wide"] if reshaped else before[:2]
+    check_size(size := settings.size or shaped)
     render.resolution_x, render.resolution_y = size
     if settings.fps:
         set_rate(scene, settings.fps)
@@ -173,6 +178,7 @@ def _plan(
 ) -> _Prepared:
     """All that can be refused. It only adds to the file: the characters that are new."""
     require_playable_moves(cartoon)
+    check_inserts(cartoon)
     warnings = check_place(settings.place) if settings.place else []
     recordings, unheard = _read_sounds(cartoon)
     cast = cast_in(scene, cartoon, {each.key: each for each in record.cast})
@@ -207,7 +213,8 @@ def _build(
     own = [each for each in old.entries if not each.planned]
     captions = old.captions if settings.captions is None else settings.captions
     store_timeline(
-        scene, replace(plan.scene_timeline, entries=(*plan.staging, *own), captions=captions)
+        scene,
+        SceneTimeline((*plan.staging, *own), plan.seconds, captions, plan.shape, old.reworded),
     )
     last = last_frame(plan.seconds, scene_rate(scene)) - 1
     if record.last_frame in (0, scene.frame_end):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Callable, Generator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from typing import Any, cast
 
 import bpy
 
@@ -15,18 +16,24 @@ from ..engine.staging.subtitles import srt_from
 from ..output.render.contact_sheet import write_contact_sheet
 from ..output.render.folder import check_folder, write_frames
 from ..output.render.frames import Progress
-from ..output.render.tracing import check_renderable
+from ..output.render.tracing import changed, check_renderable, uses_cycles
 from ..output.side_files import write_side_file
 from ..output.targets import Target, render_target
 from ..output.video.gif import write_gif
 from ..output.video.mp4 import write_video
 from ..scene.stage.captions import srt_of
+from ..scene.stage.daylight import add_daylight, has_our_world, lit_objects, one_ray_is_enough
+from ..scene.stage.render_settings import LIT_SAMPLES, SAMPLED_FILTER
+from ..scene.stage.upkeep import is_made
 from ..scene.timing import scene_rate
 from .licences import notice_for_scene
+from .overlays import hold_dissolves
 from .render_doubts import doubts_about
+from .words import take_up_rewording
 
 Steps = Generator[Progress, None, list[Problem]]
 
+_BOUNCES = 4  # enough to see through glass
 _WRITERS = {".mp4": write_video, ".gif": write_gif, ".png": write_contact_sheet}
 
 
@@ -73,13 +80,33 @@ def finish(steps: Steps, progress: Callable[[Progress], object] | None) -> list[
 
 def _steps(scene: bpy.types.Scene, target: Target, frames: range, resume: bool) -> Steps:
     warnings = doubts_about(scene, frames) + notice_for_scene(scene, frames[-1])
-    if target.kind == "folder":
-        warnings += yield from write_frames(scene, target.path, frames, resume)
-    else:
-        warnings += yield from _WRITERS[target.kind](scene, target.path, frames)
+    take_up_rewording(scene)
+    with _well_lit(scene):
+        hold_dissolves(scene)
+        if target.kind == "folder":
+            warnings += yield from write_frames(scene, target.path, frames, resume)
+        else:
+            warnings += yield from _WRITERS[target.kind](scene, target.path, frames)
     if subtitles := _subtitles_for(scene, target, frames):
         warnings += write_side_file(_subtitles_path(target), subtitles)
     return warnings
+
+
+@contextmanager
+def _well_lit(scene: bpy.types.Scene) -> Iterator[None]:
+    """For what the user has added to a stage of ours. One from an earlier release has no light."""
+    lit = lit_objects(scene) if any(map(is_made, scene.objects)) else []
+    if lit:
+        add_daylight(scene)
+    cycles = scene.cycles if lit and uses_cycles(scene) else None
+    with ExitStack() as stack:
+        if cycles and cycles.samples == 1 and not one_ray_is_enough(scene, lit):
+            rays = {"samples": LIT_SAMPLES, "filter_width": SAMPLED_FILTER, "max_bounces": _BOUNCES}
+            stack.enter_context(changed(cycles, **rays))
+            stack.enter_context(changed(scene.render, use_compositing=False))
+            if has_our_world(scene):
+                stack.enter_context(changed(cast(Any, scene.world).cycles_visibility, glossy=True))
+        yield
 
 
 def _subtitles_for(scene: bpy.types.Scene, target: Target, frames: range) -> str:

@@ -20,6 +20,7 @@ from ..engine.timeline.scene import CameraCut, PlaceChange, SceneTimeline
 from ..scene.cast import toon
 from ..scene.rigs.skin import body_to_world
 from ..scene.stage.arranging import line_up
+from ..scene.stage.daylight import add_daylight
 from ..scene.stage.default_scene import hide_default_cube, is_default_camera
 from ..scene.stage.ink import steady_ink
 from ..scene.stage.render_settings import DEFAULT_SIZE, aspect_of, check_size, set_up_render
@@ -34,6 +35,7 @@ from ..timeline.migration import adopt_old_stage
 from ..timeline.scene import store_timeline, timeline_of
 from ..timeline.stored import is_ours
 from .cameras import outlines_of, stage_cameras
+from .overlays import stage_overlays
 from .performers import Performer, cast_of, frames_played, performers_in
 from .places import check_place, stage_places
 from .props import stage_props
@@ -133,7 +135,8 @@ def stage(scene: Scene) -> list[str]:
     # Captions first leave any camera that is about to go.
     kept += [*stage_words(scene, cast), *upkeep.close()]
     steady_ink(scene.objects)
-    return kept
+    add_daylight(scene)
+    return [*kept, *stage_overlays(scene, cast)]
 
 
 def kept_warnings(kept: Sequence[str]) -> list[Problem]:

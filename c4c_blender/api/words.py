@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import cache, partial
@@ -11,60 +11,103 @@ from functools import cache, partial
 import bpy
 from bpy.types import Mesh, Object, Scene
 
-from ..engine.cast.colours import INK, parse_colour
+from ..engine.cast.colours import parse_colour
+from ..engine.problems import refuse
 from ..engine.staging import subtitles
 from ..engine.staging.subtitles import Card
+from ..engine.suggest import quote
 from ..engine.timeline.entries import frames_between
 from ..engine.timeline.recipes import LineRecipe
-from ..engine.timeline.scene import Playing, Words
+from ..engine.timeline.scene import Playing, Rewording, Words
 from ..output.pictures import png_bytes
 from ..output.render.lettering import Letterer, letterer
-from ..scene.stage.camera import cameras_between
-from ..scene.stage.captions import caption_mesh, hang_caption, keep_subtitles
+from ..scene.stage import captions
+from ..scene.stage.captions import Part, keep_subtitles
+from ..scene.stage.keys import set_keys
+from ..scene.stage.overlays import popping
 from ..scene.stage.render_settings import aspect_of
+from ..scene.stage.screen import drop_bare_screen, hang, screen_of
 from ..scene.stage.sound import lay_sounds
-from ..scene.stage.upkeep import Upkeep
+from ..scene.stage.upkeep import Upkeep, is_made, key_on, remove_objects
 from ..scene.stage.visibility import show_during
 from ..scene.timing import scene_rate
 from ..scene.typed import custom_properties
 from ..timeline.scene import store_timeline, timeline_of
 from .performers import Performer, cast_of
 
-_CAPTION_STYLE = (parse_colour("#ffffff"), INK, 0.98)
-_TITLE_STYLE = (INK, parse_colour("#ffe37a"), 1.0)
-_TITLE_TOP = 0.96
-_SHARP_ENOUGH = 1000  # in a smaller picture, captions are drawn at twice the size
+_Which = tuple[str, int]  # a caption's words as written, and its number among those like it
+_COLOURS = {False: parse_colour("#ffffff"), True: parse_colour("#ffe37a")}  # if it is large
+_SHARP_ENOUGH = 1000  # in a smaller picture, captions that are pictures have twice the pixels
+_BASELINE, _ASCENT = 0.42, 1.13  # in letter sizes, from a card's foot and from its top
+_WIDEST = 0.96  # of the picture
 
 
 def cards_in(scene: Scene, cast: Mapping[str, Performer], aspect: float = 0.0) -> list[Card]:
-    captions = [each for each in timeline_of(scene).all(Words) if not each.is_title]
-    captions += (
-        Words(at, end - at, line.text) for at, end, line in _lines(scene, cast) if line.text
-    )
-    return subtitles.cards_of(captions, aspect or aspect_of(scene))
+    shown = _worded(_written(scene, cast), _rewordings(scene))
+    return subtitles.cards_of(shown.values(), aspect or aspect_of(scene))
 
 
 def stage_words(scene: Scene, cast: Mapping[str, Performer] | None = None) -> list[str]:
     """Lists what the user had changed. It frames nothing, so it is quick enough for each edit."""
     cast, timeline = cast_of(scene) if cast is None else cast, timeline_of(scene)
-    titles = (each for each in timeline.all(Words) if each.is_title)
-    cards = [subtitles.title_card(each, aspect_of(scene)) for each in titles] + cards_in(
-        scene, cast
-    )
+    written, reworded = _written(scene, cast), _rewordings(scene)
+    worded = _worded(written, reworded)
+    hung = {k: v for k, v in worded.items() if v.text and (timeline.captions or v.on_screen)}
+    kept = [Rewording(*k, text, k in hung) for k, text in reworded.items() if k in written]
+    if tuple(kept) != timeline.reworded:
+        store_timeline(scene, replace(timeline, reworded=tuple(kept)))
+    spoken = (each for each in worded.values() if not each.is_large)
     voices = [Playing(at, line.recording) for at, _, line in _lines(scene, cast) if line.recording]
     return [
-        *_hang(scene, cards if timeline.captions else []),
-        *keep_subtitles(scene, subtitles.to_srt(cards_in(scene, cast, 16 / 9))),
+        *(_reworded_note(which, text, which in written) for which, text in reworded.items()),
+        *_hang(scene, hung),
+        *keep_subtitles(scene, subtitles.to_srt(subtitles.cards_of(spoken, 16 / 9))),
         *lay_sounds(scene, [*timeline.all(Playing), *voices]),
     ]
 
 
+def take_up_rewording(scene: Scene) -> None:
+    """Brings the subtitles, and captions that are pictures, up to what was typed in Blender."""
+    stored = {(each.written, each.number): each.text for each in timeline_of(scene).reworded}
+    if any(stored.get(which) != text for which, text in _rewordings(scene).items()):
+        stage_words(scene)
+
+
+def captions_at(scene: Scene, time: float) -> dict[_Which, Words]:
+    """With the user's words. Those that are spoken come first."""
+    worded = _worded(_written(scene, cast_of(scene)), _rewordings(scene))
+    now = (it for it in worded.items() if it[1].start - 1e-6 <= time < it[1].end - 1e-6)
+    return dict(sorted(now, key=lambda it: it[1].is_large))
+
+
+def reword(scene: Scene, time: float, text: str) -> list[str]:
+    """Gives the caption that shows at this time other words."""
+    take_up_rewording(scene)
+    which, timeline = next(iter(captions_at(scene, time)), None), timeline_of(scene)
+    if which is None:
+        raise refuse("no-caption", "no caption shows on this frame", "go to a frame that has one")
+    others = (each for each in timeline.reworded if (each.written, each.number) != which)
+    new = [Rewording(*which, text)] * (text != which[0])
+    store_timeline(scene, replace(timeline, reworded=(*others, *new)))
+    return stage_words(scene)
+
+
 def hide_captions(scene: Scene) -> None:
-    store_timeline(scene, replace(timeline_of(scene), captions=False))
-    for obj in scene.objects[:]:
-        if obj.parent and obj.parent.type == "CAMERA" and "text" in custom_properties(obj):
-            for home in obj.users_collection:
-                home.objects.unlink(obj)
+    take_up_rewording(scene)
+    timeline = timeline_of(scene)
+    unhung = tuple(replace(each, hung=False) for each in timeline.reworded)
+    store_timeline(scene, replace(timeline, captions=False, reworded=unhung))
+    for obj in filter(is_caption, scene.objects[:]):
+        for home in obj.users_collection:
+            home.objects.unlink(obj)
+
+
+def is_caption(obj: Object) -> bool:
+    """Or the title. On-screen text is part of the picture."""
+    hangs = obj.parent is not None and (obj.parent.type == "CAMERA" or is_made(obj.parent))
+    return (
+        hangs and captions.WORDS in custom_properties(obj) and not key_on(obj).startswith("text ")
+    )
 
 
 def _lines(
@@ -76,41 +119,125 @@ def _lines(
                 yield entry.time(scene_rate(scene)), end, entry.recipe
 
 
-def _hang(scene: Scene, cards: Sequence[Card]) -> list[str]:
-    """Each card hangs on every camera that shows it, the user's too."""
-    upkeep, counts = Upkeep(scene, "caption"), Counter[str]()
-    size = (scene.render.resolution_x, scene.render.resolution_y)
+def _written(scene: Scene, cast: Mapping[str, Performer]) -> dict[_Which, Words]:
+    said = (Words(at, end - at, line.text) for at, end, line in _lines(scene, cast) if line.text)
+    counts, found = Counter[str](), {}
+    for words in sorted(
+        dict.fromkeys([*timeline_of(scene).all(Words), *said]), key=lambda e: e.start
+    ):
+        counts[words.text] += 1
+        found[words.text, counts[words.text]] = words
+    return found
+
+
+def _worded(written: Mapping[_Which, Words], texts: Mapping[_Which, str]) -> dict[_Which, Words]:
+    return {which: replace(it, text=texts.get(which, it.text)) for which, it in written.items()}
+
+
+def _rewordings(scene: Scene) -> dict[_Which, str]:
+    """Those that are stored, and those that were typed into the captions since."""
+    cards: dict[_Which, tuple[list[str], list[str]]] = {}
+    # A copy that the user made of a caption comes after it by name, and is not the caption.
+    for obj in sorted(filter(is_made, scene.objects), key=lambda each: each.name, reverse=True):
+        if part := captions.part_of(obj):
+            _, now = cards.setdefault((part.written, part.number), (part.texts, list(part.texts)))
+            now[part.card : part.card + 1] = [captions.words_on(obj, part)]
+    stored = timeline_of(scene).reworded
+    texts = {
+        (e.written, e.number): e.text
+        for e in stored
+        if not e.hung or (e.written, e.number) in cards
+    }
+    texts |= {
+        which: subtitles.unwrapped(now) for which, (made, now) in cards.items() if now != made
+    }
+    return {which: text for which, text in texts.items() if text != which[0]}
+
+
+def _reworded_note(which: _Which, text: str, applies: bool) -> str:
+    if applies:
+        return f"your words {quote(text)} for the caption {quote(which[0])}"
+    return f"nothing of your words `{text}`, as no line says {quote(which[0])} now"
+
+
+def _hang(scene: Scene, shown: Mapping[_Which, Words]) -> list[str]:
+    upkeep, aspect = Upkeep(scene, "caption", "text "), aspect_of(scene)
+    cards = subtitles.cards_for_each(shown.values(), aspect)
+    screen = cache(partial(screen_of, scene))
     with ExitStack() as stack:
         pen = cache(lambda: stack.enter_context(letterer()))
-        for card in cards:
-            mesh = cache(partial(_lettered, scene, card, pen))
-            edge = _TITLE_TOP if card.title else subtitles.foot_of(card, aspect_of(scene))
-            frames = frames_between(card.start, card.end, scene_rate(scene))
-            for camera, spans in cameras_between(scene, *frames).items():
-                counts[card.text] += 1
-                found = upkeep.have(
-                    f"caption {counts[card.text]} {card.text}",
-                    (size, card.scale, card.title),
-                    partial(_caption, upkeep, card, mesh),
-                    partial(hang_caption, scene, camera, edge, card.title, card.row),
-                )
-                show_during(found, spans)
-    return upkeep.close()
+        for (written, number), words in shown.items():
+            texts = [card.text for card in cards[words]]
+            for index, card in enumerate(cards[words]):
+                hung = _Caption(upkeep, card, Part(written, number, index, texts), words, pen)
+                key = f"{'text' if words.on_screen else 'caption'} {number} {written}"
+                place = partial(hung.place, screen())
+                found = upkeep.have(key + f"\n{index}" * bool(index), hung.source, hung.make, place)
+                for obj in filter(captions.part_of, found):  # also one that the user has moved
+                    hung.letter(obj)
+                show_during(found, [frames_between(card.start, card.end, scene_rate(scene))])
+    kept = upkeep.close()
+    drop_bare_screen(scene)
+    return kept
 
 
-def _caption(upkeep: Upkeep, card: Card, mesh: Callable[[], Mesh]) -> list[Object]:
-    caption = bpy.data.objects.new(mesh().name, mesh())
-    custom_properties(caption)["text"] = card.text
-    upkeep.collection("Captions").objects.link(caption)
-    return [caption]
+class _Caption:
+    """One card. Its origin is on the baseline of its last line, or of a large one's first."""
 
+    def __init__(
+        self, upkeep: Upkeep, card: Card, part: Part, words: Words, pen: Callable[[], Letterer]
+    ) -> None:
+        self._upkeep, self._card, self._part, self._words, self._pen = (
+            upkeep,
+            card,
+            part,
+            words,
+            pen,
+        )
+        self._scene, self._aspect = upkeep.scene, aspect_of(upkeep.scene)
+        self._size = subtitles.letter_size(self._aspect) * card.scale
+        self._is_text = captions.can_be_text(card.text)
+        kind = "Text" if words.on_screen else "Caption"
+        self._name = "Title" if words.is_title else f"{kind} {' '.join(card.text[:14].split())}"
+        pixels = 0 if self._is_text else self._scene.render.resolution_y
+        self.source = (round(self._aspect, 4), pixels, card.scale, card.title)
 
-def _lettered(scene: Scene, card: Card, pen: Callable[[], Letterer]) -> Mesh:
-    width, height = scene.render.resolution_x, scene.render.resolution_y
-    detail = 2 if min(width, height) < _SHARP_ENOUGH else 1
-    letters = detail * height * subtitles.letter_size(aspect_of(scene)) * card.scale
-    style = _TITLE_STYLE if card.title else _CAPTION_STYLE
-    plate = pen().plate(card.text, max(letters, 4.0), *style)
-    shrink = min(0.97 * width / plate.shape[1], 1 / detail)
-    name = "Title" if card.title else f"Caption {' '.join(card.text[:14].split())}"
-    return caption_mesh(name, png_bytes(plate), (plate.shape[1] * shrink, plate.shape[0] * shrink))
+    def make(self) -> list[Object]:
+        style = self._size, _WIDEST * self._aspect, _COLOURS[self._card.title], self._card.title
+        data = captions.text_curve(self._name, *style) if self._is_text else self._picture()
+        caption = bpy.data.objects.new(self._name, data)
+        captions.note_part(caption, self._part)
+        home = "Overlays" if self._words.on_screen else "Captions"
+        self._upkeep.collection(home).objects.link(caption)
+        return [caption]
+
+    def place(self, screen: Object, caption: Object) -> None:
+        card, fps = self._card, scene_rate(self._scene)
+        up = subtitles.foot_of(card, self._aspect) - 0.5 + self._origin()
+        hang(caption, screen, "words", (0.0, up))
+        set_keys(caption, popping(card.start, fps) if card.title and card.start else {})
+        self.letter(caption)
+
+    def letter(self, caption: Object) -> None:
+        made = captions.part_of(caption)
+        if made and made.texts[made.card] != self._card.text:
+            caption.name = self._name
+            if isinstance(old := caption.data, Mesh):
+                caption.data = self._picture()
+                remove_objects([bpy.data.objects.new(old.name, old)])  # with its picture
+        captions.note_part(caption, self._part)
+
+    def _origin(self) -> float:
+        """How far above the card's foot."""
+        if self._card.title:
+            return subtitles.height_of(self._card, self._aspect) - _ASCENT * self._size
+        return _BASELINE * self._size
+
+    def _picture(self) -> Mesh:
+        render, card = self._scene.render, self._card
+        detail = 2 if min(render.resolution_x, render.resolution_y) < _SHARP_ENOUGH else 1
+        letters = max(detail * render.resolution_y * self._size, 4.0)
+        picture = self._pen().outlined(card.text, letters, _COLOURS[card.title])
+        pixel = min(_WIDEST * self._aspect / picture.shape[1], self._size / letters)
+        size = picture.shape[1] * pixel, picture.shape[0] * pixel
+        return captions.lettered_mesh(self._name, png_bytes(picture), size, -self._origin())

@@ -41,7 +41,10 @@ def without_ink(armature: Object) -> Iterator[None]:
 
 def evaluate_at(scene: Scene, frame: float) -> Depsgraph:
     """The dependency graph of the scene at this frame."""
+    camera = scene.camera
     scene.frame_set(int(frame // 1), subframe=frame % 1)
+    if scene.camera != camera:  # a marker changes it only after the drivers that read it have run
+        scene.frame_set(int(frame // 1), subframe=frame % 1)
     depsgraph = scene.view_layers[0].depsgraph
     assert depsgraph is not None  # going to a frame makes it
     return depsgraph

@@ -9,7 +9,7 @@ import bpy
 
 _KINDS = (
     *("collections", "objects", "meshes", "armatures", "cameras", "actions", "materials"),
-    *("node_groups", "images", "sounds", "texts", "worlds", "lights", "curves"),
+    *("node_groups", "images", "sounds", "texts", "worlds", "lights", "fonts", "curves"),
 )
 
 

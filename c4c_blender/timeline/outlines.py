@@ -16,6 +16,7 @@ from ..scene.timing import scene_rate
 from .playing import carriers, from_body_space, played
 
 _HEAD = ("head", "ear.L", "ear.R")
+_HANDS = ("hand.L", "hand.R")
 
 
 def outline_of(scene: Scene, armature: Object, rig: Rig, frames: Ints) -> Outline | None:
@@ -41,9 +42,9 @@ def _outline(armature: Object, rig: Rig, times: Floats, worlds: Floats, poses: F
     height = float(f"{rig.height * np.linalg.norm(stands[0, :3, 2]):.4g}")
     still = np.abs(np.diff(stands[:, :2, 3], axis=0)).max(axis=1) < 1e-4 * height
     standing = np.append(still, still[-1:].all()) | np.append(still[:1].all(), still)
-    return Outline(
-        times, body, _union(heads or [body]), heading, standing, np.ones_like(standing), height
-    )
+    hands = [box for link, box in boxes.items() if link.part in _HANDS]
+    seen = times, body, _union(heads or [body]), heading, standing, np.ones_like(standing)
+    return Outline(*seen, height, np.stack(hands, axis=1) if hands else None)
 
 
 def _union(boxes: Sequence[Floats]) -> Floats:

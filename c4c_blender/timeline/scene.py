@@ -12,7 +12,7 @@ from ..engine.timeline.scene import SceneTimeline
 from ..scene.typed import custom_properties
 
 _TIMELINE = "c4c_timeline"
-VERSION = 1
+VERSION = 2
 
 
 def timeline_of(scene: Scene) -> SceneTimeline:

@@ -21,11 +21,11 @@ from ..api.staging import (
     stage,
     stage_if_needed,
 )
-from ..api.words import stage_words
+from ..api.words import captions_at, reword, stage_words
 from ..engine.cartoon.reading.files import is_cartoon_file
 from ..engine.speech.timing import levels_text, reading_seconds, speech_from_samples
 from ..engine.timeline.entries import frames_between, time_of
-from ..engine.timeline.scene import CameraCut, Playing, Words
+from ..engine.timeline.scene import CameraCut, Playing, Words, named
 from ..output.render.frames import Progress
 from ..output.sprites.settings import SpriteSettings
 from ..output.targets import render_target

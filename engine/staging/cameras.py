@@ -2,71 +2,55 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
+import math
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from ..arrays import Bools, Floats, Ints
+from ..arrays import Floats
 from ..timeline.course import INSTANT
-from ..timeline.scene import CameraCut, SceneStart, SceneTimeline
-from .framing import UP, Framing, frame_bounds, joined_bounds, to_picture
-from .subtitles import Card, band
+from ..timeline.scene import CameraCut, SceneStart, SceneTimeline, Shake
+from .camera_moves import jolts_of, track_of, without_rests
+from .composing import Composer
+from .framing import NARROW, Framing, Room, to_picture
+from .outlines import Outline as Outline
+from .outlines import is_thing
+from .overlays import ByTime, Overlays
+from .subtitles import Card
 
-_SKY = 1.2  # a wide shot reaches this many times the height of its tallest character
-_WIDE_HEIGHT = 1.55  # of the tallest character
+_WIDE_HEIGHT, _WIDE_HEIGHT_UPRIGHT = 1.65, 1.9  # of the tallest character
 _WIDE_ACROSS = 0.88  # the most of a wide shot's width that the cast takes
-_MARGIN = 0.08
-_UNDER_THE_CHIN = {"close": 0.08, "two": 0.24}  # of the body's height, above the captions
-_MOST_FOR_CAPTIONS = 0.45
-_HEADROOM, _HIGHEST_FLOOR = 0.2, 0.27  # in a tall picture
-_LEAD_ROOM = 0.07  # of the width, on the side that someone faces
+_WIDE_MARGIN, _WIDE_FLOOR = 0.02, 0.12
+_FLOOR_UPRIGHT = 0.2  # more floor, which brings a small cast toward the middle
+_ROUND_A_WALKER = 1.5  # of the tallest character
 _SIMILAR = 1.22  # a cut that changes the size by less than this looks like a jolt
-# Bounds grow to a grid of this share of the body's height, so that a small change of the acting
-# moves no camera, and leaves the pictures around it as they were.
-_GRID = 0.03
-
-
-@dataclass(frozen=True, eq=False)
-class Outline:
-    """What a camera must know of an actor, at each of the times that it is seen."""
-
-    times: Floats
-    body: Floats  # boxes, as (times, 2, 3)
-    head: Floats
-    heading: Floats
-    standing: Bools  # a walker may pass through the side of a picture, and nobody else may
-    acting: Bools  # in a move
-    height: float
-
-    def rows(self, kept: Bools | Ints | slice) -> Outline:
-        times, body, head = self.times[kept], self.body[kept], self.head[kept]
-        flags = self.standing[kept], self.acting[kept]
-        return Outline(times, body, head, self.heading[kept], *flags, self.height)
-
-    def box(self, boxes: Floats) -> Floats:
-        (low, high), step = joined_bounds([boxes]), _GRID * self.height
-        return np.array([step * np.floor(low / step + 1e-3), step * np.ceil(high / step - 1e-3)])
+_PUSH, _LEAST_PUSH, _PULL = 0.7, 0.88, 1.35
+_PANS = {"left": (-0.45, 0.0), "right": (0.45, 0.0), "up": (0.0, 0.4), "down": (0.0, -0.3)}
 
 
 @dataclass(frozen=True)
 class FramedShot:
     cut: CameraCut
     end: float
-    framing: Framing
+    framing: Framing  # where the camera is, or comes to rest
     scene: int
+    path: tuple[tuple[float, Framing], ...] = ()  # times and framings, to ease between
+    jolts: tuple[tuple[float, float, float], ...] = ()  # times, and offsets across and up
 
     @property
     def framings(self) -> tuple[Framing, ...]:
         """Between them, all that the camera sees as it moves."""
-        return (self.framing,)
+        seen = (self.framing, *(framing for _, framing in self.path))
+        return tuple(each.scaled(1.1) for each in seen) if self.jolts else seen
 
 
 def wide_half_width(left: float, right: float, tallest: float, aspect: float) -> float:
     """How far a scene's wide shot reaches to each side of the middle of `left` and `right`."""
-    return max((right - left) / _WIDE_ACROSS, _WIDE_HEIGHT * tallest * aspect) / 2
+    height = tallest * (_WIDE_HEIGHT_UPRIGHT if aspect < 1 else _WIDE_HEIGHT)
+    return max((right - left) / _WIDE_ACROSS, height * aspect) / 2
 
 
 def frame_shots(
@@ -77,27 +61,25 @@ def frame_shots(
     aspect: float,
 ) -> list[FramedShot]:
     """The shots from the first time of `span` to the last. Each scene opens wide unless cut."""
-    framer, shots = _Framer(outlines, cards, aspect), list[FramedShot]()
-    scenes = timeline.all(SceneStart) or [SceneStart(span[0])]
+    overlays, shots = Overlays(timeline, cards, aspect), list[FramedShot]()
+    scenes, every = timeline.all(SceneStart) or [SceneStart(span[0])], timeline.all(CameraCut)
+    starts = [cut.start for cut in every]
     edges = [min(span[0], scenes[0].start), *(scene.start for scene in scenes[1:]), span[1]]
     for number, (scene, (start, end)) in enumerate(zip(scenes, pairwise(edges), strict=True)):
-        master = framer.master(scene, start, end)
-        inside = [cut for cut in timeline.all(CameraCut) if start <= cut.start < end]
+        inside = every[bisect_left(starts, start) : bisect_left(starts, end)]
         cuts = list({cut.start: cut for cut in (CameraCut(start), *inside)}.values())
-        for cut, stop in zip(cuts, [*(each.start for each in cuts[1:]), end], strict=True):
-            shot = framer.framed(FramedShot(cut, stop, master, number), master)
-            if shots and _jolts(shots[-1], shot):
-                before = shots.pop().cut
-                wide = "wide" in (before.shot, cut.shot)
-                on = () if wide else tuple(dict.fromkeys(before.on + cut.on))
-                kind = before.shot if on == before.on else "wide" if wide else "two"
-                shot = framer.framed(replace(shot, cut=replace(before, shot=kind, on=on)), master)
-            shots.append(shot)
-    return shots
+        shots += _SceneFramer(outlines, overlays, scene, number, (start, end)).shots(cuts)
+    shakes = ByTime(timeline.all(Shake))
+    return [_shaken(shot, shakes.during(shot.cut.start, shot.end)) for shot in shots]
+
+
+def _shaken(shot: FramedShot, shakes: Sequence[Shake]) -> FramedShot:
+    size = min(shot.framing.width, shot.framing.height)
+    return replace(shot, jolts=tuple(sorted(it for each in shakes for it in jolts_of(each, size))))
 
 
 def _jolts(before: FramedShot, after: FramedShot) -> bool:
-    if before.scene != after.scene or before.cut.asked or after.cut.asked:
+    if before.cut.asked or after.cut.asked or before.path or after.path:
         return False
     one, other = before.framing, after.framing
     across, up = np.abs(to_picture(one.centre) - to_picture(other.centre))
@@ -105,115 +87,140 @@ def _jolts(before: FramedShot, after: FramedShot) -> bool:
     return bool(same_size and across < 0.2 * one.width and up < 0.2 * one.height)
 
 
-def _shifted(framing: Framing, right: float, up: float = 0.0) -> Framing:
-    x, y, z = framing.centre
-    return replace(framing, centre=(x + right, y, z + float(up / UP[2])))
-
-
-class _Framer:
+class _SceneFramer:
     def __init__(
-        self, outlines: Mapping[str, Outline], cards: Sequence[Card], aspect: float
+        self,
+        outlines: Mapping[str, Outline],
+        overlays: Overlays,
+        scene: SceneStart,
+        number: int,
+        span: tuple[float, float],
     ) -> None:
-        self.outlines, self.aspect = outlines, aspect
-        self._cards: dict[int, list[Card]] = defaultdict(list)  # by each second that they touch
-        for card in cards:
-            for second in range(int(card.start), int(card.end) + 1):
-                self._cards[second].append(card)
+        self._outlines, self._overlays, self._aspect = outlines, overlays, overlays.aspect
+        self._scene, self._number, self._end = scene, number, span[1]
+        self._master = self._whole_scene(self._composer(*span))
 
-    def framed(self, shot: FramedShot, master: Framing) -> FramedShot:
-        cut, seen = shot.cut, self._seen(shot.cut.start, shot.end)
-        still = {key: each.rows(each.standing) for key, each in seen.items() if each.standing.any()}
-        on = [key for key in cut.on if key in seen and cut.shot != "wide"]
-        below = self._band(cut.start, shot.end)
-        while on:
-            wanted = joined_bounds([_wanted(seen[key], cut) for key in on])
-            framing = self._composed(frame_bounds(wanted, self.aspect, _MARGIN, below), wanted)
-            if framing.height > master.height / _SIMILAR and not cut.asked:
-                break
-            others = {key: still[key] for key in still if key not in on}
-            heading = float(np.median(seen[on[0]].heading).round()) if len(on) == 1 else 0.0
-            lead = min(max(heading / 30, -1), 1) * _LEAD_ROOM
-            framing, cropped = _clear_of(framing, wanted, others, lead, below)
-            if not cropped:
-                return replace(shot, framing=framing)
-            on.append(cropped[0])  # a head that cannot be left out is taken in
-        return replace(shot, cut=replace(cut, shot="wide", on=()), framing=master)
+    def shots(self, cuts: Sequence[CameraCut]) -> list[FramedShot]:
+        shots: list[FramedShot] = []
+        for cut, end in zip(cuts, [*(each.start for each in cuts[1:]), self._end], strict=True):
+            if cut.glides:
+                shots.append(self._glided(cut, end, shots[-1].framing if shots else self._master))
+                continue
+            shot = (self._followed if cut.move else self._still)(cut, end)
+            if shots and _jolts(shots[-1], shot):
+                before, cut = shots.pop().cut, shot.cut
+                wide = "wide" in (before.shot, cut.shot)
+                on = () if wide else tuple(dict.fromkeys(before.on + cut.on))
+                kind = "wide" if wide else before.shot if before.shot == cut.shot else "two"
+                shot = self._still(replace(before, shot=kind, on=on), end)
+            shots.append(shot)
+        return shots
 
-    def master(self, scene: SceneStart, start: float, end: float) -> Framing:
-        """One wide shot for the whole scene. Entrances and exits pass through its sides."""
-        seen = self._seen(start, end).values()
-        tallest = max((each.height for each in seen), default=1.8)
-        sides, boxes = (scene.left, scene.right), []
-        if scene.left < scene.right or not seen:
-            boxes.append(np.array([[scene.left, 0.0, 0.0], [scene.right, 0.0, _SKY * tallest]]))
-        for outline in seen:
-            passing, body = ~outline.standing & (scene.left < scene.right), outline.body.copy()
-            body[passing, :, 0] = np.clip(body[passing, :, 0], *sides)
-            boxes.append(outline.box(body))
-        below = max(0.8 * self._band(start, end), 0.12)
-        return frame_bounds(joined_bounds(boxes), self.aspect, 0.06, below)
-
-    def _seen(self, start: float, end: float) -> dict[str, Outline]:
+    def _composer(self, start: float, end: float) -> Composer:
         """A frame at the very moment of a cut belongs to the shot after it."""
         spans = {
             key: slice(*np.searchsorted(each.times, [start - INSTANT, end - INSTANT]))
-            for key, each in self.outlines.items()
+            for key, each in self._outlines.items()
         }
-        return {k: self.outlines[k].rows(s) for k, s in spans.items() if s.start < s.stop}
+        seen = {k: self._outlines[k].rows(s) for k, s in spans.items() if s.start < s.stop}
+        cards, room = self._overlays.captions.during(start, end), self._overlays.room(start, end)
+        return Composer(seen, cards, room, self._aspect)
 
-    def _band(self, start: float, end: float) -> float:
-        near = (card for at in range(int(start), int(end) + 1) for card in self._cards[at])
-        shown = (card for card in near if card.start < end and card.end > start)
-        return min(band(shown, self.aspect), _MOST_FOR_CAPTIONS)
+    def _bodies(self, composer: Composer) -> Floats:
+        """Entrances and exits pass through the sides of a wide shot."""
+        left, right, boxes = self._scene.left, self._scene.right, []
+        for outline in (each for key, each in composer.seen.items() if not is_thing(key)):
+            passing, body = ~outline.standing & (left < right), outline.body.copy()
+            body[passing, :, 0] = np.clip(body[passing, :, 0], left, right)
+            boxes.append(outline.box(body))
+        return np.reshape(boxes, (-1, 2, 3))
 
-    def _composed(self, framing: Framing, wanted: Floats) -> Framing:
-        """Spare height goes to the bodies before it goes to the sky."""
-        top = float(to_picture(wanted[1])[1])
-        spare_sky = framing.top - top - _HEADROOM * framing.height
-        spare_floor = framing.bottom + _HIGHEST_FLOOR * framing.height
-        return _shifted(framing, 0.0, -max(min(spare_sky, spare_floor), 0.0))
+    def _whole_scene(self, composer: Composer) -> Framing:
+        """As wide as `wide_half_width` says, unless the acting needs more."""
+        left, right, bodies = self._scene.left, self._scene.right, self._bodies(composer)
+        heights = (each.height for key, each in composer.seen.items() if not is_thing(key))
+        tallest = max(heights, default=1.8)
+        if left >= right and len(bodies):
+            left, right = bodies[..., 0].min(), bodies[..., 0].max()
+        middle = (left + right) / 2
+        half = np.abs(bodies[..., 0] - middle).max(initial=0.0)
+        stage = np.array([[[middle - half, 0.0, 0.0], [middle + half, 0.0, tallest]]])
+        least = 2 * wide_half_width(left, right, tallest, self._aspect) / self._aspect
+        below = max(composer.room.below, _WIDE_FLOOR)
+        boxes = np.concatenate([stage, bodies])
+        framing = replace(composer, room=Room(below)).fitted(boxes, _WIDE_MARGIN, least)
+        # What is left over goes to the sky, where a title needs it.
+        spare = to_picture(boxes)[..., 1].min() - framing.bottom - below * framing.height
+        return framing.shifted(
+            0.0, spare - min(spare, _FLOOR_UPRIGHT * framing.height) * (self._aspect < NARROW)
+        )
 
+    def _wide(self, composer: Composer, things: Sequence[str] = ()) -> Framing:
+        """The scene's one wide shot, unless it lacks a thing or words would hide someone."""
+        boxes = np.array([*self._bodies(composer), *composer.wanted("two", things)])
+        if not len(boxes) or composer.holds(self._master, boxes):
+            return self._master
+        seen, master = to_picture(boxes)[..., 1], self._master
+        raised = master.shifted(
+            0.0, seen.min() - master.bottom - composer.room.below * master.height
+        )
+        if composer.holds(raised, boxes):
+            return raised
+        return composer.fitted(boxes, 2 * _WIDE_MARGIN, master.height)
 
-def _wanted(seen: Outline, cut: CameraCut) -> Floats:
-    """The head, with as much of the body as this kind of shot needs."""
-    head, body = seen.box(seen.head), seen.box(seen.body)
-    chin = head[0, 2] - _UNDER_THE_CHIN[cut.shot] * seen.height
-    if cut.shot == "two":
-        inside = (seen.times > seen.times[0] + 0.2) & (seen.times < seen.times[-1] - 0.2)
-        if not seen.acting[inside].any() and chin >= 0.2 * seen.height:
-            body[0, 2] = chin
-        return body
-    head[0, 2] = chin
-    head[:, 0] += (-0.05 * seen.height, 0.05 * seen.height)
-    return head
+    def _still(self, cut: CameraCut, end: float) -> FramedShot:
+        composer = self._composer(cut.start, end)
+        on = [key for key in cut.on if key in composer.seen and cut.shot != "wide"]
+        wide = self._wide(composer, list(filter(is_thing, on)))
+        largest = math.inf if cut.asked else wide.height / _SIMILAR
+        if on and (framing := composer.composed(cut.shot, on, largest)):
+            return FramedShot(cut, end, framing, self._number)
+        return FramedShot(replace(cut, shot="wide", on=(), move=None), end, wide, self._number)
 
+    def _glided(self, cut: CameraCut, end: float, first: Framing) -> FramedShot:
+        composer = self._composer(cut.start, end)
+        on = [key for key in cut.on if key in composer.seen]
+        if cut.move == "pull_out":
+            last = self._wide(composer)
+            if last.height < _SIMILAR * first.height:
+                last = first.scaled(_PULL).shifted(0.0, 0.05 * first.height)
+        elif not on:
+            across, up = _PANS[cut.side or "right"]
+            panned = first.shifted(across * first.width, up * first.height)
+            last = panned if cut.move == "pan" else first.scaled(_PUSH)
+        else:
+            least = first.height * (cut.move == "pan")
+            last = composer.composed(cut.shot, on, math.inf, least) or first
+            if cut.move == "push_in" and last.height > _LEAST_PUSH * first.height:
+                heads = np.array([composer.seen[key].head for key in on]).reshape(-1, 2, 3)
+                last = composer.fitted(heads, _WIDE_MARGIN, _PUSH * first.height)
+        path = (cut.start, first), (min(cut.start + cut.seconds, end), last)
+        return FramedShot(cut, end, last, self._number, path)
 
-def _clear_of(
-    framing: Framing, wanted: Floats, others: Mapping[str, Outline], lead: float, below: float
-) -> tuple[Framing, list[str]]:
-    """Slides the picture until each other head is wholly in or out, or names those that are not."""
-    slack = min(
-        max((framing.width * (1 - _MARGIN) - np.ptp(wanted[:, 0])) / 2, 0.0), 0.2 * framing.width
-    )
-    shifts = sorted(np.linspace(-slack, slack, 41), key=lambda x: abs(x - lead * framing.width))
-    seen = {key: to_picture(each.box(each.head)) for key, each in others.items()}
-    bodies = {key: to_picture(each.box(each.body)) for key, each in others.items()}
-    # A stray hand or tail at the edge is worth avoiding too, where that costs little.
-    for boxes, tried in ((bodies, shifts[:26]), (seen, shifts)):
-        for shift in tried:
-            if not _cropped(moved := _shifted(framing, float(shift)), boxes, below):
-                return moved, []
-    cropped = _cropped(_shifted(framing, float(shifts[0])), seen, below)
-    return framing, sorted(cropped, key=lambda key: abs(seen[key][:, 0].mean() - framing.centre[0]))
-
-
-def _cropped(framing: Framing, heads: Mapping[str, Floats], below: float) -> list[str]:
-    edge = 0.035 * framing.height  # for the ink line, and a little air
-    low, high = np.array([(framing.left, framing.bottom), (framing.right, framing.top)])
-    clear = low + np.array([edge, max(edge, below * framing.height)])
-    return [
-        key
-        for key, (first, last) in heads.items()
-        if not ((last < low - edge).any() or (first > high + edge).any())
-        and not ((first > clear).all() and (last < high - edge).all())
-    ]
+    def _followed(self, cut: CameraCut, end: float) -> FramedShot:
+        composer = self._composer(cut.start, end)
+        on = [key for key in cut.on if key in composer.seen]
+        if not on:
+            return self._still(cut, end)
+        until = min(cut.start + cut.seconds, end) if cut.seconds else end
+        times, track = track_of(composer.seen[on[0]], cut.start, until)
+        # The others matter where the camera comes to rest. On the way they pass by.
+        seen = {
+            key: each.seen_from(np.interp(each.times, times, track))
+            if key == on[0]
+            else each.rows(slice(-1, None)).seen_from(track[-1:])
+            for key, each in composer.seen.items()
+        }
+        largest = math.inf if cut.asked else self._master.height / _SIMILAR
+        least = _ROUND_A_WALKER * max(
+            each.height for k, each in seen.items() if not is_thing(k) or k == on[0]
+        )
+        framing = replace(composer, seen=seen).composed("two", on, largest, least)
+        if framing is None:
+            return self._still(replace(cut, shot="wide"), end)
+        # Past the sides of the wide shot it would see the wings, where actors appear and vanish.
+        low, high = self._master.left - framing.left, self._master.right - framing.right
+        track = np.clip(track, min(low, (low + high) / 2), max(high, (low + high) / 2))
+        path = tuple((time, framing.shifted(x)) for time, x in without_rests(times, track))
+        cut = cut if path else replace(cut, move=None)
+        return FramedShot(cut, end, framing.shifted(track[-1]), self._number, path)

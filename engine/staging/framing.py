@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +14,9 @@ from ..arrays import Floats
 TILT = math.radians(10.0)  # down from the horizontal, looking along +Y
 UP = np.array([0.0, math.sin(TILT), math.cos(TILT)])
 AHEAD = np.array([0.0, math.cos(TILT), -math.sin(TILT)])
+
+SIZES = {"wide": (1280, 720), "vertical": (720, 1280), "square": (1080, 1080)}
+NARROW = 1.2  # a picture of a lesser aspect has no room for two things side by side
 
 _SPARE_BELOW = 0.34  # of any spare height: a picture has more sky than ground
 _SMALLEST = 1e-4
@@ -43,6 +46,22 @@ class Framing:
     def top(self) -> float:
         return self.bottom + self.height
 
+    def shifted(self, right: float, up: float = 0.0) -> Framing:
+        x, y, z = self.centre
+        return replace(self, centre=(x + float(right), y, z + float(up / UP[2])))
+
+    def scaled(self, factor: float) -> Framing:
+        return Framing(self.centre, self.width * factor, self.height * factor)
+
+
+@dataclass(frozen=True)
+class Room:
+    """The shares of the picture that captions, words and an insert take from its edges."""
+
+    below: float = 0.0
+    above: float = 0.0
+    right: float = 0.0
+
 
 def to_picture(points: ArrayLike) -> Floats:
     """World points (..., 3) as distances (..., 2) across and up the picture."""
@@ -51,24 +70,32 @@ def to_picture(points: ArrayLike) -> Floats:
 
 
 def frame_bounds(
-    bounds: ArrayLike, aspect: float, margin: float = 0.1, below: float = 0.0
+    bounds: ArrayLike,
+    aspect: float,
+    margin: float = 0.1,
+    below: float = 0.0,
+    above: float = 0.0,
+    beside: float = 0.0,
 ) -> Framing:
     """The tightest picture of this width-to-height ratio that holds every box in (..., 2, 3).
 
-    `margin` is the share of the picture left clear on each side. The bottom is left clear by
-    `below` if that is more, which is room for captions.
+    `margin` is the share of the picture left clear on each side. The bottom, the top and the
+    right are left clear by `below`, `above` and `beside` if those are more.
     """
     corners = np.asarray(bounds, dtype=float).reshape(-1, 3)
     # A box's lowest and highest corners are also its extremes in the picture, as UP is positive.
     seen = to_picture(corners)
     (left, bottom), (right, top) = seen.min(axis=0), seen.max(axis=0)
-    floor = max(margin, below)
-    usable = 1.0 - margin - floor
-    height = max((top - bottom) / usable, (right - left) / (1.0 - 2 * margin) / aspect, _SMALLEST)
+    floor, side = max(margin, below), max(margin, beside)
+    usable = 1.0 - max(margin, above) - floor
+    height = max(
+        (top - bottom) / usable, (right - left) / (1.0 - margin - side) / aspect, _SMALLEST
+    )
     spare = height * usable - (top - bottom)
     middle = bottom - floor * height - _SPARE_BELOW * spare + height / 2
     depth = (corners[:, 1].min() + corners[:, 1].max()) / 2
-    centre = (float(left + right) / 2, float(depth), float((middle - depth * UP[1]) / UP[2]))
+    x = (left + right + (side - margin) * height * aspect) / 2
+    centre = (float(x), float(depth), float((middle - depth * UP[1]) / UP[2]))
     return Framing(centre, float(height * aspect), float(height))
 
 

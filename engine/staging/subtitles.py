@@ -6,16 +6,22 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 
 from ..timeline.scene import Words
 
 LINE_HEIGHT = 1.25  # of the letters' size
+OUTLINE = 0.14  # of the letters' size
 MARGIN = 0.035  # of the picture's height, under the lowest line
 _ENTRY = re.compile(r"(\d+:\d+:\d+,\d+) --> (\d+:\d+:\d+,\d+)(.*(?:\n.+)*)")
-_PLATE = 0.55  # of the letters' size: how much taller a card is than its lines
+_PLATE = 0.3  # of the letters' size: how much taller a card is than its lines
 _LETTER_SIZE = 0.052  # of the picture's shorter side
+_LARGER_UPRIGHT = 1.15  # a vertical picture is seen on a phone
 _USABLE_WIDTH = 0.88
+_TOP_MARGIN = 0.05
+_LARGE_SCALES = (2.0, 1.7, 1.4, 1.1, 0.85)
+_MOST_FOR_LARGE = 0.22  # of the picture's height
 _LONGEST_LINE = 26.0  # in letter sizes; longer lines are hard to read
 _MOST_BYTES = 480  # a line must fit the 512 bytes of a text strip
 _SPACE, _THIN, _BROAD = 0.3, "iljtfI.,:;'!|’ ", "mwMW@%—…"
@@ -29,40 +35,68 @@ class Card:
     text: str  # with a newline where it wraps
     row: int = 0  # how many lines of other cards are under it
     scale: float = 1.0  # of the usual letters
-    title: bool = False
+    title: bool = False  # large, and at the top
 
 
 def letter_size(aspect: float) -> float:
     """As a share of the picture's height."""
-    return _LETTER_SIZE * min(aspect, 1.0)
+    return _LETTER_SIZE * min(aspect * _LARGER_UPRIGHT, 1.0)
 
 
 def foot_of(card: Card, aspect: float) -> float:
     """The share of the picture's height that is under a card."""
+    if card.title:
+        return 1 - _TOP_MARGIN - height_of(card, aspect)
     return MARGIN + card.row * (LINE_HEIGHT + _PLATE) * letter_size(aspect)
+
+
+def height_of(card: Card, aspect: float) -> float:
+    lines = card.text.count("\n") + 1
+    return (lines * LINE_HEIGHT + _PLATE) * letter_size(aspect) * card.scale
+
+
+def width_of(card: Card, aspect: float) -> float:
+    """As a share of the picture's width."""
+    widest = max(map(text_width, card.text.split("\n")))
+    return (widest + 1) * letter_size(aspect) * card.scale / aspect
 
 
 def band(cards: Iterable[Card], aspect: float) -> float:
     """The share of the picture's height that these cards cover, from the bottom."""
-    return max(
-        (
-            foot_of(card, aspect)
-            + ((card.text.count("\n") + 1) * LINE_HEIGHT + _PLATE) * letter_size(aspect)
-            for card in cards
-        ),
-        default=0.0,
-    )
+    low = (card for card in cards if not card.title)
+    return max((foot_of(card, aspect) + height_of(card, aspect) for card in low), default=0.0)
 
 
-def title_card(title: Words, aspect: float) -> Card:
-    """As large as fits in the sky of a wide shot."""
-    for scale in (1.5, 1.1, 0.85):
+def large_cards(words: Words, aspect: float) -> list[Card]:
+    """As large as fits in the sky of a shot. What is too long for that takes several in turn."""
+    for scale in _LARGE_SCALES:
         size = scale * letter_size(aspect)
-        lines = wrap(title.text, line_width(aspect, size))
-        if len(lines) * size < 0.1:
+        lines = wrap(words.text, line_width(aspect, size))
+        most = max(int(_MOST_FOR_LARGE / (size * LINE_HEIGHT)), 1)
+        if len(lines) <= most:
             break
-    text = "\n".join(lines[:2]) + "…" * (len(lines) > 2)
-    return Card(title.start, title.end, text, scale=scale, title=True)
+    return _in_turn(words, lines, most, Card(0, 0, "", scale=scale, title=True))
+
+
+def _in_turn(words: Words, lines: list[str], most: int, like: Card) -> list[Card]:
+    texts = ["\n".join(lines[at : at + most]) for at in range(0, len(lines), most)]
+    pace = words.seconds / max(sum(map(len, texts)), 1)
+    edges = accumulate((pace * len(text) for text in texts), initial=words.start)
+    spans = zip(pairwise(edges), texts, strict=True)
+    return [replace(like, start=start, end=end, text=text) for (start, end), text in spans]
+
+
+def unwrapped(texts: Iterable[str]) -> str:
+    """The words of some cards as one line again."""
+    whole = ""
+    for line in filter(None, (line.strip() for text in texts for line in text.splitlines())):
+        unspaced = all(_has_no_spaces(letter) for letter in (whole[-1:], line[0]) if letter)
+        whole += line if unspaced or not whole else f" {line}"
+    return whole
+
+
+def _has_no_spaces(letter: str) -> bool:
+    return unicodedata.east_asian_width(letter) in "WF" and not "가" <= letter <= "힣"
 
 
 def text_width(text: str) -> float:
@@ -122,21 +156,24 @@ def line_width(aspect: float, size: float) -> float:
 
 
 def cards_of(captions: Iterable[Words], aspect: float) -> list[Card]:
+    return [card for cards in cards_for_each(captions, aspect).values() for card in cards]
+
+
+def cards_for_each(captions: Iterable[Words], aspect: float) -> dict[Words, list[Card]]:
     """A long caption takes several cards in turn, and those that overlap in time are stacked."""
-    cards: list[Card] = []
+    cards: dict[Words, list[Card]] = {}
     showing: list[tuple[float, range]] = []  # until when, and on which rows
     for words in sorted(dict.fromkeys(captions), key=lambda words: words.start):
+        if words.is_large:
+            cards[words] = large_cards(words, aspect)
+            continue
         lines = wrap(words.text, line_width(aspect, letter_size(aspect)))
         showing = [each for each in showing if each[0] > words.start + 1e-6]
         height, row = min(len(lines), 2), 0
         for _, rows in sorted(showing, key=lambda each: each[1].start):
             row = rows.stop if row + height > rows.start else row
         showing.append((words.end, range(row, row + height)))
-        texts = ["\n".join(lines[at : at + 2]) for at in range(0, len(lines), 2)]
-        start, pace = words.start, words.seconds / max(sum(map(len, texts)), 1)
-        for text in texts:
-            cards.append(Card(start, start + pace * len(text), text, row))
-            start = cards[-1].end
+        cards[words] = _in_turn(words, lines, 2, Card(0, 0, "", row))
     return cards
 
 

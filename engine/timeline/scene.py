@@ -7,6 +7,9 @@ from typing import ClassVar, Literal, TypeVar
 
 ShotKind = Literal["wide", "two", "close"]
 Light = Literal["day", "evening", "night"]
+Shape = Literal["wide", "vertical", "square"]
+CameraMoveKind = Literal["push_in", "pull_out", "pan", "follow"]
+Direction = Literal["left", "right", "up", "down"]
 _SHOT_NAMES = {"wide": "Wide", "two": "Two-shot", "close": "Close-up"}
 
 
@@ -86,31 +89,97 @@ class DoorOpen(SceneEntry):
 
 @dataclass(frozen=True)
 class CameraCut(SceneEntry):
+    """The start of a shot. One that pushes, pulls or pans sets off from the shot before it."""
+
     kind = "cut"
 
     shot: ShotKind = "wide"
-    on: tuple[str, ...] = ()  # actors' keys; none in a wide shot
+    on: tuple[str, ...] = ()  # keys of actors and things; none in a wide shot
     asked: bool = False  # by the writer, so it is not merged with a shot like it
+    move: CameraMoveKind | None = None
+    seconds: float = 0.0  # of its move or dissolve; with none, it follows until the next cut
+    side: Direction | None = None  # of a pan to nobody
+
+    @property
+    def glides(self) -> bool:
+        return self.move not in (None, "follow")
 
     @property
     def title(self) -> str:
         name = "Medium" if (self.shot, len(self.on)) == ("two", 1) else _SHOT_NAMES[self.shot]
-        return f"{name} {', '.join(self.on)}".strip()
+        name = self.move.replace("_", " ").capitalize() if self.move else name
+        return f"{name} {self.side or ', '.join(self.on)}".strip()
 
 
 @dataclass(frozen=True)
-class Words(SceneEntry):
-    """A caption, or the title. Those of spoken lines come from the actors' timelines."""
-
-    kind = "caption"
-
+class Lasting(SceneEntry):
     seconds: float
-    text: str
-    is_title: bool = False
 
     @property
     def end(self) -> float:
         return self.start + self.seconds
+
+
+@dataclass(frozen=True)
+class Shake(Lasting):
+    kind = "shake"
+
+    @property
+    def title(self) -> str:
+        return "Shake"
+
+
+@dataclass(frozen=True)
+class Fade(Lasting):
+    """After a fade out, its colour stays until a fade in."""
+
+    kind = "fade"
+
+    way: Literal["in", "out"]
+    colour: str = "#000000"
+
+    @property
+    def title(self) -> str:
+        return f"Fade {self.way}"
+
+
+@dataclass(frozen=True)
+class Dissolve(Lasting):
+    """From the last picture before `start`."""
+
+    kind = "dissolve"
+
+    @property
+    def title(self) -> str:
+        return "Dissolve"
+
+
+@dataclass(frozen=True)
+class ShownPicture(Lasting):
+    """An insert: the user's picture, on a card over the shot."""
+
+    kind = "picture"
+
+    file: str
+
+    @property
+    def title(self) -> str:
+        return _file_name(self.file)
+
+
+@dataclass(frozen=True)
+class Words(Lasting):
+    """A caption, the title or on-screen text. The actors' timelines have the spoken lines."""
+
+    kind = "caption"
+
+    text: str
+    is_title: bool = False
+    on_screen: bool = False  # part of the picture, so it shows even with no captions
+
+    @property
+    def is_large(self) -> bool:
+        return self.is_title or self.on_screen
 
     @property
     def title(self) -> str:
@@ -129,10 +198,30 @@ class Playing(SceneEntry):
 
     @property
     def title(self) -> str:
-        return self.file.replace("\\", "/").rpartition("/")[2]
+        return _file_name(self.file)
 
 
-Staged = SceneStart | PlaceChange | PropPlaced | DoorOpen | CameraCut | Words | Playing
+def named(key: str) -> str:
+    """A thing's key as its word. An actor's stays as it is."""
+    return key.partition(" ")[2] if key.startswith("@") else key
+
+
+def _file_name(file: str) -> str:
+    return file.replace("\\", "/").rpartition("/")[2]
+
+
+@dataclass(frozen=True)
+class Rewording:
+    """The user's words for the `number`th caption that says `written`."""
+
+    written: str
+    number: int
+    text: str
+    hung: bool = False  # in the picture, where deleting it undoes this
+
+
+_Filmed = CameraCut | Shake | Fade | Dissolve | ShownPicture | Words
+Staged = SceneStart | PlaceChange | PropPlaced | DoorOpen | _Filmed | Playing
 _Kind = TypeVar("_Kind", bound=SceneEntry)
 
 
@@ -141,6 +230,8 @@ class SceneTimeline:
     entries: tuple[Staged, ...] = ()
     seconds: float = 0.0  # as planned; with none it is as long as what its characters play
     captions: bool = True  # if not, the words are only in the subtitles
+    shape: Shape | None = None  # that its script last asked for
+    reworded: tuple[Rewording, ...] = ()
 
     def all(self, kind: type[_Kind]) -> list[_Kind]:
         """In order of time."""

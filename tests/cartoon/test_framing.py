@@ -10,6 +10,7 @@ from c4c_blender.api.staging import stage
 from c4c_blender.api.words import cards_in
 from c4c_blender.engine.staging.framing import to_picture
 from c4c_blender.engine.staging.subtitles import band
+from c4c_blender.scene.compat import fcurves
 from c4c_blender.scene.timing import working_in
 from c4c_blender.timeline.outlines import outline_of
 
@@ -41,19 +42,24 @@ def test_no_head_is_cropped_or_captioned_and_nobody_pops_into_view(blender, tmp_
 
 def check_shot(cut, end, performer, outline, cards, size):
     role, times, span = performer.role, outline.times + 1e-6, ((cut.frame - 1) / 24, (end - 1) / 24)
+    places = np.tile(cut.camera.location, (len(times), 1))
+    for curve in fcurves(cut.camera.animation_data.action) if cut.camera.animation_data else ():
+        places[:, curve.array_index] = [curve.evaluate(1 + 24 * time) for time in times]
     half = cut.camera.data.ortho_scale * np.array(size) / max(size) / 2
-    low, high = to_picture(cut.camera.location) - half, to_picture(cut.camera.location) + half
+    low, high = to_picture(places) - half, to_picture(places) + half
+    rests = np.isclose(places[:, 0], places[-1, 0], atol=1e-3)  # a following camera passes others
     heads, bodies = to_picture(outline.head), to_picture(outline.body)
     inside = (heads[:, 0] >= low).all(axis=1) & (heads[:, 1] <= high).all(axis=1)
     outside = (heads[:, 1] < low).any(axis=1) | (heads[:, 0] > high).any(axis=1)
     walks = [(each.start, each.end) for each in role.course.steps if not each.rounds]
-    standing = during(times, [span]) & ~during(times, walks)
     named = cut.name == "Wide" or performer.armature.name in cut.name
+    standing = during(times, [span]) & ~during(times, walks) & (named | rests)
     assert (inside if named else inside | outside)[standing].all()
     for card in cards:
         seen = standing & inside & during(times, [(card.start, card.end)])
-        assert (heads[seen, 0, 1] > low[1] + band([card], size[0] / size[1]) * 2 * half[1]).all()
+        top = low[:, 1] + band([card], size[0] / size[1]) * 2 * half[1]
+        assert (heads[:, 0, 1] > top)[seen].all()
     for moment in (each for stay in role.stays for each in (stay.start, stay.end - 0.05)):
         if span[0] + 1 / 24 < moment < span[1] - 0.1:
-            left, right = bodies[np.searchsorted(times, moment), :, 0]
-            assert right < low[0] or left > high[0]
+            left, right = bodies[row := np.searchsorted(times, moment), :, 0]
+            assert right < low[row, 0] or left > high[row, 0]

@@ -46,6 +46,7 @@ def test_one_short_line_names_each_move_once():
 
 def test_the_packages_state_every_licence():
     wanted = {"GPL-3.0-or-later"}
+    wanted.add("OFL-1.1")  # the captions' font
     wanted |= {"CC0-1.0" if is_free_to_ship(m) else f"LicenseRef-{m.license}" for m in library()}
     project, manifest = (
         tomllib.loads((ROOT / name).read_text(encoding="utf-8"))

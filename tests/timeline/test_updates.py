@@ -465,7 +465,9 @@ def test_a_stored_cartoon_has_its_entries_and_updates_from_its_own_script(tmp_pa
     kinds = {each.recipe.kind for each in entries_of(bpy.data.objects["Rex"])}
     assert kinds >= {"mark", "gaze", "walk", "line", "exit"}
     assert script_of(scene).as_string() == (FIXTURES / "v1-cartoon.txt").read_text()
+    assert update_cartoon(scene).kept == ()
     things = inventory()
+    assert not any("text" in obj and obj.type == "MESH" for obj in scene.objects)
     assert update_cartoon(scene).kept == ()
     after = picture_of(scene)  # with the library's moves as they are now
     assert inventory() == things

@@ -1,4 +1,4 @@
-"""Draws words on a rounded plate, with the fonts and the text strips of Blender's sequencer."""
+"""Draws words, outlined or on a plate, with the fonts and text strips of the sequencer."""
 
 from __future__ import annotations
 
@@ -15,9 +15,9 @@ import numpy as np
 from bpy.types import Scene
 
 from ...engine.arrays import Floats
-from ...engine.cast.colours import Colour
+from ...engine.cast.colours import INK, Colour
 from ...engine.staging.right_to_left import display_order
-from ...engine.staging.subtitles import LINE_HEIGHT, text_width
+from ...engine.staging.subtitles import LINE_HEIGHT, OUTLINE, text_width
 from ...scene import compat
 from ..pictures import Picture
 from .tracing import trace
@@ -25,7 +25,7 @@ from .tracing import trace
 # Blender's default strip font has a fixed pitch, but only it falls back to other scripts' fonts.
 _FONT, _IN_FONT = "Inter.woff2", re.compile("[ -\u024f\u0384-\u03ce\u0400-\u045f\u1e00-\u2027€]*")
 _PADDING = (0.5, 0.25)  # in letter sizes
-_ROUNDING = 0.4
+_ROUNDING, _BOLDER = 0.4, 0.012
 _GRID = 2  # plates have even sides, so that they halve exactly
 
 
@@ -33,17 +33,22 @@ class Letterer:
     def __init__(self, scene: Scene, font: bpy.types.VectorFont | None, scratch: Path) -> None:
         self._scene, self._font, self._scratch = scene, font, scratch
 
+    def outlined(self, text: str, size: float, colour: Colour) -> Picture:
+        cover = _grown(self._padded(text, size), round(_BOLDER * size))
+        return _painted(cover, _grown(cover, math.ceil(OUTLINE * size)), colour, INK)
+
     def plate(self, text: str, size: float, ink: Colour, paper: Colour, opacity: float) -> Picture:
+        cover = self._padded(text, size)
+        behind = opacity * _rounded(cover.shape[0], cover.shape[1], _ROUNDING * size)
+        return _painted(cover, cover + behind * (1 - cover), ink, paper)
+
+    def _padded(self, text: str, size: float) -> Floats:
         """`size` is the letters' size in pixels."""
         cover = self._letters(text.split("\n"), size)
         columns = np.flatnonzero(cover.any(axis=0))
         cover = cover[:, columns[0] : columns[-1] + 1] if len(columns) else cover[:, :1]
         side = round(_PADDING[0] * size)
-        cover = np.pad(cover, ((0, 0), (side, side + cover.shape[1] % _GRID)))[..., None]
-        behind = opacity * _rounded(cover.shape[0], cover.shape[1], _ROUNDING * size) * (1 - cover)
-        alpha = cover + behind
-        colour = paper + np.subtract(ink, paper) * cover / np.maximum(alpha, 1e-6)
-        return np.asarray(np.rint(255 * np.concatenate([colour, alpha], axis=2)), np.uint8)
+        return np.pad(cover, ((0, 0), (side, side + cover.shape[1] % _GRID)))[..., None]
 
     def _letters(self, lines: list[str], size: float) -> Floats:
         """How much of each pixel the letters cover. Each line is a strip, so each is centred."""
@@ -91,3 +96,17 @@ def _rounded(height: int, width: int, radius: float) -> Floats:
         for count in (height, width)
     )
     return np.asarray(np.clip(radius + 0.5 - np.hypot(y[:, None], x), 0, 1))[..., None]
+
+
+def _grown(cover: Floats, pixels: int) -> Floats:
+    """By a cross and a square in turn, which adds up to nearly a disc."""
+    for step in range(pixels):
+        across = np.maximum.reduce([np.roll(cover, by, axis=1) for by in (-1, 0, 1)])
+        source = across if step % 2 else cover
+        cover = np.maximum.reduce([across, *(np.roll(source, by, axis=0) for by in (-1, 1))])
+    return cover
+
+
+def _painted(cover: Floats, alpha: Floats, ink: Colour, paper: Colour) -> Picture:
+    colour = paper + np.subtract(ink, paper) * cover / np.maximum(alpha, 1e-6)
+    return np.asarray(np.rint(255 * np.concatenate([colour, alpha], axis=2)), np.uint8)

@@ -44,23 +44,23 @@ def pieces_of(
     if shortcuts is None or view is None or any(map(is_overlay, view.unmeasured)):
         return (FramePiece(f"frame {frame}"),)
     whole, camera = view.whole, view.to_clip.tobytes()
-    setting = key_of(camera, *_names(view.still)).encode()
-    call = _CALL_COST + _CALL_COST_PER_VERTEX * sum(each.vertices for each in view.movers)
-    patches = [_region(each) for each in view.movers if each.box.area or not shortcuts.local]
+    hung = [each for each in view.movers if is_overlay(each.obj)]
+    actors = [each for each in view.movers if not is_overlay(each.obj)]
+    setting = key_of(camera, *_names(view.still), *(_region(e).states[0] for e in hung)).encode()
+    call = _CALL_COST + _CALL_COST_PER_VERTEX * sum(each.vertices for each in actors)
+    patches = [_region(each) for each in actors if each.box.area or not shortcuts.local]
     groups = _grouped(patches, call, whole)
     traced = sum(traced_box(group.box, whole).area for group in groups)
-    worth_it = whole.area >= _TINY and traced <= _WORTH_IT * whole.area
+    veiled = any(each.box.area > _WORTH_IT * whole.area for each in hung)
+    worth_it = whole.area >= _TINY and traced <= _WORTH_IT * whole.area and not veiled
     if not (shortcuts.local and worth_it) or view.camera in shortcuts.moving_cameras:
         return (FramePiece(key_of(setting, b"whole", *(p.states[0] for p in patches))),)
     scenery = _names(obj for obj in view.still if not is_overlay(obj))
-    captions = [_region(view.sight(obj)) for obj in view.still if is_overlay(obj)]
+    captions = map(_region, (*hung, *(view.sight(obj) for obj in view.still if is_overlay(obj))))
+    under = tuple(each.obj for each in actors)
     return (
         FramePiece(key_of(camera, b"backdrop", *scenery), without=shortcuts.in_front),
-        *(
-            FramePiece(key_of(setting, *c.states), c.box, shortcuts.movers)
-            for c in captions
-            if c.box.area
-        ),
+        *(FramePiece(key_of(setting, *c.states), c.box, under) for c in captions if c.box.area),
         *(FramePiece(key_of(setting, *group.states), group.box) for group in groups),
     )
 

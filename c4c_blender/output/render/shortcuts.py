@@ -21,12 +21,14 @@ from bpy.types import (
     Object,
     Scene,
     SubsurfModifier,
+    TextCurve,
     World,
 )
 
 from ...scene import compat
 from ...scene.measure import rendered_objects
 from ...scene.stage.ink import WIDTH_PATH
+from ...scene.stage.screen import is_on_screen
 from ...scene.typed import animation_of
 from ..export.nla import strips_in
 from .tracing import uses_cycles
@@ -35,6 +37,8 @@ _UNSEEN = {"EMPTY", "ARMATURE", "CAMERA", "SPEAKER", "LATTICE"}
 _STILL_ONLY = {"CURVE", "FONT", "SURFACE", "LIGHT"}
 _SWITCHES = ("hide_render", "hide_viewport")
 _PLACEMENT = (*_SWITCHES, "location", "rotation_", "scale", "delta_", "constraints[", WIDTH_PATH)
+_SIGHTED = (*_PLACEMENT, "color")
+_OF_A_LENS = ("ortho_scale", "lens", "shift_x", "shift_y")  # which a frame's view has
 _SELF_CONTAINED = {
     *("BEVEL", "SOLIDIFY", "WELD", "SUBSURF", "TRIANGULATE", "EDGE_SPLIT", "WEIGHTED_NORMAL"),
     *("SMOOTH", "CORRECTIVE_SMOOTH"),
@@ -49,7 +53,7 @@ _UNLIT = {
     *("MATH", "VECT_MATH", "MIX", "MIX_RGB", "RGB", "VALUE", "VALTORGB", "MAP_RANGE", "CLAMP"),
     *("HUE_SAT", "GAMMA", "INVERT", "SEPXYZ", "COMBXYZ", "SEPARATE_COLOR", "COMBINE_COLOR"),
     *("TEX_IMAGE", "TEX_NOISE", "TEX_GRADIENT", "TEX_CHECKER", "TEX_ENVIRONMENT", "TEX_SKY"),
-    *("GROUP", "GROUP_INPUT", "GROUP_OUTPUT", "REROUTE", "FRAME"),
+    *("GROUP", "GROUP_INPUT", "GROUP_OUTPUT", "REROUTE", "FRAME", "OBJECT_INFO"),
 }
 _LIT = {"BSDF_PRINCIPLED", "BSDF_DIFFUSE", "BSDF_GLOSSY", "BSDF_TOON", "NORMAL_MAP", "BUMP"}
 
@@ -58,7 +62,7 @@ _LIT = {"BSDF_PRINCIPLED", "BSDF_DIFFUSE", "BSDF_GLOSSY", "BSDF_TOON", "NORMAL_M
 class Shortcuts:
     """A scene whose picture depends only on the camera, on what is hidden, and on its movers."""
 
-    movers: tuple[Object, ...]  # meshes that may move or deform
+    movers: tuple[Object, ...]  # meshes and texts that may move or deform
     still: tuple[Object, ...]  # whatever else is seen: it can only appear and disappear
     in_front: tuple[Object, ...]  # movers and overlays, which a backdrop is traced without
     moving_cameras: frozenset[Object]
@@ -101,8 +105,9 @@ def find_shortcuts(scene: Scene) -> Shortcuts | None:
 
 
 def is_overlay(obj: Object) -> bool:
-    """Whether it hangs on a camera, as a caption does."""
-    return obj.type == "MESH" and obj.parent is not None and obj.parent.type == "CAMERA"
+    """Whether it hangs in front of a camera, as a caption does."""
+    on_a_camera = obj.type == "MESH" and obj.parent is not None and obj.parent.type == "CAMERA"
+    return on_a_camera or is_on_screen(obj)
 
 
 def shows_strips(scene: Scene) -> bool:
@@ -171,15 +176,27 @@ def _plain_object(obj: Object) -> bool:
         return False
     if isinstance(obj.data, Camera):
         blurs = obj.data.dof is not None and obj.data.dof.use_dof
-        return obj.data.type in ("PERSP", "ORTHO") and not (blurs or any(_animated_paths(obj.data)))
+        zooms_at_most = all(path in _OF_A_LENS for path in _animated_paths(obj.data))
+        return obj.data.type in ("PERSP", "ORTHO") and zooms_at_most and not blurs
     if obj.type in _UNSEEN:
         return True
     if obj.type in _STILL_ONLY:
         guides = ("bevel_object", "taper_object", "follow_curve")
-        return not (_moves(obj) or any(getattr(obj.data, guide, None) for guide in guides))
+        still = _is_rigid(obj) if is_measured_text(obj) else not _moves(obj)
+        return still and not any(getattr(obj.data, guide, None) for guide in guides)
+    return obj.type == "MESH" and _is_rigid(obj)
+
+
+def is_measured_text(obj: Object) -> bool:
+    """Whether it is a text that a render divides as the viewport does."""
+    text = obj.data
+    return isinstance(text, TextCurve) and not (text.render_resolution_u or obj.modifiers)
+
+
+def _is_rigid(obj: Object) -> bool:
+    """Whether all that changes of it is in its vertices, its place and its colour."""
     return (
-        obj.type == "MESH"
-        and all(path.startswith(_PLACEMENT) for path in _animated_paths(obj))
+        all(path.startswith(_SIGHTED) for path in _animated_paths(obj))
         and not any(_animated_paths(obj.data))
         and all(map(_plain_modifier, obj.modifiers))
     )
@@ -205,6 +222,7 @@ def _plain_node(node: Node) -> bool:
     return (
         node.type in _UNLIT | _LIT
         and getattr(node, "object", None) is None
+        and not (str(node.type) == "OBJECT_INFO" and any(s.is_linked for s in node.outputs[3:]))
         and (image is None or image.source in ("FILE", "GENERATED"))
         and not (
             node.bl_idname == "ShaderNodeOutputMaterial"

@@ -11,7 +11,7 @@ from bpy.types import Depsgraph, Object, Scene
 from ...engine.arrays import Floats
 from ...scene.bulk import read_all
 from ...scene.measure import evaluate_at, local_points, transformed
-from .shortcuts import Shortcuts
+from .shortcuts import Shortcuts, is_measured_text
 from .tracing import Box, whole_picture
 
 NOWHERE = Box(0, 0, 0, 0)
@@ -83,9 +83,17 @@ def _sight(obj: Object, depsgraph: Depsgraph, to_clip: Floats, whole: Box) -> Si
         box = _box_round(points, to_clip @ matrix, whole)
     elif obj.type == "LIGHT":
         points, box = np.zeros(0), whole if obj.visible_camera else NOWHERE
+    elif is_measured_text(obj):
+        points = _curve_points(evaluated).reshape(-1, 3)
+        box = _box_round(points, to_clip @ matrix, whole)
     else:  # a render can divide a curve more finely, and so reach further
         points, box = _curve_points(evaluated), whole
-    return Sighting(obj, box, key_of(_bits(points), _bits(matrix)).encode(), len(points))
+    return Sighting(
+        obj,
+        box,
+        key_of(_bits(points), _bits(matrix), _bits(np.array(evaluated.color))).encode(),
+        len(points),
+    )
 
 
 def _curve_points(evaluated: Object) -> Floats:

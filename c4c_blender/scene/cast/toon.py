@@ -8,20 +8,18 @@ from typing import Any, cast
 import bpy
 import numpy as np
 from bpy.types import Curve, Material, Mesh, Node, NodeSocket, NodeTree, Object, Scene
-from mathutils import Vector
 
-from .. import compat, materials
+from .. import materials
 from ..rigs.skin import meshes_of
 from ..shown import shown_with
-from ..stage.render_settings import use_samples
-from ..stage.upkeep import note_made
+from ..stage.daylight import add_sun, needs_light
+from ..stage.render_settings import LIT_SAMPLES, use_samples
 
 _OUTLINE = 0.0055  # of the character's size
 _WELD = 1e-5
 _SHADE = (0.62, 0.58, 0.74, 1.0)  # multiplies the colour, in linear light
 _SHADE_BELOW = 0.22
 _PLAIN = (0.6, 0.6, 0.66, 1.0)
-_LIT_SAMPLES = 16
 _SUNS = ((materials.LIGHT, 2.2), ((-0.5, -0.85, 0.1), 1.2))  # the way to each, and its strength
 _MARK = "c4c_toon"
 _SHADERS = ("BSDF_PRINCIPLED", "BSDF_DIFFUSE", "BSDF_TOON", "BSDF_GLOSSY", "EMISSION", "GROUP")
@@ -74,24 +72,13 @@ def _cages_of(obj: Object) -> Iterator[Object | None]:
 
 def light_if_needed(scene: Scene, armatures: Sequence[Object]) -> None:
     """A character that keeps materials which need light gets enough samples, and lamps if none."""
-    if not any(_needs_light(obj) for armature in armatures for obj in shown_with(armature)):
+    if not any(needs_light(obj) for armature in armatures for obj in shown_with(armature)):
         return
-    use_samples(scene, _LIT_SAMPLES)
-    for toward, strength in () if any(obj.type == "LIGHT" for obj in scene.objects) else _SUNS:
-        sun = cast(bpy.types.SunLight, bpy.data.lights.new("Sun", "SUN"))
-        sun.energy, sun.use_shadow = strength, False
-        lamp = bpy.data.objects.new(sun.name, sun)
-        lamp.rotation_euler = Vector(toward).to_track_quat("Z", "Y").to_euler()
-        note_made(lamp, f"lamp {lamp.name}", "", "")
-        scene.collection.objects.link(lamp)
-
-
-def _needs_light(obj: Object) -> bool:
-    used = [slot.material for slot in obj.material_slots]
-    if not used or obj.instance_type != "NONE" or not all(map(compat.uses_nodes, used)):
-        return True
-    kinds = {node.type for each in used if each for node in materials.tree_of(each).nodes}
-    return any(kind.startswith(("BSDF", "GROUP")) for kind in kinds - {"BSDF_TRANSPARENT"})
+    use_samples(scene, LIT_SAMPLES)
+    for number, sun in enumerate(
+        () if any(obj.type == "LIGHT" for obj in scene.objects) else _SUNS
+    ):
+        add_sun(scene, *sun, f"lamp {number}")
 
 
 def _spread(meshes: list[Object]) -> float:

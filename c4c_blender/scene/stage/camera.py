@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from operator import eq
 from typing import NamedTuple
 
 import bpy
 from bpy.types import Object, Scene, TimelineMarker
 
-from ...engine.staging.framing import AHEAD, TILT, Framing
+from ...engine.staging.cameras import FramedShot
+from ...engine.staging.framing import AHEAD, TILT, UP, Framing
 from ..typed import custom_properties
+from .keys import Key, set_keys
 from .upkeep import key_on
 
 # In picture heights. The floor is seen at a shallow angle, so the bottom of the picture meets it
@@ -51,9 +55,32 @@ def aim(camera: Object, framing: Framing) -> Object:
     lens.type = "ORTHO"
     lens.ortho_scale = max(framing.width, framing.height)
     lens.clip_start, lens.clip_end = distance / 100, distance * 8
-    camera.location = tuple(framing.centre - distance * AHEAD)
+    camera.location = _position(framing)
     camera.rotation_euler = (math.pi / 2 - TILT, 0.0, 0.0)
     return camera
+
+
+def film(camera: Object, shot: FramedShot, fps: Fraction) -> None:
+    """Aims it, and keys its move. A shake is an offset, so that either can be edited alone."""
+    aim(camera, max(shot.framings, key=lambda each: each.height))  # for its clipping
+    channels: dict[tuple[str, int], list[Key]] = defaultdict(list)
+    sizes: list[Key] = []
+    for time, framing in shot.path:
+        frame = 1 + time * float(fps)
+        sizes.append((frame, max(framing.width, framing.height), "smooth"))
+        for axis, value in enumerate(_position(framing)):
+            channels["location", axis].append((frame, value, "smooth"))
+    for time, across, up in shot.jolts:
+        for axis, value in enumerate((across, up * UP[1], up * UP[2])):
+            channels["delta_location", axis].append((1 + time * float(fps), value, "linear"))
+    set_keys(camera, channels, {("ortho_scale", 0): sizes})
+    if not shot.path:
+        aim(camera, shot.framing)
+    camera.delta_location = (0.0, 0.0, 0.0)
+
+
+def _position(framing: Framing) -> list[float]:
+    return list(framing.centre - _DISTANCE * max(framing.height, framing.width) * AHEAD)
 
 
 def add_camera(scene: Scene, framing: Framing) -> Object:
@@ -94,20 +121,6 @@ def lay_cuts(scene: Scene, cuts: Mapping[str, MarkedCut], new: Collection[Object
 def users_markers(scene: Scene) -> list[TimelineMarker]:
     ours = _found(scene).values()
     return [marker for marker in scene.timeline_markers if marker not in ours]
-
-
-def cameras_between(
-    scene: Scene, first: float, last: float
-) -> dict[Object, list[tuple[float, float]]]:
-    """Each camera that shows some of these frames, with its share of them."""
-    cuts = sorted((m for m in scene.timeline_markers if m.camera), key=lambda marker: marker.frame)
-    starts = [-math.inf, *(marker.frame for marker in cuts[1:]), math.inf]
-    shown: dict[Object, list[tuple[float, float]]] = {}
-    for index, camera in enumerate([marker.camera for marker in cuts] or [scene.camera]):
-        span = max(first, starts[index]), min(last, starts[index + 1] - 1)
-        if camera is not None and camera.type == "CAMERA" and span[0] <= span[1]:
-            shown.setdefault(camera, []).append(span)
-    return shown
 
 
 def _state(marker: TimelineMarker, changed: bool) -> _State:

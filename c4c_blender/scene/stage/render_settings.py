@@ -8,12 +8,14 @@ from bpy.types import NodeSocket, NodeTree, RenderSettings, Scene
 
 from ...engine import limits
 from ...engine.problems import refuse
+from ...engine.staging.framing import SIZES
 from .. import compat
 
 ENGINES = ("cycles", "eevee")
-DEFAULT_SIZE = (1280, 720)
+DEFAULT_SIZE = SIZES["wide"]
+LIT_SAMPLES = 16
 _EDGE_THRESHOLD = 0.06
-_SAMPLED_FILTER = 1.2  # pixels
+SAMPLED_FILTER = 1.2  # pixels
 _SEE_THROUGH_LAYERS = 32  # each outline hull and shadow on a ray's way is one
 
 
@@ -69,7 +71,7 @@ def use_samples(scene: Scene, samples: int) -> None:
     """Several rays a pixel in place of the compositor: slower, and kinder to thin lines."""
     assert scene.cycles and scene.eevee
     scene.cycles.samples = scene.eevee.taa_render_samples = samples
-    scene.cycles.filter_width = scene.render.filter_size = _SAMPLED_FILTER
+    scene.cycles.filter_width = scene.render.filter_size = SAMPLED_FILTER
     scene.render.use_compositing = False
 
 

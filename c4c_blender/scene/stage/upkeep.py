@@ -8,7 +8,8 @@ from __future__ import annotations
 
 import zlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 
 import bpy
 import numpy as np
@@ -19,6 +20,7 @@ from .. import compat
 from ..measure import local_points
 from ..typed import HasProperties, animation_of, custom_properties
 from .doors import unswung
+from .keys import keyed_facts
 
 KEY, SOURCE, FINGERPRINT = "c4c_made", "c4c_made_from", "c4c_made_as"
 _UNKEYED = "c4c_staged"  # on what an older release made, which any new stage replaces
@@ -39,6 +41,16 @@ def adopt(thing: HasProperties) -> None:
 def note_made(thing: HasProperties, key: str, source: str, fingerprint: str) -> None:
     for name, value in ((KEY, key), (SOURCE, source), (FINGERPRINT, fingerprint)):
         custom_properties(thing)[name] = value
+
+
+@contextmanager
+def note_unedited(obj: Object) -> Iterator[None]:
+    """What the block changes does not count as the user's doing."""
+    stored = custom_properties(obj)
+    was_ours = stored.get(FINGERPRINT) == _fingerprint(obj)
+    yield
+    if was_ours:
+        stored[FINGERPRINT] = _fingerprint(obj)
 
 
 class Upkeep:
@@ -84,6 +96,10 @@ class Upkeep:
             note_made(obj, key, source, _fingerprint(obj))
         return found
 
+    def leave(self, key: str) -> Sequence[Object]:
+        """The objects for a key as they are, where they cannot be made again."""
+        return self._found.pop(key, [])
+
     def collection(self, name: str) -> Collection:
         children = self.scene.collection.children_recursive
         found = next((each for each in children if key_on(each) == name), None)
@@ -124,12 +140,13 @@ def remove_objects(objects: Sequence[Object]) -> None:
     """With the data that nothing else uses."""
     if not objects:
         return
-    data = {obj.data for obj in objects} | {d.action for o in objects if (d := o.animation_data)}
+    data: set[bpy.types.ID | None] = {obj.data for obj in objects}
+    actions = {keys.action for each in (*objects, *data) if (keys := animation_of(each))}
     materials = {slot.material for obj in objects for slot in obj.material_slots if slot.material}
     nodes = (node for each in materials if each.node_tree for node in each.node_tree.nodes)
     images = {getattr(node, "image", None) for node in nodes}
     bpy.data.batch_remove(objects)
-    for owned in (data, materials, images):
+    for owned in (data, actions, materials, images):
         bpy.data.batch_remove([each for each in owned if each is not None and not each.users])
 
 
@@ -143,10 +160,15 @@ def _fingerprint(obj: Object) -> str:
             (len(obj.modifiers), len(obj.constraints), sum(not is_made(c) for c in obj.children)),
             sum(not curve.data_path.startswith("hide_") for curve in curves) - len(swing),
         ]
+    if (keyed := keyed_facts(obj)) is not None:
+        facts[0] = keyed
     if isinstance(lens := obj.data, bpy.types.Camera):
-        facts += (lens.type, lens.ortho_scale, lens.lens, lens.shift_x, lens.shift_y)
+        facts += (
+            () if keyed else (lens.type, lens.ortho_scale, lens.lens, lens.shift_x, lens.shift_y)
+        )
     elif isinstance(obj.data, bpy.types.TextCurve):
-        facts += (obj.data.body, obj.data.size)
+        is_caption = "text" in custom_properties(obj)  # whose new words the timeline takes over
+        facts += ("" if is_caption else obj.data.body, obj.data.size)
     else:
         trees = (slot.material.node_tree for slot in obj.material_slots if slot.material)
         sockets = (s for tree in trees if tree for node in tree.nodes for s in node.inputs)

@@ -69,6 +69,10 @@ def is_seen(armature: Object, frames: Iterable[float]) -> list[bool]:
     return [any(c is None or c.evaluate(frame) < 0.5 for c in curves) for frame in frames]
 
 
+def first_shown(obj: Object) -> int:
+    return next((int(frame) for frame, hidden in _keys_on(obj) if not hidden), 1)
+
+
 def shadow_owner(obj: Object) -> Object | None:
     if SHADOW in custom_properties(obj) and obj.constraints:
         return getattr(obj.constraints[0], "target", None)

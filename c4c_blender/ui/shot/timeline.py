@@ -1,4 +1,4 @@
-"""The scene's own timeline: its cuts, captions, sounds and places."""
+"""The scene's own timeline: its cuts, camera moves, fades, inserts, captions, sounds and places."""
 
 from __future__ import annotations
 
@@ -28,6 +28,10 @@ _ICONS: dict[str, IconItems] = {
     "caption": "FONT_DATA",
     "sound": "SOUND",
     "place": "WORLD",
+    "shake": "FORCE_TURBULENCE",
+    "fade": "IMAGE_ALPHA",
+    "dissolve": "NODE_COMPOSITING",
+    "picture": "IMAGE_DATA",
 }
 _listed: list[tuple[Row, int]] = []  # for the list, while it draws: each with its frame
 
@@ -42,7 +46,7 @@ def _to_list(scene: Scene) -> Iterator[tuple[Row, int]]:
     fps = core.scene_rate(scene)
     for entry in rows_of(scene):
         if isinstance(entry, outputs.CameraCut):
-            entry = replace(entry, on=tuple(names.get(key, key) for key in entry.on))
+            entry = replace(entry, on=tuple(names.get(key, outputs.named(key)) for key in entry.on))
         yield entry, int(outputs.frames_between(entry.start, entry.start, fps)[0])
 
 
@@ -81,6 +85,7 @@ class C4C_PT_shot_timeline(Panel):
         grid.operator("c4c.add_cut", text="On Selected", icon=_ICONS["cut"]).close = True
         grid.operator("c4c.add_caption", text="Caption…", icon=_ICONS["caption"])
         grid.operator("c4c.add_sound", text="Sound…", icon=_ICONS["sound"])
+        layout.operator("c4c.edit_caption", text="Edit This Caption…", icon="GREASEPENCIL")
         if outputs.timeline_of(scene).seconds:
             text = (
                 "Locked rows are the script's. Change them there, or drag their markers and strips."
@@ -164,6 +169,29 @@ class C4C_OT_add_caption(_ShotOperator):
             raise refuse("empty", "the caption has no words", "type some")
         seconds = as_typed(self.seconds) or outputs.reading_seconds(text)
         return _change(scene, None, outputs.Words(_now(scene), seconds, text, planned=False))
+
+
+class C4C_OT_edit_caption(_ShotOperator):
+    bl_idname = "c4c.edit_caption"
+    bl_label = "Edit Caption"
+    bl_description = (
+        "Change the words of the caption on the current frame, and of its subtitle.\n"
+        "The acting and the timing stay as they are"
+    )
+    bl_property = "text"
+
+    text: argument(StringProperty, "Words", "What it says. With none, it is not shown")  # type: ignore[valid-type]
+
+    def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
+        shown = outputs.captions_at(context.scene, _now(context.scene))
+        if not shown:
+            return self.execute(context)  # which says why not
+        self.text = next(iter(shown.values())).text
+        return context.window_manager.invoke_props_dialog(self, width=450)
+
+    def run(self, context: Context) -> list[Problem]:
+        outputs.reword(context.scene, _now(context.scene), " ".join(self.text.split()))
+        return []
 
 
 class C4C_OT_add_sound(_ShotOperator):

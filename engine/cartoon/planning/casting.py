@@ -16,6 +16,7 @@ from ...playback.check import check_move
 from ...problems import InputError, Problem, Where
 from ...speech.recordings import read_wav
 from ...speech.timing import speech_from_samples
+from ...staging.framing import SIZES
 from ...timeline.course import Build
 from ...timeline.figure import standing_skin
 from ...timeline.path import build_of
@@ -67,7 +68,9 @@ def plan_with_stand_ins(cartoon: Cartoon) -> Plan:
     recordings = {
         file: speech_from_samples(*found) for file, found in heard.items() if len(found[0])
     }
-    plan = plan_cartoon(cartoon, {k: stand_in(m) for k, m in cartoon.cast.items()}, recordings)
+    builds = {key: stand_in(member) for key, member in cartoon.cast.items()}
+    width, height = SIZES[cartoon.shape or "wide"]
+    plan = plan_cartoon(cartoon, builds, recordings, width / height)
     for file in files.keys() - recordings.keys():
         plan.guesses.append((files[file], f"the line with {file.name} is timed from its text here"))
     for member in (each for each in cartoon.cast.values() if each.rig):

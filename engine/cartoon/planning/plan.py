@@ -9,7 +9,7 @@ from ...problems import Problem, Where
 from ...timeline.entries import Entry, entry_at
 from ...timeline.recipes import Recipe
 from ...timeline.role import Role
-from ...timeline.scene import SceneTimeline, Staged
+from ...timeline.scene import SceneTimeline, Shape, Staged
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Event:
 class Plan:
     roles: dict[str, Role]  # as the planner filled them
     seconds: float = 0.0
+    shape: Shape | None = None
     staging: list[Staged] = field(default_factory=list)
     recipes: dict[str, list[tuple[float, Recipe]]] = field(default_factory=dict)
     events: list[Event] = field(default_factory=list)
@@ -39,4 +40,4 @@ class Plan:
 
     @property
     def scene_timeline(self) -> SceneTimeline:
-        return SceneTimeline(tuple(self.staging), self.seconds)
+        return SceneTimeline(tuple(self.staging), self.seconds, shape=self.shape)

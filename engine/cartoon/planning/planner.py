@@ -51,7 +51,7 @@ def plan_cartoon(
     casts = opening_casts(cartoon)
     for _ in range(_MOST_PASSES):
         before = list(foresight)
-        plan = Plan({key: Role(builds[key]) for key in cartoon.cast})
+        plan = Plan({key: Role(builds[key]) for key in cartoon.cast}, shape=cartoon.shape)
         try:
             for index, seen in enumerate(foresight):
                 blocking = Blocking(plan.roles, Things(cartoon.things, sizes or {}), seen, aspect)
