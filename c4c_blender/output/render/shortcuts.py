@@ -27,7 +27,7 @@ from bpy.types import (
 
 from ...scene import compat
 from ...scene.measure import rendered_objects
-from ...scene.stage.ink import WIDTH_PATH
+from ...scene.stage.ink import WIDTH_PATH, has_steady_ink
 from ...scene.stage.screen import is_on_screen
 from ...scene.typed import animation_of
 from ..export.nla import strips_in
@@ -128,10 +128,11 @@ def _trees_of(tree: NodeTree | None) -> Iterator[NodeTree]:
 
 def _moves(obj: Object) -> bool:
     """False only if the object's place and shape are sure to be the same on every frame."""
+    steady = (*_SWITCHES, WIDTH_PATH) if has_steady_ink(obj) else _SWITCHES  # for one camera
     return bool(
         obj.constraints
         or any(modifier.type not in _SELF_CONTAINED for modifier in obj.modifiers)
-        or any(path not in _SWITCHES for path in _animated_paths(obj))
+        or any(path not in steady for path in _animated_paths(obj))
         or any(_animated_paths(obj.data))
         or any(_animated_paths(getattr(obj.data, "shape_keys", None)))
         or (obj.parent is not None and (obj.parent_type != "OBJECT" or _moves(obj.parent)))

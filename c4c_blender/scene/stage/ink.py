@@ -37,6 +37,15 @@ def steady_ink(objects: Iterable[Object]) -> None:
             _drive(cast(SolidifyModifier, hull), float(np.linalg.norm(world_matrix(obj)[:3, 2])))
 
 
+def has_steady_ink(obj: Object) -> bool:
+    """Whether its outline's width follows the camera, and nothing else."""
+    data = animation_of(obj)
+    driver = curve.driver if data and (curve := data.drivers.find(WIDTH_PATH)) else None
+    if driver is None or "frame" in driver.expression:
+        return False
+    return {each.name: each.targets[0].data_path for each in driver.variables} == _INPUTS
+
+
 def _is_animated(obj: Object) -> bool:
     data = animation_of(obj)
     keyed = compat.fcurves(data.action) if data and data.action else ()
