@@ -67,8 +67,10 @@ def prop_for(model: str, own: bool, size: float | None, measured: Point3 | None)
 
 def grip_of(prop: Prop) -> Grip:
     held = prop if prop.carry else prop_for_size(prop.size)
-    size, point, sip = (_rounded(each) for each in (held.size, held.grip, held.sip))
-    return Grip(held.carry or "both", size, point, round(held.girth, 4), sip, held.upright)
+    rest = _at_rest(np.zeros(1), held, (0.0, 0.0, 0.0), 0.0)
+    x, y, z = (rest.places + rotate(rest.turns, np.array(held.grip)))[0].tolist()
+    size, point, sip, lain = map(_rounded, (held.size, held.grip, held.sip, (x, y, z)))
+    return Grip(held.carry or "both", size, point, round(held.girth, 4), sip, held.upright, lain)
 
 
 def flight_seconds(metres: float) -> float:

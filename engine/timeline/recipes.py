@@ -165,6 +165,7 @@ class Grip:
     girth: float = 0.03
     sip: Point3 = (0.0, 0.0, 0.1)  # what goes to the mouth
     upright: bool = True
+    at_rest: Point3 = (0.0, 0.0, 0.05)  # from the spot where it is set down to its grip
 
 
 @dataclass(frozen=True)

@@ -366,11 +366,21 @@ class Blocking:
 
     def _free(self, who: str, wanted: Point, toward: float, room: float | None = None) -> Point:
         """The nearest spot at that depth which neither hides nor is hidden by anyone."""
-        y, radius = wanted[1], self.roles[who].build.radius
-        others = (key for key in self.here if key != who)
+        return free_spot(wanted, self._in_sight(who, wanted[1], room), toward)
+
+    def clear_of(self, who: str, middle: float, half: float) -> Point:
+        """The nearest free spot that leaves this much of the picture to others."""
+        x, y = self.roles[who].course.mark
+        y, radius = min(y, _UPSTAGE), self.roles[who].build.radius
+        needed = Disc((middle, y), half + radius + _NEXT_TO)
+        return free_spot((x, y), [needed, *self._in_sight(who, y, _NEXT_TO)], x)
+
+    def _in_sight(self, who: str, y: float, room: float | None) -> list[Disc]:
+        """What keeps a spot at this depth from being free."""
+        radius, others = self.roles[who].build.radius, (key for key in self.here if key != who)
         discs = [Disc((self.x(key), y), self._spacing(who, key, room)) for key in others]
         discs += (Disc((x, y), radius + half) for x, half in self._in_view())
-        return free_spot(wanted, [*discs, *self._in_the_way(who)], toward)
+        return [*discs, *self._in_the_way(who)]
 
     def _in_the_way(self, who: str) -> list[Disc]:
         radius = self.roles[who].build.radius + _SEAT_RADIUS

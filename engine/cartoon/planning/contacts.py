@@ -12,12 +12,14 @@ from ...timeline.recipes import Gesture, Grip, Hand, MoodRecipe, Point, TouchRec
 from ..model import CAMERA, Touch
 from .actors import Actor
 from .blocking import Blocking
+from .bystanders import make_way
 
 _PASSING_TURN, _PASSING_GAP, _PASSING_REACH = 55.0, 0.16, 0.75
 _NEIGHBOURS = 1.0  # metres apart, at which two who sit can reach each other
 _SWERVES = (0, 20, 40, 60)  # degrees toward the camera, to get past furniture
 _AFTERWARDS = 0.3  # the room between two who have touched
-_CLEARING = -1.1  # the depth to which a pair steps out of a crowd
+_OFF_THE_FURNITURE = 0.35  # the depth to which one who has just got up comes forward
+_PAST_THE_KNEES = 0.15
 _GLAD = ("hug", "high_five", "pat")
 _GLOOMY = ("sad", "crying")
 
@@ -100,21 +102,22 @@ class Contacts:
         nearer = 1 if x > self._blocking.x(one.key) else -1
         if not one.is_up:
             return time, nearer
+        y = min(y, _OFF_THE_FURNITURE) if other.is_up else y
         spots = [
             (way, swerve, _round((x, y), way, options[way].apart, swerve))
             for way in (nearer, -nearer)
             for swerve in (_SWERVES if not other.is_up else _SWERVES[:1])
         ]
-        free = [it for it in spots if self._blocking.has_room(one.key, it[2], but=other.key)]
-        free.sort(key=lambda it: self._blocking.hides_anyone(one.key, it[2], but=other.key))
-        way, swerve, point = next(iter(free), (nearer, -1, (x, y)))
-        apart, heading, theirs = options[way].apart, options[way].heading, options[way].theirs
-        if swerve < 0 and other.is_up:
-            y = min(y, _CLEARING)
-            time = other.approach(time, (x, y), theirs)
-        if swerve < 0:
-            swerve = _SWERVES[-1] * (not other.is_up)
-            point = _round((x, y), way, apart, swerve)
+        blocking = self._blocking
+        spots = [it for it in spots if blocking.things.furniture.is_clear(it[2])] or spots[-1:]
+        free = (it for it in spots if blocking.has_room(one.key, it[2], but=other.key))
+        seen = (it for it in free if not blocking.hides_anyone(one.key, it[2], but=other.key))
+        way, swerve, point = next(seen, spots[0])
+        heading, theirs, radius = options[way].heading, options[way].theirs, one.role.build.radius
+        span = min(x, point[0] - radius), max(x, point[0] + radius)
+        make_way(self._actors, blocking, span, (one.key, other.key), time)
+        if other.is_up and y != other.role.course.mark[1]:
+            other.approach(time, (x, y), theirs)
         other.watch(time, one.key)
         end = one.approach(time, point, heading + way * swerve)
         if other.is_up:
@@ -151,7 +154,7 @@ def _side(actor: Actor, time: float, way: int, leads: bool) -> Side:
 
 
 def _round(centre: Point, way: int, apart: float, swerve: float) -> Point:
-    turn = math.radians(swerve)
+    turn, apart = math.radians(swerve), apart + _PAST_THE_KNEES * swerve / _SWERVES[-1]
     return centre[0] - way * apart * math.cos(turn), centre[1] - apart * math.sin(turn)
 
 

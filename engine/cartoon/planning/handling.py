@@ -20,6 +20,7 @@ from ...timeline.recipes import Action, Hand, HandleRecipe, Point, Point3
 from ..model import Handle, Lay
 from .actors import SIDES, Actor
 from .blocking import Blocking
+from .bystanders import make_way
 from .contacts import Contacts, Passer, best_hand
 from .furniture import Piece
 from .things import Item, Things
@@ -118,7 +119,7 @@ class Handling:
             time = self._go_to(actor, item, at, piece, time)
         end = self._work(actor, item, "put_down", time, at=at)
         item.on = piece
-        return end
+        return self._turn_back(actor, end)
 
     def close(self, time: float) -> None:
         for item in (each for each in self._things.items.values() if each.holder):
@@ -161,7 +162,15 @@ class Handling:
             )
         time = self._free_a_hand(actor, item, max(time, actor.free_at))
         time = self._go_to(actor, item, item.at, item.on, time)
-        return self._work(actor, item, "pick_up", time, at=item.at)
+        return self._turn_back(actor, self._work(actor, item, "pick_up", time, at=item.at))
+
+    def _turn_back(self, actor: Actor, time: float) -> float:
+        """To the others, as it straightens up."""
+        actor.watch(time, None)
+        if not actor.is_up or abs(actor.role.course.heading) < _STOOPING_TURN - 1:
+            return time
+        heading = self._blocking.resting_heading(actor.key, actor.role.course.mark)
+        return max(self._blocking.turn(actor.key, time - 0.3, heading), time)
 
     def _free_a_hand(self, actor: Actor, item: Item, time: float) -> float:
         """Chooses the hand for it: the one nearer the camera, if that is empty."""
@@ -232,6 +241,7 @@ class Handling:
         if not actor.role.build.figure.has_hands and not (item and item.holder):
             item = self.find(key, actor.key)
             if at := item.at:
+                time = self._free_a_hand(actor, item, time)
                 time = self._go_to(actor, item, at, item.on, max(time, actor.free_at))
         if at is None:
             time = self._have(actor, key, time)
@@ -253,16 +263,20 @@ class Handling:
         if actor.role.seated and part != MOUTH and math.dist((x, y), at[:2]) < _FROM_A_SEAT * reach:
             return time
         time, way = actor.stand(time), 1 if at[0] > actor.role.course.mark[0] else -1
-        offset = self._reached_at(actor, item, on is not None)
+        offset, grip = self._reached_at(actor, item, on is not None), np.add(at, item.grip.at_rest)
+        way = 1 if item.prop.lies and item.radius > 0.2 else way  # at its handle's end
         options: list[tuple[Point, float]] = []
         for side in (way, -way):
             heading = side * (_TABLE_TURN if on else _STOOPING_TURN)
-            across, back, _ = (at - turned_by(offset, heading)).tolist()
+            across, back, _ = (grip - turned_by(offset, heading)).tolist()
             while on and on.distance((across, back)) < 0.27:
                 back -= 0.03
             options.append(((across, back), heading))
         free = (each for each in options if self._blocking.has_room(actor.key, each[0], on=on))
-        end = actor.approach(time, *next(free, options[0]))
+        point, heading = next(free, options[0])
+        span = min(point[0], at[0]) - 0.3, max(point[0], at[0]) + 0.3
+        make_way(self._actors, self._blocking, span, [actor.key], time)
+        end = actor.approach(time, point, heading)
         actor.watch_place(max(time, end - 0.6), item.thing.name, at)
         return end
 

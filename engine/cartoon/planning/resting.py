@@ -15,6 +15,7 @@ from ...timeline.role import on_same_seat
 from ..model import Does
 from .actors import Actor
 from .blocking import Blocking
+from .bystanders import make_way
 from .furniture import Piece
 from .seating import Berth, bed_on, seats_on
 
@@ -41,6 +42,9 @@ class Resting:
         berth = self._berth(actor, block)
         if berth is None:
             return actor.do(block, time)
+        half = berth.piece.half_width if traits.lies_down else actor.role.build.radius
+        middle = berth.piece.at[0] if traits.lies_down else berth.at[0]
+        make_way(self._actors, self._blocking, (middle - half, middle + half), [actor.key], time)
         return actor.settle(self._suited(actor, block, berth), berth, time)
 
     def _berth(self, actor: Actor, block: Does) -> Berth | None:

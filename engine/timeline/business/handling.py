@@ -26,7 +26,7 @@ def handle(stint: Stint, recipe: HandleRecipe, other: Party | None, their_hand: 
     if recipe.action in ("eat", "drink"):
         _consume(stint, recipe, part)
     elif recipe.action in ("pick_up", "put_down") and recipe.at:
-        _reach(stint, recipe, me.own(np.add(recipe.at, (0, 0, grip.point[2]))), 1.0)
+        _reach(stint, recipe, me.own(np.add(recipe.at, grip.at_rest)), 1.0)
     elif recipe.action in ("give", "receive") and other:
         between = handover_point(me, recipe.hand, other, their_hand, grip)
         _reach(stint, recipe, me.own(between), 0.1)
@@ -95,7 +95,7 @@ def _consume(stint: Stint, recipe: HandleRecipe, part: str) -> None:
         point = stint.me.own(np.add(recipe.at, (0, 0, grip.sip[2] + 0.03)))
         stint.aim(MOUTH, weight, (point, X, -Y), supple=1.0)
     elif part != MOUTH:
-        tip = tip_for(recipe)
+        tip, ball = tip_for(recipe), figure.is_a_ball  # whose arm must go round it
         axis = np.array([0.0, np.sin(tip), np.cos(tip)])  # of the prop, toward the face
         across = np.array([0.0, np.cos(tip), -np.sin(tip)])
         edge = 0.45 * grip.size[1] if grip.upright or not tip else 0.0
@@ -105,7 +105,7 @@ def _consume(stint: Stint, recipe: HandleRecipe, part: str) -> None:
             - 0.015 * (Y + Z)
         )
         for each, (at, palm, _) in hands_round(figure, part, grip, point, lean=0.0):
-            stint.aim(each, weight, (at, palm, -across), "mouth")
+            stint.aim(each, weight, (at - 0.05 * ball * Y, palm, -across), "mouth", exact=not ball)
 
 
 def point_at(stint: Stint, recipe: PointRecipe) -> None:
