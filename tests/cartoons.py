@@ -4,10 +4,12 @@ import random
 import wave
 from fractions import Fraction
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 
+from c4c_blender.engine.body.grasps import grasps_of
 from c4c_blender.engine.body.pose import PoseOptions, pose_body
 from c4c_blender.engine.cartoon.planning.casting import stand_in
 from c4c_blender.engine.cartoon.planning.planner import plan_cartoon
@@ -15,6 +17,7 @@ from c4c_blender.engine.cartoon.reading.files import read_cartoon
 from c4c_blender.engine.cast.characters import character_names, rig_of
 from c4c_blender.engine.timeline.acted import ActedArrangement
 from c4c_blender.engine.timeline.entries import frame_at
+from c4c_blender.engine.timeline.figure import turned_by
 from c4c_blender.engine.timeline.path import Mount
 from c4c_blender.engine.timeline.role import role_of
 from c4c_blender.engine.timeline.scene import CameraCut, PlaceChange, SceneStart, Words
@@ -111,3 +114,39 @@ def write_wav(path, samples, rate=22050):
         file.setparams((1, 2, rate, 0, "NONE", ""))
         file.writeframes((samples * 32767).astype("<i2").tobytes())
     return path
+
+
+class Body:
+    """One actor of a played cartoon, on the stage, through some of its frames."""
+
+    def __init__(self, played, key, start, end):
+        role = played.roles[key]
+        self.figure = role.build.figure
+        self.rig, scale = self.figure.rig, self.figure.scale
+        acted = ActedArrangement(role, key, played.roles.get, self.rig, Mount(scale), FPS)
+        frames = frame_at(start, FPS), frame_at(end, FPS)
+        self.pose, motion = acted.pose(*frames, PoseOptions(facing="keep"))
+        times = motion.times + (frames[0] - 1) / 24
+        on_frames = np.isclose(times * 24, np.round(times * 24), atol=1e-4)
+        self._rows, self.times = np.flatnonzero(on_frames), times[on_frames]
+        x, y, self._headings = role.course.at(self.times).T
+        self._places = np.column_stack([x, y, np.maximum(role.course.heights(self.times), 0)])
+
+    def carried(self, link, points):
+        own = self.figure.scale * self.pose.carried(link, points)[self._rows]
+        return self._places[:, None] + turned_by(own, self._headings[:, None])
+
+    def skin(self, *stems):
+        links = (self.rig.links[name] for name in self.rig.named(*stems))
+        return [self.carried(link.name, link.skin) for link in links if len(link.skin)]
+
+    def grasp(self, part):
+        grasp = grasps_of(self.rig)[part]
+        return self.carried(grasp.link, grasp.point[None])[:, 0]
+
+
+def overlap(one, other):
+    """For each time, how deep two convex clouds (times, points, 3) are in each other."""
+    ways = np.array([it for it in product(range(-2, 3), repeat=3) if any(it)], float)
+    ways /= np.linalg.norm(ways, axis=1, keepdims=True)
+    return ((one @ ways.T).max(axis=1) - (other @ ways.T).min(axis=1)).min(axis=1)

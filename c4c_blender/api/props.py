@@ -32,7 +32,8 @@ from ..scene.stage.visibility import show_during
 from ..scene.timing import scene_rate
 from ..scene.typed import custom_properties
 from ..timeline.playing import carriers, from_body_space, played
-from .performers import Performer, frames_played
+from ..timeline.scene import timeline_of
+from .performers import Performer, cast_of, frames_played
 
 PROP = "c4c_prop"  # on a prop's object: the key by which entries know it
 SIZE = "c4c_prop_size"  # on a model of the user's
@@ -52,6 +53,16 @@ def measure_models(scene: Scene, cartoon: Cartoon) -> dict[str, Point3]:
             located = (replace(each, where=thing.where, source="") for each in error.problems)
             raise InputError(located).within(cartoon.source) from error
     return sizes
+
+
+def restage_props(scene: Scene) -> list[str]:
+    """After an edit of who holds what. Lists what the user had changed."""
+    if not (timeline := timeline_of(scene)).all(PropPlaced):
+        return []
+    upkeep = Upkeep(scene, "prop")
+    stage_props(upkeep, timeline, cast_of(scene))
+    scene.frame_set(scene.frame_current)
+    return upkeep.close()
 
 
 def stage_props(

@@ -8,8 +8,10 @@ from ..api.cartoons import (
     update_cartoon,
 )
 from ..api.export import export_timeline
+from ..api.holding import fix_to_hand, hold, put_down
 from ..api.licences import notice_for_scene
 from ..api.performers import frames_played, performers_in
+from ..api.props import restage_props
 from ..api.rendering import render_shot, render_steps
 from ..api.sprites import export_sprites
 from ..api.staging import (

@@ -28,7 +28,14 @@ from .typed import Context, Scene, custom
 _MODULES = (
     *("preferences", "widgets", "character.adding", "library.baking", "library.dropping"),
     *("library.operators", "blocks.operators", "library.browser", "moves.panel", "moves.acting"),
-    *("moves.adding", "moves.settings", "moves.lesson", "blocks.panel", "moves.files"),
+    *(
+        "moves.adding",
+        "moves.holding",
+        "moves.settings",
+        "moves.lesson",
+        "blocks.panel",
+        "moves.files",
+    ),
     *("character.changing", "character.panel"),
     *("character.rig_operators", "character.rig", "cartoon.operators", "cartoon.panel"),
     *("shot.rendering", "shot.panel", "shot.timeline", "export", "sprites"),

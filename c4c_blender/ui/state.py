@@ -140,21 +140,26 @@ def run(context: Context, change: Callable[[Object], Outcome]) -> Outcome:
 
 
 def edit(scene: Scene, armature: Object, change: Callable[[Object], Outcome]) -> Outcome:
-    """In a staged scene, captions and voices follow the character's lines."""
+    """In a staged scene, captions and voices follow the character's lines, and props its hands."""
     forget_drawn()
-    staged = None if core.was_rearranged(armature) else _lines_of(armature)
+    was_rearranged = core.was_rearranged(armature)
+    lines, handlings = (
+        None if was_rearranged else _of_kind(armature, it) for it in ("line", "handle")
+    )
     outcome = change(armature)
-    if _lines_of(armature) != staged and outputs.is_staged(scene):
-        try:
+    try:
+        if _of_kind(armature, "line") != lines and outputs.is_staged(scene):
             outputs.stage_words(scene)
-        except InputError as error:  # the change itself was made, and can be undone
-            outcome.warnings += error.problems
+        if _of_kind(armature, "handle") != handlings:
+            outcome.warnings += outputs.kept_warnings(outputs.restage_props(scene))
+    except InputError as error:  # the change itself was made, and can be undone
+        outcome.warnings += error.problems
     return outcome
 
 
-def _lines_of(armature: Object) -> list[object]:
+def _of_kind(armature: Object, kind: str) -> list[object]:
     entries = core.entries_of(armature)
-    return [(e.recipe, e.start) for e in entries if e.recipe.kind == "line" and not e.muted]
+    return [(e.recipe, e.start) for e in entries if e.recipe.kind == kind and not e.muted]
 
 
 def from_widget(write: Callable[[Context], Outcome | None]) -> None:

@@ -9,8 +9,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..body import rotations
-from ..body.grasps import MOUTH
+from ..body.grasps import MOUTH, grasps_of
 from ..body.links import outward_of
+from ..body.rig import Rig
 from ..body.rotations import X, Y, Z, about, between, blend, cross, multiply, rotate, unit
 from ..language.curves import smoothstep
 from ..timeline.business.carrying import BEHIND, HANDS, Demands, from_the_mouth
@@ -71,6 +72,18 @@ def grip_of(prop: Prop) -> Grip:
     x, y, z = (rest.places + rotate(rest.turns, np.array(held.grip)))[0].tolist()
     size, point, sip, lain = map(_rounded, (held.size, held.grip, held.sip, (x, y, z)))
     return Grip(held.carry or "both", size, point, round(held.girth, 4), sip, held.upright, lain)
+
+
+def fixed_in(rig: Rig, part: str, grip: Grip, scale: float) -> Floats:
+    """From a prop's own space, in metres, to the rest pose of a hand or a mouth that has it."""
+    grasp, matrix = grasps_of(rig)[part], np.eye(4)
+    axis, point = grasp.palm, grasp.point + from_the_mouth(grip) / scale
+    if part != MOUTH:
+        axis = outward_of(part) * cross(grasp.palm, grasp.fingers)
+        point = grasp.point + (grip.girth / scale + grasp.thickness) * grasp.palm
+    matrix[:3, :3] = rotations.to_matrices(_along(axis[None], grasp.fingers[None]))[0] / scale
+    matrix[:3, 3] = point - matrix[:3, :3] @ grip.point
+    return matrix
 
 
 def flight_seconds(metres: float) -> float:

@@ -30,6 +30,8 @@ _AHEAD = "@ahead"  # an enum's item needs a name
 _SHOWN = {
     "walk": ("gait", "to", "turns"),
     "turn": ("heading",),
+    "step": ("to", "heading"),
+    "perch": ("to", "heading"),
     "mark": ("at", "heading", "appears"),
     "mood": ("look", "strength"),
     "gaze": ("target",),
@@ -90,9 +92,13 @@ def _write(field: str) -> Write[Any]:
             return None
         if isinstance(value, tuple):
             value = tuple(map(as_typed, value))
-        # A way round others was planned for the old spot.
+        # A way round others was planned for the old spot, and a place to watch for the old target.
         changes = {field: as_typed(value) if isinstance(value, float) else value}
-        return state.change_recipe(context, **changes, **({"via": ()} if field == "to" else {}))
+        stale = {"to": ("via", ()), "target": ("at", None)}.get(field)
+        stales = (
+            dict([stale]) if stale and hasattr(state.required(context).recipe, stale[0]) else {}
+        )
+        return state.change_recipe(context, **changes, **stales)
 
     return write
 
@@ -138,7 +144,8 @@ def _targets(context: Context) -> Items:
     """With the selected gaze's own, who may have left the scene."""
     key, known = _read("target")(context), targets(context)
     gone = key and all(item[0] != key for item in known)
-    return [*known, (key, f"{key} (missing)", "")] if key and gone else known
+    label = str(key) if _read("at")(context) else f"{key} (missing)"
+    return [*known, (key, label, "")] if key and gone else known
 
 
 class C4C_Entry(bpy.types.PropertyGroup):

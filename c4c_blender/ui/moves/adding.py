@@ -36,6 +36,7 @@ class C4C_MT_add_entry(Menu):
         layout.operator("c4c.add_line", text="Line…", icon=ICONS["line"])
         layout.operator_menu_enum("c4c.add_mood", "look", text="Mood", icon=ICONS["mood"])
         layout.menu("C4C_MT_add_gaze", icon=ICONS["gaze"])
+        layout.operator("c4c.put_down", text="Put Down at the 3D Cursor", icon=ICONS["handle"])
         layout.separator()
         for appears, verb in ((False, "Stand"), (True, "Enter")):
             text = f"{verb} at the 3D Cursor"

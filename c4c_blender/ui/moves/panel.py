@@ -32,6 +32,11 @@ ICONS: dict[str, IconItems] = {
     "mood": "MONKEY",
     "gaze": "HIDE_OFF",
     "line": "SPEAKER",
+    "step": "TRACKING_FORWARDS",
+    "perch": "SORT_DESC",
+    "handle": "VIEW_PAN",
+    "touch": "COMMUNITY",
+    "point": "FORWARD",
 }
 _MOST_QUESTIONS = 3
 
@@ -52,6 +57,7 @@ class C4C_PT_moves(Panel):
             hint(layout, context, f"{_why_empty(armature)} Pick a move above and press Play.")
         if armature:
             layout.menu("C4C_MT_add_entry", icon="ADD")
+            layout.operator("c4c.hold_this", icon=ICONS["handle"])
         if context.mode.startswith("EDIT"):
             hint(layout, context, "Leave Edit mode to see and adjust moves.")
         problems_box(layout, context, state.notices[:2])
