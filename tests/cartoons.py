@@ -147,6 +147,29 @@ class Body:
 
 def overlap(one, other):
     """For each time, how deep two convex clouds (times, points, 3) are in each other."""
-    ways = np.array([it for it in product(range(-2, 3), repeat=3) if any(it)], float)
+    ways = np.array([it for it in product(range(-4, 5), repeat=3) if any(it)], float)
     ways /= np.linalg.norm(ways, axis=1, keepdims=True)
     return ((one @ ways.T).max(axis=1) - (other @ ways.T).min(axis=1)).min(axis=1)
+
+
+_BUSINESS = (
+    *("{a} gives the {thing} to {b}", "{a} takes the {thing}", "{a} puts down the {thing}"),
+    *("{a} throws the {thing} to {b}", "{a} throws the {thing}", "{a} points at the {thing}"),
+    *("{a} puts the {thing} on the table", "{a} eats the apple", "{a} drinks from the cup"),
+    *("{a} hugs {b}", "{a} shakes hands with {b}", "{a} high-fives {b}", "{a} pats {b}"),
+    *("{a} holds hands with {b}", "{a} sits on the sofa", "{a} sits at the table", "{a} gets up"),
+    *("{a} lies on the bed", "{a} falls asleep", "{a} leaves", "{a} enters", "{a} walks to {b}"),
+    *("{a} sits next to {b}", "{a} opens the door", "{a} claps", "{a} backs away from {b}"),
+)
+
+
+def busy_script(seed, lines=16):
+    """Props, contact and furniture, in an order that no writer would choose."""
+    chance = random.Random(seed)
+    names = NAMES[: 2 + seed % 3]
+    script = ["Cast: " + ", ".join(f"{n} ({chance.choice(character_names())})" for n in names)]
+    script.append("Place: " + chance.choice(("room", "kitchen", "bedroom", "park", "beach")))
+    for _ in range(lines):
+        (a, b), thing = chance.sample(names, 2), chance.choice(("cup", "ball", "box", "bag"))
+        script.append("[" + chance.choice(_BUSINESS).format(a=a, b=b, thing=thing) + "]")
+    return "\n".join(script)

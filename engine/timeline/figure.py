@@ -28,10 +28,17 @@ class Shape:
 
     solids: tuple[Floats, ...]  # the outermost points of each link, but for those of free arms
     roots: dict[str, Floats]  # where each grasp reaches from: a shoulder, or the mouth itself
-    trunk: Floats
-    head: Floats
-    skull: Floats  # without a snout or a hat
+    trunk_skin: Floats
+    head_skin: Floats
     rump: float  # how high it is
+
+    @cached_property
+    def trunk(self) -> Floats:
+        return _box(self.trunk_skin)
+
+    @cached_property
+    def head(self) -> Floats:
+        return _box(self.head_skin)
 
     @cached_property
     def box(self) -> Floats:
@@ -89,16 +96,14 @@ class Figure:
             for part, it in grasps_of(rig).items()
         }
 
-        def box(*stems: str) -> Floats:
-            return _box(np.concatenate([skins[name] for name in rig.named(*stems)]))
+        def skin_of(*stems: str) -> Floats:
+            return np.concatenate([skins[name] for name in rig.named(*stems)])
 
-        link, centre, radii, _ = head_of(rig)
-        skull = scale * (pose.carried(link, centre[None])[0] + [-radii, radii])
-        trunk = box("hips", "torso", *(("head",) if self.is_a_ball else ()))
+        trunk = skin_of("hips", "torso", *(("head",) if self.is_a_ball else ()))
         solids = tuple(skin for name, skin in skins.items() if name not in arms)
         roots = {part: scale * point for part, point in roots.items()}
-        rump = float((box("hips") if rig.legs else trunk)[0, 2])
-        return Shape(solids, roots, trunk, box("head"), skull, rump)
+        rump = float((skin_of("hips") if rig.legs else trunk)[:, 2].min())
+        return Shape(solids, roots, trunk, skin_of("head"), rump)
 
 
 def standing_skin(rig: Rig) -> Floats:

@@ -48,9 +48,9 @@ class Contacts:
         seconds, (x, y) = max(block.seconds or SECONDS[gesture], 1.0), one.role.course.mark
         early = 0.3
         if (closer := options[way].closer) and one.is_up and gesture == "hug":
-            there = one.step(time + 0.2, (x + way * closer, y), one.role.course.heading)
+            there = one.step(time + 0.3, (x + way * closer, y), one.role.course.heading)
             seconds = max(seconds, 2 * (there - time) + 1.2)
-            early = there - time + 0.15
+            early = there - time + 0.05
         if gesture == "hold_hands" and block.seconds is None:
             self._joined[one.key, other.key] = time
             one.is_pinned = other.is_pinned = True
@@ -119,9 +119,13 @@ class Contacts:
         if other.is_up and y != other.role.course.mark[1]:
             other.approach(time, (x, y), theirs)
         other.watch(time, one.key)
-        end = one.approach(time, point, heading + way * swerve)
+        heading += way * swerve
+        short = _room_to_turn(one, other, way, theirs) - options[way].apart
+        end = one.approach(time, (point[0] - way * short * (short > 0.05), point[1]), heading)
         if other.is_up:
             end = max(end, other.approach(max(time, end - 0.6), (x, y), theirs))
+        if short > 0.05:
+            end = one.step(end, point, heading)
         return end, way
 
     def _play(
@@ -143,6 +147,15 @@ class Contacts:
             point = (across + way * (abs(point[0] - across) - _AFTERWARDS), y)
         heading = self._blocking.heading_toward(one.key, -way)
         return max(one.step(time - early, point, heading), time)
+
+
+def _room_to_turn(one: Actor, other: Actor, way: int, theirs: float) -> float:
+    """A snout sweeps wide as its owner walks up and turns."""
+    shapes = [each.role.build.figure.shape(each.posture) for each in (one, other)]
+    walks = abs(one.role.course.mark[0] - other.role.course.mark[0]) > 1.5
+    ours = way * 90.0 if walks else round(one.role.course.heading)
+    headings = (round(other.role.course.heading), theirs)
+    return max(room_between(shapes[0], ours, shapes[1], each, way) for each in headings)
 
 
 def _part_in(gesture: Gesture, other: Actor, leads: bool, seconds: float) -> TouchRecipe:

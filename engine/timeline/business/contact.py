@@ -22,7 +22,7 @@ from .stint import Party, Stint, envelope
 SECONDS: dict[Gesture, float] = {
     "hug": 2.9,
     "shake_hands": 2.2,
-    "high_five": 1.3,
+    "high_five": 1.6,
     "pat": 2.0,
     "hold_hands": 1.4,
 }
@@ -32,8 +32,11 @@ _GAP = {"hug": 0.005, "shake_hands": 0.12, "high_five": 0.2, "pat": 0.15, "hold_
 _SPAN = {"hug": 0.0, "shake_hands": 0.8, "high_five": 0.7, "pat": 0.0, "hold_hands": 0.55}
 _EASE = 0.45
 _WORTH_A_STEP = 0.04
+_WATCHING = 30.0  # degrees from the camera
 _HEADS_APART = 17.0  # degrees that each head tips away in a hug
 _LOWEST_CROUCH = 0.5  # in leg lengths
+_SNUG = 0.96  # flat planes stand a little off a round body
+_FACES = np.array([it for it in product(range(-2, 3), repeat=3) if any(it)], float)
 _WAYS = unit(np.array(list(product((1, 2, 4), range(-4, 5), range(-4, 5))), float))
 
 
@@ -59,12 +62,15 @@ class Spacing:
 def spacing(gesture: Gesture, one: Side, other: Side) -> Spacing:
     headings = [_heading(gesture, each) for each in (one, other)]
     pairs = ((one, other), (other, one))
-    shapes = [each.figure.shape(each.posture, _bearing(gesture, each, to)) for each, to in pairs]
-    at_ease = [each.figure.shape(each.posture) for each in (one, other)]
-    close, apart = (
-        room_between(each[0], headings[0], each[1], headings[1], one.way) + _GAP[gesture]
-        for each in (shapes, at_ease)
-    )
+    stages = [  # from at ease to the full bearing, as a rearing head sweeps forward on its way
+        [
+            each.figure.shape(each.posture, _on_the_way(gesture, each, to, share))
+            for each, to in pairs
+        ]
+        for share in (0.0, 0.3, 0.6, 1.0)
+    ]
+    rooms = [room_between(a, headings[0], b, headings[1], one.way) for a, b in stages]
+    shapes, close, apart = stages[-1], rooms[-1] + _GAP[gesture], max(rooms) + _GAP[gesture]
     span = 0.0
     for (each, to), shape, heading in zip(pairs, shapes, headings, strict=True):
         part = _part(gesture, each, to)
@@ -108,7 +114,7 @@ def _bearing(gesture: Gesture, side: Side, other: Side) -> Bearing:
     bearing = _upright(side)
     mine = figure.shape(side.posture, bearing).roots[_part(gesture, side, other)][2]
     theirs = other.figure.shape(other.posture, () if gesture == "pat" else _upright(other))
-    level = theirs.skull[1, 2] if gesture == "pat" else theirs.roots[_part(gesture, other, side)][2]
+    level = theirs.head[1, 2] if gesture == "pat" else theirs.roots[_part(gesture, other, side)][2]
     slack = {"hug": 0.1, "hold_hands": 0.9}.get(gesture, 0.5) * figure.reach(
         _part(gesture, side, other)
     )
@@ -119,6 +125,17 @@ def _bearing(gesture: Gesture, side: Side, other: Side) -> Bearing:
         bearing += (("roll:head", -side.way * _HEADS_APART), ("pitch:head", 0.5 * _HEADS_APART))
         bearing += (("twist:head", -side.way * 22.0),)
     return bearing
+
+
+def _on_the_way(gesture: Gesture, side: Side, other: Side, share: float) -> Bearing:
+    """That share of its bearing, over a head that is turned to watch the other."""
+    turned = side.way * _WATCHING - _heading(gesture, side)
+    before = {"twist:head": turned * (0.6 if side.figure.is_a_ball else 1.0)}
+    full = {
+        name: share * value + (1 - share) * before.get(name, 0.0)
+        for name, value in _bearing(gesture, side, other)
+    }
+    return tuple((name, value) for name, value in (before | full).items() if value)
 
 
 def _upright(side: Side) -> Bearing:
@@ -148,21 +165,23 @@ def touch(
     me, gesture = stint.me, recipe.gesture
     own = Side(me.figure, me.posture, way, recipe.leads, full)
     their = Side(other.figure, other.posture, -way, not recipe.leads, theirs)
-    bearings = _bearing(gesture, own, their), _bearing(gesture, their, own)
-    players = [
-        _Player(
-            party, party.figure.shape(party.posture, bearing), _part(gesture, *sides), sides[0].way
-        )
-        for party, bearing, sides in zip(
-            (me, other), bearings, ((own, their), (their, own)), strict=True
-        )
-    ]
     ease = min(_EASE, stint.seconds / 3)
-    weight = stint.swell(ease, ease)
-    for name, value in bearings[0]:
+    weight, bearing = stint.swell(ease, ease), _bearing(gesture, own, their)
+    for name, value in bearing:
         stint.blend(name, value, weight)
+    if "reared" in dict(bearing):  # a paw leaves the floor before it reaches
+        late = 0.55 * ease
+        weight = envelope(
+            stint.times, late, late + ease, stint.seconds - late - ease, stint.seconds - late
+        )
     if gesture in _GESTURES:
-        _GESTURES[gesture](stint, players[0], players[1], recipe.leads, weight, full)
+        players = _player(gesture, me, own, their), _player(gesture, other, their, own)
+        _GESTURES[gesture](stint, *players, recipe.leads, weight, full)
+
+
+def _player(gesture: Gesture, party: Party, side: Side, other: Side) -> _Player:
+    shape = party.figure.shape(party.posture, _on_the_way(gesture, side, other, 1.0))
+    return _Player(party, shape, _part(gesture, side, other), side.way)
 
 
 def _between(me: _Player, other: _Player) -> Floats:
@@ -216,15 +235,20 @@ def _pat(stint: Stint, me: _Player, other: _Player, leads: bool, weight: Floats,
         stint.blend("blink", 1.0, 0.9 * stint.swell(0.2, 0.5, wait=0.4))
         stint.add("roll:tail", 22 * np.sin(2 * np.pi * 4 * stint.times) * weight)
         return
-    box = other.shape.head if other.party.figure.rig.is_humanlike else other.shape.skull
-    out = unit(-me.way * 0.7 * X - 0.2 * Y + 0.7 * Z)[None]
-    too_high = box[1, 2] + other.party.places[0, 2] > me.shoulder[0, 2] + 0.6 * me.reach
-    if too_high and other.party.figure.rig.is_humanlike:
+    head, highest = (
+        other.shape.head[:, 2] + other.party.places[0, 2],
+        me.shoulder[0, 2] + 0.6 * me.reach,
+    )
+    rise = np.clip((highest - head.mean()) / (np.ptp(head) / 2), -1.0, 0.8)
+    out = unit(np.sqrt(1 - rise**2) * (-me.way * X - 0.25 * Y) + rise * Z)[None]
+    if head[1] > highest and other.party.figure.rig.is_humanlike:  # on the shoulder
         out = unit(-me.way * X - 0.3 * Y + 0.5 * Z)[None]
-        point = other.shoulder + 0.2 * other.reach * out
+        point = other.shoulder + 0.13 * other.reach * out
+    elif rise > -0.6:
+        point = _on(other.party, other.shape.head_skin, out)
     else:
-        out = unit(out - 0.35 * too_high * Z)
-        point = _on(other.party, box, out)
+        out = unit(-me.way * X - 0.5 * Y - 0.2 * Z)[None]
+        point = _on(other.party, other.shape.trunk_skin, out)
     point = point + 0.16 * me.reach * taps[:, None] * out
     _meet(stint, me, weight, (point, -out, me.way * X + 0.8 * Z[None]), "relaxed")
 
@@ -241,13 +265,15 @@ def _hug(stint: Stint, me: _Player, other: _Player, leads: bool, weight: Floats,
         level = arm.shoulder[:, 2] - (0.1 if leads else 0.45) * arm.reach
         rise = np.clip((level - middle) / half, -0.6, 0.55)[:, None]
         out = unit(depth * Y - 0.45 * me.way * X) * np.sqrt(1 - rise**2) + rise * Z
-        point = _on(other.party, trunk, out)
+        point = _on(other.party, other.shape.trunk_skin, out * np.ptp(trunk, axis=0))
         _meet(stint, arm, weight, (point, -out * (1, 1, 0), me.way * X[None]), "relaxed")
 
 
-def _on(party: Party, box: Floats, way: Floats) -> Floats:
-    """The point of the egg in a box that lies in this way from its middle, on the stage."""
-    return party.on_stage(box.mean(axis=0) + party.own_way(way) * np.ptp(box, axis=0) / 2)
+def _on(party: Party, skin: Floats, way: Floats) -> Floats:
+    """Where a line from the middle of a skin leaves it, on the stage."""
+    middle, way = (skin.min(axis=0) + skin.max(axis=0)) / 2, party.own_way(way)
+    planes = _FACES / np.maximum(((skin - middle) @ _FACES.T).max(axis=0), 1e-6)[:, None]
+    return party.on_stage(middle + _SNUG * way / (way @ planes.T).max(axis=1, keepdims=True))
 
 
 _GESTURES: dict[Gesture, Callable[[Stint, _Player, _Player, bool, Floats, str], None]] = {
