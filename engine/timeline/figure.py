@@ -10,7 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..body.aiming import follow_aims
 from ..body.grasps import MOUTH, grasps_of, holds_in_hands
-from ..body.hand_places import head_of, is_a_ball
+from ..body.hand_places import is_a_ball
 from ..body.kinematics import Pose
 from ..body.pose import PoseOptions, pose_body
 from ..body.rig import Rig

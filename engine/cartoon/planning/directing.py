@@ -38,7 +38,7 @@ class Director:
         self._contacts = Contacts(self.actors, blocking)
         self.handling = Handling(self.actors, blocking, self._things, self._contacts)
         self.resting = Resting(self.actors, blocking)
-        self._entrances = Entrances(blocking)
+        self._entrances = Entrances(self.actors, blocking)
         self._last_mentions = last_mentions(body)
         self._where = Where()  # of the block that is playing
         self._acted = 0  # how many entries its actor had before those of that block

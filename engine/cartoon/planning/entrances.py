@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Mapping
 
 import numpy as np
 
 from ...playback.mix import Cue
-from ...timeline.recipes import GazeRecipe, MarkRecipe, PointRecipe, WalkRecipe
+from ...timeline.recipes import GazeRecipe, MarkRecipe, Point, PointRecipe, WalkRecipe
 from ..model import Enter, Exit, Swing
 from .actors import SIDES, Actor
 from .blocking import Blocking
+from .bystanders import make_way
 from .doors import SWING, Doors, doorway
 from .furniture import Piece
 
@@ -19,8 +21,8 @@ _OPENS_AT = 1.9  # metres from a door, for someone on the way out
 
 
 class Entrances:
-    def __init__(self, blocking: Blocking) -> None:
-        self._blocking, self.doors = blocking, Doors()
+    def __init__(self, actors: Mapping[str, Actor], blocking: Blocking) -> None:
+        self._actors, self._blocking, self.doors = actors, blocking, Doors()
 
     def enter(self, actor: Actor, block: Enter, time: float) -> float:
         blocking, role, key = self._blocking, actor.role, actor.key
@@ -36,6 +38,7 @@ class Entrances:
         start, via = blocking.wing(key, side, time, point[1]), []
         if door:
             way, time = doorway(door, role.build), self.doors.turn_at(door, time)
+            self._clear(actor, way.porch, time)
             start = way.behind if hidden else (start[0], way.behind[1])
             via = [way.porch] if hidden else [way.behind, way.porch]
         marked, added = len(role.added), role.added
@@ -73,6 +76,7 @@ class Entrances:
             return end
         way, hidden = doorway(door, actor.role.build), door.prop.door and door.prop.door.beyond
         wing = blocking.wing(key, blocking.side_of(door.at[0]), time, way.behind[1])
+        self._clear(actor, way.porch, time)
         to, last = (way.behind, [way.porch]) if hidden else (wing, [way.porch, way.behind])
         end = actor.walk(time, to, cue, None, block.where, last=last)
         opens, through = self._near(actor, door, time, end)
@@ -90,6 +94,7 @@ class Entrances:
             half = door.prop.size[0] / 2
             time = actor.stand(max(time, actor.free_at))
             spot = door.on_stage(half + 0.25, -0.35 - 0.6 * actor.role.build.radius)[:2]
+            self._clear(actor, spot, time)
             time = actor.approach(time, spot, door.heading - 100.0)
             handle = door.on_stage(half - 0.25, -0.1, 0.9)
             time = actor.work(time, PointRecipe(at=handle, seconds=1.1)) - 0.6
@@ -111,6 +116,11 @@ class Entrances:
         if door:
             self._blocking.show(door)
         return door
+
+    def _clear(self, actor: Actor, spot: Point, time: float) -> None:
+        if not self._blocking.has_room(actor.key, spot):
+            span = spot[0] - actor.role.build.radius, spot[0] + actor.role.build.radius
+            make_way(self._actors, self._blocking, span, [actor.key], time)
 
     def _near(self, actor: Actor, door: Piece, start: float, end: float) -> tuple[float, float]:
         """The first and the last moment of a walk at which the door must be open."""
