@@ -54,7 +54,7 @@ def stage_cameras(
         name = replace(shot.cut, on=on).title if marked else "Camera"
         counts[shot.scene, name] += 1
         key = f"camera {shot.scene} {name} {counts[shot.scene, name]}"
-        view = shot.scene, shot.framing, shot.path, shot.jolts
+        view = shot.scene, shot.framing, shot.path, shot.jolts, shot.captions_on_top
         if view not in cameras:
             make, place = partial(new_camera, name, home), partial(film, shot=shot, fps=fps)
             cameras[view] = upkeep.have(key, "", make, place)[0]

@@ -22,6 +22,7 @@ from ..engine.timeline.scene import Playing, Rewording, Words
 from ..output.pictures import png_bytes
 from ..output.render.lettering import Letterer, letterer
 from ..scene.stage import captions
+from ..scene.stage.camera import raised_captions
 from ..scene.stage.captions import Part, keep_subtitles
 from ..scene.stage.keys import set_keys
 from ..scene.stage.overlays import popping
@@ -163,26 +164,28 @@ def _reworded_note(which: _Which, text: str, applies: bool) -> str:
 def _hang(scene: Scene, shown: Mapping[_Which, Words]) -> list[str]:
     upkeep, aspect = Upkeep(scene, "caption", "text "), aspect_of(scene)
     cards = subtitles.cards_for_each(shown.values(), aspect)
-    screen = cache(partial(screen_of, scene))
+    screen, is_raised = cache(partial(screen_of, scene)), raised_captions(scene)
     with ExitStack() as stack:
         pen = cache(lambda: stack.enter_context(letterer()))
         for (written, number), words in shown.items():
             texts = [card.text for card in cards[words]]
-            for index, card in enumerate(cards[words]):
+            for index, planned in enumerate(cards[words]):
+                frames = frames_between(planned.start, planned.end, scene_rate(scene))
+                card = replace(planned, raised=not planned.row and is_raised(sum(frames) / 2))
                 hung = _Caption(upkeep, card, Part(written, number, index, texts), words, pen)
                 key = f"{'text' if words.on_screen else 'caption'} {number} {written}"
                 place = partial(hung.place, screen())
                 found = upkeep.have(key + f"\n{index}" * bool(index), hung.source, hung.make, place)
                 for obj in filter(captions.part_of, found):  # also one that the user has moved
                     hung.letter(obj)
-                show_during(found, [frames_between(card.start, card.end, scene_rate(scene))])
+                show_during(found, [frames])
     kept = upkeep.close()
     drop_bare_screen(scene)
     return kept
 
 
 class _Caption:
-    """One card. Its origin is on the baseline of its last line, or of a large one's first."""
+    """One card. Its origin is on the baseline of its last line, or of its first if at the top."""
 
     def __init__(
         self, upkeep: Upkeep, card: Card, part: Part, words: Words, pen: Callable[[], Letterer]
@@ -199,11 +202,12 @@ class _Caption:
         self._is_text = captions.can_be_text(card.text)
         kind = "Text" if words.on_screen else "Caption"
         self._name = "Title" if words.is_title else f"{kind} {' '.join(card.text[:14].split())}"
+        self._from_top = card.title or card.raised
         pixels = 0 if self._is_text else self._scene.render.resolution_y
-        self.source = (round(self._aspect, 4), pixels, card.scale, card.title)
+        self.source = (round(self._aspect, 4), pixels, card.scale, card.title, card.raised)
 
     def make(self) -> list[Object]:
-        style = self._size, _WIDEST * self._aspect, _COLOURS[self._card.title], self._card.title
+        style = self._size, _WIDEST * self._aspect, _COLOURS[self._card.title], self._from_top
         data = captions.text_curve(self._name, *style) if self._is_text else self._picture()
         caption = bpy.data.objects.new(self._name, data)
         captions.note_part(caption, self._part)
@@ -229,7 +233,7 @@ class _Caption:
 
     def _origin(self) -> float:
         """How far above the card's foot."""
-        if self._card.title:
+        if self._from_top:
             return subtitles.height_of(self._card, self._aspect) - _ASCENT * self._size
         return _BASELINE * self._size
 

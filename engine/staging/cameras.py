@@ -26,6 +26,8 @@ _WIDE_ACROSS = 0.88  # the most of a wide shot's width that the cast takes
 _WIDE_MARGIN, _WIDE_FLOOR = 0.02, 0.12
 _FLOOR_UPRIGHT = 0.2  # more floor, which brings a small cast toward the middle
 _ROUND_A_WALKER = 1.5  # of the tallest character
+_UNDER_A_CAPTION = 0.03
+_FLEETING = 1.0  # seconds
 _SIMILAR = 1.22  # a cut that changes the size by less than this looks like a jolt
 _PUSH, _LEAST_PUSH, _PULL = 0.7, 0.88, 1.35
 _PANS = {"left": (-0.45, 0.0), "right": (0.45, 0.0), "up": (0.0, 0.4), "down": (0.0, -0.3)}
@@ -39,6 +41,7 @@ class FramedShot:
     scene: int
     path: tuple[tuple[float, Framing], ...] = ()  # times and framings, to ease between
     jolts: tuple[tuple[float, float, float], ...] = ()  # times, and offsets across and up
+    captions_on_top: bool = False
 
     @property
     def framings(self) -> tuple[Framing, ...]:
@@ -102,11 +105,15 @@ class _SceneFramer:
 
     def shots(self, cuts: Sequence[CameraCut]) -> list[FramedShot]:
         shots: list[FramedShot] = []
-        for cut, end in zip(cuts, [*(each.start for each in cuts[1:]), self._end], strict=True):
+        for cut, after in pairwise([*cuts, CameraCut(self._end)]):
+            end = after.start
             if cut.glides:
                 shots.append(self._glided(cut, end, shots[-1].framing if shots else self._master))
                 continue
-            shot = (self._followed if cut.move else self._still)(cut, end)
+            if after.move == "pull_out" and end - cut.start < _FLEETING:
+                shot = self._set_off_from(cut, end)
+            else:
+                shot = (self._followed if cut.move else self._still)(cut, end)
             if shots and _jolts(shots[-1], shot):
                 before, cut = shots.pop().cut, shot.cut
                 wide = "wide" in (before.shot, cut.shot)
@@ -173,13 +180,37 @@ class _SceneFramer:
         on = [key for key in cut.on if key in composer.seen and cut.shot != "wide"]
         wide = self._wide(composer, list(filter(is_thing, on)))
         largest = math.inf if cut.asked else wide.height / _SIMILAR
+        if on and cut.asked and cut.shot == "close":
+            return self._close(composer, cut, end, on)
         if on and (framing := composer.composed(cut.shot, on, largest)):
             return FramedShot(cut, end, framing, self._number)
         return FramedShot(replace(cut, shot="wide", on=(), move=None), end, wide, self._number)
 
+    def _set_off_from(self, cut: CameraCut, end: float) -> FramedShot:
+        """The camera is about to leave this framing, so a neighbour at its edge does no harm."""
+        composer = replace(self._composer(cut.start, end), tight=True)
+        if on := [key for key in cut.on if key in composer.seen]:
+            return FramedShot(cut, end, composer.fitted(composer.wanted(cut.shot, on)), self._number)
+        return self._still(cut, end)
+
+    def _close(self, composer: Composer, cut: CameraCut, end: float, on: list[str]) -> FramedShot:
+        """To stay as close as was asked, its captions go to the top if hands are at the bottom."""
+        composer, room = replace(composer, tight=True), composer.room
+        low = composer.composed("close", on, math.inf) or self._master
+        own = (
+            not e.row and e.start > cut.start - INSTANT and e.end < end + INSTANT
+            for e in composer.cards
+        )
+        if room.below and not (room.above or room.right) and all(own):
+            raised = replace(composer, cards=(), room=Room(above=room.below + _UNDER_A_CAPTION))
+            high = raised.composed("close", on, low.height / _SIMILAR)
+            if high:
+                return FramedShot(cut, end, high, self._number, captions_on_top=True)
+        return FramedShot(cut, end, low, self._number)
+
     def _glided(self, cut: CameraCut, end: float, first: Framing) -> FramedShot:
         composer = self._composer(cut.start, end)
-        on = [key for key in cut.on if key in composer.seen]
+        on, on_top = [key for key in cut.on if key in composer.seen], False
         if cut.move == "pull_out":
             last = self._wide(composer)
             if last.height < _SIMILAR * first.height:
@@ -188,14 +219,17 @@ class _SceneFramer:
             across, up = _PANS[cut.side or "right"]
             panned = first.shifted(across * first.width, up * first.height)
             last = panned if cut.move == "pan" else first.scaled(_PUSH)
+        elif cut.move == "pan":
+            last = composer.composed(cut.shot, on, math.inf, first.height) or first
         else:
-            least = first.height * (cut.move == "pan")
-            last = composer.composed(cut.shot, on, math.inf, least) or first
-            if cut.move == "push_in" and last.height > _LEAST_PUSH * first.height:
+            close = self._close(composer, cut, end, on)
+            last, on_top = close.framing, close.captions_on_top
+            if last.height > _LEAST_PUSH * first.height:
+                on_top = False
                 heads = np.array([composer.seen[key].head for key in on]).reshape(-1, 2, 3)
                 last = composer.fitted(heads, _WIDE_MARGIN, _PUSH * first.height)
         path = (cut.start, first), (min(cut.start + cut.seconds, end), last)
-        return FramedShot(cut, end, last, self._number, path)
+        return FramedShot(cut, end, last, self._number, path, captions_on_top=on_top)
 
     def _followed(self, cut: CameraCut, end: float) -> FramedShot:
         composer = self._composer(cut.start, end)
@@ -218,9 +252,12 @@ class _SceneFramer:
         framing = replace(composer, seen=seen).composed("two", on, largest, least)
         if framing is None:
             return self._still(replace(cut, shot="wide"), end)
-        # Past the sides of the wide shot it would see the wings, where actors appear and vanish.
-        low, high = self._master.left - framing.left, self._master.right - framing.right
-        track = np.clip(track, min(low, (low + high) / 2), max(high, (low + high) / 2))
+        # It stops short of the wings in which someone appears or vanishes.
+        master = self._master
+        middles = np.concatenate([each.body[..., 0].mean(axis=1) for each in composer.seen.values()])
+        low = master.left - framing.left if middles.min() < master.left else -math.inf
+        high = master.right - framing.right if middles.max() > master.right else math.inf
+        track = np.clip(track, low, high) if low < high else np.full_like(track, (low + high) / 2)
         path = tuple((time, framing.shifted(x)) for time, x in without_rests(times, track))
         cut = cut if path else replace(cut, move=None)
         return FramedShot(cut, end, framing.shifted(track[-1]), self._number, path)

@@ -17,6 +17,7 @@ _MARGIN = 0.08
 _UNDER_THE_CHIN = {"close": 0.08, "two": 0.24}  # of the body's height, above the captions
 _HEADROOM, _HIGHEST_FLOOR = 0.16, 0.24  # in a tall picture
 _LEAD_ROOM = 0.07  # of the width, on the side that someone faces
+_A_GESTURE = 0.08  # of the body's height: how far it lifts a hand
 _ROUND_A_THING = 0.12  # metres
 _LARGEST_HELD, _OFF_THE_FLOOR = 0.9, 0.1  # metres
 _SHIFTS, _CHEAP_SHIFTS = 41, 26
@@ -30,6 +31,7 @@ class Composer:
     cards: Sequence[Card]
     room: Room
     aspect: float
+    tight: bool = False  # a close-up leaves out what the hands do
 
     def fitted(self, boxes: Floats, margin: float = _MARGIN, least: float = 0.0) -> Framing:
         """At least `least` high. Spare height goes to the bodies before it goes to the sky."""
@@ -50,7 +52,7 @@ class Composer:
         return bool((seen >= low - 1e-6).all() and (seen <= high + 1e-6).all())
 
     def wanted(self, shot: ShotKind, on: Sequence[str]) -> Floats:
-        return np.array([_wanted(key, self.seen[key], shot) for key in on])
+        return np.array([_wanted(key, self.seen[key], shot, self.tight) for key in on])
 
     def composed(
         self, shot: ShotKind, on: Sequence[str], largest: float, least: float = 0.0
@@ -74,7 +76,7 @@ class Composer:
             if all(map(is_thing, on)):
                 return framing
             if cropped:  # a head that cannot be left out is taken in
-                boxes[cropped] = _wanted(cropped, self.seen[cropped], shot)
+                boxes[cropped] = _wanted(cropped, self.seen[cropped], shot, True)
                 del others[cropped]
                 lead = 0.0
             elif hands := {k: v for k, v in self._captioned(framing).items() if k not in boxes}:
@@ -147,7 +149,7 @@ def _could_be_held(thing: Outline) -> bool:
     return bool(small and thing.body[:, 0, 2].max() > _OFF_THE_FLOOR)
 
 
-def _wanted(key: str, seen: Outline, shot: ShotKind) -> Floats:
+def _wanted(key: str, seen: Outline, shot: ShotKind, tight: bool) -> Floats:
     """The head, with as much of the body as this kind of shot needs."""
     head, body = seen.box(seen.head), seen.box(seen.body)
     if is_thing(key):
@@ -159,8 +161,11 @@ def _wanted(key: str, seen: Outline, shot: ShotKind) -> Floats:
         if not busy and chin >= 0.2 * seen.height:
             body[0, 2] = chin
         return body
-    if seen.hands is not None and (raised := seen.hands[..., 0, 2] > chin).any():
-        head = seen.box(np.concatenate([seen.head, seen.hands[raised]]))
-    head[0, 2] = chin
+    if seen.hands is not None:
+        heights = seen.hands[..., 0, 2]
+        lifted = heights > heights.min() + _A_GESTURE * seen.height
+        shown = (heights > chin) | (lifted & seen.acting[:, None] & (not tight))
+        head = seen.box(np.concatenate([seen.head, seen.hands[shown]]))
+    head[0, 2] = min(chin, head[0, 2])
     head[:, 0] += (-0.05 * seen.height, 0.05 * seen.height)
     return head

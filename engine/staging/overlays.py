@@ -41,7 +41,7 @@ class Overlays:
     def __init__(self, timeline: SceneTimeline, cards: Iterable[Card], aspect: float) -> None:
         self.aspect, cards = aspect, list(cards)
         self.captions = ByTime(card for card in cards if not card.title)
-        self._large = ByTime(card for card in cards if card.title)
+        self._large = ByTime(card for card in cards if card.title and not card.centred)
         self._inserts = ByTime(timeline.all(ShownPicture))
 
     def box_of(self, insert: ShownPicture) -> tuple[float, float, float, float]:

@@ -36,6 +36,8 @@ class Card:
     row: int = 0  # how many lines of other cards are under it
     scale: float = 1.0  # of the usual letters
     title: bool = False  # large, and at the top
+    centred: bool = False
+    raised: bool = False  # a caption at the top, away from the hands in a close-up
 
 
 def letter_size(aspect: float) -> float:
@@ -45,7 +47,9 @@ def letter_size(aspect: float) -> float:
 
 def foot_of(card: Card, aspect: float) -> float:
     """The share of the picture's height that is under a card."""
-    if card.title:
+    if card.centred:
+        return (1 - height_of(card, aspect)) / 2
+    if card.title or card.raised:
         return 1 - _TOP_MARGIN - height_of(card, aspect)
     return MARGIN + card.row * (LINE_HEIGHT + _PLATE) * letter_size(aspect)
 
@@ -63,7 +67,7 @@ def width_of(card: Card, aspect: float) -> float:
 
 def band(cards: Iterable[Card], aspect: float) -> float:
     """The share of the picture's height that these cards cover, from the bottom."""
-    low = (card for card in cards if not card.title)
+    low = (card for card in cards if not (card.title or card.raised))
     return max((foot_of(card, aspect) + height_of(card, aspect) for card in low), default=0.0)
 
 
@@ -75,7 +79,7 @@ def large_cards(words: Words, aspect: float) -> list[Card]:
         most = max(int(_MOST_FOR_LARGE / (size * LINE_HEIGHT)), 1)
         if len(lines) <= most:
             break
-    return _in_turn(words, lines, most, Card(0, 0, "", scale=scale, title=True))
+    return _in_turn(words, lines, most, Card(0, 0, "", scale=scale, title=True, centred=words.centred))
 
 
 def _in_turn(words: Words, lines: list[str], most: int, like: Card) -> list[Card]:

@@ -176,6 +176,7 @@ class Words(Lasting):
     text: str
     is_title: bool = False
     on_screen: bool = False  # part of the picture, so it shows even with no captions
+    centred: bool = False  # in a picture that has faded out
 
     @property
     def is_large(self) -> bool:

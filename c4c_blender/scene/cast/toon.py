@@ -12,8 +12,9 @@ from bpy.types import Curve, Material, Mesh, Node, NodeSocket, NodeTree, Object,
 from .. import materials
 from ..rigs.skin import meshes_of
 from ..shown import shown_with
-from ..stage.daylight import add_sun, needs_light
+from ..stage.daylight import DAYLIGHT, add_sun, needs_light
 from ..stage.render_settings import LIT_SAMPLES, use_samples
+from ..stage.upkeep import key_on
 
 _OUTLINE = 0.0055  # of the character's size
 _WELD = 1e-5
@@ -75,9 +76,10 @@ def light_if_needed(scene: Scene, armatures: Sequence[Object]) -> None:
     if not any(needs_light(obj) for armature in armatures for obj in shown_with(armature)):
         return
     use_samples(scene, LIT_SAMPLES)
-    for number, sun in enumerate(
-        () if any(obj.type == "LIGHT" for obj in scene.objects) else _SUNS
-    ):
+    lamps = [key_on(obj) for obj in scene.objects if obj.type == "LIGHT"]
+    # A sprite's studio has the stage's sun without its ambient light.
+    unfilled = lamps == [DAYLIGHT] and not (scene.cycles and scene.cycles.use_fast_gi)
+    for number, sun in enumerate(_SUNS[1:] if unfilled else () if lamps else _SUNS):
         add_sun(scene, *sun, f"lamp {number}")
 
 

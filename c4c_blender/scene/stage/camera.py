@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 import math
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import eq
@@ -23,6 +24,7 @@ from .upkeep import key_on
 # In picture heights. The floor is seen at a shallow angle, so the bottom of the picture meets it
 # far in front of the actors, and the camera must stand further off than that.
 _DISTANCE = 8.0
+_ON_TOP = "c4c_captions_on_top"  # on a camera
 _CUTS = "c4c_cuts"  # on the scene: each marker that was laid, as it was last seen
 
 
@@ -77,6 +79,15 @@ def film(camera: Object, shot: FramedShot, fps: Fraction) -> None:
     if not shot.path:
         aim(camera, shot.framing)
     camera.delta_location = (0.0, 0.0, 0.0)
+    custom_properties(camera)[_ON_TOP] = shot.captions_on_top
+
+
+def raised_captions(scene: Scene) -> Callable[[float], bool]:
+    """Tells whether the camera of a frame has its captions at the top."""
+    cuts = {marker.frame: marker.camera for marker in scene.timeline_markers if marker.camera}
+    frames = sorted(cuts)
+    raised = [False, *(bool(custom_properties(cuts[frame]).get(_ON_TOP)) for frame in frames)]
+    return lambda frame: raised[bisect_right(frames, frame)]
 
 
 def _position(framing: Framing) -> list[float]:

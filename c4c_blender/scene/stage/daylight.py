@@ -21,7 +21,7 @@ from .upkeep import KEY, is_made, key_on, note_made
 
 _SUN, _AMBIENT = 1.9, 0.45
 _NO_OCCLUSION = 1e-4  # metres
-_KEY = "daylight"
+DAYLIGHT = "daylight"
 _SURFACES = ("MESH", "CURVE", "FONT", "SURFACE", "META")
 _MATT = {"BSDF_PRINCIPLED", "BSDF_DIFFUSE", "BSDF_TRANSPARENT"}
 _SHINY = ("Metallic", "Transmission Weight", "Subsurface Weight")
@@ -33,7 +33,7 @@ def add_daylight(scene: Scene) -> None:
         if obj.visible_diffuse and obj.is_editable and _is_ours(obj):
             obj.visible_diffuse = obj.visible_glossy = False
     if not any(obj.type == "LIGHT" for obj in scene.objects):
-        add_sun(scene, materials.LIGHT, _SUN, _KEY)
+        add_sun(scene, materials.LIGHT, _SUN, DAYLIGHT)
     if scene.world is None and scene.cycles:
         scene.world = bpy.data.worlds.new("Daylight")
         with bpy.context.temp_override(scene=scene):  # Cycles tags the context's world
@@ -68,14 +68,14 @@ def lit_objects(scene: Scene) -> list[Object]:
 
 def one_ray_is_enough(scene: Scene, lit: list[Object]) -> bool:
     lamps = [key_on(obj) for obj in rendered_objects(scene) if obj.type == "LIGHT"]
-    if lamps != [_KEY] or not has_our_world(scene):
+    if lamps != [DAYLIGHT] or not has_our_world(scene):
         return False
     used = {slot.material for obj in lit for slot in obj.material_slots if slot.material}
     return not any(any(_reasons_for_rays(each)) for each in used)
 
 
 def has_our_world(scene: Scene) -> bool:
-    return scene.world is not None and key_on(scene.world) == _KEY
+    return scene.world is not None and key_on(scene.world) == DAYLIGHT
 
 
 def _reasons_for_rays(material: Material) -> Iterator[bool]:
@@ -102,7 +102,7 @@ def _is_ours(obj: Object) -> bool:
 def _set_up(ours: bpy.types.World) -> None:
     """Its grey is EEVEE's ambient light."""
     world: Any = ours  # the stubs lack Cycles
-    custom_properties(world)[KEY] = _KEY
+    custom_properties(world)[KEY] = DAYLIGHT
     world.color = (_AMBIENT,) * 3
     for node in world.node_tree.nodes if world.node_tree else ():
         if node.type == "BACKGROUND":

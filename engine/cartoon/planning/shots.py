@@ -82,7 +82,7 @@ class _Editor:
         elif opening and not cut.glides and cut.start - now.start < 0.5:
             cut = replace(cut, start=now.start)
         self._cut(cut)
-        self._just_asked, self._unseen = True, None
+        self._just_asked, self._unseen = cut.move != "follow", None
 
     def _change(self, beat: Beat) -> None:
         now = self.shots[-1]
@@ -107,7 +107,7 @@ class _Editor:
         age = beat.start - now.start
         if self._just_asked and beat.kind == "line":
             self._unseen = beat
-        self._just_asked &= beat.kind != "line" and age < _GLIMPSE and _covers(now, [beat])
+        self._just_asked = False
         active = [each for each in self._ongoing if not self._is_excused(each)]
         covered = _covers(now, active)
         if not active or (covered and now.asked and (_holds(now) or age < now.seconds + _GLIMPSE)):

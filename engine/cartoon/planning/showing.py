@@ -49,12 +49,12 @@ class Showing:
         self._read_by = words.end
 
     def text(self, block: model.OnScreen, time: float) -> float:
-        """It waits for the words before it."""
+        """It waits for the words before it. After a fade out it has the picture to itself."""
         start = max(self._opening(time), self._read_by)
         seconds = block.seconds or reading_seconds(block.text) + _NOTICE
-        self.words(Words(start, seconds, block.text, on_screen=True))
+        self.words(Words(start, seconds, block.text, on_screen=True, centred=self._dark is not None))
         self._plan.events.append(event_of(block, start, start + seconds))
-        return max(time, start)
+        return max(time, start + seconds * (self._dark is not None))
 
     def insert(self, block: model.Insert, time: float, subject: tuple[str, ...]) -> float:
         time = self.take_away(time)
