@@ -190,7 +190,9 @@ class _SceneFramer:
         """The camera is about to leave this framing, so a neighbour at its edge does no harm."""
         composer = replace(self._composer(cut.start, end), tight=True)
         if on := [key for key in cut.on if key in composer.seen]:
-            return FramedShot(cut, end, composer.fitted(composer.wanted(cut.shot, on)), self._number)
+            return FramedShot(
+                cut, end, composer.fitted(composer.wanted(cut.shot, on)), self._number
+            )
         return self._still(cut, end)
 
     def _close(self, composer: Composer, cut: CameraCut, end: float, on: list[str]) -> FramedShot:
@@ -254,7 +256,9 @@ class _SceneFramer:
             return self._still(replace(cut, shot="wide"), end)
         # It stops short of the wings in which someone appears or vanishes.
         master = self._master
-        middles = np.concatenate([each.body[..., 0].mean(axis=1) for each in composer.seen.values()])
+        middles = np.concatenate(
+            [each.body[..., 0].mean(axis=1) for each in composer.seen.values()]
+        )
         low = master.left - framing.left if middles.min() < master.left else -math.inf
         high = master.right - framing.right if middles.max() > master.right else math.inf
         track = np.clip(track, low, high) if low < high else np.full_like(track, (low + high) / 2)

@@ -79,7 +79,9 @@ def large_cards(words: Words, aspect: float) -> list[Card]:
         most = max(int(_MOST_FOR_LARGE / (size * LINE_HEIGHT)), 1)
         if len(lines) <= most:
             break
-    return _in_turn(words, lines, most, Card(0, 0, "", scale=scale, title=True, centred=words.centred))
+    return _in_turn(
+        words, lines, most, Card(0, 0, "", scale=scale, title=True, centred=words.centred)
+    )
 
 
 def _in_turn(words: Words, lines: list[str], most: int, like: Card) -> list[Card]:

@@ -147,3 +147,15 @@ def test_bad_input_stores_nothing(ops, file):
         with pytest.raises(RuntimeError, match=says):
             operator(**arguments)
     assert (timeline_of(bpy.context.scene), contents()) == before
+
+
+def test_a_caption_is_edited_at_the_playhead_and_moves_are_listed(ops, file):
+    from c4c_blender.ui.shot.timeline import rows_of
+
+    scene = bpy.context.scene
+    scene.frame_set(15)
+    ops.edit_caption(text="Good day!")
+    file.write_text(SCRIPT + "[pan left]\n[camera shakes]\n[fade out]")
+    ops.import_cartoon(filepath=str(file))
+    assert captions_on(15) == ["Good day!"]
+    assert {each.title for each in rows_of(scene)} >= {"Pan left", "Shake", "Fade out"}

@@ -112,7 +112,8 @@ def _drive(obj: Object, path: str, expressions: tuple[str, str, str]) -> None:
         curve = obj.driver_add(path, index)
         curve.keyframe_points.clear()
         driver = cast(bpy.types.Driver, curve.driver)
-        for name in sorted(_INPUTS.keys() & re.findall(r"\w+", expression)):
+        # Reading a setting of the scene has it worked out again when another camera is chosen.
+        for name in sorted(_INPUTS.keys() & {"x", *re.findall(r"\w+", expression)}):
             variable = driver.variables.new()
             variable.name, variable.type = name, "CONTEXT_PROP"
             (target,) = variable.targets

@@ -52,7 +52,9 @@ class Showing:
         """It waits for the words before it. After a fade out it has the picture to itself."""
         start = max(self._opening(time), self._read_by)
         seconds = block.seconds or reading_seconds(block.text) + _NOTICE
-        self.words(Words(start, seconds, block.text, on_screen=True, centred=self._dark is not None))
+        self.words(
+            Words(start, seconds, block.text, on_screen=True, centred=self._dark is not None)
+        )
         self._plan.events.append(event_of(block, start, start + seconds))
         return max(time, start + seconds * (self._dark is not None))
 
