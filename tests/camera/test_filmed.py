@@ -101,8 +101,8 @@ Place: Beach
 Ann: Oh.
 [fade out]
 """
-    scene = build(tmp_path, script, size=(320, 180), fps=2).scene
-    scene.frame_step = 2
+    scene = build(tmp_path, script, size=(480, 270), fps=2).scene
+    scene.frame_step = 3
     render_shot(scene, f"{tmp_path}/ours/")
     ours, theirs = frames_in(tmp_path / "ours"), blenders_frames(scene, tmp_path / "theirs")
     assert len(ours) > 6 and ours.keys() == theirs.keys()

@@ -35,7 +35,10 @@ def test_a_performance_of_the_first_release_is_exported_and_added_to(tmp_path, n
 def test_a_shot_of_the_first_release_is_set_up_again_with_nothing_twice(name):
     bpy.ops.wm.open_mainfile(filepath=str(FIXTURES / f"{name}.blend"))
     scene = bpy.context.scene
-    before = sorted([*scene.objects.keys(), "Sun"]), sorted(bpy.data.collections.keys())
+    before = (
+        sorted([*scene.objects.keys(), "Log", "Rock", "Sun"]),
+        sorted(bpy.data.collections.keys()),
+    )
     set_up_shot(scene, ShotSettings(size=(160, 90)))
     assert (sorted(scene.objects.keys()), sorted(bpy.data.collections.keys())) == before
 
