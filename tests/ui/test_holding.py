@@ -32,7 +32,7 @@ def from_bone(obj, armature, bone, frame):
 
 @pytest.mark.every_version
 @pytest.mark.parametrize(("body", "bone"), [("person", "hand.R"), ("dog", "face.mouth")])
-def test_it_is_held_from_the_playhead_through_a_walk_and_put_down(addon, body, bone):
+def test_it_is_held_from_the_playhead_through_a_walk_and_put_down(body, bone):
     armature, obj, scene = character(body), stick(), bpy.context.scene
     select(armature, obj)
     scene.frame_set(10)
@@ -47,7 +47,7 @@ def test_it_is_held_from_the_playhead_through_a_walk_and_put_down(addon, body, b
     assert obj.matrix_world.translation[:] == pytest.approx((-2.5, 0, 0.02), abs=0.01)
 
 
-def test_a_fixed_one_swings_with_a_move_and_is_exported_with_it(addon, tmp_path):
+def test_a_fixed_one_swings_with_a_move_and_is_exported_with_it(tmp_path):
     armature, obj = character(), stick()
     obj.name = "Baton"
     select(obj, armature)
@@ -58,7 +58,7 @@ def test_a_fixed_one_swings_with_a_move_and_is_exported_with_it(addon, tmp_path)
     assert b'"Baton"' in (tmp_path / "hero.glb").read_bytes()
 
 
-def test_what_cannot_be_held_is_refused_and_stays_as_it_is(addon):
+def test_what_cannot_be_held_is_refused_and_stays_as_it_is():
     armature, obj = character(), stick(9.0)
     select(armature)
     with pytest.raises(RuntimeError, match="no object is selected"):
