@@ -54,7 +54,7 @@ def hold(scene: Scene, armature: Object, obj: Object, hand: Hand, frame: int) ->
     if placed not in timeline.entries:
         world = obj.matrix_world.copy()
         obj.parent, obj.matrix_world = None, world
-        custom_properties(obj).update({PROP: placed.key, SIZE: size})
+        custom_properties(obj)[PROP], custom_properties(obj)[SIZE] = placed.key, size
         store_timeline(scene, replace(timeline, entries=(*timeline.entries, placed)))
     return outcome
 

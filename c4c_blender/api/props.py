@@ -25,9 +25,9 @@ from ..engine.timeline.recipes import Point3
 from ..engine.timeline.scene import DoorOpen, PropPlaced, SceneTimeline
 from ..scene.new_data import removing_new_data
 from ..scene.stage.doors import leaf_among, swing_door
-from ..scene.stage.movers import Leg, key_mover, movers_in, new_mover, remove_movers
+from ..scene.stage.movers import Leg, key_mover, movers_in, new_mover
 from ..scene.stage.props import add_model, add_prop
-from ..scene.stage.upkeep import Upkeep
+from ..scene.stage.upkeep import Upkeep, remove_objects
 from ..scene.stage.visibility import show_during
 from ..scene.timing import scene_rate
 from ..scene.typed import custom_properties
@@ -94,7 +94,7 @@ def stage_props(
             show_during(objects, _frames_seen(legs))
         _swing(scene, timeline, placed, objects)
         outlines[placed.key] = _outline(hands, legs, prop, outlines.get(placed.key))
-    remove_movers(movers)
+    remove_objects(list(movers.values()))
     return outlines
 
 

@@ -85,6 +85,7 @@ class Course:
         self._times = [_BEFORE_ALL]
         self._rows = [(0.0, 0.0, 0.0)]
         self._rises = [(_BEFORE_ALL, 0.0)]  # times and heights
+        self.is_careful = False  # as one is who holds something
         self.jumps: list[float] = []
         self.steps: list[Steps] = []
 
@@ -162,20 +163,16 @@ class Course:
         turn, way = heading - self.heading, np.subtract(to or self.mark, self.mark)
         if abs(turn) < SMALLEST_TURN and not way.any():
             return time
-        rounds, seconds = self.small_steps(turn, float(np.hypot(*way)))
-        end = time + seconds
+        strides = float(np.hypot(*way)) / (_SMALL_STEP * self._build.leg_length)
+        most = 45 if self._build.legs >= 4 else 60 if self.is_careful else 100
+        rounds = math.ceil(max(abs(turn) / most, strides))
+        end = time + 0.2 + (0.3 if self.is_careful else 0.24) * rounds
         shares = np.linspace(0, 1, 13)
         eased = smoothstep(shares)
         points, headings = self.mark + eased[:, None] * way, self.heading + turn * eased
         self._extend(time + shares * (end - time), points, headings)
         self.steps.append(Steps(time, end, turn, rounds))
         return end
-
-    def small_steps(self, turn: float, far: float) -> tuple[int, float]:
-        """How often each foot is lifted, and how long that takes."""
-        strides = far / (_SMALL_STEP * self._build.leg_length)
-        rounds = math.ceil(max(abs(turn) / (45 if self._build.legs >= 4 else 100), strides))
-        return rounds, 0.2 + 0.24 * rounds
 
     def heading_to_set_off(self, way: Way) -> float:
         """Turning while walking looks natural up to a point; the rest is done on the spot."""
@@ -200,7 +197,7 @@ class Course:
         return way.headings + (360 * round(apart / 360) if abs(apart) > 270 else 0)
 
     def _within_reach(self, way: float, wanted: float) -> float:
-        most = 45 if self._build.legs >= 4 else 95
+        most = 45 if self._build.legs >= 4 or self.is_careful else 95
         return way + math.copysign(0.6 * most, wanted - way) if abs(wanted - way) > most else wanted
 
     def _extend(self, times: Floats, points: Floats, headings: Floats) -> None:

@@ -147,6 +147,7 @@ class Role:
                 for cue in recipe.cues:
                     self._act(replace(cue, start=time))
                 handled(self.holds, time, recipe)
+                self.course.is_careful = any(hold.left is None for hold in self.holds)
                 return self._be_busy(time, seconds_to_handle(recipe, self.build.legs), recipe)
             case recipes.TouchRecipe() | recipes.PointRecipe():
                 return self._be_busy(time, recipe.seconds, recipe)

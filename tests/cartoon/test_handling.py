@@ -69,7 +69,8 @@ def test_a_dog_catches_a_ball_and_carries_it_in_its_mouth(blender, tmp_path):
         "[Bo throws the ball to Rex]\n[Rex walks right]\n[Rex drops the ball]\n[wait 1]",
     )
     way = film.way_of("ball")
-    assert np.linalg.norm(np.diff(way, axis=0), axis=1).max() < 0.45
+    steps, caught = np.linalg.norm(np.diff(way, axis=0), axis=1), film.end_of("throw") - 12
+    assert steps[caught - 8 :].max() < 0.12 and way[caught - 12 : caught, 2].max() > way[caught, 2]
     assert film.from_hands("ball", "Bo", 1) < 0.2
     for frame in range(film.end_of("throw"), film.end_of("walk"), 6):
         assert np.linalg.norm(way[frame - 1] - film.bone("Rex", "face.mouth", frame)) < 0.15

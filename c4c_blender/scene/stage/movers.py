@@ -5,7 +5,7 @@ The prop is its child, so the user can shift, paint or reshape that and it is st
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import bpy
@@ -18,7 +18,7 @@ from ...engine.body.clip import Clip, Curve
 from ..actions import assign, write_action
 from ..fingerprints import is_hand_edited, remember_keys
 from ..timing import scene_rate
-from .upkeep import is_made, key_on, note_made, remove_objects
+from .upkeep import is_made, key_on, note_made
 
 _KIND = "mover "
 _STILL = 1e-6
@@ -47,14 +47,6 @@ def new_mover(key: str, name: str, collection: Collection) -> Object:
     note_made(mover, _KIND + key, "", "")
     collection.objects.link(mover)
     return mover
-
-
-def remove_movers(movers: Mapping[str, Object]) -> None:
-    """Whatever still hangs on one stays where it is."""
-    for child in (child for mover in movers.values() for child in mover.children):
-        world = child.matrix_world.copy()
-        child.parent, child.matrix_world = None, world
-    remove_objects(list(movers.values()))
 
 
 def key_mover(scene: Scene, mover: Object, legs: Sequence[Leg]) -> bool:
