@@ -111,8 +111,9 @@ def track_of(
         return frames[slice(*np.searchsorted(frames, [start - 1e-6, end - 1e-6]))]
 
     first = between_times(-np.inf, min(starts, default=np.inf))
-    track.append(_at_rest(first, prop, placed.at, placed.heading))
-    last = _pose_of(_at_rest(frames[:1], prop, placed.at, placed.heading)) if placed.at else None
+    found = prop if placed.planned else replace(prop, lies=False)  # as the user stood it
+    track.append(_at_rest(first, found, placed.at, placed.heading))
+    last = _pose_of(_at_rest(frames[:1], found, placed.at, placed.heading)) if placed.at else None
     for (key, hold), until in zip(holds, [*starts[1:], np.inf], strict=False):
         end = min(hold.end, until)
         if not len(times := between_times(hold.start, end)):

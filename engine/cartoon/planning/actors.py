@@ -52,6 +52,7 @@ class Actor:
         self.mood = MoodRecipe()
         self.speaks_until = 0.0
         self.hands_free_at = 0.0
+        self.comes_from = 0  # the side of its next entrance
         self.is_pinned = False  # by someone's hand
         self.berth: Berth | None = None
         self._blocking = blocking

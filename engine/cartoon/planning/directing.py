@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from ...playback.traits import traits_of
 from ...problems import InputError, Where, warning
 from .. import model
 from ..model import Acted, Cartoon, Handle, SceneBody
-from .actors import Actor
+from .actors import SIDES, Actor
 from .blocking import Blocking
 from .contacts import Contacts
 from .entrances import Entrances
@@ -39,6 +40,9 @@ class Director:
         self.handling = Handling(self.actors, blocking, self._things, self._contacts)
         self.resting = Resting(self.actors, blocking)
         self._entrances = Entrances(self.actors, blocking)
+        self._entries: dict[str, deque[model.Enter]] = defaultdict(deque)  # those still to come
+        for block in (each for each in model.walk(body) if isinstance(each, model.Enter)):
+            self._entries[block.who].append(block)
         self._last_mentions = last_mentions(body)
         self._where = Where()  # of the block that is playing
         self._acted = 0  # how many entries its actor had before those of that block
@@ -75,6 +79,9 @@ class Director:
         if isinstance(block, model.Does | model.FaceToward | model.Go | model.Enter | model.Put):
             for key in things_in(block) if not isinstance(block, model.Does) else [block.toward]:
                 self.bring_out(key or "", block.who)
+        if entries := self._entries[block.who]:
+            side = (entries.popleft() if isinstance(block, model.Enter) else entries[0]).side
+            actor.comes_from = SIDES[side] if side else self._blocking.roomier_side(block.who)
         self._acted = len(actor.role.added)
         if actor.is_pinned and self._needs_to_let_go(block):
             self._contacts.let_go(block.who, time)

@@ -29,6 +29,7 @@ _JUST_ARRIVED = 2.5  # seconds on stage, within which a prop was in the hand all
 _HANDY_TABLE = 1.3  # metres
 _FROM_A_SEAT = 2.3  # arm's reaches
 _STOOPING_TURN, _TABLE_TURN, _THROWING_TURN = 60.0, 118.0, 68.0
+_HANDY = 1.35  # of an easy reach: no step is needed
 _ROOM_TO_STOOP = 0.4
 _THROW = 2.4  # metres, at nobody
 
@@ -114,7 +115,11 @@ class Handling:
         ahead = (mark[0] + math.copysign(_ROOM_TO_STOOP, heading), mark[1])
         if not piece and actor.is_up and not self._blocking.has_room(actor.key, ahead):
             time = self._blocking.turn(actor.key, time, 0.2 * heading)
-        at = things.spot_on(piece, item.thing.key, mark) if piece else self._ahead(actor, item)
+        at = (
+            things.spot_on(piece, item.thing.key, self._ahead(actor, item)[:2])
+            if piece
+            else self._ahead(actor, item)
+        )
         if piece:
             time = self._go_to(actor, item, at, piece, time)
         end = self._work(actor, item, "put_down", time, at=at)
@@ -183,7 +188,8 @@ class Handling:
                 time = self.put_down(actor, each, time)
             else:
                 self._work(actor, each, "lose", time)
-        hands: list[Hand] = ["R", "L"] if actor.role.course.heading >= 0 else ["L", "R"]
+        heading = actor.role.course.heading if actor.role.here else -actor.comes_from
+        hands: list[Hand] = ["R", "L"] if heading >= 0 else ["L", "R"]
         taken = {each.hand for each in self._things.held_by(actor.key)}
         item.hand = next(hand for hand in hands if hand not in taken)
         return time
@@ -265,6 +271,17 @@ class Handling:
         time, way = actor.stand(time), 1 if at[0] > actor.role.course.mark[0] else -1
         offset, grip = self._reached_at(actor, item, on is not None), np.add(at, item.grip.at_rest)
         way = 1 if item.prop.lies and item.radius > 0.2 else way  # at its handle's end
+        (x, y), easy = actor.role.course.mark, float(np.hypot(*offset[:2]))
+        bearing = math.degrees(
+            math.atan2(grip[0] - x, y - grip[1]) - math.atan2(offset[0], -offset[1])
+        )
+        if (
+            on
+            and part != MOUTH
+            and 0.6 < math.dist((x, y), grip[:2]) / easy < _HANDY
+            and abs(bearing) < 140
+        ):
+            return self._blocking.turn(actor.key, time, bearing)
         options: list[tuple[Point, float]] = []
         for side in (way, -way):
             heading = side * (_TABLE_TURN if on else _STOOPING_TURN)

@@ -128,8 +128,8 @@ def _kept_at(figure: Figure, part: str, grip: Grip) -> Floats:
         ahead = min(shape.trunk[0, 1] - depth / 2, shoulder[1] - 0.55 * reach)
         point = np.array([0.0, ahead, level])
     elif grip.carry == "hang":
-        clear = max(abs(shoulder[0]) + 0.3 * reach, shape.trunk[1, 0] + depth / 2 + 0.03)
-        point = np.array([side * clear, shoulder[1] - 0.1 * reach, shoulder[2] - 0.8 * reach])
+        clear = max(abs(shoulder[0]) + 0.22 * reach, shape.trunk[1, 0] + depth / 2 + 0.03)
+        point = np.array([side * clear, shoulder[1] - 0.1 * reach, shoulder[2] - 0.95 * reach])
     else:
         out = (0.6, -0.55, -0.3) if _is_tall(figure, grip) else (0.1, -0.72, -0.35)
         point = shoulder + reach * np.array(out) * (side, 1, 1)
