@@ -61,7 +61,7 @@ def _add_menu(menu: Menu, _context: Context) -> None:
 
 def _import_menu(menu: Menu, _context: Context) -> None:
     menu.layout.operator("c4c.import_move", text="C4C Move (.txt, .json)")
-    menu.layout.operator("c4c.import_cartoon", text="C4C Cartoon (.txt, .json)")
+    menu.layout.operator("c4c.import_cartoon", text="C4C Cartoon (.txt, .fountain, .json)")
     menu.layout.operator("c4c.load_character", text="C4C Character (.json)").add = True
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
@@ -329,6 +329,17 @@ def side_by_side(branches: list[SceneBody]) -> SceneBody:
     if len(branches) < 2:
         return branches[0] if branches else ()
     return (SceneTogether(tuple(branches), where=branches[0][0].where),)
+
+
+def without(body: SceneBody, is_dropped: Callable[[SceneBlock], bool]) -> SceneBody:
+    """Also drops them from blocks that play together."""
+    kept: list[SceneBlock] = []
+    for block in body:
+        if isinstance(block, SceneTogether):
+            kept += side_by_side([without(branch, is_dropped) for branch in block.branches])
+        elif not is_dropped(block):
+            kept.append(block)
+    return tuple(kept)
 
 
 def sounds_of(cartoon: Cartoon) -> Iterator[tuple[Path, Located]]:

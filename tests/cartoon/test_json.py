@@ -4,6 +4,7 @@ import pytest
 from cartoons import EXAMPLES, play
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from readings import refusal, story
 
 from c4c_blender.engine.cartoon import model
 from c4c_blender.engine.cartoon.planning.casting import check_cartoon_file
@@ -187,3 +188,59 @@ def test_any_json_is_planned_or_refused_with_a_path(value, where):
         assert all(each.where.path for each in error.problems)
     else:
         assert isinstance(played.cartoon, model.Cartoon) and played.plan.seconds > 0
+
+
+def second_version(*body, **top):
+    return cartoon(*body, **top).replace('"v": 1', '"v": 2')
+
+
+@pytest.mark.parametrize(
+    ("block", "meaning"),
+    [
+        ({"op": "give", "who": "ada", "thing": "cup", "to": "rex"}, "handle ada give #cup pup"),
+        ({"op": "take", "who": "ada", "from": "rex"}, "handle ada take pup"),
+        ({"op": "put_down", "who": "ada", "on": "table"}, "handle ada put_down #table"),
+        ({"op": "throw", "who": "ada", "to": "left"}, "handle ada throw left"),
+        (
+            {"op": "eat", "who": "ada", "thing": "pie", "seconds": 2},
+            "handle ada eat #pie seconds=2",
+        ),
+        ({"op": "touch", "who": "ada", "gesture": "high five"}, "touch ada high_five"),
+        ({"op": "door", "who": "ada"}, "swing ada #door"),
+        ({"op": "walk", "who": "ada", "behind": "sofa"}, "go ada #sofa behind walk"),
+        ({"op": "walk", "who": "ada", "from": "rex"}, "go ada pup away walk"),
+        ({"op": "does", "who": "ada", "move": "point", "to": "up"}, "does ada point @up"),
+        ({"op": "cut", "on": "cake"}, "cut close #cake"),
+        ({"op": "camera", "move": "pan", "to": "left"}, "cameramove pan left"),
+        ({"op": "dissolve", "seconds": 2}, "transition dissolve seconds=2"),
+        ({"op": "place", "place": "street at night"}, "backdrop street night"),
+    ],
+)
+def test_blocks_for_things_contact_and_the_camera(block, meaning):
+    read = read_cartoon(second_version(block))
+    assert (story(read), read.warnings) == (meaning, ())
+
+
+@pytest.mark.parametrize(
+    ("block", "field"),
+    [
+        ({"op": "hold", "who": "ada"}, ""),
+        ({"op": "hold", "who": "ada", "thing": "sofa"}, ".thing"),
+        ({"op": "lay", "thing": "cup", "on": "ball"}, ".on"),
+        ({"op": "enter", "who": "ada", "through": "cake"}, ".through"),
+        ({"op": "touch", "who": "ada", "gesture": "tickle"}, ".gesture"),
+        ({"op": "touch", "who": "ada", "gesture": "hug", "with": "ada"}, ""),
+        ({"op": "camera", "move": "spin"}, ".move"),
+        ({"op": "fade_out", "colour": "loud"}, ".colour"),
+        ({"op": "picture", "file": "gone.png"}, ".file"),
+        ({"op": "place", "time": "soon"}, ".time"),
+    ],
+)
+def test_a_block_that_cannot_be_played_is_refused_at_its_field(block, field):
+    assert [each.where.path for each in refusal(second_version(block))] == [AT + field]
+
+
+def test_in_the_first_version_a_name_is_never_a_prop():
+    walk = {"op": "walk", "who": "ada", "to": "Teddy"}
+    assert story(read_cartoon(cartoon(walk))) == "go ada teddy walk"
+    assert story(read_cartoon(second_version(walk))) == "go ada #teddy walk"

@@ -4,6 +4,7 @@ import pytest
 from cartoons import EXAMPLES
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from readings import refusal, summary
 
 from c4c_blender.engine import limits
 from c4c_blender.engine.cartoon import model
@@ -18,32 +19,6 @@ FIXTURES = Path(__file__).parents[1] / "fixtures" / "cartoons"
 CAST = "Cast: Ada (kid), Rex (dog), Dr. Fox\n"
 
 
-def summary(block):
-    """A block in a few words, leaving out what has its default."""
-    if isinstance(block, model.SceneTogether):
-        return " | ".join("; ".join(map(summary, body)) for body in block.branches)
-    words = [type(block).__name__.lower().removeprefix("scene").removesuffix("toward")]
-    for name, field in block.__dataclass_fields__.items():
-        value = getattr(block, name)
-        if name == "where" or value == field.default:
-            continue
-        if isinstance(value, model.Spot):
-            words += summary(value).split()[1:]
-        elif name in ("move", "gait"):
-            words.append(value.slug + "*" * int(value.program.values.get("on", 0)))
-        elif value is True or name in ("times", "seconds", "speed"):
-            words.append(name if value is True else f"{name}={value:g}")
-        else:
-            words.append("+".join(value) if isinstance(value, tuple) else str(value))
-    return " ".join(words)
-
-
-def refusal(text, folder=None):
-    with pytest.raises(InputError) as raised:
-        read_cartoon(text, "s.txt", folder)
-    return raised.value.problems
-
-
 @pytest.mark.parametrize(
     ("direction", "meaning"),
     [
@@ -53,7 +28,7 @@ def refusal(text, folder=None):
         ("Ada backs away from Rex", "go ada rex away walk_back"),
         ("Ada goes to the centre", "go ada 0.5 walk"),
         ("Ada sits down", "does ada take_seat"),
-        ("Ada sits on a chair, then gets up", "does ada take_seat* @thing chair; does ada rise"),
+        ("Ada sits on a chair, then gets up", "does ada take_seat* #chair; does ada rise"),
         ("Ada sits next to Rex", "go ada rex walk; does ada take_seat"),
         ("Ada sits down on=2", "does ada take_seat**"),
         ("Enter Rex", "enter rex walk"),
@@ -287,13 +262,23 @@ def test_the_first_version_of_both_formats_still_reads_alike():
     written = read_cartoon_file(FIXTURES / "v1.json")
     assert (script.title, script.cast) == (written.title, written.cast)
     ours, theirs = (list(model.walk(each.scenes[0].body)) for each in (script, written))
-    assert [summary(it).replace(" @thing chair", "") for it in ours[:2] + ours[3:]] == [
+    assert [summary(it).replace(" #chair", "") for it in ours[:2] + ours[3:]] == [
         summary(it) for it in theirs[:2] + theirs[3:]
     ]
     assert ours[2] == theirs[2] and len(script.scenes[0].body) == 7
 
 
+def test_the_second_version_of_both_formats_reads_alike():
+    script, written = (read_cartoon_file(FIXTURES / name) for name in ("v2.txt", "v2.json"))
+    assert script == written and not script.warnings and not written.warnings
+    assert {type(block) for scene in script.scenes for block in scene.body} >= {
+        *(model.Handle, model.Touch, model.Lay, model.Swing, model.Backdrop),
+        *(model.CameraMove, model.Transition, model.OnScreen),
+    }
+
+
 _PIECES = "Ada|Rex|:|(|)|[|]|,| and | to |\n|Cast:|Place:|Cut:|walks|sits|the|2|times|=|.wav|é|'| "
+_PIECES += "| gives | a cup | her | it |Props:|*|_|\n\n|INT. |ADA|@|>|^|[[| is | on | Everyone but "
 
 
 @settings(max_examples=300)

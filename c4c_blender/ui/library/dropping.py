@@ -40,7 +40,7 @@ class C4C_OT_drop_file(Importer):
 class C4C_FH_files(bpy.types.FileHandler):
     bl_label = "C4C Move or Cartoon"
     bl_import_operator = "c4c.drop_file"
-    bl_file_extensions = ".txt;.json;.md;.move"
+    bl_file_extensions = ".txt;.json;.md;.move;.fountain"
 
     @classmethod
     def poll_drop(cls, context: bpy.types.Context) -> bool:

@@ -11,9 +11,10 @@ from functools import partial
 from pathlib import Path
 
 from ... import limits
-from ...cast.describing.naming import body_called
+from ...cast.describing.naming import body_called, suggested_by
 from ...cast.describing.people import could_be_called
 from ...cast.describing.reading import Reading, read_description
+from ...cast.describing.terms import terms_of
 from ...cast.description import Description
 from ...files.inputs import note_input
 from ...files.pictures import PICTURE_SUFFIXES, read_picture_file
@@ -26,8 +27,9 @@ from ...problems import InputError, Problem, Where, refuse, warning
 from ...staging.places import find_place, place_names
 from ...suggest import nearest, quote
 from ..model import Cartoon, CartoonScene, Member, Shape, count_played, walk
-from .settings import place_in
-from .things import Things, stand_in_warnings
+from .settings import place_in, place_named
+from .things import Things, prop_called, stand_in_warnings
+from .vocabulary import FIRST_NAMES
 
 DEFAULT_PLACE, INDOORS = "meadow", "room"
 SOUND_SUFFIXES = (".wav", ".mp3", ".ogg", ".flac", ".m4a", ".oga", ".opus")
@@ -112,8 +114,24 @@ class CartoonBuilder:
         self._keys.setdefault(key_of(member.name), member.key)
         return member.key
 
+    def forget(self, keys: Sequence[str]) -> None:
+        if keys:
+            self.cast = {key: member for key, member in self.cast.items() if key not in keys}
+            self._keys = {name: key for name, key in self._keys.items() if key not in keys}
+
     def alias(self, name: str, key: str) -> None:
         self._keys.setdefault(key_of(name), key)
+
+    def alias_short_names(self) -> None:
+        """Anna Smith also answers to Anna and to Smith, where nobody else could."""
+        names = ((key, member.name.split()) for key, member in self.cast.items())
+        ends = [(key_of(words[at]), key) for key, words in names if words[1:] for at in (0, -1)]
+        for word, key in ends:
+            is_a_title = suggested_by(f"{word} Smith")
+            is_a_word = is_a_title or prop_called(word) or _describes(word)
+            is_a_name = word.isalpha() and len(word) > 2 and (word in FIRST_NAMES or not is_a_word)
+            if is_a_name and sum(it == word for it, _ in ends) == 1:
+                self.alias(word, key)
 
     def character(self, name: str, where: Where) -> str:
         """The key for a name. One that is not in the cast joins it as a person."""
@@ -174,7 +192,8 @@ class CartoonBuilder:
             return file
         phrase = key_of(name).rpartition(":")[2]
         found = place_in(phrase)
-        if found and (indoors is None or indoors or not find_place(found).indoors):
+        is_its_name = found and place_named(" ".join(phrase.split()[-1:])) == found
+        if found and (indoors in (None, find_place(found).indoors) or (indoors and is_its_name)):
             return found
         used = (None if indoors is not None else nearest(phrase, place_names())) or usual
         says = f"there is no place called {quoted(name)}, so the {used} is used"
@@ -252,6 +271,10 @@ class CartoonBuilder:
         return Cartoon(
             title, self.cast, tuple(scenes), self.source, tuple(problems), things, self.shape
         )
+
+
+def _describes(word: str) -> bool:
+    return not all(term.is_unknown for term in terms_of(word))
 
 
 def _first_few(problems: list[Problem]) -> list[Problem]:

@@ -1,4 +1,4 @@
-"""The way in for a cartoon, as a script or as JSON. The content decides, not the file's name."""
+"""The way in for a cartoon, as a script, a screenplay or JSON. Its content decides which."""
 
 from __future__ import annotations
 
@@ -13,11 +13,11 @@ from ...language.reading import json_in
 from ...problems import InputError, Where, refuse
 from ..model import Cartoon
 from .builder import CartoonBuilder, key_of
-from .fountain import read_fountain
-from .fountain_elements import elements_of, is_scene_heading
-from .json_cartoon import read_json_cartoon
-from .script import read_script
-from .script_lines import ScriptLine, heading_of, labelled, split_lines
+from .json_form.cartoon import read_json_cartoon
+from .screenplays.elements import elements_of, is_scene_heading, paragraphs_of
+from .screenplays.fountain import read_fountain
+from .scripts.lines import ScriptLine, heading_of, labelled, split_lines
+from .scripts.script import read_script
 
 _CARTOON_JSON = re.compile(r'"kind"\s*:\s*"cartoon"|"cast"\s*:\s*[\[{]|"on"\s*:\s*"scene"')
 _MOVE_JSON = re.compile(r'"kind"\s*:\s*"behaviou?r"')
@@ -59,7 +59,9 @@ def is_cartoon_file(path: str | Path) -> bool:
     """False for whatever cannot be read, such as the name of a move."""
     try:
         # os.path gives False where pathlib raises, as for a name that is too long to be a path.
-        return os.path.isfile(path) and is_cartoon(read_limited(path))  # noqa: PTH113
+        if not os.path.isfile(path):  # noqa: PTH113
+            return False
+        return str(path).lower().endswith(SCREENPLAY_SUFFIXES) or is_cartoon(read_limited(path))
     except InputError:
         return False
 
@@ -94,29 +96,19 @@ def _json_of(text: str) -> str | None:
 
 def _is_screenplay(text: str, named_so: bool = False) -> bool:
     """Whether more of its speech is under a name than after one."""
-    elements = list(islice(elements_of(text), _LINES_TO_TELL))
-    kinds = [element.kind for element in elements]
-    lines = [line for it in elements if it.kind != "speech" for line in it.lines]
-    lines += [
-        line
-        for it in elements
-        if it.kind == "speech" and labelled(it.lines[0])
-        for line in it.lines
-    ]
-    cues = sum(
-        it.kind == "speech" and not labelled(it.lines[0]) and it.lines[0].marked.lstrip()[:1] != "["
-        for it in elements
+    elements = list(elements_of(paragraphs_of(text, _LINES_TO_TELL)))
+    spoken = [it.kind == "speech" and not _is_script_line(it.lines[0]) for it in elements]
+    others = (it for it, is_spoken in zip(elements, spoken, strict=True) if not is_spoken)
+    lines = [line for it in others for line in it.lines]
+    headings = {line: heading_of(found[1]) for line in lines if (found := labelled(line))}
+    ours = sum(_is_script_line(line) and not headings.get(line) for line in lines)
+    has_scenes = named_so or any(
+        it.kind == "heading" and is_scene_heading(it.lines[0].marked.strip()) for it in elements
     )
-    labels = [heading_of(found[1]) for line in lines if (found := labelled(line)) and found[3]]
-    others = labels.count(None) + sum(line.marked.lstrip().startswith("[") for line in lines)
-    if named_so or "heading" in kinds:
-        return cues >= others - (2 if cues else 0)
-    is_ours = any(
-        heading_of(it[1]) in ("cast", "place")
-        for line in _first_lines(text)
-        if (it := labelled(line))
-    )
-    return cues > others and not is_ours
+    if has_scenes:  # a screenplay's action may have a colon here and there
+        return sum(spoken) * 3 >= ours
+    labels = (heading_of(found[1]) for line in _first_lines(text) if (found := labelled(line)))
+    return sum(spoken) > ours and {"cast", "place"}.isdisjoint(labels)
 
 
 def _first_lines(text: str) -> list[ScriptLine]:

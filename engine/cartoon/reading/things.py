@@ -61,6 +61,8 @@ class Things:
         alike = self.called(name)
         if not alike and definite and (prop := prop_called(name)):
             alike = [it for it in reversed(self.by_key.values()) if it.model == prop.name]
+        if not alike and definite:  # "the timer" is the egg timer
+            alike = [it for it in reversed(self.by_key.values()) if it.name.endswith(f" {name}")]
         if colour and definite and len(alike) == 1 and not (alike[0].colour or alike[0].file):
             self.by_key[alike[0].key] = alike[0] = replace(alike[0], colour=colour)
         return [it.key for it in alike if colour in ("", it.colour)]

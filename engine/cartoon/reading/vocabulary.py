@@ -45,6 +45,7 @@ PREPOSITIONS: dict[str, str] = meanings("prepositions")
 ARTICLES: dict[str, str] = meanings("articles")
 EVERYONE_WORDS = listed("everyone")
 NOT_PEOPLE = listed("not people")  # "Rain falls" is not about someone new called Rain
+FIRST_NAMES: dict[str, str] = meanings("first names")  # "female" or "male"
 _OWNERS = frozenset(("his", "her", "their", "its"))
 _IRREGULAR: dict[str, str] = meanings("irregular")
 

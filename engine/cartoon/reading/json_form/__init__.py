@@ -1,0 +1,1 @@
+"""From a cartoon's JSON to scenes."""

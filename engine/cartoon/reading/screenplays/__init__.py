@@ -1,0 +1,1 @@
+"""From a Fountain screenplay to scenes."""

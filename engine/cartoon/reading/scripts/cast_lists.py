@@ -1,0 +1,181 @@
+"""Reads the cast as people list it: "Ann (girl), Bo the dog" or "- Cy, a tall man"."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from ....cast.describing.naming import (
+    body_called,
+    describing_words,
+    is_a_name,
+    is_all_description,
+    is_mostly_description,
+)
+from ....problems import Where
+from ..builder import RIG_SUFFIXES, CartoonBuilder, clean_text, key_of
+from .lines import BRACKETED, ScriptLine, heading_of, labelled
+from .speech import is_narrator
+
+_RIG = re.compile(
+    r"(?i)(?<![^,;])\s*+(?:rig\s*[:= ]\s*)?"
+    rf"([^,;#]*(?:{'|'.join(map(re.escape, RIG_SUFFIXES))})[\"' ]*)(?:#([^,;]*))?(?![^,;])"
+)
+_PIECE = re.compile(
+    rf"((?:(?!\s(?:and|&)\s)(?:[^,;，、،؛()\[\]]|(?<=\d),(?=\d)))+)(?:\(({BRACKETED})\)?)?"
+)
+_AND = re.compile(r"\s*(?:(?:and|&)\s+)?")
+_THEN_A_DESCRIPTION = re.compile(
+    r"\s*[:=–—]\s*|\s+-+\s+|\s+is\s+(?=an?\s|the\s)|\s+(?=(?:the|an?)\s)"
+)
+_OWNED = re.compile(r"(?:his|her|their)\s+")
+_SAYS_WHAT = re.compile(r"(?:\S+['’]s|An?|The|His|Her|Their) [a-z]")
+_WHAT_THEN_WHO = re.compile(
+    r"((?:his|her|their|an?)(?: [a-z-]+){1,4}?)(?: called| named)? ([A-Z]\w+)"
+)
+_STARTS_A_SCENE = re.compile(r"(?:INT|EXT|FADE)\b|(?i:scene|act) \w+\b(?! *\()")
+_COLUMN_NAMES = ("name", "character", "role")
+_INTRODUCED = re.compile(rf"\s*\[\s*([^\W\d][^:,;()\[\]]{{0,60}}?)\s*\(({BRACKETED})\)")
+
+
+@dataclass
+class _Entry:
+    name: str
+    start: int
+    details: tuple[int, int] | None = None  # where its description is in the line
+    in_brackets: bool = False
+    full_name: str = ""  # "Rex the dog", which it also answers to
+
+
+def add_member(
+    builder: CartoonBuilder, name: str, details: str, where: Where, inside: Where
+) -> str:
+    rig = _RIG.search(details)
+    words = details.replace(rig[0], " " * len(rig[0]), 1) if rig else details
+    reading = builder.describe(words, inside, "" if rig else name)
+    member = builder.member(name, reading, where)
+    if rig:
+        file, armature = builder.file(rig[1], RIG_SUFFIXES, where), (rig[2] or "").strip()
+        member = builder.with_rig(member, file, armature or None, reading)
+    return builder.add(member)
+
+
+def _without_columns(line: ScriptLine) -> str:
+    """A row of a table, with tabs or bars, as "Name: description", letter for letter."""
+    start, end = len(line.marked) - len(line.marked.lstrip(" |")), len(line.marked.rstrip(" |"))
+    rules = [at for at in range(start, end) if line.text[at] in "\t|"]
+    letters = [" " if letter == "|" else letter for letter in line.marked]
+    for at in rules if ":" not in line.marked and "(" not in line.marked else ():
+        letters[at] = ":" if at == rules[0] else " " if letters[at - 1] in ":," else ","
+    return "".join(letters)
+
+
+def pieces_of(text: str, start: int) -> Iterator[tuple[str, int, re.Match[str]]]:
+    """What stands between commas and "and", where it starts, and its match with any brackets."""
+    for piece in _PIECE.finditer(text, start):
+        skipped = _AND.match(piece[1])
+        at = piece.start(1) + (skipped.end() if skipped else 0)
+        yield text[at : piece.end(1)].rstrip(". "), at, piece
+
+
+class CastReader:
+    def __init__(self, builder: CartoonBuilder, lines: Iterable[ScriptLine]) -> None:
+        self.builder = builder
+        self._labels: set[str] = set()
+        self._actors: set[str] = set()  # the first words of directions
+        for line in lines:
+            if found := labelled(line):
+                self._labels.add(key_of(found[1]))
+            elif line.marked.lstrip().startswith("["):
+                words = key_of(line.marked.lstrip(" [")[:80]).split()
+                self._actors |= {" ".join(words[:count]) for count in (1, 2)}
+
+    def is_listed(self, line: ScriptLine) -> bool:
+        """Whether a line under a bare "Cast:" is one of the cast, and not yet the script."""
+        found, text = labelled(line), line.marked.strip()
+        if not found:
+            return not (text[0] in "[(" or self.builder.known(text) or _STARTS_A_SCENE.match(text))
+        if heading_of(found[1]) or self.builder.known(found[1]) or re.search("[!?]", found[3]):
+            return False
+        is_an_item = line.at().column > 1 and (found[3][:1].islower() or describing_words(found[3]))
+        return bool(is_an_item or is_mostly_description(found[3]) or _RIG.search(found[3]))
+
+    def read(self, line: ScriptLine, start: int, is_one_a_line: bool = False) -> None:
+        text = _without_columns(line) if is_one_a_line else line.marked
+        for entry in self._entries(text, start, is_one_a_line):
+            is_a_voice = is_narrator(entry.name) and key_of(entry.name) not in self._actors
+            if is_a_voice or (text != line.marked and key_of(entry.name) in _COLUMN_NAMES):
+                continue
+            first, last = entry.details or (0, 0)
+            details = text[first:last]
+            details = details if entry.in_brackets else re.sub(r"[()]", ",", details)
+            where = line.at(entry.start)
+            with self.builder.noting():
+                name = clean_text(entry.name, where)
+                key = add_member(self.builder, name, details, where, line.at(first))
+                self.builder.alias(entry.full_name or entry.name, key)
+                self.builder.cast_is_given = True
+
+    def _entries(self, text: str, start: int, is_one_a_line: bool) -> list[_Entry]:
+        entries: list[_Entry] = []
+        pieces = [each for each in pieces_of(text, start) if each[0].strip(" -–—:")]
+        bodies = [words.islower() and body_called(words) for words, _, _ in pieces]
+        lists_bodies = any(map(all, pairwise(bodies)))  # as "Ann, dog, cat" does
+        for words, at, piece in pieces:
+            after_and = text[max(at - 8, 0) : at].rstrip().endswith((" and", " &"))
+            is_another = after_and and not (entries and entries[-1].details)
+            is_another |= lists_bodies and bool(body_called(words)) and not is_one_a_line
+            # "Rex, her dog" is one entry, once there is somebody for "her" to be.
+            is_another |= len(self.builder.cast) + len(entries) < 2 and bool(_OWNED.match(words))
+            last = entries[-1] if entries and not is_another else None
+            if last and self._describes(words, last, is_one_a_line, piece[2] is not None):
+                last.details = (last.details[0] if last.details else at, piece.end())
+                last.in_brackets = False
+            else:
+                entries.append(self._entry(words, at, piece))
+        return entries
+
+    def _describes(self, words: str, last: _Entry, is_one_a_line: bool, is_described: bool) -> bool:
+        """Whether these words are about the name before them, as in "Rex, the family dog"."""
+        key = key_of(words)
+        if key in self._labels or last.name[0].islower():
+            return False
+        is_a_name = not (words[0].islower() or words[0].isdigit() or words[0] in "-–—:")
+        if is_one_a_line:
+            may_describe = _SAYS_WHAT.match(words) or (is_all_description(words) and last.start > 0)
+            return not is_a_name or bool(may_describe and key not in self._actors)
+        if is_a_name or last.in_brackets or is_described or key in self._actors:
+            return words[0] in "-–—:"
+        return bool(re.match(r"(an?|the)\s", key) or last.details or is_mostly_description(words))
+
+    def _entry(self, words: str, at: int, piece: re.Match[str]) -> _Entry:
+        brackets = piece.span(2) if piece[2] is not None else None
+        if key_of(words) in self._labels:
+            return _Entry(words, at, brackets, in_brackets=brackets is not None)
+        if (found := _WHAT_THEN_WHO.fullmatch(words)) and not brackets:  # "his dog Rex"
+            return _Entry(found[2], at + found.start(2), (at, at + found.end(1)))
+        if found := _OWNED.match(words) or re.match(r"an?\s+", words):
+            words, at = words[found.end() :], at + found.end()
+        split = _THEN_A_DESCRIPTION.search(words, 1)
+        rest = words[split.end() :] if split else ""
+        is_marked = split is not None and bool(split[0].strip())
+        says_what = rest.islower() or is_all_description(rest.partition(" ")[2])
+        if split and (is_marked or says_what) and not re.match(r"[\\/]", rest):
+            details = (at + split.end(), piece.end())
+            return _Entry(words[: split.start()], at, details, full_name="" if is_marked else words)
+        return _Entry(words, at, brackets, in_brackets=brackets is not None)
+
+    def introduce(self, line: ScriptLine) -> str | None:
+        """Casts someone new, as in "[Mum (woman) enters]", and gives the line without that."""
+        found = _INTRODUCED.match(line.marked)
+        if not found or self.builder.known(found[1]) or not is_a_name(found[1]):
+            return None
+        if not is_all_description(found[2]):
+            return None
+        where, inside = line.at(found.start(1)), line.at(found.start(2))
+        add_member(self.builder, clean_text(found[1], where), found[2], where, inside)
+        rest = line.marked[found.end() :]
+        end = found.end(1) if rest.strip(" .]") else found.start(1)
+        return line.marked[:end].ljust(found.end()) + rest
