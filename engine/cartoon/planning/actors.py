@@ -7,20 +7,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from ...language.library import usual_move
-from ...language.program import Move
 from ...language.tweaks import with_settings
 from ...limits import MAX_CARTOON_BLOCKS, MAX_CARTOON_SECONDS
 from ...playback.mix import Cue, seconds_of
 from ...playback.schedule import measure
 from ...playback.traits import traits_of
 from ...problems import NOWHERE, Where, refuse
-from ...staging.seats import seat_of
 from ...timeline.cues import upper_body
 from ...timeline.gaits import measure_gait
 from ...timeline.recipes import (
     GazeRecipe,
     MoodRecipe,
-    MoveRecipe,
     Point,
     Point3,
     PointRecipe,
@@ -29,62 +26,28 @@ from ...timeline.recipes import (
 from ...timeline.role import SHORTEST_WALK, Busy, on_same_seat
 from ..model import CAMERA, THING, Does, FaceToward, Go, Mood, Put, Spot
 from .blocking import Blocking
+from .postures import GLANCE, HOP, Postured
 from .routes import Errand
 from .seating import Berth
 
 SIDES = {"left": -1, "right": 1}
 _HELD_POSE = 1.0  # seconds, for a move that takes no time
 _LONGEST_PACE = 3.0
-_GLANCE = 0.5
 _POINTING_AIM = 0.7  # of the move's own
 _SHORT_WAY = 0.7  # metres that are stepped, and not walked
-_HOP = 0.55  # seconds
 _LYING_TURN = 78.0
 
 
-class Actor:
+class Actor(Postured):
     def __init__(
         self, key: str, blocking: Blocking, rose: Callable[[str, Cue, float], None]
     ) -> None:
-        """`rose` is told whenever the actor stands up unasked, and when that ends."""
-        self.key = key
-        self.role = blocking.roles[key]
+        super().__init__(key, blocking, rose)
         self.mood = MoodRecipe()
-        self.speaks_until = 0.0
-        self.hands_free_at = 0.0
+        self.speaks_until = self.hands_free_at = 0.0
         self.comes_from = 0  # the side of its next entrance
         self.is_pinned = False  # by someone's hand
-        self.berth: Berth | None = None
-        self._blocking = blocking
-        self._rose = rose
-        self._planted_until = 0.0  # a walk or a change of posture is under way until then
-        self._busy_until = 0.0
         self._whole_until = 0.0  # a move has the whole body until then
-        self._lying: tuple[float, Cue] | None = None  # the move that left it on the floor
-
-    @property
-    def free_at(self) -> float:
-        return max(self._busy_until, self._planted_until, self.role.course.end)
-
-    @property
-    def is_lying(self) -> bool:
-        return self._lying is not None
-
-    @property
-    def is_up(self) -> bool:
-        return not (self.role.seated or self._lying)
-
-    @property
-    def posture(self) -> Move | None:
-        if self._lying:
-            return self._lying[1].move
-        return self.role.sittings[-1].pose if self.role.seated else None
-
-    @property
-    def way_up(self) -> Move | None:
-        """The move that gets it off the floor, if it needs one."""
-        is_flat = self._lying and traits_of(self._lying[1].move).ends_flat
-        return usual_move("getting up") if is_flat else None
 
     def idle_at(self, time: float) -> bool:
         return max(self._busy_until, self.speaks_until) <= time
@@ -133,9 +96,9 @@ class Actor:
             heading = self._heading_for(target) * (-1 if block.away else 1)
         self.watch(time, None if block.away else target)
         if not self.is_up or self.is_pinned:
-            return time + _GLANCE
+            return time + GLANCE
         turned = self._blocking.turn(self.key, max(time, self._busy_until), heading)
-        return max(turned, time + _GLANCE)
+        return max(turned, time + GLANCE)
 
     def put(self, block: Put, time: float) -> float:
         time = max(time, self.role.course.end)
@@ -181,37 +144,19 @@ class Actor:
         self._busy_until = max(self._busy_until, self.hands_free_at)
         return self.hands_free_at
 
-    def stand(self, time: float) -> float:
-        return self._stand(self._get_up(time))
-
     def settle(self, block: Does, berth: Berth, time: float) -> float:
         """Goes to a seat or a bed, and sits or lies on it."""
         time = self.approach(self.stand(max(time, self.free_at)), berth.beside, berth.facing)
         self.berth, traits = berth, traits_of(block.move)
         self._blocking.note(self.key, berth.at)
         if traits.lies_down or not self.role.build.figure.rig.is_humanlike:
-            time = self._planted_until = self.role.add(time, berth.on(_HOP))
+            time = self._planted_until = self.role.add(time, berth.on(HOP))
             return self.do(block, time)
         down = block.move if traits.sits_down else on_same_seat("sitting down", block.move)
         cue = Cue(down, speed=block.speed)
         end = self._change_posture(time, cue)
         self.role.add(time + 0.15 * (end - time), berth.on(0.6 * (end - time)))
         return max(end, time + (block.seconds or 0.0))
-
-    def begin_in(self, block: Does, berth: Berth | None, time: float) -> None:
-        """It is sitting or lying as the scene opens."""
-        if berth:
-            self.berth = berth
-            self.role.add(time, berth.on(0.0))
-        if not traits_of(block.move).lies_down:
-            self.role.add(
-                time, MoveRecipe((Cue(on_same_seat("sitting", block.move), seconds=0.3),))
-            )
-            return
-        over = not traits_of(block.move).starts_lying
-        cue = Cue(block.move, seconds=0.3, skip=seconds_of(Cue(block.move)) * over)
-        self._lying = (time, cue)
-        self.role.add(time, MoveRecipe((cue,)))
 
     def do(self, block: Does, time: float) -> float:
         cue = Cue(block.move, speed=block.speed, mirror=block.mirror)
@@ -350,69 +295,3 @@ class Actor:
         self._planted_until = self._blocking.walk(self.key, time, errand, heading)
         self._busy_until = max(self._busy_until, self._planted_until)
         return self._planted_until
-
-    def _play(self, time: float, cue: Cue) -> float:
-        end = self.role.add(time, MoveRecipe((cue,)))
-        self._busy_until = max(self._busy_until, end)
-        return end
-
-    def _change_posture(self, time: float, cue: Cue) -> float:
-        self._planted_until = self._play(max(time, self._planted_until, self.role.course.end), cue)
-        return self._planted_until
-
-    def _sit(self, time: float, cue: Cue) -> float:
-        if self.role.seated:
-            return time
-        end = self._change_posture(time, cue)
-        if seat_of(cue.move) and self.berth is None:
-            self._blocking.seats.append(self.role.sittings[-1].seat)
-        return end
-
-    def _stand(self, time: float, asked: Cue | None = None) -> float:
-        """It rises from the seat that it is on, whichever one the move was written for."""
-        if not self.role.seated:
-            return time
-        pose = self.role.sittings[-1].pose
-        cue = asked or Cue(on_same_seat("standing up", pose))
-        if "on" in cue.move.program.values:
-            seat = {"on": pose.program.values.get("on", 0.0)}
-            cue = replace(cue, move=with_settings(cue.move, seat))
-        end = self._change_posture(time, cue)
-        if asked is None:
-            self._rose(self.key, cue, end)
-        if self.berth and self.role.build.figure.rig.is_humanlike:
-            seconds = seconds_of(cue)
-            self.role.add(end - 0.85 * seconds, self.berth.off(0.6 * seconds))
-            self.berth = None
-        return self._hop_off(end)
-
-    def _hop_off(self, time: float) -> float:
-        if self.berth:
-            time = self._planted_until = self.role.add(time, self.berth.off(_HOP))
-        self.berth = None
-        return time
-
-    def _get_up(self, time: float, asked: Cue | None = None) -> float:
-        if self._lying is None:
-            return time
-        traits, time = traits_of(self._lying[1].move), self._lie_until(time)
-        if not traits.ends_flat:
-            return self._hop_off(time + _GLANCE)
-        cue = asked or Cue(usual_move("getting up"))
-        if "from" in cue.move.program.values:
-            cue = replace(cue, move=with_settings(cue.move, {"from": float(traits.at_rest)}))
-        end = self._change_posture(time, cue)
-        if asked is None:
-            self._rose(self.key, cue, end)
-        return self._hop_off(end)
-
-    def _lie_until(self, time: float) -> float:
-        """Whoever is on the floor stays there until there is something else to do."""
-        if self._lying is None:
-            return time
-        (start, cue), self._lying = self._lying, None
-        time = max(time, start + seconds_of(cue, self.role.build.legs))
-        added, entry = self.role.added, (start, MoveRecipe((cue,)))
-        index = next(at for at in reversed(range(len(added))) if added[at] == entry)
-        added[index] = (start, MoveRecipe((replace(cue, seconds=time - start),)))
-        return time

@@ -12,15 +12,15 @@ import numpy as np
 from ...language.formula import body_kind
 from ...language.program import Move
 from ...staging.cameras import wide_half_width
-from ...staging.overlays import insert_side
 from ...timeline.course import SMALLEST_TURN, Way
 from ...timeline.gaits import measure_gait
 from ...timeline.recipes import ExitRecipe, MarkRecipe, Point, Point3, TurnRecipe, WalkRecipe
 from ...timeline.role import Role
-from ..model import DOWN, GROUND, PICTURE, UP, Spot
-from .floor import WALKING_ROOM, Disc, free_spot, loose_row
+from ..model import GROUND, Spot
+from .floor import WALKING_ROOM, Disc, loose_row
 from .furniture import Piece
 from .presence import Visit, side_by_side_for
+from .room import DOWNSTAGE, ELBOW_ROOM, SEAT_RADIUS, UPSTAGE, Room
 from .routes import Errand, clear_way
 from .seating import Berth
 from .things import Item, Things
@@ -29,16 +29,14 @@ from .things import Item, Things
 THREE_QUARTER = {0: 24.0, 2: 34.0, 4: 54.0}
 WIDEST = 16 / 9
 _FORESEEN_VISITS = 2
-_ELBOW_ROOM = (0.45, 0.45, 0.45, 0.25, 0.1)  # between neighbours, by how many there are
-_NEXT_TO, _PAST_A_PROP, _UNSEEN = 0.15, 0.2, 0.08
-_BRUSHING, _ROOM_FOR_A_VISIT = 0.07, 1.1
-_UPSTAGE, _DOWNSTAGE = 0.4, -0.45
+_PAST_A_PROP = 0.2
+_UNSEEN = 0.08
+_ROOM_FOR_A_VISIT = 1.1
 _DEPTH = (-0.6, 1.5, 4.0)  # nearest, furthest, and metres for the whole height of the stage
 _NARROWEST_STAGE = 5.5
 _FURTHEST = 7.0
 _SHORTEST_WALK = 0.25
 _SETTLE = 0.2
-_SEAT_RADIUS = 0.35
 
 
 @dataclass(frozen=True)
@@ -52,26 +50,18 @@ class Foresight:
     middle: float = 0.0  # where to stand the opening row so that the whole scene is centred
 
 
-class Blocking:
+class Blocking(Room):
     def __init__(
         self, roles: Mapping[str, Role], things: Things, foresight: Foresight, aspect: float
     ) -> None:
-        self.roles, self.things = roles, things
-        self._elbow_room = _ELBOW_ROOM[0]
-        self.seats: list[Point] = []
+        super().__init__(roles, things, aspect)
         self._foresight = foresight
-        self.aspect = aspect
         self._width = _NARROWEST_STAGE
         self._edges: list[float] = []
         self._tallest = 0.0
         self._marks: dict[str, MarkRecipe] = {}  # each one's latest
         self._hosts: set[str] = set()  # who will walk to another, or be walked to
         self._anchored = False  # the cartoon has named a spot on the stage
-
-    @property
-    def here(self) -> list[str]:
-        """Who is on stage, and not on the way out."""
-        return [key for key, role in self.roles.items() if role.here]
 
     def hindsight(self) -> Foresight:
         edges = self._edges or [0.0]
@@ -80,9 +70,6 @@ class Blocking:
         if self._foresight == Foresight() and not self._anchored:
             middle = -(left + right) / 2
         return Foresight(left, right, self._tallest or 1.8, tuple(self.seats), middle)
-
-    def x(self, who: str) -> float:
-        return self.roles[who].course.mark[0]
 
     def open(
         self,
@@ -94,7 +81,7 @@ class Blocking:
     ) -> None:
         """Stands the cast in a loose row, with room for the first walks from one to another."""
         crowd = len(cast) + (self.aspect <= 1)
-        self._elbow_room = _ELBOW_ROOM[min(crowd, len(_ELBOW_ROOM) - 1)]
+        self._elbow_room = ELBOW_ROOM[min(crowd, len(ELBOW_ROOM) - 1)]
         self._hosts = {key for visit in (*visits, *meetings) for key in visit}
         self._width = max(self._width, sum(2 * self._spacing(key, key, 0.5) for key in cast) / 1.6)
         by_others = {k: v for k, v in marks.items() if isinstance(v, Spot) and v.beside in cast}
@@ -111,7 +98,7 @@ class Blocking:
         taken = [*self._in_view(), *((self.x(k), self.roles[k].build.radius) for k in self.here)]
         spots = loose_row(builds, walks, self._elbow_room, self._foresight.middle, taken)
         for key, spot in zip(row, spots, strict=True):
-            self.put(key, time, self._free(key, spot, spot[0], room=_ELBOW_ROOM[-1]))
+            self.put(key, time, self._free(key, spot, spot[0], room=ELBOW_ROOM[-1]))
         for key, beside in by_others.items():
             self.put(key, time, self.point_for(key, beside))
         for key in cast:  # again, now that each can see the others
@@ -139,29 +126,11 @@ class Blocking:
     def leave(self, who: str, time: float) -> None:
         self.roles[who].add(time, ExitRecipe())
 
-    def locate(self, key: str, viewer: str) -> Point3 | None:
-        """The middle of a character or a thing, or the way up or down, if it is to be seen."""
-        x, y = self.roles[viewer].course.mark
-        eyes = 0.7 * self.roles[viewer].build.height
-        if key in (UP, DOWN) or (key == PICTURE and insert_side(self.aspect) == "above"):
-            return (x, y - 0.6, 0.0) if key == DOWN else (x, y - 0.5, eyes + 5.0)
-        if key == PICTURE:
-            return x + 4.0, y - 0.5, eyes + 0.5
-        if self.things.is_furniture(key):
-            piece = self.things.piece(key, (x, y))
-            return *piece.at, 0.6 * piece.prop.size[2]
-        if (item := self.things.items.get(key)) and item.at:
-            return *item.at[:2], item.at[2] + item.prop.size[2] / 2
-        role = self.roles.get(item.holder if item else key)
-        if role is None or not role.here:
-            return None
-        return *role.course.mark, role.course.height + 0.5 * role.build.height
-
     def point_for(self, who: str, spot: Spot, side: int = 0, stride: float = WALKING_ROOM) -> Point:
         """Where a spot is. `side` is the way that the character comes from, if from off stage."""
         others = [key for key in self.here if key != who]
         x, y = self.roles[who].course.mark if who in self.here else (side * 99.0, 0.0)
-        y, middle = min(y, _UPSTAGE), float(np.mean([self.x(key) for key in others] or [0.0]))
+        y, middle = min(y, UPSTAGE), float(np.mean([self.x(key) for key in others] or [0.0]))
         there = self.locate(spot.beside, who) if spot.beside and spot.beside != who else None
         limit = max(_FURTHEST, self._width / 2)
         if spot.x is not None or spot.y != GROUND:
@@ -181,7 +150,7 @@ class Blocking:
             x, depth = self.roles[last].course.mark if last else (self._foresight.middle, -1.0)
             wanted = (
                 x,
-                _DOWNSTAGE if depth > 0 else 0.1 * (depth < -0.1) - 0.25 * (abs(depth) < 0.1),
+                DOWNSTAGE if depth > 0 else 0.1 * (depth < -0.1) - 0.25 * (abs(depth) < 0.1),
             )
             return (
                 self._free(who, wanted, side * 99.0)
@@ -202,70 +171,9 @@ class Blocking:
         free = (self._free(who, spot, side * 99.0, room) for spot in spots)
         return next(spot for spot in free if side * (spot[0] - wanted[0]) > 0)
 
-    def _free_in_depth(self, who: str, wanted: Point, toward: float) -> Point:
-        """It may hide another, and only does not touch them."""
-        others = (key for key in self.here if key != who)
-        discs = [Disc(self.roles[it].course.mark, self._spacing(who, it)) for it in others]
-        return free_spot(wanted, [*discs, *self._in_the_way(who)], toward)
-
-    def _by(self, who: str, spot: Spot, there: Point, way: int) -> Point:
-        """Close on this side of it, else on its far side, else a little in front or behind."""
-        key, radius = str(spot.beside), self.roles[who].build.radius
-        piece = self.things.piece(key, there) if self.things.is_furniture(key) else None
-        item = self.things.items.get(key)
-        host = self.roles.get(item.holder if item else key)
-        half = (
-            host.build.radius if host else item.radius if item else piece.half_width if piece else 0
-        )
-        apart, (x, y) = radius + half + _NEXT_TO, there
-        turns = {"beside": (0, -35, 35, -60, 60), "behind": (62, 45), "before": (-62, -45)}[
-            spot.way
-        ]
-        spots = [
-            (x + side * apart * math.cos(turn), y + apart * math.sin(turn))
-            for turn in map(math.radians, turns)
-            for side in (way, -way)
-        ]
-        if piece and spot.way != "beside":
-            deep = (piece.prop.size[1] / 2 + 0.45) * (1 if spot.way == "behind" else -1)
-            spots.insert(0, (x, y + deep))
-        free = [each for each in spots if self.has_room(who, each)]
-        if spot.way == "beside":
-            free.sort(key=lambda each: self.hides_anyone(who, each, but=key))
-        return next(iter(free), None) or self._free(who, (x + way * apart, min(y, _UPSTAGE)), x)
-
-    def has_room(self, who: str, point: Point, but: str = "", on: Piece | None = None) -> bool:
-        """Whether it could stand there, leaving out one character and one piece of furniture."""
-        others = (key for key in self.here if key not in (who, but))
-        clear = all(
-            math.dist(point, self.roles[it].course.mark) > self._spacing(who, it, _BRUSHING)
-            for it in others
-        )
-        radius = self.roles[who].build.radius + _SEAT_RADIUS
-        mine = (each.seat for key in (who, but) if key for each in self.roles[key].sittings[-1:])
-        seats = set(self.seats) - set(mine)
-        clear = clear and all(math.dist(point, seat) > radius for seat in seats)
-        return clear and self.things.furniture.is_clear(point, [on] if on else [])
-
-    def hides_anyone(self, who: str, point: Point, but: str) -> bool:
-        others = (key for key in self.here if key not in (who, but))
-        return any(abs(point[0] - self.x(it)) < 0.75 * self._spacing(who, it, 0.0) for it in others)
-
-    def floor_at(self, key: str, wanted: Point) -> Point3:
-        """Where a prop can lie at about this spot."""
-        radius = max(self.things.prop(key).size) / 2
-        discs = [
-            Disc(self.roles[it].course.mark, self.roles[it].build.radius + radius)
-            for it in self.here
-        ]
-        discs += (
-            Disc(it.at[:2], it.radius + radius + 0.1) for it in self.things.items.values() if it.at
-        )
-        return *free_spot(wanted, [*discs, *self.things.furniture.discs()], wanted[0]), 0.0
-
     def floor_near(self, key: str, who: str | None) -> Point3:
         if who is None:
-            return self.floor_at(key, (self._foresight.middle, _DOWNSTAGE))
+            return self.floor_at(key, (self._foresight.middle, DOWNSTAGE))
         (x, y), way = self.roles[who].course.mark, math.copysign(1, self.roles[who].course.heading)
         return self.floor_at(
             key, (x + way * (self.roles[who].build.radius + 0.4), min(y, 0) - 0.55)
@@ -273,7 +181,7 @@ class Blocking:
 
     def floor_for(self, key: str, spot: Spot) -> Point3:
         if spot.x is not None:
-            return self.floor_at(key, ((spot.x - 0.5) * self._width, _DOWNSTAGE))
+            return self.floor_at(key, ((spot.x - 0.5) * self._width, DOWNSTAGE))
         if spot.beside and self.things.is_furniture(spot.beside):
             piece = self.things.piece(spot.beside)
             return self.floor_at(key, (piece.at[0], piece.at[1] - piece.prop.size[1] / 2 - 0.35))
@@ -349,7 +257,7 @@ class Blocking:
         role, others = self.roles[who], [self.roles[key] for key in self._on_stage(time, but=who)]
         sitters = (each for other in others for each in other.sittings[-1:] if not each.furnished)
         behind = [*self._foresight.seats, *(each.seat for each in sitters if each.end > time)]
-        seats = [Disc(seat, role.build.radius + _SEAT_RADIUS) for seat in behind]
+        seats = [Disc(seat, role.build.radius + SEAT_RADIUS) for seat in behind]
         items = self.things.items.values()
         props = [Disc(it.at[:2], it.radius + _PAST_A_PROP) for it in items if it.at and not it.on]
         furniture = self.things.furniture
@@ -359,36 +267,6 @@ class Blocking:
     def _on_stage(self, time: float, but: str) -> list[str]:
         roles = self.roles.items()
         return [k for k, role in roles if k != but and role.stays and role.stays[-1].end > time]
-
-    def _spacing(self, one: str, other: str, room: float | None = None) -> float:
-        room = self._elbow_room if room is None else room
-        return self.roles[one].build.radius + self.roles[other].build.radius + room
-
-    def _free(self, who: str, wanted: Point, toward: float, room: float | None = None) -> Point:
-        """The nearest spot at that depth which neither hides nor is hidden by anyone."""
-        return free_spot(wanted, self._in_sight(who, wanted[1], room), toward)
-
-    def clear_of(self, who: str, middle: float, half: float) -> Point:
-        """The nearest free spot that leaves this much of the picture to others."""
-        x, y = self.roles[who].course.mark
-        y, radius = min(y, _UPSTAGE), self.roles[who].build.radius
-        needed = Disc((middle, y), half + radius + _NEXT_TO)
-        return free_spot((x, y), [needed, *self._in_sight(who, y, _NEXT_TO)], x)
-
-    def _in_sight(self, who: str, y: float, room: float | None) -> list[Disc]:
-        """What keeps a spot at this depth from being free."""
-        radius, others = self.roles[who].build.radius, (key for key in self.here if key != who)
-        discs = [Disc((self.x(key), y), self._spacing(who, key, room)) for key in others]
-        discs += (Disc((x, y), radius + half) for x, half in self._in_view())
-        return [*discs, *self._in_the_way(who)]
-
-    def _in_the_way(self, who: str) -> list[Disc]:
-        radius = self.roles[who].build.radius + _SEAT_RADIUS
-        return [*(Disc(seat, radius) for seat in self.seats), *self.things.furniture.discs()]
-
-    def _in_view(self) -> list[tuple[float, float]]:
-        """The middle and the half width of each prop that is not to be stood in front of."""
-        return [(it.at[0], it.radius) for it in self.things.items.values() if it.at]
 
     def note(self, who: str, point: Point) -> None:
         """The wide shot is to hold this character there."""

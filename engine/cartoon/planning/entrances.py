@@ -17,6 +17,8 @@ from .doors import SWING, Doors, doorway
 from .furniture import Piece
 
 _IN_THE_WINGS = 0.4
+_SHORTEST_ENTRANCE, _MOST_SLOWED = 1.0, 1.8  # seconds, and by how much a fast gait gives way
+_SHOWN_OF_THE_WAY = 0.5  # metres beyond where it ends
 _OPENS_AT = 1.9  # metres from a door, for someone on the way out
 
 
@@ -32,6 +34,7 @@ class Entrances:
             side = -1 if block.to.x < 0.5 else 1
         side = blocking.side_of(door.at[0]) if door else side
         point = blocking.point_for(key, block.to, side)
+        blocking.note(key, (point[0] + side * _SHOWN_OF_THE_WAY * (not door), point[1]))
         left_at = role.stays[-1].end if role.course.steps else -math.inf
         time = max(time, left_at + _IN_THE_WINGS)
         hidden = door and door.prop.door and door.prop.door.beyond
@@ -43,7 +46,10 @@ class Entrances:
             via = [way.porch] if hidden else [way.behind, way.porch]
         marked, added = len(role.added), role.added
         blocking.put(key, time, start, from_side=side, heading=0.0 if hidden else None)
-        cue, heading = Cue(block.gait, speed=block.speed), blocking.resting_heading(key, point)
+        pace = (blocking.pace_of(key, block.gait) or 0.0) * block.speed
+        haste = pace * _SHORTEST_ENTRANCE / max(math.dist(start, point), 0.1)
+        cue = Cue(block.gait, speed=block.speed / round(min(max(haste, 1.0), _MOST_SLOWED), 2))
+        heading = blocking.resting_heading(key, point)
         ajar = self.doors.open_since(door) if door else None
         sets_off = time + 0.6 * SWING * bool(hidden and ajar is None)
         end = actor.walk(sets_off, point, cue, heading, block.where, first=via)

@@ -6,30 +6,23 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 
-import numpy as np
-
-from ...arrays import Floats
-from ...body.grasps import MOUTH
 from ...language.library import usual_move
 from ...playback.mix import Cue
 from ...problems import InputError, refuse
 from ...staging.carrying import flight_seconds
-from ...timeline.figure import turned_by
 from ...timeline.holds import moment_of
-from ...timeline.recipes import Action, Hand, HandleRecipe, Point, Point3
+from ...timeline.recipes import Action, Hand, HandleRecipe, Point3
 from ..model import Handle, Lay
 from .actors import SIDES, Actor
 from .blocking import Blocking
-from .bystanders import make_way
 from .contacts import Contacts, Passer, best_hand
+from .fetching import Fetching
 from .furniture import Piece
 from .things import Item, Things
 
 _JUST_ARRIVED = 2.5  # seconds on stage, within which a prop was in the hand all along
 _HANDY_TABLE = 1.3  # metres
-_FROM_A_SEAT = 2.3  # arm's reaches
-_STOOPING_TURN, _TABLE_TURN, _THROWING_TURN = 60.0, 118.0, 68.0
-_HANDY = 1.35  # of an easy reach: no step is needed
+_THROWING_TURN = 68.0
 _ROOM_TO_STOOP = 0.4
 _THROW = 2.4  # metres, at nobody
 
@@ -40,6 +33,7 @@ class Handling:
     ) -> None:
         self._actors, self._blocking = actors, blocking
         self._things, self._contacts = things, contacts
+        self._fetching = Fetching(actors, blocking)
 
     def lay(self, block: Lay, time: float) -> None:
         things, key = self._things, block.thing
@@ -99,7 +93,7 @@ class Handling:
             )
             time = self.put_down(actor, item, time, piece)
         elif block.action == "drop":
-            at = self._ahead(actor, item)
+            at = self._fetching.ahead(actor, item)
             time = self._work(actor, item, "drop", max(time, actor.hands_free_at), at=at)
         elif block.action == "throw":
             time = self._throw(actor, item, block, time)
@@ -116,15 +110,15 @@ class Handling:
         if not piece and actor.is_up and not self._blocking.has_room(actor.key, ahead):
             time = self._blocking.turn(actor.key, time, 0.2 * heading)
         at = (
-            things.spot_on(piece, item.thing.key, self._ahead(actor, item)[:2])
+            things.spot_on(piece, item.thing.key, self._fetching.ahead(actor, item)[:2])
             if piece
-            else self._ahead(actor, item)
+            else self._fetching.ahead(actor, item)
         )
         if piece:
-            time = self._go_to(actor, item, at, piece, time)
+            time = self._fetching.go_to(actor, item, at, piece, time)
         end = self._work(actor, item, "put_down", time, at=at)
         item.on = piece
-        return self._turn_back(actor, end)
+        return self._fetching.turn_back(actor, end)
 
     def close(self, time: float) -> None:
         for item in (each for each in self._things.items.values() if each.holder):
@@ -166,16 +160,8 @@ class Handling:
                 time, self._work(actor, item, "produce" if role.here else "hold", time) * role.here
             )
         time = self._free_a_hand(actor, item, max(time, actor.free_at))
-        time = self._go_to(actor, item, item.at, item.on, time)
-        return self._turn_back(actor, self._work(actor, item, "pick_up", time, at=item.at))
-
-    def _turn_back(self, actor: Actor, time: float) -> float:
-        """To the others, as it straightens up."""
-        actor.watch(time, None)
-        if not actor.is_up or abs(actor.role.course.heading) < _STOOPING_TURN - 1:
-            return time
-        heading = self._blocking.resting_heading(actor.key, actor.role.course.mark)
-        return max(self._blocking.turn(actor.key, time - 0.3, heading), time)
+        time = self._fetching.go_to(actor, item, item.at, item.on, time)
+        return self._fetching.turn_back(actor, self._work(actor, item, "pick_up", time, at=item.at))
 
     def _free_a_hand(self, actor: Actor, item: Item, time: float) -> float:
         """Chooses the hand for it: the one nearer the camera, if that is empty."""
@@ -248,7 +234,7 @@ class Handling:
             item = self.find(key, actor.key)
             if at := item.at:
                 time = self._free_a_hand(actor, item, time)
-                time = self._go_to(actor, item, at, item.on, max(time, actor.free_at))
+                time = self._fetching.go_to(actor, item, at, item.on, max(time, actor.free_at))
         if at is None:
             time = self._have(actor, key, time)
         item = self._things.items[key]
@@ -260,63 +246,6 @@ class Handling:
         if finishes:
             item.holder, item.at = "", None
         return actor.work(max(time, actor.hands_free_at), recipe)
-
-    def _go_to(self, actor: Actor, item: Item, at: Point3, on: Piece | None, time: float) -> float:
-        """To where the hand or the mouth comes down on it."""
-        figure, (x, y) = actor.role.build.figure, actor.role.course.mark
-        part, reach = figure.part(item.hand), figure.reach(figure.part(item.hand))
-        actor.watch_place(time, item.thing.name, at)
-        if actor.role.seated and part != MOUTH and math.dist((x, y), at[:2]) < _FROM_A_SEAT * reach:
-            return time
-        time, way = actor.stand(time), 1 if at[0] > actor.role.course.mark[0] else -1
-        offset, grip = self._reached_at(actor, item, on is not None), np.add(at, item.grip.at_rest)
-        way = 1 if item.prop.lies and item.radius > 0.2 else way  # at its handle's end
-        (x, y), easy = actor.role.course.mark, float(np.hypot(*offset[:2]))
-        bearing = math.degrees(
-            math.atan2(grip[0] - x, y - grip[1]) - math.atan2(offset[0], -offset[1])
-        )
-        if (
-            on
-            and part != MOUTH
-            and 0.6 < math.dist((x, y), grip[:2]) / easy < _HANDY
-            and abs(bearing) < 140
-        ):
-            return self._blocking.turn(actor.key, time, bearing)
-        options: list[tuple[Point, float]] = []
-        for side in (way, -way):
-            heading = side * (_TABLE_TURN if on else _STOOPING_TURN)
-            across, back, _ = (grip - turned_by(offset, heading)).tolist()
-            while on and on.distance((across, back)) < 0.27:
-                back -= 0.03
-            options.append(((across, back), heading))
-        free = (each for each in options if self._blocking.has_room(actor.key, each[0], on=on))
-        point, heading = next(free, options[0])
-        span = min(point[0], at[0]) - 0.3, max(point[0], at[0]) + 0.3
-        make_way(self._actors, self._blocking, span, [actor.key], time)
-        end = actor.approach(time, point, heading)
-        actor.watch_place(max(time, end - 0.6), item.thing.name, at)
-        return end
-
-    def _reached_at(self, actor: Actor, item: Item, raised: bool) -> Floats:
-        """In the body's own space: where on the floor, or over it, a reach is easy."""
-        figure = actor.role.build.figure
-        part, shape = figure.part(item.hand), figure.shape(actor.posture)
-        x, y, _ = shape.roots[part].tolist()
-        if part == MOUTH:
-            return np.array([0.0, y * (1.0 if raised else 0.95) - 0.3 * item.prop.size[1], 0.0])
-        front = float(shape.trunk[0, 1]) - item.prop.size[1] / 2 - 0.08
-        if item.grip.carry == "both":
-            return np.array([0.0, min(front, y - 0.9 * figure.reach(part)), 0.0])
-        return np.array([x, y - figure.reach(part), 0.0])
-
-    def _ahead(self, actor: Actor, item: Item) -> Point3:
-        course = actor.role.course
-        ways = (course.heading + turn for turn in (0, -30, 30, -60, 60))
-        offset = self._reached_at(actor, item, raised=False)
-        spots = [turned_by(offset, way) + np.append(course.mark, 0.0) for way in ways]
-        points = [(float(x), float(y), 0.0) for x, y, _ in spots]
-        free = (it for it in points if self._things.has_room(it, item.thing.key, item.radius))
-        return next(free, points[0])
 
     def _work(
         self,

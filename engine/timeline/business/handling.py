@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from itertools import product
+
 import numpy as np
 
 from ...arrays import Floats
@@ -110,7 +112,7 @@ def _consume(stint: Stint, recipe: HandleRecipe, part: str) -> None:
 
 def point_at(stint: Stint, recipe: PointRecipe) -> None:
     me = stint.me
-    part, weight = me.figure.part(recipe.hand), stint.swell(0.4, 0.4, wait=0.1)
+    part, weight = me.figure.part(recipe.hand), stint.swell(0.42, 0.45)
     if part == MOUTH:
         return
     shoulder, side = me.figure.shape(me.posture).roots[part], outward_of(part)
@@ -120,6 +122,8 @@ def point_at(stint: Stint, recipe: PointRecipe) -> None:
     rise = np.minimum(way[:, 2:], _HIGHEST_ARM)
     arm = (level * np.sqrt(1 - rise**2) + rise * Z) * (1 - 0.12 * steep)
     palm = -Z + steep * (Z - Y) + 0.3 * (1 - norm(way * (1, 1, 0))[:, None]) * Y * (1 - steep)
+    for name in product(("pitch", "roll", "twist"), ("arm", "forearm")):  # the move's own aim
+        stint.blend(f"{':'.join(name)}.{recipe.hand}", 0.0, stint.swell(0.1, 0.05))
     stint.aim(part, weight, (shoulder + me.figure.reach(part) * arm, palm, way), exact=False)
     stint.shape_hand(part, "point", weight)
     stint.blend(f"palm:{part}", 0.0, weight)
