@@ -35,6 +35,7 @@ _HELD_POSE = 1.0  # seconds, for a move that takes no time
 _LONGEST_PACE = 3.0
 _POINTING_AIM = 0.7  # of the move's own
 _SHORT_WAY = 0.7  # metres that are stepped, and not walked
+BRISK = 1.3  # a walk that the script did not ask for
 _LYING_TURN = 78.0
 
 
@@ -48,6 +49,10 @@ class Actor(Postured):
         self.comes_from = 0  # the side of its next entrance
         self.is_pinned = False  # by someone's hand
         self._whole_until = 0.0  # a move has the whole body until then
+
+    @property
+    def can_make_way(self) -> bool:
+        return self.is_up and not self.is_pinned
 
     def idle_at(self, time: float) -> bool:
         return max(self._busy_until, self.speaks_until) <= time
@@ -128,7 +133,7 @@ class Actor(Postured):
         course, time = self.role.course, max(time, self.role.course.end, self._planted_until)
         far = math.dist(course.mark, point)
         if far > _SHORT_WAY:
-            return self.walk(time, point, Cue(usual_move("walking")), heading, NOWHERE)
+            return self.walk(time, point, Cue(usual_move("walking"), speed=BRISK), heading, NOWHERE)
         if far < SHORTEST_WALK:
             return self._blocking.turn(self.key, time, heading)
         return self.step(time, point, heading)

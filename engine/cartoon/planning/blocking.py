@@ -60,7 +60,7 @@ class Blocking(Room):
         self._edges: list[float] = []
         self._tallest = 0.0
         self._marks: dict[str, MarkRecipe] = {}  # each one's latest
-        self._hosts: set[str] = set()  # who will walk to another, or be walked to
+        self._hosts: set[str] = set()  # who will be walked up to
         self._anchored = False  # the cartoon has named a spot on the stage
 
     def hindsight(self) -> Foresight:
@@ -82,7 +82,7 @@ class Blocking(Room):
         """Stands the cast in a loose row, with room for the first walks from one to another."""
         crowd = len(cast) + (self.aspect <= 1)
         self._elbow_room = ELBOW_ROOM[min(crowd, len(ELBOW_ROOM) - 1)]
-        self._hosts = {key for visit in (*visits, *meetings) for key in visit}
+        self._hosts = {host for _, host in (*visits, *meetings)}
         self._width = max(self._width, sum(2 * self._spacing(key, key, 0.5) for key in cast) / 1.6)
         by_others = {k: v for k, v in marks.items() if isinstance(v, Spot) and v.beside in cast}
         for key, mark in marks.items():

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from ...language.library import usual_move
 from ...playback.mix import Cue
 from ...problems import NOWHERE
-from .actors import Actor
+from .actors import BRISK, Actor
 from .blocking import Blocking
 
 _OVERLAP = 0.3  # of a body's radius, which may stay in front
@@ -24,7 +24,7 @@ def make_way(
     middle, half = sum(span) / 2, (span[1] - span[0]) / 2
     for key in sorted(blocking.here, key=lambda key: -abs(blocking.x(key) - middle)):
         actor = actors[key]
-        is_free = actor.is_up and not actor.is_pinned and key not in players
+        is_free = actor.can_make_way and key not in players
         if (
             is_free
             and abs(blocking.x(key) - middle) < half + (1 - _OVERLAP) * actor.role.build.radius
@@ -32,5 +32,9 @@ def make_way(
             point = blocking.clear_of(key, middle, half)
             heading = blocking.heading_toward(key, middle - point[0])
             actor.walk(
-                max(time, actor.free_at), point, Cue(usual_move("walking")), heading, NOWHERE
+                max(time, actor.free_at),
+                point,
+                Cue(usual_move("walking"), speed=BRISK),
+                heading,
+                NOWHERE,
             )

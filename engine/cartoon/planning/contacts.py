@@ -110,9 +110,11 @@ class Contacts:
         ]
         blocking = self._blocking
         spots = [it for it in spots if blocking.things.furniture.is_clear(it[2])] or spots[-1:]
-        free = (it for it in spots if blocking.has_room(one.key, it[2], but=other.key))
-        seen = (it for it in free if not blocking.hides_anyone(one.key, it[2], but=other.key))
-        way, swerve, point = next(seen, spots[0])
+        rooted = [key for key in blocking.here if not self._actors[key].can_make_way]
+        free = (
+            it for it in spots if blocking.has_room(one.key, it[2], but=other.key, among=rooted)
+        )
+        way, swerve, point = next(free, spots[0])
         heading, theirs, radius = options[way].heading, options[way].theirs, one.role.build.radius
         span = min(x, point[0] - radius), max(x, point[0] + radius)
         make_way(self._actors, blocking, span, (one.key, other.key), time)

@@ -9,7 +9,7 @@ import numpy as np
 
 from ...playback.mix import Cue
 from ...timeline.recipes import GazeRecipe, MarkRecipe, Point, PointRecipe, WalkRecipe
-from ..model import Enter, Exit, Swing
+from ..model import Enter, Exit, Spot, Swing
 from .actors import SIDES, Actor
 from .blocking import Blocking
 from .bystanders import make_way
@@ -34,6 +34,8 @@ class Entrances:
             side = -1 if block.to.x < 0.5 else 1
         side = blocking.side_of(door.at[0]) if door else side
         point = blocking.point_for(key, block.to, side)
+        if door and block.to == Spot() and not blocking.here:  # into an empty room
+            point = blocking.clear_spot(key, (door.at[0] - side * 0.6, 0.3))
         blocking.note(key, (point[0] + side * _SHOWN_OF_THE_WAY * (not door), point[1]))
         left_at = role.stays[-1].end if role.course.steps else -math.inf
         time = max(time, left_at + _IN_THE_WINGS)

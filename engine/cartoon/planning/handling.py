@@ -137,7 +137,10 @@ class Handling:
         if key not in things.items:
             since = role.stays[-1].start if role.here else time
             began = (start for start, _, _ in role.business[-1:] if start > since)
-            all_along = time - since < _JUST_ARRIVED and not any(began)
+            has_spoken = any(since <= at < time - _JUST_ARRIVED for at, _ in role.lines[-3:])
+            has_moved = any(not act.essential for act in role.acts_from(since))
+            all_along = time - since < _JUST_ARRIVED or not (has_spoken or has_moved)
+            all_along = all_along and not any(began)
             if all_along or role.build.figure.has_hands:
                 item = things.introduce(key, None)
                 time = self._free_a_hand(actor, item, time)

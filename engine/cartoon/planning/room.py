@@ -85,9 +85,16 @@ class Room:
             free.sort(key=lambda each: self.hides_anyone(who, each, but=key))
         return next(iter(free), None) or self._free(who, (x + way * apart, min(y, UPSTAGE)), x)
 
-    def has_room(self, who: str, point: Point, but: str = "", on: Piece | None = None) -> bool:
+    def has_room(
+        self,
+        who: str,
+        point: Point,
+        but: str = "",
+        on: Piece | None = None,
+        among: list[str] | None = None,
+    ) -> bool:
         """Whether it could stand there, leaving out one character and one piece of furniture."""
-        others = (key for key in self.here if key not in (who, but))
+        others = (key for key in (self.here if among is None else among) if key not in (who, but))
         clear = all(
             math.dist(point, self.roles[it].course.mark) > self._spacing(who, it, _BRUSHING)
             for it in others
@@ -121,6 +128,9 @@ class Room:
     def _free(self, who: str, wanted: Point, toward: float, room: float | None = None) -> Point:
         """The nearest spot at that depth which neither hides nor is hidden by anyone."""
         return free_spot(wanted, self._in_sight(who, wanted[1], room), toward)
+
+    def clear_spot(self, who: str, wanted: Point) -> Point:
+        return self._free(who, wanted, wanted[0])
 
     def clear_of(self, who: str, middle: float, half: float) -> Point:
         """The nearest free spot that leaves this much of the picture to others."""

@@ -109,7 +109,9 @@ def from_the_mouth(grip: Grip) -> Floats:
     """To the prop's grip, along the head's axes. Jaws take a large thing by its top edge."""
     if grip.carry == "both":
         return np.array([0.0, -0.4 * grip.size[1], -0.4 * grip.size[2]])
-    return np.array([0.0, -0.6 * grip.girth, -0.35 * grip.girth])
+    is_lump = grip.upright and grip.carry == "hand"
+    half = max(grip.girth, min(grip.size[0] / 2, 0.1) * is_lump)
+    return np.array([0.0, -0.7 * half, -0.5 * half])
 
 
 def _is_tall(figure: Figure, grip: Grip) -> bool:
