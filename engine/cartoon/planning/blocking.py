@@ -17,7 +17,7 @@ from ...timeline.gaits import measure_gait
 from ...timeline.recipes import ExitRecipe, MarkRecipe, Point, Point3, TurnRecipe, WalkRecipe
 from ...timeline.role import Role
 from ..model import GROUND, Spot
-from .floor import WALKING_ROOM, Disc, loose_row
+from .floor import WALKING_ROOM, Disc, free_spot, loose_row
 from .furniture import Piece
 from .presence import Visit, side_by_side_for
 from .room import DOWNSTAGE, ELBOW_ROOM, SEAT_RADIUS, UPSTAGE, Room
@@ -173,7 +173,10 @@ class Blocking(Room):
 
     def floor_near(self, key: str, who: str | None) -> Point3:
         if who is None:
-            return self.floor_at(key, (self._foresight.middle, DOWNSTAGE))
+            hidden = [
+                Disc((self.x(it), DOWNSTAGE), self.roles[it].build.radius + 0.3) for it in self.here
+            ]
+            return self.floor_at(key, free_spot((self._foresight.middle, DOWNSTAGE), hidden, -1.0))
         (x, y), way = self.roles[who].course.mark, math.copysign(1, self.roles[who].course.heading)
         return self.floor_at(
             key, (x + way * (self.roles[who].build.radius + 0.4), min(y, 0) - 0.55)

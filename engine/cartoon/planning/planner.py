@@ -146,13 +146,12 @@ class _SceneRun:
         return (*later, *body[len(opening) :])
 
     def _furnish(self, time: float) -> None:
-        """A thing whose first mention says where it is has been there from the start."""
+        """A thing that is first said to be on furniture is there before anyone stands in front."""
         seen = set[str]()
         for block in model.walk(self.scene.body):
             if isinstance(block, model.Backdrop) and block is not self.scene.body[0]:
                 break
-            by_nobody = isinstance(block, model.Lay) and block.at.beside not in self.actors
-            if isinstance(block, model.Lay) and by_nobody and block.thing not in seen:
+            if isinstance(block, model.Lay) and block.on and block.thing not in seen:
                 self.director.handling.lay(block, time)
                 self._set_already(block, time)
             seen.update(things_in(block))
