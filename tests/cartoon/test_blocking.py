@@ -1,6 +1,8 @@
 """Depth, neighbours, furniture and doors, as the plan has them."""
 
+import json
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from cartoons import Body, busy_script, play
 
 from c4c_blender.engine.cartoon.planning.furniture import Furniture
 from c4c_blender.engine.staging.places import find_place
+from c4c_blender.engine.timeline.recipe_text import read_recipe, recipe_text
 from c4c_blender.engine.timeline.scene import DoorOpen, PropPlaced
 
 
@@ -126,3 +129,13 @@ def test_planning_takes_time_in_step_with_the_lines():
 
     seconds(2)
     assert seconds(160) < 8 * 1.6 * min(seconds(20), seconds(20))
+
+
+def test_recipes_of_version_3_read_as_they_were_stored():
+    stored = json.loads(
+        (Path(__file__).parents[1] / "fixtures/timelines/v3-recipes.json").read_text()
+    )
+    recipes = {each["kind"]: read_recipe(json.dumps(each)) for each in stored}
+    assert set(recipes) == {"gaze", "handle", "point", "step", "touch", "perch"}
+    assert (recipes["handle"].title, recipes["touch"].title) == ("Pick up cup", "Hug: Bo")
+    assert [json.loads(recipe_text(each)) for each in recipes.values()] == stored
