@@ -30,7 +30,7 @@ THREE_QUARTER = {0: 24.0, 2: 34.0, 4: 54.0}
 WIDEST = 16 / 9
 _FORESEEN_VISITS = 2
 _PAST_A_PROP = 0.2
-_UNSEEN = 0.08
+_UNSEEN = 0.15
 _ROOM_FOR_A_VISIT = 1.1
 _DEPTH = (-0.6, 1.5, 4.0)  # nearest, furthest, and metres for the whole height of the stage
 _NARROWEST_STAGE = 5.5
@@ -192,9 +192,9 @@ class Blocking(Room):
             return self.floor_at(key, item.at[:2])
         return self.floor_near(key, spot.beside if spot.beside in self.here else None)
 
-    def wing(self, who: str, side: int, time: float, depth: float) -> Point:
+    def wing(self, who: str, side: int, time: float, depth: float, gait: Move) -> Point:
         """A point just outside the wide shot, behind anyone who is already waiting there."""
-        seen, box = self._foresight, self.roles[who].build.figure.shape().box
+        seen, box = self._foresight, self.roles[who].build.figure.shape(gait).box
         half = wide_half_width(seen.left, seen.right, seen.tallest, self.aspect)
         x = (seen.left + seen.right) / 2 + side * (half + float(np.abs(box[:, 1]).max()) + _UNSEEN)
         for other in self._on_stage(time, but=who):

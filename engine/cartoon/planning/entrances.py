@@ -40,7 +40,7 @@ class Entrances:
         left_at = role.stays[-1].end if role.course.steps else -math.inf
         time = max(time, left_at + _IN_THE_WINGS)
         hidden = door and door.prop.door and door.prop.door.beyond
-        start, via = blocking.wing(key, side, time, point[1]), []
+        start, via = blocking.wing(key, side, time, point[1], block.gait), []
         if door:
             way, time = doorway(door, role.build), self.doors.turn_at(door, time)
             self._clear(actor, way.porch, time)
@@ -78,12 +78,12 @@ class Entrances:
         side = SIDES[block.side] if block.side else blocking.roomier_side(key)
         time = actor.stand(time)
         if door is None:
-            wing = blocking.wing(key, side, time, min(actor.role.course.mark[1], 0.3))
+            wing = blocking.wing(key, side, time, min(actor.role.course.mark[1], 0.3), block.gait)
             end = actor.walk(time, wing, cue, None, block.where)
             blocking.leave(key, end)
             return end
         way, hidden = doorway(door, actor.role.build), door.prop.door and door.prop.door.beyond
-        wing = blocking.wing(key, blocking.side_of(door.at[0]), time, way.behind[1])
+        wing = blocking.wing(key, blocking.side_of(door.at[0]), time, way.behind[1], block.gait)
         self._clear(actor, way.porch, time)
         to, last = (way.behind, [way.porch]) if hidden else (wing, [way.porch, way.behind])
         end = actor.walk(time, to, cue, None, block.where, last=last)

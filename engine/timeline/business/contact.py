@@ -243,7 +243,7 @@ def _pat(stint: Stint, me: _Player, other: _Player, leads: bool, weight: Floats,
     out = unit(np.sqrt(1 - rise**2) * (-me.way * X - 0.25 * Y) + rise * Z)[None]
     if head[1] > highest and other.party.figure.rig.is_humanlike:  # on the shoulder
         out = unit(-me.way * X - 0.3 * Y + 0.5 * Z)[None]
-        point = other.shoulder + 0.13 * other.reach * out
+        point = other.shoulder + 0.07 * other.reach * out
     elif rise > -0.6:
         point = _on(other.party, other.shape.head_skin, out)
     else:
