@@ -27,6 +27,8 @@ _WIDE_MARGIN, _WIDE_FLOOR = 0.02, 0.12
 _FLOOR_UPRIGHT = 0.2  # more floor, which brings a small cast toward the middle
 _ROUND_A_WALKER = 1.5  # of the tallest character
 _UNDER_A_CAPTION = 0.03
+_WORTH_RAISING = 1.4
+_LONG_TAKE = 15.0  # seconds. A longer one is framed once more, and not each time that it grows
 _FLEETING = 1.0  # seconds
 _SIMILAR = 1.22  # a cut that changes the size by less than this looks like a jolt
 _PUSH, _LEAST_PUSH, _PULL = 0.7, 0.88, 1.35
@@ -105,23 +107,34 @@ class _SceneFramer:
 
     def shots(self, cuts: Sequence[CameraCut]) -> list[FramedShot]:
         shots: list[FramedShot] = []
+        alike: list[CameraCut] = []  # cuts that would jolt, and so are part of the last shot
         for cut, after in pairwise([*cuts, CameraCut(self._end)]):
-            end = after.start
-            if cut.glides:
-                shots.append(self._glided(cut, end, shots[-1].framing if shots else self._master))
+            shot = None if cut.glides else self._framed(cut, after)
+            if shot and shots and _jolts(shots[-1], shot):
+                alike.append(shot.cut)
+                if after.start - shots[-1].cut.start < _LONG_TAKE:
+                    self._join(shots, alike, after.start)
                 continue
-            if after.move == "pull_out" and end - cut.start < _FLEETING:
-                shot = self._set_off_from(cut, end)
-            else:
-                shot = (self._followed if cut.move else self._still)(cut, end)
-            if shots and _jolts(shots[-1], shot):
-                before, cut = shots.pop().cut, shot.cut
-                wide = "wide" in (before.shot, cut.shot)
-                on = () if wide else tuple(dict.fromkeys(before.on + cut.on))
-                kind = "wide" if wide else before.shot if before.shot == cut.shot else "two"
-                shot = self._still(replace(before, shot=kind, on=on), end)
-            shots.append(shot)
+            self._join(shots, alike, cut.start)
+            first = shots[-1].framing if shots else self._master
+            shots.append(shot or self._glided(cut, after.start, first))
+        self._join(shots, alike, self._end)
         return shots
+
+    def _framed(self, cut: CameraCut, after: CameraCut) -> FramedShot:
+        if after.move == "pull_out" and after.start - cut.start < _FLEETING:
+            return self._set_off_from(cut, after.start)
+        return (self._followed if cut.move else self._still)(cut, after.start)
+
+    def _join(self, shots: list[FramedShot], alike: list[CameraCut], end: float) -> None:
+        if not alike:
+            return
+        cuts = [shots[-1].cut, *alike]
+        kinds = {cut.shot for cut in cuts}
+        kind = "wide" if "wide" in kinds else "two" if "two" in kinds else cuts[0].shot
+        on = () if kind == "wide" else tuple(dict.fromkeys(key for cut in cuts for key in cut.on))
+        shots[-1] = self._still(replace(cuts[0], shot=kind, on=on), end)
+        alike.clear()
 
     def _composer(self, start: float, end: float) -> Composer:
         """A frame at the very moment of a cut belongs to the shot after it."""
@@ -180,9 +193,10 @@ class _SceneFramer:
         on = [key for key in cut.on if key in composer.seen and cut.shot != "wide"]
         wide = self._wide(composer, list(filter(is_thing, on)))
         largest = math.inf if cut.asked else wide.height / _SIMILAR
-        if on and cut.asked and cut.shot == "close":
-            return self._close(composer, cut, end, on)
-        if on and (framing := composer.composed(cut.shot, on, largest)):
+        if on and cut.shot == "close":
+            if (close := self._close(composer, cut, end, on)).framing.height <= largest:
+                return close
+        elif on and (framing := composer.composed(cut.shot, on, largest)):
             return FramedShot(cut, end, framing, self._number)
         return FramedShot(replace(cut, shot="wide", on=(), move=None), end, wide, self._number)
 
@@ -196,8 +210,8 @@ class _SceneFramer:
         return self._still(cut, end)
 
     def _close(self, composer: Composer, cut: CameraCut, end: float, on: list[str]) -> FramedShot:
-        """To stay as close as was asked, its captions go to the top if hands are at the bottom."""
-        composer, room = replace(composer, tight=True), composer.room
+        """Its captions go to the top, if keeping them off hands would make it much less close."""
+        composer, room = replace(composer, tight=cut.asked), composer.room
         low = composer.composed("close", on, math.inf) or self._master
         own = (
             not e.row and e.start > cut.start - INSTANT and e.end < end + INSTANT
@@ -205,7 +219,9 @@ class _SceneFramer:
         )
         if room.below and not (room.above or room.right) and all(own):
             raised = replace(composer, cards=(), room=Room(above=room.below + _UNDER_A_CAPTION))
-            high = raised.composed("close", on, low.height / _SIMILAR)
+            high = raised.composed(
+                "close", on, low.height / (_SIMILAR if cut.asked else _WORTH_RAISING)
+            )
             if high:
                 return FramedShot(cut, end, high, self._number, captions_on_top=True)
         return FramedShot(cut, end, low, self._number)

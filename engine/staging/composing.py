@@ -149,6 +149,16 @@ def _could_be_held(thing: Outline) -> bool:
     return bool(small and thing.body[:, 0, 2].max() > _OFF_THE_FLOOR)
 
 
+def _only_gestures(seen: Outline) -> bool:
+    """Whether the head keeps its place, and no leg or tail reaches out past the head and hands."""
+    if seen.hands is None:
+        return False
+    upper = np.concatenate([seen.head[:, None], seen.hands], axis=1)[..., 0]
+    past = np.ptp(seen.body[..., 0], axis=1) - np.ptp(upper, axis=(1, 2))
+    roams = np.ptp(seen.head.mean(axis=1), axis=0)
+    return bool(max(past.max(), *roams) < _A_GESTURE * seen.height)
+
+
 def _wanted(key: str, seen: Outline, shot: ShotKind, tight: bool) -> Floats:
     """The head, with as much of the body as this kind of shot needs."""
     head, body = seen.box(seen.head), seen.box(seen.body)
@@ -157,8 +167,8 @@ def _wanted(key: str, seen: Outline, shot: ShotKind, tight: bool) -> Floats:
     chin = head[0, 2] - _UNDER_THE_CHIN[shot] * seen.height
     if shot == "two":
         inside = (seen.times > seen.times[0] + 0.2) & (seen.times < seen.times[-1] - 0.2)
-        busy = (seen.acting | ~seen.standing)[inside].any()
-        if not busy and chin >= 0.2 * seen.height:
+        acts = seen.acting[inside].any() and not _only_gestures(seen)
+        if not acts and seen.standing[inside].all() and chin >= 0.2 * seen.height:
             body[0, 2] = chin
         return body
     if seen.hands is not None:

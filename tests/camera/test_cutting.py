@@ -111,3 +111,10 @@ def test_an_insert_lasts_until_the_next_one_an_asked_cut_or_the_end(tmp_path):
     asked = next(cut for cut in plan.scene_timeline.all(CameraCut) if cut.asked)
     assert (one.end, two.end, three.end) == pytest.approx((two.start, asked.start, plan.seconds))
     assert min(one.seconds, three.seconds) > 2
+
+
+def test_a_close_up_of_a_thing_is_a_cutaway_before_the_next_line():
+    played = play(CAST + "Ada: (holding a book) Look.\n[close on the book]\nAda: It is mine.")
+    cutaway, back = played.cuts[-2:]
+    assert cutaway.on == ("@thing book",) and back.start - cutaway.start >= 1
+    assert "ada" in back.on and back.start == pytest.approx(played.captions[1].start)

@@ -199,9 +199,9 @@ def test_an_ordinary_material_renders_with_no_speckle(tmp_path, metal):
     shader = next(node for node in material.node_tree.nodes if node.type == "BSDF_PRINCIPLED")
     shader.inputs[0].default_value, shader.inputs[1].default_value = (0.8, 0.1, 0.1, 1), metal
     bpy.context.object.data.materials.append(material)
-    pictures, scene.frame_end = [still(scene, 1, tmp_path)], 1
-    pictures += () if metal else blenders_frames(scene, tmp_path / "own").values()
-    for picture in pictures:
+    scene.frame_end = 1
+    own = () if metal else blenders_frames(scene, tmp_path / "own").values()
+    for picture in (*own, still(scene, 1, tmp_path)):
         face = picture[42:58, 70:90, :3].reshape(-1, 3)
         assert face.std(axis=0).max() < (8 if metal else 1)
         assert face[:, 0].mean() > max(140, 2 * face[:, 1].mean())

@@ -1,5 +1,7 @@
 """A cartoon's cameras, judged on every frame that Blender plays, though they saw only some."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from cartoons import EXAMPLES, made_up_script
@@ -9,7 +11,7 @@ from c4c_blender.api.performers import cast_of
 from c4c_blender.api.staging import stage
 from c4c_blender.api.words import cards_in
 from c4c_blender.engine.staging.framing import to_picture
-from c4c_blender.engine.staging.subtitles import band
+from c4c_blender.engine.staging.subtitles import band, foot_of
 from c4c_blender.scene.compat import fcurves
 from c4c_blender.scene.timing import working_in
 from c4c_blender.timeline.outlines import outline_of
@@ -58,7 +60,11 @@ def check_shot(cut, end, performer, outline, cards, size):
     for card in cards:
         seen = standing & inside & during(times, [(card.start, card.end)])
         top = low[:, 1] + band([card], size[0] / size[1]) * 2 * half[1]
-        assert (heads[:, 0, 1] > top)[seen].all()
+        if cut.camera["c4c_captions_on_top"] and not card.title:
+            foot = foot_of(replace(card, raised=True), size[0] / size[1])
+            assert (heads[:, 1, 1] < low[:, 1] + foot * 2 * half[1])[seen].all()
+        else:
+            assert (heads[:, 0, 1] > top)[seen].all()
     for moment in (each for stay in role.stays for each in (stay.start, stay.end - 0.05)):
         if span[0] + 1 / 24 < moment < span[1] - 0.1:
             left, right = bodies[row := np.searchsorted(times, moment), :, 0]

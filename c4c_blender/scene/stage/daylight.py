@@ -38,7 +38,15 @@ def add_daylight(scene: Scene) -> None:
         scene.world = bpy.data.worlds.new("Daylight")
         with bpy.context.temp_override(scene=scene):  # Cycles tags the context's world
             _set_up(scene.world)
-            scene.cycles.use_fast_gi, scene.cycles.fast_gi_method = True, "ADD"
+            scene.cycles.fast_gi_method = "ADD"
+    if (
+        scene.cycles
+        and has_our_world(scene)
+        and not scene.cycles.use_fast_gi
+        and lit_objects(scene)
+    ):
+        with bpy.context.temp_override(scene=scene):
+            scene.cycles.use_fast_gi = True  # only now, as it slows every surface
 
 
 def add_sun(scene: Scene, toward: tuple[float, float, float], strength: float, key: str) -> None:

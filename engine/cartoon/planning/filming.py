@@ -15,7 +15,7 @@ from .blocking import Blocking
 from .events import event_of
 from .plan import Plan
 from .presence import next_speakers
-from .shots import SHORTEST_SHOT, Beat, BeatKind, choose_shots
+from .shots import SHORTEST_SHOT, Beat, BeatKind, choose_shots, is_cutaway
 from .showing import Showing
 
 _TWO_SHOT = 1.65  # metres apart, for each unit of the picture's aspect
@@ -187,7 +187,9 @@ class Filming:
 
 
 def _plays_in(cut: CameraCut, block: SceneBlock | None) -> bool:
-    """Whether a block gives the shot something to show. Any line does, as it can be listened to."""
+    """Whether a block gives the shot something to show. A line does, if anyone there can listen."""
+    if isinstance(block, model.Say) and is_cutaway(cut):
+        return block.unseen or block.who == model.NARRATOR
     if isinstance(block, model.Say | model.SceneWait | model.Caption | model.Insert):
         return True
     if isinstance(block, model.SceneTogether | model.SceneRepeat):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from ...timeline.scene import CameraCut, ShotKind
+from ..model import THING
 
 # A crossing is an entrance or an exit. To reframe is to make room for an insert, or take it back.
 BeatKind = Literal["line", "move", "walk", "crossing", "cut", "auto", "reframe", "dissolve"]
@@ -82,7 +83,7 @@ class _Editor:
         elif opening and not cut.glides and cut.start - now.start < 0.5:
             cut = replace(cut, start=now.start)
         self._cut(cut)
-        self._just_asked, self._unseen = cut.move != "follow", None
+        self._just_asked, self._unseen = cut.move != "follow" and not is_cutaway(cut), None
 
     def _change(self, beat: Beat) -> None:
         now = self.shots[-1]
@@ -118,10 +119,10 @@ class _Editor:
         if alike and covered and (now.shot == "wide" or walking == self._for_a_walk):
             return
         urgent = not covered and (now.asked or (self._narrow and age >= _GLIMPSE))
-        if age >= SHORTEST_SHOT or urgent:
-            self._cut(replace(shot, start=max(beat.start, now.start + _GLIMPSE)))
-        elif self._narrow and self._untouched and not now.asked:
+        if self._narrow and self._untouched and not now.asked and age < _ESTABLISHING:
             self._cut(replace(shot, start=now.start, shot="two" if shot.on else "wide"))
+        elif age >= SHORTEST_SHOT or urgent:
+            self._cut(replace(shot, start=max(beat.start, now.start + _GLIMPSE)))
         elif not covered:
             # Too soon to cut again, so the shot that has just begun widens to hold both.
             crossing = any(each.kind == "crossing" for each in active)
@@ -176,6 +177,10 @@ class _Editor:
     def _is_far(self, shot: CameraCut) -> bool:
         """A gesture is lost in the wide shot of a narrow picture, and a small thing in any."""
         return shot.shot == "wide" and (self._narrow or any(e.needs for e in self._ongoing))
+
+
+def is_cutaway(cut: CameraCut) -> bool:
+    return bool(cut.on) and all(key.startswith(THING) for key in cut.on)
 
 
 def _joined(groups: Iterable[tuple[str, ...]]) -> tuple[str, ...]:
