@@ -92,6 +92,10 @@ def _jolts(before: FramedShot, after: FramedShot) -> bool:
     return bool(same_size and across < 0.2 * one.width and up < 0.2 * one.height)
 
 
+def _actors(composer: Composer) -> list[Outline]:
+    return [each for key, each in composer.seen.items() if not is_thing(key)]
+
+
 class _SceneFramer:
     def __init__(
         self,
@@ -149,7 +153,7 @@ class _SceneFramer:
     def _bodies(self, composer: Composer) -> Floats:
         """Entrances and exits pass through the sides of a wide shot."""
         left, right, boxes = self._scene.left, self._scene.right, []
-        for outline in (each for key, each in composer.seen.items() if not is_thing(key)):
+        for outline in _actors(composer):
             passing, body = ~outline.standing & (left < right), outline.body.copy()
             body[passing, :, 0] = np.clip(body[passing, :, 0], left, right)
             boxes.append(outline.box(body))
@@ -158,8 +162,7 @@ class _SceneFramer:
     def _whole_scene(self, composer: Composer) -> Framing:
         """As wide as `wide_half_width` says, unless the acting needs more."""
         left, right, bodies = self._scene.left, self._scene.right, self._bodies(composer)
-        heights = (each.height for key, each in composer.seen.items() if not is_thing(key))
-        tallest = max(heights, default=1.8)
+        tallest = max((each.height for each in _actors(composer)), default=1.8)
         if left >= right and len(bodies):
             left, right = bodies[..., 0].min(), bodies[..., 0].max()
         middle = (left + right) / 2
@@ -180,13 +183,27 @@ class _SceneFramer:
         boxes = np.array([*self._bodies(composer), *composer.wanted("two", things)])
         if not len(boxes) or composer.holds(self._master, boxes):
             return self._master
-        seen, master = to_picture(boxes)[..., 1], self._master
-        raised = master.shifted(
-            0.0, seen.min() - master.bottom - composer.room.below * master.height
-        )
-        if composer.holds(raised, boxes):
-            return raised
-        return composer.fitted(boxes, 2 * _WIDE_MARGIN, master.height)
+        master, room, seen = self._master, composer.room, to_picture(boxes)[..., 1]
+        # Sooner than grow, it tilts up until only feet are behind the captions.
+        up = seen.max() - master.top + room.above * master.height
+        tilted, actors = master.shifted(0.0, max(up, 0.0)), _actors(composer)
+        uncovered = (part for e in actors for part in (e.head, e.hands) if part is not None)
+        lowest = min((to_picture(part)[..., 1].min() for part in uncovered), default=math.inf)
+        fits = replace(composer, room=replace(room, below=_WIDE_MARGIN)).holds(tilted, boxes)
+        if fits and lowest >= tilted.bottom + room.below * master.height:
+            return tilted
+        grown = composer.fitted(boxes, 2 * _WIDE_MARGIN, master.height)
+        low, high = self._reach(composer, grown)
+        clear = grown.shifted(min(max(0.0, low), high))
+        return clear if composer.holds(clear, boxes) else grown
+
+    def _reach(self, composer: Composer, framing: Framing) -> tuple[float, float]:
+        """How far it can slide each way, and not see a wing where someone appears or vanishes."""
+        master = self._master
+        middles = [x for each in _actors(composer) for x in each.body[[0, -1], :, 0].mean(axis=1)]
+        low = master.left - framing.left if min(middles, default=0) < master.left else -math.inf
+        high = master.right - framing.right if max(middles, default=0) > master.right else math.inf
+        return (low, high) if low <= high else ((low + high) / 2,) * 2
 
     def _still(self, cut: CameraCut, end: float) -> FramedShot:
         composer = self._composer(cut.start, end)
@@ -270,14 +287,7 @@ class _SceneFramer:
         framing = replace(composer, seen=seen).composed("two", on, largest, least)
         if framing is None:
             return self._still(replace(cut, shot="wide"), end)
-        # It stops short of the wings in which someone appears or vanishes.
-        master = self._master
-        middles = np.concatenate(
-            [each.body[..., 0].mean(axis=1) for each in composer.seen.values()]
-        )
-        low = master.left - framing.left if middles.min() < master.left else -math.inf
-        high = master.right - framing.right if middles.max() > master.right else math.inf
-        track = np.clip(track, low, high) if low < high else np.full_like(track, (low + high) / 2)
+        track = np.clip(track, *self._reach(composer, framing))
         path = tuple((time, framing.shifted(x)) for time, x in without_rests(times, track))
         cut = cut if path else replace(cut, move=None)
         return FramedShot(cut, end, framing.shifted(track[-1]), self._number, path)

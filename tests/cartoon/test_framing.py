@@ -12,9 +12,11 @@ from c4c_blender.api.staging import stage
 from c4c_blender.api.words import cards_in
 from c4c_blender.engine.staging.framing import to_picture
 from c4c_blender.engine.staging.subtitles import band, foot_of
+from c4c_blender.engine.timeline.scene import DoorOpen
 from c4c_blender.scene.compat import fcurves
 from c4c_blender.scene.timing import working_in
 from c4c_blender.timeline.outlines import outline_of
+from c4c_blender.timeline.scene import timeline_of
 
 SCRIPTS = {path.name: path.read_text(encoding="utf-8") for path in EXAMPLES}
 SCRIPTS |= {f"made up {seed}": made_up_script(seed, 2 + seed % 4) for seed in (19, 22, 39, 138)}
@@ -66,6 +68,8 @@ def check_shot(cut, end, performer, outline, cards, size):
         else:
             assert (heads[:, 0, 1] > top)[seen].all()
     for moment in (each for stay in role.stays for each in (stay.start, stay.end - 0.05)):
-        if span[0] + 1 / 24 < moment < span[1] - 0.1:
+        doors = timeline_of(cut.id_data).all(DoorOpen)  # which hide whoever waits behind them
+        at_a_door = any(door.start - 0.1 <= moment <= door.start + door.seconds for door in doors)
+        if span[0] + 1 / 24 < moment < span[1] - 0.1 and not at_a_door:
             left, right = bodies[row := np.searchsorted(times, moment), :, 0]
             assert right < low[row, 0] or left > high[row, 0]
