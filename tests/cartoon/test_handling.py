@@ -8,6 +8,7 @@ from c4c_blender.api.cartoons import CartoonSettings, import_cartoon
 from c4c_blender.engine.cartoon.planning.casting import plan_with_stand_ins
 from c4c_blender.engine.cartoon.reading.files import read_cartoon_file
 from c4c_blender.engine.problems import InputError
+from c4c_blender.engine.staging.props.library import find_prop
 from c4c_blender.scene import compat
 
 
@@ -53,7 +54,7 @@ def test_a_cup_goes_from_the_table_through_two_hands_and_back_with_no_jump(blend
     assert not film.built.warnings
     way = film.way_of("cup")
     assert np.linalg.norm(np.diff(way, axis=0), axis=1).max() < 0.1
-    table = film.scene.objects["Table"].dimensions.z
+    table = find_prop("table").top[4]
     for frame in (1, film.scene.frame_end):
         assert way[frame - 1, 2] == pytest.approx(table + 0.085, abs=0.01)
     assert film.from_hands("cup", "Ann", film.end_of("pick_up")) < 0.16

@@ -17,7 +17,8 @@ from .doors import SWING, Doors, doorway
 from .furniture import Piece
 
 _IN_THE_WINGS = 0.4
-_SHORTEST_ENTRANCE, _MOST_SLOWED = 1.0, 1.8  # seconds, and by how much a fast gait gives way
+_SHORTEST_ENTRANCE, _SLOWEST = 1.0, 0.6  # seconds, and metres a second
+_MOST_CHANGE = 1.8  # to a gait's speed, to keep within those
 _SHOWN_OF_THE_WAY = 0.5  # metres beyond where it ends
 _OPENS_AT = 1.9  # metres from a door, for someone on the way out
 
@@ -48,9 +49,7 @@ class Entrances:
             via = [way.porch] if hidden else [way.behind, way.porch]
         marked, added = len(role.added), role.added
         blocking.put(key, time, start, from_side=side, heading=0.0 if hidden else None)
-        pace = (blocking.pace_of(key, block.gait) or 0.0) * block.speed
-        haste = pace * _SHORTEST_ENTRANCE / max(math.dist(start, point), 0.1)
-        cue = Cue(block.gait, speed=block.speed / round(min(max(haste, 1.0), _MOST_SLOWED), 2))
+        cue = self._gait_for(key, block, math.dist(start, point))
         heading = blocking.resting_heading(key, point)
         ajar = self.doors.open_since(door) if door else None
         sets_off = time + 0.6 * SWING * bool(hidden and ajar is None)
@@ -110,6 +109,13 @@ class Entrances:
             return time  # it opens as the actor comes in
         (self.doors.open if block.opens else self.doors.shut)(door, time)
         return time + SWING + 0.2
+
+    def _gait_for(self, key: str, block: Enter, far: float) -> Cue:
+        """Quick enough to be seen soon, and slow enough to be seen at all."""
+        pace = (self._blocking.pace_of(key, block.gait) or _SLOWEST) * block.speed
+        wanted = min(max(pace, _SLOWEST), max(far, _SLOWEST) / _SHORTEST_ENTRANCE)
+        change = min(max(wanted / pace, 1 / _MOST_CHANGE), _MOST_CHANGE)
+        return Cue(block.gait, speed=block.speed * round(change, 2))
 
     def _door(self, block: Enter | Exit, leaving: Actor | None) -> Piece | None:
         """Indoors, whoever names no side uses the door."""
