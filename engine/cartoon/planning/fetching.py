@@ -15,6 +15,7 @@ from .actors import Actor
 from .blocking import Blocking
 from .bystanders import make_way
 from .furniture import Piece
+from .room import UPSTAGE
 from .things import Item
 
 _FROM_A_SEAT = 2.3  # arm's reaches
@@ -29,6 +30,10 @@ class Fetching:
     def turn_back(self, actor: Actor, time: float) -> float:
         """To the others, as it straightens up."""
         actor.watch(time, None)
+        blocking, mark = self._blocking, actor.role.course.mark
+        if actor.is_up and blocking.hides_anyone(actor.key, mark, blocking.here):
+            point = blocking.clear_spot(actor.key, (mark[0], min(mark[1], UPSTAGE)))
+            return actor.approach(time, point, blocking.resting_heading(actor.key, point))
         if not actor.is_up or abs(actor.role.course.heading) < _STOOPING_TURN - 1:
             return time
         heading = self._blocking.resting_heading(actor.key, actor.role.course.mark)
@@ -62,6 +67,8 @@ class Fetching:
             while on and on.distance((across, back)) < 0.27:
                 back -= 0.03
             options.append(((across, back), heading))
+        rooted = [key for key in self._blocking.here if not self._actors[key].can_make_way]
+        options.sort(key=lambda each: self._blocking.hides_anyone(actor.key, each[0], rooted))
         free = (each for each in options if self._blocking.has_room(actor.key, each[0], on=on))
         point, heading = next(free, options[0])
         span = min(point[0], at[0]) - 0.3, max(point[0], at[0]) + 0.3

@@ -82,7 +82,7 @@ class Room:
             spots.insert(0, (x, y + deep))
         free = [each for each in spots if self.has_room(who, each)]
         if spot.way == "beside":
-            free.sort(key=lambda each: self.hides_anyone(who, each, but=key))
+            free.sort(key=lambda each: self.hides_anyone(who, each, [*{*self.here} - {key}]))
         return next(iter(free), None) or self._free(who, (x + way * apart, min(y, UPSTAGE)), x)
 
     def has_room(
@@ -105,8 +105,8 @@ class Room:
         clear = clear and all(math.dist(point, seat) > radius for seat in seats)
         return clear and self.things.furniture.is_clear(point, [on] if on else [])
 
-    def hides_anyone(self, who: str, point: Point, but: str) -> bool:
-        others = (key for key in self.here if key not in (who, but))
+    def hides_anyone(self, who: str, point: Point, among: list[str]) -> bool:
+        others = (key for key in among if key != who)
         return any(abs(point[0] - self.x(it)) < 0.75 * self._spacing(who, it, 0.0) for it in others)
 
     def floor_at(self, key: str, wanted: Point) -> Point3:
