@@ -19,8 +19,8 @@ from ...timeline.role import Role
 from ..model import GROUND, Spot
 from .floor import WALKING_ROOM, Disc, free_spot, loose_row
 from .furniture import Piece
+from .occupancy import DOWNSTAGE, ELBOW_ROOM, SEAT_RADIUS, UPSTAGE, Occupancy
 from .presence import Visit, side_by_side_for
-from .room import DOWNSTAGE, ELBOW_ROOM, SEAT_RADIUS, UPSTAGE, Room
 from .routes import Errand, clear_way
 from .seating import Berth
 from .things import Item, Things
@@ -50,7 +50,7 @@ class Foresight:
     middle: float = 0.0  # where to stand the opening row so that the whole scene is centred
 
 
-class Blocking(Room):
+class Blocking(Occupancy):
     def __init__(
         self, roles: Mapping[str, Role], things: Things, foresight: Foresight, aspect: float
     ) -> None:

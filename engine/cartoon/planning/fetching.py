@@ -15,7 +15,7 @@ from .actors import Actor
 from .blocking import Blocking
 from .bystanders import make_way
 from .furniture import Piece
-from .room import UPSTAGE
+from .occupancy import UPSTAGE
 from .things import Item
 
 _FROM_A_SEAT = 2.3  # arm's reaches

@@ -21,7 +21,7 @@ UPSTAGE, DOWNSTAGE = 0.4, -0.45
 SEAT_RADIUS = 0.35
 
 
-class Room:
+class Occupancy:
     def __init__(self, roles: Mapping[str, Role], things: Things, aspect: float) -> None:
         self.roles, self.things, self.aspect = roles, things, aspect
         self.seats: list[Point] = []  # that are made to measure
