@@ -73,6 +73,11 @@ Una is asleep = does una sleep already
 Una goes to bed and falls asleep = does una lie_down #bed; does una sleep #bed
 Una falls asleep = does una doze
 Una stands behind the sofa = go una #sofa behind walk
+Una comes through the door = enter una walk #door
+Pip carries a stick in his mouth = handle pip hold #stick
+Una looks left and right = face una left; face una right
+Una gets a book = handle una pick_up #book
+Una sinks into the armchair = does una take_seat* #armchair
 Una opens the door = swing una #door
 Una opens the door and comes in = enter una walk #door
 Una walks out, slamming the door = exit una walk #door
@@ -194,6 +199,12 @@ def test_it_is_the_last_thing_that_could_be_meant():
     assert acted.endswith(
         "give #present vic; handle vic put_down #present #table; face vic #present"
     )
+
+
+def test_what_is_on_a_plate_is_on_its_table():
+    acted, cartoon = directed("A plate is on the desk", "Una takes a cookie from the plate")
+    assert acted == "lay #plate #desk; lay #cookie #desk; handle una pick_up #cookie"
+    assert not cartoon.warnings
 
 
 def test_whoever_sits_next_to_a_sitter_shares_the_sofa():

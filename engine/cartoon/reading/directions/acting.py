@@ -106,18 +106,18 @@ class Part:
         return bool(phrase.side or near or phrase.find(("doorway",), ("in",)))
 
     def surface(self, *prepositions: str) -> str | None:
-        """The furniture that a thing is on. None is the floor."""
+        """The furniture that a thing is on. What is on a plate is on the plate's table."""
+        story = self.story
         self.phrase.take(("ground",), (*prepositions, "to"))
         for mention in self.phrase.mentions:
-            prop = self.prop_of(mention) if mention.kind in SOMETHING else None
-            if (
-                mention.preposition in prepositions
-                and prop
-                and (prop.top or prop.seats or prop.bed)
-            ):
+            if mention.kind not in SOMETHING or mention.preposition not in prepositions:
+                continue
+            prop, seen = self.prop_of(mention), story.seen
+            is_furniture = prop is not None and bool(prop.top or prop.seats or prop.bed)
+            under = (story.laid.get(it.key) for it in story.things.called(mention.noun))
+            if key := self.thing(mention) if is_furniture else next(filter(None, under), None):
                 self.phrase.mentions.remove(mention)
-                seen, key = self.story.seen, self.thing(mention)
-                self.story.seen = [*seen, key]  # "it" is still what was put there
+                story.seen = [*seen, key]  # "it" is still what was put there
                 return key
         return None
 

@@ -11,7 +11,7 @@ from ... import model
 from ...model import CutKind
 from .. import vocabulary as english
 from .mentions import Mention, read_mention
-from .phrases import read_amount
+from .phrase_reading import read_amount
 from .story import Misfit, Story
 
 SHOTS: dict[str, CutKind] = english.meanings("shots")

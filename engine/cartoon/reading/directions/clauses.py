@@ -9,10 +9,11 @@ from ....problems import Where
 from ... import model
 from ...model import CAMERA, EVERYONE, SceneBody
 from . import laying
-from .acting import SOMEONE, SOMETHING, Part
+from .acting import NEAR, SOMEONE, SOMETHING, Part
 from .actions import act, leftovers, may_mean_something_else, pause_in
 from .mentions import Mention
-from .phrases import Phrase, read_phrase
+from .phrase_reading import read_phrase
+from .phrases import Phrase
 from .story import Misfit, Story
 from .subjects import Subject
 from .touching import GESTURES
@@ -39,6 +40,8 @@ class ClauseReader:
         phrase = read_phrase(words, self.builder, self.speaker is not None, self.strict)
         if self.last and not subject.names and _is_another_object(phrase, joiners, self.last):
             phrase = _with_objects(self.last, phrase.mentions)
+        elif self.last and phrase.side and self.last.side and not (phrase.kind or subject.names):
+            phrase = replace(self.last, side=phrase.side)  # "looks left and right"
         elif self.last and phrase.is_passive and phrase.verb == "follow" and not subject.names:
             subject, phrase = _follower(subject, phrase, self.last)
         is_a_fragment = self.story.is_prose and not (self.speaker or self.last or subject.names)
@@ -197,6 +200,8 @@ def _with_objects(phrase: Phrase, objects: list[Mention]) -> Phrase:
     alike = [it for it in phrase.mentions if (it.kind in SOMEONE) == is_someone]
     if not alike:
         raise Misfit
+    if alike[-1].preposition in NEAR:  # "next to Bo and Cy" is one spot
+        return Phrase(has_manner=True)
     own = [replace(objects[0], preposition=alike[-1].preposition), *objects[1:]]
     taken = {it.preposition for it in objects[1:]}
     kept = [it for it in phrase.mentions if it is not alike[-1] and it.preposition not in taken]

@@ -93,8 +93,7 @@ def carry(part: Part) -> SceneBody:
     _in_hand(part)
     held = _holding(part, thing)
     if given_to := part.someone(""):  # "brings Bo a cup"
-        part.story.hand(thing, given_to)
-        return (*held, Handle(part.who, "give", thing, given_to))
+        return (*held, _leaves_the_hand(part, "give", thing, given_to))
     if not (phrase.side or part.says("to", "in", "out", "off", "away", "across", "through", *NEAR)):
         return held
     phrase.kind = "move"
@@ -141,7 +140,8 @@ def _leaves_the_hand(part: Part, action: Handling, thing: str | None, other: str
     if other == part.who:
         raise Misfit("it does not name two characters")
     if key := thing or next(iter(story.held_by(part.who)), None):
-        story.hand(key, other if other in story.builder.cast else None)
+        is_given = other in story.builder.cast
+        story.hand(key, other if is_given else None, None if action == "throw" else other)
     return Handle(part.who, action, thing, other)
 
 

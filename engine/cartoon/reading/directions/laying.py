@@ -44,5 +44,5 @@ def lay(subject: Mention, part: Part, is_there: bool) -> SceneBody:
     while len(keys) < min(subject.count, _MOST_LAID):
         keys.append(part.thing(replace(subject, article="another")))
     for key in keys:
-        story.hand(key, None)
+        story.hand(key, None, on)
     return tuple(model.Lay(key, on, spot) for key in keys)

@@ -128,6 +128,8 @@ def _comes_on(part: Part) -> bool:
     if part.says("out") and part.says("from"):  # "steps out from behind a tree"
         return True
     inside = phrase.find((*SOMETHING, "unknown", "ground"), ("in", "on"))
+    if phrase.find((*SOMETHING, "doorway"), ("through",)) and not part.says(*_OFF):
+        return phrase.verb == "come" or part.who not in part.story.on_stage
     if part.says("out", "off", "away") or (inside and not part.is_a_door(inside)):
         return False
     if phrase.find(SOMEONE, ("to", "in", *NEAR)) and not part.says("from"):

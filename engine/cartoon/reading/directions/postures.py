@@ -48,7 +48,7 @@ def be_at(part: Part) -> SceneBody:
     if not mention or not prop or (mention.preposition == "at" and not prop.top) or prop.is_door:
         return stand(part)
     lies = mention.preposition == "in" and bool(prop.bed) and prop.name == mention.noun
-    part.phrase.is_state = True
+    part.phrase.is_state = not part.says("get", "gets")
     return settle(
         part, model.Does(part.who, usual_move("lying down" if lies else "sitting down")), lies
     )

@@ -50,7 +50,7 @@ class Story:
     def open_scene(self, place: str) -> None:
         self.place = place
         self.holders: dict[str, str] = {}
-        self.laid: set[str] = set()
+        self.laid: dict[str, str | None] = {}  # and on what
         self.postures: dict[str, Posture] = {}
         self.on_stage: set[str] = set()  # whoever has been seen, and has not left
         self.group: list[str] = []  # who last acted together
@@ -62,7 +62,7 @@ class Story:
     @contextmanager
     def attempt(self) -> Iterator[None]:
         """A clause that is not acted moves nothing, and adds nobody to the cast."""
-        kept = dict(self.holders), set(self.laid), dict(self.postures)
+        kept = dict(self.holders), dict(self.laid), dict(self.postures)
         people = self.subjects, self.actors, self.group, self.named, set(self.present)
         cast, problems = len(self.builder.cast), len(self.builder.problems)
         try:
@@ -209,10 +209,10 @@ class Story:
         key = things.mention(keys[0]) if keys else things.new(mention.noun, mention.colour, where)
         return self.name(key)
 
-    def hand(self, key: str, to: str | None) -> None:
+    def hand(self, key: str, to: str | None, on: str | None = None) -> None:
         self.holders.pop(key, None)
-        self.laid.discard(key)
+        self.laid.pop(key, None)
         if to is None:
-            self.laid.add(key)
+            self.laid[key] = on
         else:
             self.holders[key] = self.things.owners[key] = to

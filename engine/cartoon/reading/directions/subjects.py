@@ -9,7 +9,7 @@ from ...model import EVERYONE
 from .. import vocabulary as english
 from ..things import prop_called
 from .mentions import Mention, is_adverb, read_mention
-from .phrases import read_amount, read_phrase
+from .phrase_reading import read_amount, read_phrase
 from .story import Story
 from .verbs import is_verb
 from .words import Clause, is_lead_in

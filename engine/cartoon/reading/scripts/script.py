@@ -17,6 +17,7 @@ from ..screenplays.elements import is_scene_heading
 from ..screenplays.fountain import start_scene
 from .cast_lists import CastReader
 from .headings import HeadingReader
+from .labels import with_plain_labels
 from .lines import ScriptLine, fenced_lines, heading_of, labelled, shown, split_lines
 from .prop_lists import read_props
 from .scenes import Scenes
@@ -31,7 +32,8 @@ _ENDINGS = english.listed("endings")
 def read_script(text: str, builder: CartoonBuilder) -> Cartoon:
     reader = _ScriptReader(builder)
     # Names come first, so that a direction can use one before its owner has spoken.
-    lines = unwrapped(reader.without_lists(_lines_of(text, builder)), builder)
+    lines = reader.without_lists(_lines_of(text, builder))
+    lines = unwrapped(with_plain_labels(lines, builder), builder)
     for step in (reader.note_speaker, reader.read):
         for line in lines:
             with builder.noting():
@@ -139,7 +141,7 @@ class _ScriptReader:
         words, count = line.marked.split(), len(self.builder.problems)
         if any(self.builder.known(" ".join(words[:n])) for n in (1, 2, 3)):
             direction = read_direction(line.marked, line.at(), self.scenes.story)
-            if len(self.builder.problems) == count:
+            if len(self.builder.problems) == count and direction.body and ":" not in line.marked:
                 self.scenes.add(*direction.body)
                 return True
         del self.builder.problems[count:]
