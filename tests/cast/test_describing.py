@@ -273,7 +273,7 @@ def test_a_script_describes_its_cast_and_places_each_warning():
     mum, grandpa, baby = cast_of(text).values()
     assert (mum, baby.body) == (read("woman, dark skin, 1.6 m"), "baby")
     assert grandpa == read("grandpa, grey hair, beard")
-    assert [each.where for each in read_cartoon(text).warnings] == [Where(1, 51)]
+    assert [each.where for each in read_cartoon(text).warnings] == [Where(1, 51), Where(3, 1)]
 
 
 def test_two_of_a_kind_differ_and_keep_what_was_described():

@@ -78,7 +78,9 @@ def travel(part: Part, named: Move | None = None) -> SceneBody:
     backs = phrase.verb in _BACKING or part.says("backward", "backwards")
     backs = backs or (phrase.verb == "step" and part.says("back", "away"))
     is_here = part.who in part.story.on_stage
-    goes_back = phrase.kind == "enter" and is_here and part.says("to")  # "returns to the table"
+    goes_back = (
+        phrase.verb in ("return", "come back") and is_here and part.says("to")
+    )  # "returns to the table"
     if goes_back:
         return (_go(part, gait, backs=False),)
     if phrase.kind == "enter" or (phrase.kind == "move" and _comes_on(part)):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from ....cast.describing.people import is_person, sex_of
 from ....problems import Where
 from ... import model
-from ...model import NARRATOR, THING
+from ...model import EVERYONE, NARRATOR, THING
 from .. import vocabulary as english
 from ..builder import DEFAULT_PLACE, CartoonBuilder
 from .mentions import Mention
@@ -101,7 +101,8 @@ class Story:
             if isinstance(block, model.Go | model.Exit):
                 self.postures.pop(block.who, None)
             if isinstance(block, model.Exit):
-                self.on_stage.discard(block.who)
+                stay = set(block.but) if block.who == EVERYONE else self.on_stage - {block.who}
+                self.on_stage &= stay
             elif isinstance(block, model.Acted) and not getattr(block, "unseen", False):
                 self.on_stage.add(block.who)
         return happens
