@@ -15,6 +15,8 @@ from ...timeline.recipes import Point
 WALKING_ROOM = 1.3  # how far apart two start, if one is going to walk to the other
 _TWO_DEPTHS = (0.35, -0.5)
 _CLEAR_OF = 0.1
+_GRAZE, _STEP_OUT = 0.03, 1.2  # metres
+_NEVER = 100.0  # metres of detour that one through a disc is worth
 _RING = np.linspace(0, 2 * np.pi, 48, endpoint=False)
 
 
@@ -74,27 +76,52 @@ def loose_row(
 
 
 def route(start: Point, end: Point, taken: Sequence[Disc], back: float = math.inf) -> Floats:
-    """Corners (N, 2) of a taut way past the discs. It goes behind, so as to hide nobody."""
+    """Corners (N, 2) of a taut way past the discs, in front of `back` if there is one."""
     if math.dist(start, end) < 1e-6:
         return np.array([start])
-    behind, ahead = (_taut(start, end, taken, side) for side in (1, -1))
-    if behind[1:-1, 1].max(initial=-math.inf) > max(back, ahead[:, 1].max()):
-        return ahead
-    return ahead if length_of(ahead) < length_of(behind) - 0.15 else behind
+    # A disc that an end lies in shrinks to let it out.
+    discs = [
+        Disc(it.centre, min(it.radius, *(0.97 * math.dist(p, it.centre) for p in (start, end))))
+        for it in taken
+    ]
+
+    def cost(corners: Floats, side: int) -> float:
+        cut = max((it.radius - _distance(corners, it.centre) for it in discs), default=0.0)
+        beyond = corners[1:-1, 1].max(initial=-math.inf) - max(back, start[1], end[1])
+        # It would rather go behind, so as to hide nobody.
+        return length_of(corners) - 0.075 * side + _NEVER * max(cut - _GRAZE, beyond, 0.0)
+
+    def best(first: Point, last: Point) -> tuple[float, Floats]:
+        ends = [start] * (first != start), [end] * (last != end)
+        ways = (
+            (np.array([*ends[0], *_taut(first, last, discs, it), *ends[1]]), it) for it in (1, -1)
+        )
+        return min(((cost(*each), each[0]) for each in ways), key=lambda each: each[0])
+
+    tried = [best(start, end)]
+    if tried[0][0] > length_of(tried[0][1]) + 0.1:  # hemmed in, so it first steps out of the row
+        firsts, lasts = ([point, *_ways_out(point, discs)] for point in (start, end))
+        tried += (best(a, b) for a in firsts for b in lasts if math.dist(a, b) > 1e-6)
+    return min(tried, key=lambda each: each[0])[1]
 
 
-def _taut(start: Point, end: Point, taken: Sequence[Disc], side: int) -> Floats:
+def _ways_out(point: Point, discs: Sequence[Disc]) -> list[Point]:
+    """Open spots that it can walk straight to: the furthest forward, and the furthest back."""
+    spots = point + _STEP_OUT * np.stack([np.cos(_RING[::3]), np.sin(_RING[::3])], axis=1)
+    near = [it for it in discs if math.dist(it.centre, point) < it.radius + _STEP_OUT]
+    free = [
+        (float(x), float(y))
+        for x, y in spots
+        if all(_distance(np.array([point, (x, y)]), it.centre) > it.radius - _GRAZE for it in near)
+    ]
+    return [*dict.fromkeys(pick(free, key=lambda it: it[1]) for pick in (min, max) if free)]
+
+
+def _taut(start: Point, end: Point, discs: Sequence[Disc], side: int) -> Floats:
     origin, span = np.array(start), np.subtract(end, start)
     length = float(np.hypot(*span))
     along = span / length
     across = np.array([-along[1], along[0]]) * side * (1 if along[0] >= 0 else -1)
-    # A disc that an end lies in shrinks to let it out.
-    discs = [
-        Disc(
-            each.centre, min(each.radius, *(0.97 * math.dist(p, each.centre) for p in (start, end)))
-        )
-        for each in taken
-    ]
     corners = np.array([start, end])
     rims = np.zeros((0, 2))
     while hit := [each for each in discs if _distance(corners, each.centre) < each.radius]:
