@@ -143,7 +143,6 @@ class FaceToward(ByActor):
 class Mood(ByActor):
     who: str
     look: str
-    passing: bool = False  # lasts only until the character's next line
     strength: float = 1.0
 
 

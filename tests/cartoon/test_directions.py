@@ -22,6 +22,20 @@ def directed(*directions):
 
 MEANINGS = """
 Una hits Vic = does una punch vic
+Una looks at Vic, then at Pip = face una vic; face una pip
+Una steals a glance at Vic = face una vic
+Una enters, a letter in her hand = handle una hold #letter; enter una walk
+Una throws the letter on the floor = handle una drop #letter
+Una puts her hand on Vic's shoulder = touch una pat vic
+Una throws her arms around Vic = touch una hug vic
+Una pulls up a chair = does una take_seat* #chair
+Una has lunch = handle una eat #lunch
+Una follows Vic out = exit una walk
+Una sits across from Vic = go una vic before walk; does una take_seat
+Pip lies at Vic's feet = go pip vic walk; does pip lie_down
+Vic leaves. Una runs after him = exit vic walk; exit una run
+Una waves at Vic. They shake = does una wave_hello vic; touch una shake_hands vic
+Una and Vic walk in holding hands = enter una walk | enter vic walk; touch una hold_hands vic
 Una kicks the ball = does una kick #ball
 Una claps her hands = does una clap
 Una waves with her left hand = does una wave_hello mirror

@@ -29,7 +29,7 @@ from ...suggest import nearest, quote
 from ..model import Cartoon, CartoonScene, Member, Shape, count_played, walk
 from .settings import place_in, place_named
 from .things import Things, prop_called, stand_in_warnings
-from .vocabulary import FIRST_NAMES
+from .vocabulary import FIRST_NAMES, PLURALS
 
 DEFAULT_PLACE, INDOORS = "meadow", "room"
 SOUND_SUFFIXES = (".wav", ".mp3", ".ogg", ".flac", ".m4a", ".oga", ".opus")
@@ -173,12 +173,20 @@ class CartoonBuilder:
 
     def called(self, word: str) -> str | None:
         """Who "the dog" is, where there is only one."""
-        if (body := body_called(word)) is None:
+        if (body := body_called(word)) is None or word in PLURALS:
             return None
         bodies = {key: member.template for key, member in self.cast.items()}
         alike = [key for key in bodies if bodies[key] == body]
         alike = alike or [key for key in bodies if could_be_called(bodies[key], body)]
         return alike[0] if len(alike) == 1 else None
+
+    def group(self, word: str) -> list[str]:
+        """Who "the kids" are, where there are several."""
+        if word not in PLURALS or self.known(word) or self.known(f"the {word}"):
+            return []
+        body = body_called(word) or ""
+        keys = [key for key, member in self.cast.items() if could_be_called(member.template, body)]
+        return keys if len(keys) > 1 else []
 
     def place(
         self, name: str, where: Where, usual: str = DEFAULT_PLACE, indoors: bool | None = None

@@ -16,6 +16,7 @@ from .builder import CartoonBuilder, key_of
 from .json_form.cartoon import read_json_cartoon
 from .screenplays.elements import elements_of, is_scene_heading, paragraphs_of
 from .screenplays.fountain import read_fountain
+from .scripts.labels import dotted_speeches
 from .scripts.lines import ScriptLine, heading_of, labelled, split_lines
 from .scripts.script import read_script
 
@@ -52,7 +53,8 @@ def is_cartoon(data: bytes | str) -> bool:
     if _holds(_MOVE_LINE, lines):
         return False
     mostly = sum(map(_is_script_line, lines)) * 2 >= len(lines)
-    return "title" in headings or mostly or _is_script_line(lines[0]) or _is_screenplay(text)
+    is_a_script = "title" in headings or mostly or _is_script_line(lines[0])
+    return is_a_script or bool(dotted_speeches(lines)) or _is_screenplay(text)
 
 
 def is_cartoon_file(path: str | Path) -> bool:
@@ -107,8 +109,9 @@ def _is_screenplay(text: str, named_so: bool = False) -> bool:
     )
     if has_scenes:  # a screenplay's action may have a colon here and there
         return sum(spoken) * 3 >= ours
-    labels = (heading_of(found[1]) for line in _first_lines(text) if (found := labelled(line)))
-    return sum(spoken) > ours and {"cast", "place"}.isdisjoint(labels)
+    first = _first_lines(text)
+    labels = (heading_of(found[1]) for line in first if (found := labelled(line)))
+    return sum(spoken) > ours + len(dotted_speeches(first)) and {"cast", "place"}.isdisjoint(labels)
 
 
 def _first_lines(text: str) -> list[ScriptLine]:

@@ -45,3 +45,16 @@ def is_only_a_time(phrase: str) -> bool:
     words = set(english.plain_words(phrase).split())
     timely = {word for each in (*_LIGHTS, *_SAME_TIME) for word in each.split()}
     return bool(words & timely) and words <= timely | _TIME_WORDS
+
+
+def is_only_a_setting(phrase: str) -> bool:
+    """As "Later that night", "At the park" and "A kitchen. Evening." are."""
+    words = english.plain_words(phrase).split()
+    if len(words) > _MOST_WORDS or is_only_a_time(phrase):
+        return len(words) <= _MOST_WORDS
+    ends = range(len(words), 0, -1)
+    spans = ((end - n, end) for n in (2, 1) for end in ends if end >= n)
+    span = next((it for it in spans if place_named(" ".join(words[slice(*it)]))), None)
+    rest = set(words[: span[0]] + words[span[1] :]) if span else set()
+    says_more = not rest.isdisjoint(("at", "in", *_LIGHTS))  # "[stage]" and "[shop]" may be else
+    return says_more and rest <= {*_LIGHTS, *_SAME_TIME, *_TIME_WORDS, "an", "back"}

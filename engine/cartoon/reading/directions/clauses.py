@@ -38,10 +38,14 @@ class ClauseReader:
         self._left_out = []
         words = ["give", *subject.rest] if "with" in joiners else subject.rest  # "with a sigh"
         phrase = read_phrase(words, self.builder, self.speaker is not None, self.strict)
-        if self.last and not subject.names and _is_another_object(phrase, joiners, self.last):
+        if not subject.names and not subject.things and _is_in_hand(phrase):
+            phrase = replace(phrase, kind="hold", verb="hold")
+        elif self.last and not subject.names and _is_another_object(phrase, joiners, self.last):
             phrase = _with_objects(self.last, phrase.mentions)
         elif self.last and phrase.side and self.last.side and not (phrase.kind or subject.names):
             phrase = replace(self.last, side=phrase.side)  # "looks left and right"
+        elif self.last and not subject.names and _is_another_target(phrase, self.last):
+            phrase = replace(self.last, mentions=phrase.mentions)
         elif self.last and phrase.is_passive and phrase.verb == "follow" and not subject.names:
             subject, phrase = _follower(subject, phrase, self.last)
         is_a_fragment = self.story.is_prose and not (self.speaker or self.last or subject.names)
@@ -56,6 +60,8 @@ class ClauseReader:
         elif is_a_fragment and not _has_a_finite_verb(subject.rest, phrase):
             raise Misfit
         else:
+            if subject.is_pronoun and _is_a_bare_shake(subject, phrase):
+                phrase.kind = "shake_hands"
             self._adopt_new_names(phrase)
             self._cast(subject, phrase)
             body = () if only_leads and _only_sets_off(phrase) else self._for_each_subject(phrase)
@@ -185,6 +191,23 @@ class ClauseReader:
         self._left_out += others
 
 
+def _is_a_bare_shake(subject: Subject, phrase: Phrase) -> bool:
+    """As in "They shake", which is no wet dog."""
+    are_several = len(subject.names) == 2 or subject.names == [EVERYONE]
+    return (
+        are_several
+        and phrase.verb == "shake"
+        and not (phrase.named or phrase.mentions or phrase.look)
+    )
+
+
+def _is_in_hand(phrase: Phrase) -> bool:
+    """As in "enters, a letter in his hand"."""
+    ways = [(it.kind, it.preposition) for it in phrase.mentions]
+    is_held = ways in ([("thing", ""), ("part", "in")], [("thing", ""), ("part", "under")])
+    return is_held and not phrase.kind
+
+
 def _is_another_object(phrase: Phrase, joiners: set[str], last: Phrase) -> bool:
     """As Cy is in "hugs Bo and Cy"."""
     if phrase.kind or phrase.look or not phrase.mentions or joiners.isdisjoint(("and", "comma")):
@@ -192,6 +215,13 @@ def _is_another_object(phrase: Phrase, joiners: set[str], last: Phrase) -> bool:
     first = phrase.mentions[0]
     is_an_object = first.kind in (*SOMEONE, *SOMETHING) or (first.article and "and" in joiners)
     return bool(is_an_object and not first.preposition and last.mentions)
+
+
+def _is_another_target(phrase: Phrase, last: Phrase) -> bool:
+    """As Cy is in "looks at Bo, then at Cy"."""
+    ways = [[it.preposition for it in each.mentions] for each in (phrase, last)]
+    is_alike = ways[0] == ways[1] and ways[0] in (["at"], ["to"])
+    return is_alike and last.kind in ("face", "move") and not (phrase.kind or phrase.look)
 
 
 def _with_objects(phrase: Phrase, objects: list[Mention]) -> Phrase:

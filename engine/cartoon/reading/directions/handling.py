@@ -111,7 +111,7 @@ def take(part: Part) -> SceneBody:
         raise Misfit  # "takes another photo"
     if other and (named := phrase.find(("thing", "unknown"), ("",))):
         phrase.mentions[phrase.mentions.index(named)] = replace(named, owner=other)
-    says_it = phrase.find(("it",), ("",))
+    says_it, owned = phrase.find(("it",), ("",)), phrase.find(("thing", "unknown"), ("",))
     thing = _portable(part, "", brought=False)
     if thing is None:
         if says_it and other:
@@ -125,6 +125,8 @@ def take(part: Part) -> SceneBody:
         return _holding(part, thing)
     laid = [model.Lay(thing, surface)] if surface and not other and thing not in story.laid else []
     story.hand(thing, part.who)
+    if owner := other or (owned and story.other_owner(owned, part.who)):
+        story.had[thing] = owner
     return (*laid, Handle(part.who, "take" if other else "pick_up", thing, other))
 
 
@@ -163,6 +165,8 @@ def give(part: Part) -> SceneBody:
     thing, story = _parted_with(part), part.story
     other = part.someone("to", "")
     part.needs_its_target("to")
+    if part.says("back") and thing and story.had.get(thing) != part.who:
+        other = other or story.had.get(thing)
     other = other or story.called("them", (part.who, *story.subjects))
     return (_leaves_the_hand(part, "give", thing, other),)
 
@@ -172,6 +176,8 @@ def throw(part: Part) -> SceneBody:
     if names_nothing and not part.story.held_by(part.who):
         return _as_a_move(part)
     thing = None if names_nothing else _parted_with(part)
+    if part.phrase.take(("ground",), ("on", "to")):
+        return (_leaves_the_hand(part, "drop", thing, None),)
     other = (None if names_nothing else part.someone("")) or part.target(("to", "at", "for"))
     block = _leaves_the_hand(part, "throw", thing, other)
     return (replace(block, side=None if other else part.side),)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from ....language.library import usual_move
 from ....language.program import Move
 from ....playback.traits import traits_of
+from ....staging.places import find_place
 from ... import model
 from ...model import DOWN, UP, SceneBody
 from .. import vocabulary as english
@@ -14,6 +15,7 @@ from ..builder import set_up
 from ..settings import place_named
 from . import postures
 from .acting import NEAR, SOMEONE, SOMETHING, Part
+from .mentions import Mention
 from .story import Misfit
 from .verbs import BODY_PARTS, OBJECTS, is_listed, move_verbs
 
@@ -70,6 +72,8 @@ def travel(part: Part, named: Move | None = None) -> SceneBody:
     phrase.take(("viewer",), ("to", "from"))
     if _goes_elsewhere(part):
         return (model.Exit(part.who, gait, part.side, phrase.speed, part.door("through")),)
+    if phrase.kind == "move" and _follows_off(part):
+        return (model.Exit(part.who, gait, part.side, phrase.speed),)
     place = phrase.take(("place",), ("in", "from", "across", "through", "on"))
     if place and place_named(place.noun) and place.preposition == "in" and phrase.verb != "come":
         phrase.fillers = phrase.fillers - {"in"} if "into" not in phrase.fillers else phrase.fillers
@@ -83,7 +87,8 @@ def travel(part: Part, named: Move | None = None) -> SceneBody:
     )  # "returns to the table"
     if goes_back:
         return (_go(part, gait, backs=False),)
-    if phrase.kind == "enter" or (phrase.kind == "move" and _comes_on(part)):
+    arrives = not is_here and _arrives(part, place)
+    if phrase.kind == "enter" or (phrase.kind == "move" and (arrives or _comes_on(part))):
         door = part.door("through", "in", "from", "at", "beside")
         phrase.take(SOMEONE, ("after",))
         spot = replace(part.spot("to", "with"), x=None)
@@ -100,6 +105,18 @@ def travel(part: Part, named: Move | None = None) -> SceneBody:
     if named and phrase.seconds and not phrase.mentions and not phrase.side:
         return (model.Does(part.who, gait, phrase.seconds, speed=phrase.speed),)
     return (_go(part, gait, backs),)
+
+
+def _follows_off(part: Part) -> bool:
+    """As in "follows Bo out", and "runs after him" once he has left."""
+    follows = part.phrase.verb in ("follow", "chase")
+    led = part.phrase.find(SOMEONE, ("after", *[""] * follows))
+    if led is None or part.says(*_ON):
+        return False
+    if part.story.character(led, part.who) not in part.story.gone and not part.says(*_OFF):
+        return False
+    part.phrase.mentions.remove(led)
+    return True
 
 
 def _goes_elsewhere(part: Part) -> bool:
@@ -123,6 +140,17 @@ def _go(part: Part, gait: Move, backs: bool) -> model.Go:
     if backs and gait.purpose == "walking":
         gait = usual_move("backing")
     return model.Go(part.who, replace(spot, away=away), gait, part.phrase.speed)
+
+
+def _arrives(part: Part, place: Mention | None) -> bool:
+    """As someone who is not yet seen does in "runs up" and, outdoors, "runs out of the house"."""
+    if place is None:
+        says_no_more = not (part.phrase.mentions or part.side) and part.story.is_prose
+        return says_no_more and part.says("up")
+    here, there = part.story.place, place_named(place.noun)
+    is_inside = find_place(there).indoors if there else place.noun in ("house", "building")
+    is_outside = place_named(here) is not None and not find_place(here).indoors
+    return place.preposition == "from" and is_inside and is_outside
 
 
 def _comes_on(part: Part) -> bool:

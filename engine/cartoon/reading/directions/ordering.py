@@ -23,7 +23,8 @@ class Steps:
         joiners = joiners if steps and "then" not in joiners else set()
         goes_with = not joiners.isdisjoint(("and", "comma", "ing", "with"))
         describes = goes_with and "and" not in joiners and not by_others
-        if describes and (_only(body, "hold") or self._ends_in_an_exit()):
+        is_too_soon = describes and _holds(body, model.Touch) and self._ends_in(model.Enter)
+        if describes and not is_too_soon and (_only(body, "hold") or self._ends_in(model.Exit)):
             steps.insert(-1, [body])  # "comes in, carrying a bag" has it from the start
         elif "while" in joiners or (goes_with and by_others):
             steps[-1].append(body)
@@ -32,10 +33,8 @@ class Steps:
         else:
             steps.append([body])
 
-    def _ends_in_an_exit(self) -> bool:
-        return any(
-            isinstance(it, model.Exit) for body in self._steps[-1] for it in model.walk(body)
-        )
+    def _ends_in(self, kind: type[SceneBlock]) -> bool:
+        return any(_holds(body, kind) for body in self._steps[-1])
 
     def _goes_through_a_door(self, body: SceneBody) -> bool:
         """Makes one block of "opens the door and comes in", or "leaves, shutting the door"."""
@@ -53,6 +52,10 @@ class Steps:
             return False
         self._steps[-1] = [(*before, *held, replace(passage, through=swing.door))]
         return True
+
+
+def _holds(body: SceneBody, kind: type[SceneBlock]) -> bool:
+    return any(isinstance(it, kind) for it in model.walk(body))
 
 
 def _only(body: SceneBody, kind: str) -> bool:

@@ -10,7 +10,7 @@ from ...model import SceneBody, Spot
 from .. import vocabulary as english
 from ..builder import set_up
 from .acting import SOMEONE, SOMETHING, Part
-from .mentions import SEATS
+from .mentions import SEATS, Mention
 from .story import Misfit, Posture
 
 _STATES = english.listed("postures")  # verbs that say how a screenplay's scene opens
@@ -58,6 +58,9 @@ def settle(part: Part, does: model.Does, lies: bool) -> SceneBody:
     """Sits or lies down, on whatever is named."""
     phrase, story = part.phrase, part.story
     ground = phrase.take(("ground",), ("on", "in", "to", ""))
+    feet = phrase.find(("part",), ("at", "beside"))
+    if feet and feet.noun == "feet" and (owner := _owner_of(feet, part)):
+        phrase.mentions[phrase.mentions.index(feet)] = Mention("character", owner, "", "beside")
     on, before = _furniture(part, lies), story.postures.get(part.who)
     part.needs_its_target("on", *["to"] * lies)
     if before and not (on or ground or part.names_a_spot()) and (before.lies or before.is_a_bed):
@@ -75,12 +78,24 @@ def settle(part: Part, does: model.Does, lies: bool) -> SceneBody:
     spot = part.spot("with")
     beside = story.postures.get(spot.beside or "")
     shared = story.things.prop(beside.on) if beside and beside.on else None
-    if beside and shared and spot.way == "beside" and (len(shared.seats) > 1 or shared.top):
+    if (
+        beside
+        and shared
+        and not feet
+        and spot.way == "beside"
+        and (len(shared.seats) > 1 or shared.top)
+    ):
         story.postures[part.who] = replace(beside, lies=lies)  # on the same sofa
         return (replace(_on_seat(part, does, CHAIR), on=beside.on),)
     if does.already and part.opens_the_scene:
         return (model.Put(part.who, spot), does)
     return (model.Go(part.who, spot, usual_move("walking")), replace(does, already=False))
+
+
+def _owner_of(feet: Mention, part: Part) -> str | None:
+    if feet.owner in part.story.builder.cast:
+        return feet.owner
+    return part.story.called(feet.owner, (part.who,)) if feet.owner else None
 
 
 def _furniture(part: Part, lies: bool) -> str | None:

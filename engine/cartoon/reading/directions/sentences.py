@@ -43,8 +43,9 @@ def read_direction(
 
 def _sentences(words: list[str]) -> list[list[str]]:
     sentences: list[list[str]] = [[]]
-    for word in words:
-        if word.lower() in _SENTENCE_ENDS:
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        goes_on = word == "then" and following in ("at", "to")  # "looks at Bo, then at Cy"
+        if word.lower() in _SENTENCE_ENDS and not goes_on:
             sentences.append([])
         else:
             sentences[-1].append(word)

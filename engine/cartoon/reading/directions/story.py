@@ -51,8 +51,10 @@ class Story:
         self.place = place
         self.holders: dict[str, str] = {}
         self.laid: dict[str, str | None] = {}  # and on what
+        self.had: dict[str, str] = {}  # whom a thing would go back to
         self.postures: dict[str, Posture] = {}
         self.on_stage: set[str] = set()  # whoever has been seen, and has not left
+        self.gone: set[str] = set()
         self.group: list[str] = []  # who last acted together
         self.present: set[str] = set()  # whoever the scene has named
         self.has_begun = self._spoken = False
@@ -102,9 +104,11 @@ class Story:
                 self.postures.pop(block.who, None)
             if isinstance(block, model.Exit):
                 stay = set(block.but) if block.who == EVERYONE else self.on_stage - {block.who}
+                self.gone |= (self.on_stage - stay) | {block.who}
                 self.on_stage &= stay
             elif isinstance(block, model.Acted) and not getattr(block, "unseen", False):
                 self.on_stage.add(block.who)
+                self.gone.discard(block.who)
         return happens
 
     def name(self, key: str) -> str:
@@ -118,7 +122,7 @@ class Story:
     def _sex_of(self, key: str) -> str | None:
         """A first name tells who "she" is, though it does not choose a body."""
         member = self.builder.cast[key]
-        by_name = english.FIRST_NAMES.get(key.split()[0])
+        by_name = english.FIRST_NAMES.get(key.removeprefix("little ").split()[0])
         return (None if member.rig else sex_of(member.template)) or by_name
 
     def could_be(self, key: str, pronoun: str) -> bool:
@@ -185,6 +189,13 @@ class Story:
             return self.name(key)
         raise Misfit(f'it is not clear who "{mention.written}" is')
 
+    def other_owner(self, mention: Mention, who: str) -> str | None:
+        """Whose it is in "Ann takes his pen"."""
+        if mention.owner in self.builder.cast:
+            return mention.owner
+        is_anothers = mention.owner in ("his", "her") and not self.could_be(who, mention.owner)
+        return self.called(mention.owner, (who,)) if is_anothers else None
+
     def held_by(self, who: str) -> list[str]:
         return [key for key in reversed(self.holders) if self.holders[key] == who]
 
@@ -211,7 +222,8 @@ class Story:
         return self.name(key)
 
     def hand(self, key: str, to: str | None, on: str | None = None) -> None:
-        self.holders.pop(key, None)
+        if (before := self.holders.pop(key, None)) and before != to:
+            self.had[key] = before
         self.laid.pop(key, None)
         if to is None:
             self.laid[key] = on

@@ -110,11 +110,13 @@ class SubjectReader:
         owner = first[:-2] if is_short_for_is else first in ("his", "her") and story.called(first)
         if owner and english.match(words[1:], english.LOOK_WORDS)[1] > 1:  # "Bo's jaw drops"
             return Subject(words[1:], [owner])
+        if first == "the" and words[1:] and (group := self.builder.group(words[1].lower())):
+            return Subject(words[2:], group)
         for count in (2, 3, 4) if first in ("the", "his", "her", "their") else ():
             mention = read_mention(words[:count], self.builder)[0]
             if mention and mention.kind == "character":
                 return Subject(words[count:], [mention.noun])
-        if others := english.match(words, ("the others", "everyone else", "everybody else"))[1]:
+        if others := english.match(words, english.THE_OTHERS)[1]:
             but = tuple(key for key in story.subjects if key != EVERYONE)
             return Subject(words[others:], [EVERYONE], but)
         if first in english.EVERYONE_WORDS:

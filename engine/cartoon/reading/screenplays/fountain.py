@@ -19,7 +19,7 @@ from ..scripts.headings import HeadingReader
 from ..scripts.lines import ScriptLine, heading_of, labelled, shown
 from ..scripts.prop_lists import read_props
 from ..scripts.scenes import Scenes
-from ..scripts.speech import Speaker, hear, names_in, new_line, read_aside, speakers_in
+from ..scripts.speech import Speaker, hear, names_in, new_line, read_aside, speakers_now
 from ..settings import is_only_a_time, light_in, place_in
 from .elements import Element, elements_of, name_in, paragraphs_of
 from .introductions import Introductions
@@ -172,7 +172,7 @@ class _Screenplay:
 
     def _read_speech(self, element: Element) -> None:
         cue = element.lines[0]
-        speakers = speakers_in(name_in(cue), self.builder, cue.at()) or [Speaker(NARRATOR)]
+        speakers = speakers_now(name_in(cue), self.scenes.story, cue.at()) or [Speaker(NARRATOR)]
         hear(speakers, cue.marked, self.scenes.story)
         lines = [self._lines(speaker, element) for speaker in speakers]
         self.scenes.add(*model.side_by_side(lines), meanwhile=element.is_dual)

@@ -12,7 +12,7 @@ from ...model import MUSIC_VOLUME, VERSION
 from .. import vocabulary as english
 from ..builder import SOUND_SUFFIXES, clean_text, key_of, quoted
 from ..directions.words import plain_numbers
-from ..settings import is_only_a_time, light_in, place_in
+from ..settings import is_only_a_setting, is_only_a_time, light_in, place_in
 from .scenes import Scenes
 
 _SHAPES: dict[str, model.Shape] = english.meanings("shapes")
@@ -21,6 +21,7 @@ _NOTHING = english.listed("nothing")
 _FOR_SECONDS = re.compile(
     r"(?i)[\s,]*(?:\(|\bfor\s+|,\s*)(?:for\s+)?(\d{1,4}(?:[.,]\d{1,3})?)\s*(?:s|secs?|seconds?)\)?$"
 )
+_SENTENCE_END = re.compile(r"(?<=[a-z]{3})\. +(?=[A-Z])")
 _FILE = re.compile(
     r"(?i)(.*\.(?:json|png|jpe?g|webp|gif|bmp|tiff?|svg|heic)[\"'”’]?)(?![^\s,])(.*)"
 )
@@ -90,11 +91,18 @@ class HeadingReader:
 
     def place(self, value: str, where: Where) -> None:
         file = _FILE.fullmatch(value)
+        first, *others = _SENTENCE_END.split(value)
+        directions = [] if file or not place_in(first) else others
+        directions = [it for it in directions if not is_only_a_setting(it) and len(it.split()) > 2]
+        value = first if directions else value
         name, rest = (file[1], file[2]) if file else (value, value)
         stays = not file and (not value or is_only_a_time(value))
         place = self.scenes.current.place if stays else self.builder.place(name, where)
-        light = light_in(rest) or (self.scenes.light if stays else self._time)
+        light = light_in(" ".join((rest, *others * bool(directions))))
+        light = light or (self.scenes.light if stays else self._time)
         self.scenes.start(value, place, light, where)
+        for sentence in directions:  # "A kitchen. A cake is on the table."
+            self.scenes.direct(sentence, where)
 
     def _set_time(self, value: str, where: Where) -> None:
         if light := light_in(value):

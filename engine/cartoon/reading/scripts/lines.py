@@ -7,13 +7,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from .... import limits
+from ....cast.describing.naming import suggested_by
 from ....files.typography import SPACES
 from ....language.spelling import LINE_BREAK
 from ....problems import Where
 from .. import vocabulary as english
 from ..directions.verbs import is_verb
+from ..settings import place_in
 
 HEADINGS: dict[str, str] = english.meanings("headings")
+_LIST_HEADINGS, _NOTE_ENDINGS = english.listed("list headings"), english.listed("notes end in")
+_SECTIONS = english.listed("sections")
 BRACKETED = r"(?:[^()]|\([^()]*\))*+"  # may hold one more pair, as "Take (2).wav" does
 HIDDEN = "\0"  # stands for a letter that is not shown, so that columns hold
 # A name, directions in brackets before the colon if any, and the rest of the line.
@@ -27,7 +31,15 @@ _STARRED_ACT = re.compile(r"(?:(?<=[:.!?] )|(?<=:))\*([a-z]+s\b[^*()]{0,60})\*(?
 _BLANKS = HIDDEN + " \t\u200b\ufeff" + SPACES
 _MARKS = str.maketrans("：（）［］【】", ":()[][]") | dict.fromkeys(map(ord, _BLANKS), " ")
 _DECORATION = re.compile(r"^(?:[-*•>]|\d{1,4}[.)])\s+|^\*\*|\*\*(?=\s*:)|(?<=:)\*\*")
-_BARE_LIST = re.compile(r"(?i)[# ]{0,8}(cast|characters|cast of characters|props)")
+_BARE_LIST = re.compile(r"(?:##[^\w:]{1,12}([\w ]{1,30}?) *:|[# ]{0,8}([\w ]{1,30}))")
+# One `#` starts a comment. More of them, before such words, are a heading in Markdown.
+_MARKDOWN_HEADING = re.compile(
+    r"(?i)\s*##[^\w\[(]{1,12}(?=(scene|setting|int|ext)\b|cast:|characters:)"
+)
+_IN_ITALICS = re.compile(r"([*_])(?![\s\[(])([^*_:\[\]]+)(?<!\s)\1\s*")
+_TIMECODE = re.compile(
+    r"[\[(]?\d\d?:\d\d(?: ?[-–] ?\d\d?:\d\d)?[\])]? +(?:[-–] )?(?=\[|[A-Z][^:.,]{0,40}: )"
+)
 _FENCES = ("```", "~~~")
 _COMMENT = re.compile(r"(?<=[\])]) {0,80}#| #(?: |$)")
 # Words that are shown may hold a `#` of their own, so a comment there is set further apart.
@@ -70,18 +82,37 @@ def _without_marks(found: re.Match[str]) -> str:
 
 def split_lines(text: str) -> Iterator[ScriptLine]:
     """The lines that say something. Bullets and bold marks are blanked, so columns hold."""
+    awaits_words = False
     for number, raw in enumerate(LINE_BREAK.split(text), 1):
         if not any(c.isalnum() for c in raw):
             continue
-        line = script_line(number, _STARRED_ACT.sub(_as_brackets, raw.replace(HIDDEN, " ")))
-        if bare := _BARE_LIST.fullmatch(line.marked):
-            line = script_line(number, bare[1] + ":")
+        line = _without_markdown(number, raw.replace(HIDDEN, " "), awaits_words)
+        awaits_words = line.marked.endswith(":")
         body = line.marked.lstrip()
         if not body.startswith(("#", "//", *_FENCES)):
             label, colon, rest = body.partition(":")
             head = _DECORATION.sub(lambda found: " " * len(found[0]), label + colon + rest[:2])
             marked = (head + rest[2:]).rjust(len(line.marked))
             yield _uncommented(replace(line, marked=marked))
+
+
+def _without_markdown(number: int, raw: str, awaits_words: bool) -> ScriptLine:
+    """A whole line in italics is a direction, and a heading may start a list or a scene."""
+    if not awaits_words and (italics := _IN_ITALICS.fullmatch(raw)):
+        raw = f"[{italics[2]}]"
+    line = script_line(number, _STARRED_ACT.sub(_as_brackets, raw))
+    bare = _BARE_LIST.fullmatch(line.marked)
+    if bare and english.plain_words(bare[1] or bare[2]) in _LIST_HEADINGS:
+        return script_line(number, (bare[1] or bare[2]) + ":")
+    marks = _MARKDOWN_HEADING.match(line.marked)
+    if not marks or (marks[1] and not place_in(line.marked)):
+        marks = _TIMECODE.match(line.marked)
+    return rewritten(line, 0, marks.end(), " " * marks.end()) if marks else line
+
+
+def rewritten(line: ScriptLine, start: int, end: int, words: str) -> ScriptLine:
+    text, marked = (each[:start] + words + each[end:] for each in (line.text, line.marked))
+    return replace(line, text=text, marked=marked)
 
 
 def _as_brackets(found: re.Match[str]) -> str:
@@ -104,8 +135,14 @@ def labelled(line: ScriptLine) -> re.Match[str] | None:
 
 
 def heading_of(label: str) -> str | None:
-    words = english.plain_words(label)
-    return HEADINGS.get(re.sub(r"(?<=^scene) (\d+|one|two|three|four|five|six)$", "", words))
+    words = re.sub(r" (\d+|one|two|three|four|five|six)$", "", english.plain_words(label))
+    is_a_note = len(words.split()) == 2 and words.split()[1] in _NOTE_ENDINGS  # "Teacher's note"
+    return HEADINGS.get(words) or ("note" if is_a_note and not suggested_by(label) else None)
+
+
+def is_a_section(text: str) -> bool:
+    """A title such as "Script", which says only what follows."""
+    return english.plain_words(text) in _SECTIONS
 
 
 def _uncommented(line: ScriptLine) -> ScriptLine:

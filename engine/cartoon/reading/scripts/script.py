@@ -15,13 +15,15 @@ from ..builder import CartoonBuilder, clean_text, quoted
 from ..directions.sentences import read_direction
 from ..screenplays.elements import is_scene_heading
 from ..screenplays.fountain import start_scene
+from ..settings import is_only_a_setting, is_only_a_time, light_in, place_in
 from .cast_lists import CastReader
+from .front_matter import with_front_matter
 from .headings import HeadingReader
-from .labels import with_plain_labels
-from .lines import ScriptLine, fenced_lines, heading_of, labelled, shown, split_lines
+from .labels import with_colons_for_dots, with_plain_labels
+from .lines import ScriptLine, fenced_lines, heading_of, is_a_section, labelled, shown, split_lines
 from .prop_lists import read_props
 from .scenes import Scenes
-from .speech import hear, is_narrator, read_speech, speakers_in
+from .speech import hear, is_narrator, read_speech, speakers_in, speakers_now
 from .wrapping import unwrapped
 
 _CUT_TO = re.compile(r"(?i)((?:cut|dissolve) to) ([^.;]+)\.?")
@@ -32,7 +34,7 @@ _ENDINGS = english.listed("endings")
 def read_script(text: str, builder: CartoonBuilder) -> Cartoon:
     reader = _ScriptReader(builder)
     # Names come first, so that a direction can use one before its owner has spoken.
-    lines = reader.without_lists(_lines_of(text, builder))
+    lines = reader.without_lists(with_front_matter(with_colons_for_dots(_lines_of(text, builder))))
     lines = unwrapped(with_plain_labels(lines, builder), builder)
     for step in (reader.note_speaker, reader.read):
         for line in lines:
@@ -133,6 +135,8 @@ class _ScriptReader:
                 self.headings.place(clean_text(scene[2], line.at()), line.at())
         elif is_scene_heading(line.marked.strip()):
             start_scene(self.scenes, line.marked.strip(), line.at())
+        elif not line.goes_on and is_only_a_setting(line.marked):
+            self._read_direction(line.marked, line.at())
         elif not self._read_bare(line):
             self._read_stray(line)
 
@@ -151,7 +155,7 @@ class _ScriptReader:
         start = line.at().column - 1
         if self.speaker and line.goes_on:
             self._read_speech(self.speaker[0], line, start, start)
-        elif english.plain_words(line.marked) not in _ENDINGS:
+        elif english.plain_words(line.marked) not in _ENDINGS and not is_a_section(line.marked):
             says = f"{quoted(shown(line.text))} is neither speech nor a direction, and is left out"
             fix = 'start speech with "Name:", indent a line that goes on with it, '
             fix += "and put a direction in [square brackets]"
@@ -180,12 +184,15 @@ class _ScriptReader:
             self.headings.place(clean_text(scene[2], where), where)
         elif cut := _CUT_TO.fullmatch(text.strip()):
             self.headings.read("cut", cut[1], cut[2], where)
+        elif is_only_a_setting(text) and not is_only_a_time(text):
+            if place_in(text) != self.scenes.current.place or light_in(text):
+                self.headings.place(clean_text(text, where), where)
         elif english.plain_words(text) not in _ENDINGS:
             self.scenes.direct(re.sub(r"[()]", ",", text), where)
 
     def _read_speech(self, label: str, line: ScriptLine, asides_from: int, words_from: int) -> None:
         story = self.scenes.story
-        speakers = speakers_in(label, self.builder, line.at())
+        speakers = speakers_now(label, story, line.at())
         hear(speakers, line.marked[asides_from:].partition(")")[0], story)
         lines = [read_speech(each, line, asides_from, words_from, story) for each in speakers]
         self.scenes.add(*model.side_by_side(lines))

@@ -9,7 +9,7 @@ from ....problems import Where
 from ... import model
 from ...model import EVERYONE, NARRATOR, SceneBody
 from .. import vocabulary as english
-from ..builder import SOUND_SUFFIXES, CartoonBuilder, clean_text
+from ..builder import SOUND_SUFFIXES, CartoonBuilder, clean_text, key_of
 from ..directions.sentences import read_direction
 from ..directions.story import Story
 from ..settings import place_named
@@ -21,6 +21,7 @@ _RECORDING = re.compile(
     r"(?i)(?:(?:voice|audio|recording|sound|file)\s*[:= ]\s*)?"
     r"(.+\.(?:wav|mp3|og[ga]|flac|m4a|opus|aiff?|aac|wma)[\"'”’]?)"
 )
+_AGE = re.compile(r"(?i)(?:(?:early|mid|late)[ -])?[2-9]0'?s")  # and no pause of that length
 _FROM_ELSEWHERE = re.compile(r"(?i)(?:\w+ing )?from (the \w+(?: \w+)?)")
 _UNSEEN, _NARRATORS = english.listed("unseen"), english.listed("narrators")
 _EVERYONE = "|".join((*english.EVERYONE_WORDS, "both", "all together", "together"))
@@ -36,15 +37,18 @@ class Speaker:
 
 
 def is_narrator(name: str) -> bool:
-    return english.plain_words(name) in _NARRATORS
+    words = re.sub(r"^(?:fe)?male | \d+$", "", english.plain_words(name))
+    return words in _NARRATORS
 
 
 def names_in(label: str, builder: CartoonBuilder) -> list[str]:
     """Of characters, in what stands before a line: "Ann and Bo", or "All but Ann"."""
     if builder.known(label):
         return [label]
-    if is_narrator(label):
+    if is_narrator(label) or english.plain_words(label) in english.THE_OTHERS:
         return []
+    if builder.cast_is_given and (keys := builder.group(key_of(label).removeprefix("the "))):
+        return keys
     everyone = _ALL_BUT.fullmatch(label.strip())
     names = (everyone[1] or "") if everyone else label
     return [name for name in _BETWEEN_NAMES.split(names) if name.strip()]
@@ -57,6 +61,16 @@ def speakers_in(label: str, builder: CartoonBuilder, where: Where) -> list[Speak
     if not builder.known(label) and _ALL_BUT.fullmatch(label.strip()):
         return [Speaker(EVERYONE, tuple(keys))]
     return [Speaker(key) for key in dict.fromkeys(keys)]
+
+
+def speakers_now(label: str, story: Story, where: Where) -> list[Speaker]:
+    """Who "Both" and "The others" are depends on who was named last."""
+    words = "" if story.builder.known(label) else english.plain_words(label)
+    if words in english.THE_OTHERS:
+        return [Speaker(EVERYONE, tuple(key for key in story.subjects if key != EVERYONE))]
+    if words == "both" and len(story.builder.cast) > 2 and story.named[1:]:
+        return [Speaker(key) for key in story.named[1::-1]]
+    return speakers_in(label, story.builder, where)
 
 
 def hear(speakers: list[Speaker], brackets: str, story: Story) -> None:
@@ -125,13 +139,15 @@ def read_aside(
             keys = (story.builder.character(it, where) for it in _BETWEEN_NAMES.split(left_out[1]))
             story.but = (*say.but, *keys)
             say = replace(say, but=story.but)
-        else:
+        elif not _AGE.fullmatch(part):
             acted.append(part)
     if not acted:
         return say, (), True
-    subjects = story.subjects
+    subjects, actors = story.subjects, story.actors
     direction = read_direction(", ".join(acted), where, story, say.who, strict)
     story.subjects = subjects
+    if all(isinstance(it, model.Mood) for it in direction.body):  # a look is not an act
+        story.actors = actors
     body = model.without(direction.body, lambda it: NARRATOR in model.keys_in(it))
     understood = direction.understood or len(acted) < len(parts)
     return replace(say, to=direction.to or say.to), body, understood

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from dataclasses import replace
 
 from .. import vocabulary as english
 from ..builder import CartoonBuilder
+from ..directions.verbs import is_verb
 from .lines import ScriptLine, heading_of, labelled, shown
 from .speech import names_in
 
 _NOT_IN_NAMES, _NOT_NAMES = english.listed("not in names"), english.listed("not names")
 _NEVER_LAST = english.listed("never last")
 _URL = re.compile(r"\w+://|www\.")
+_ONLY_A_LINK = re.compile(r"(?:\w+://|www\.)\S+|\S+\.(?:com|org|net)(?:/\S*)?")
 _FINISHED = tuple(".!?…。！？؟\"'”’)]—–-:")
 _FULL_LINE = 50  # letters, from which a line may have been wrapped
 
@@ -20,16 +23,19 @@ _FULL_LINE = 50  # letters, from which a line may have been wrapped
 def unwrapped(lines: list[ScriptLine], builder: CartoonBuilder) -> list[ScriptLine]:
     """With each line that goes on from the one above joined to it, or marked `is_words`."""
     kept: list[ScriptLine] = []
+    speakers = Counter(found[1] for line in lines if (found := labelled(line)))
     above: ScriptLine | None = None  # the labelled line that the last line belongs to
     for before, line in zip([None, *lines], lines, strict=False):
         above = above if before and before.number + 1 == line.number else None
         found = labelled(line)
         heading = found and not builder.known(found[1]) and heading_of(found[1])
         wraps = bool(above and before and _goes_on(above, before, line, builder))
+        wraps = wraps and not (before and _stands_alone(line, before, speakers))
         if found and not (heading and not (wraps and found[1].islower())):
             is_new = not all(map(builder.known, names_in(found[1], builder)))
             if is_new and (
                 not _could_speak(found[1], builder)
+                or (_ONLY_A_LINK.fullmatch(found[3]) and speakers[found[1]] == 1)
                 or (wraps and _looks_wrapped(found[1], line, above))
             ):
                 line, found = replace(line, is_words=True), None
@@ -44,6 +50,20 @@ def unwrapped(lines: list[ScriptLine], builder: CartoonBuilder) -> list[ScriptLi
         else:
             kept.append(replace(line, goes_on=True))
     return kept
+
+
+def _stands_alone(line: ScriptLine, before: ScriptLine, speakers: Counter[str]) -> bool:
+    """As "the end", "tom waves" and "Tip: rest" do, where the line above has no full stop."""
+    first, *rest = line.marked.split()
+    name = line.marked.strip().partition(":")[0]
+    if name.istitle() and (speakers[name] > 1 or name.lower() in english.FIRST_NAMES):
+        return labelled(line) is not None
+    if line.indented or before.marked.split()[-1] in _NEVER_LAST:
+        return False
+    if first.endswith(":") and first[0].isupper() and english.plain_words(first) in _NOT_NAMES:
+        return not before.marked.endswith(",")
+    is_an_ending = line.marked.lower() == "the end" and len(before.marked) < _FULL_LINE
+    return is_an_ending or bool(first.islower() and first in speakers and is_verb(rest))
 
 
 def _halves(first: ScriptLine, second: ScriptLine) -> tuple[tuple[str, str], ...]:
