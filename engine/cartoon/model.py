@@ -93,6 +93,7 @@ class Does(ByActor):
     mirror: bool = False
     toward: str | None = None  # a character, a thing, CAMERA, PICTURE, UP or DOWN
     on: str | None = None  # the furniture to sit or lie on, or the table to sit at
+    any_seat: bool = field(default=False, compare=False)  # no seat is named, nor the floor
     already: bool = False  # a posture that the character is in when first seen, if it can be
 
 

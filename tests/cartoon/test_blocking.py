@@ -139,3 +139,21 @@ def test_recipes_of_version_3_read_as_they_were_stored():
     assert set(recipes) == {"gaze", "handle", "point", "step", "touch", "perch"}
     assert (recipes["handle"].title, recipes["touch"].title) == ("Pick up cup", "Hug: Bo")
     assert [json.loads(recipe_text(each)) for each in recipes.values()] == stored
+
+
+@pytest.mark.parametrize(
+    ("place", "direction", "furnished"),
+    [("office", "sits", True), ("office", "sits on the floor", False), ("park", "sits", False)],
+)
+def test_indoors_to_sit_is_to_take_a_seat(place, direction, furnished):
+    (sitting,) = play(f"Place: {place}\nAda: Well.\n[Ada {direction}]").roles["ada"].sittings
+    assert sitting.furnished == furnished == bool(sitting.pose.program.values["on"])
+
+
+def test_someone_can_sit_on_the_foot_of_a_sleepers_bed():
+    played = play(
+        "Cast: Dad, Ava (girl)\nPlace: bedroom\n[Ava is lying in bed]\n[Dad sits on the bed]"
+    )
+    ava, dad = last_moment(played, "ava"), played.stance("dad", played.seconds - 0.1)
+    assert not played.plan.warnings and played.roles["dad"].sittings[0].furnished
+    assert dad[0] > ava.skin("hips")[0][-1, :, 0].max()

@@ -14,10 +14,12 @@ from .actors import SIDES, Actor
 from .blocking import Blocking
 from .bystanders import make_way
 from .doors import SWING, Doors, doorway
+from .floor import length_of
 from .furniture import Piece
 
 _IN_THE_WINGS = 0.4
-_SHORTEST_ENTRANCE, _SLOWEST = 1.0, 0.6  # seconds, and metres a second
+_SHORTEST, _LONGEST = 1.0, 4.5  # seconds, for coming or going
+_SLOWEST = 0.6  # metres a second
 _MOST_CHANGE = 1.8  # to a gait's speed, to keep within those
 _SHOWN_OF_THE_WAY = 0.5  # metres beyond where it ends
 _OPENS_AT = 1.9  # metres from a door, for someone on the way out
@@ -73,11 +75,12 @@ class Entrances:
 
     def exit(self, actor: Actor, block: Exit, time: float) -> float:
         blocking, key = self._blocking, actor.key
-        door, cue = self._door(block, actor), Cue(block.gait, speed=block.speed)
+        door = self._door(block, actor)
         side = SIDES[block.side] if block.side else blocking.roomier_side(key)
         time = actor.stand(time)
         if door is None:
             wing = blocking.wing(key, side, time, min(actor.role.course.mark[1], 0.3), block.gait)
+            cue = self._gait_for(key, block, math.dist(actor.role.course.mark, wing))
             end = actor.walk(time, wing, cue, None, block.where)
             blocking.leave(key, end)
             return end
@@ -85,6 +88,7 @@ class Entrances:
         wing = blocking.wing(key, blocking.side_of(door.at[0]), time, way.behind[1], block.gait)
         self._clear(actor, way.porch, time)
         to, last = (way.behind, [way.porch]) if hidden else (wing, [way.porch, way.behind])
+        cue = self._gait_for(key, block, length_of(np.array([actor.role.course.mark, *last, to])))
         end = actor.walk(time, to, cue, None, block.where, last=last)
         opens, through = self._near(actor, door, time, end)
         self.doors.let_through(door, max(opens - SWING, time), through)
@@ -110,10 +114,10 @@ class Entrances:
         (self.doors.open if block.opens else self.doors.shut)(door, time)
         return time + SWING + 0.2
 
-    def _gait_for(self, key: str, block: Enter, far: float) -> Cue:
-        """Quick enough to be seen soon, and slow enough to be seen at all."""
+    def _gait_for(self, key: str, block: Enter | Exit, far: float) -> Cue:
+        """Quick enough to keep nobody waiting, and slow enough to be seen."""
         pace = (self._blocking.pace_of(key, block.gait) or _SLOWEST) * block.speed
-        wanted = min(max(pace, _SLOWEST), max(far, _SLOWEST) / _SHORTEST_ENTRANCE)
+        wanted = min(max(pace, _SLOWEST, far / _LONGEST), max(far, _SLOWEST) / _SHORTEST)
         change = min(max(wanted / pace, 1 / _MOST_CHANGE), _MOST_CHANGE)
         return Cue(block.gait, speed=block.speed * round(change, 2))
 

@@ -213,8 +213,6 @@ class _SceneRun:
             self.plan.events.append(event_of(block, start, end))
             parts = [(start + share * (end - start), body) for share, body in block.during]
             end += _BETWEEN_LINES
-        elif isinstance(block, model.Go) and (sits := self._joins_a_sitter(block, branch)):
-            branch.blocks[-1] = sits
         elif isinstance(block, Acted):
             end = self.director.act(block, time)
             shown_alone = branch.parent is None and not _acts_next(block.who, branch)
@@ -229,14 +227,6 @@ class _SceneRun:
             end = self._stage(block, time)
         self._check_size(end, block)
         self._split(branch, parts, end)
-
-    def _joins_a_sitter(self, block: model.Go, branch: _Thread) -> model.Does | None:
-        """To sit next to someone who is on a sofa is to sit on that sofa."""
-        host, then = self.actors.get(block.to.beside or ""), next(reversed(branch.blocks), None)
-        if not (host and host.berth and isinstance(then, model.Does) and then.who == block.who):
-            return None
-        fits = len(host.berth.piece.prop.seats) != 1 and self.actors[block.who].role.here
-        return replace(then, toward=host.key) if fits and traits_of(then.move).sits_down else None
 
     def _check_size(self, time: float, block: SceneBlock) -> None:
         fix = "shorten it, or split it into several cartoons"

@@ -11,13 +11,17 @@ from ...language.program import Move
 from ...language.tweaks import with_settings
 from ...playback.traits import traits_of
 from ...problems import refuse
+from ...timeline.recipes import Point
 from ...timeline.role import on_same_seat
 from ..model import Does
 from .actors import Actor
 from .blocking import Blocking
 from .bystanders import make_way
 from .furniture import Piece
+from .postures import GLANCE
 from .seating import Berth, bed_on, seats_on
+
+_AT_HAND = 2.5  # metres to a seat
 
 
 class Resting:
@@ -39,6 +43,8 @@ class Resting:
         traits = traits_of(block.move)
         if traits.starts_lying and traits.lies_down and actor.role.seated and not block.on:
             return actor.do(replace(block, move=usual_move("dozing")), time)
+        if actor.way_up and traits.at_rest and not (traits.starts_lying or block.on):
+            return time + GLANCE  # it is lying down already
         berth = self._berth(actor, block)
         if berth is None:
             return actor.do(block, time)
@@ -49,18 +55,13 @@ class Resting:
 
     def _berth(self, actor: Actor, block: Does) -> Berth | None:
         """None where it stays as it is, is on the floor, or has a chair made to measure."""
-        traits, things = traits_of(block.move), self._things
+        traits = traits_of(block.move)
         sits = traits.sits_down or traits.seated
-        host = self._actors.get(block.toward or "")
-        if sits and not block.on and host and host.berth:
-            pieces = [host.berth.piece]
-        elif not ((sits or traits.lies_down) and block.on and self._is_real(block.on)):
+        near = actor.role.course.mark if actor.role.here else (0.0, 0.0)
+        pieces = self._pieces(actor, block, near) if sits or traits.lies_down else []
+        is_there = actor.berth and actor.berth.piece in pieces and actor.role.seated == sits
+        if is_there or not pieces:
             return None
-        else:
-            pieces = things.pieces(block.on)
-        if actor.berth and actor.berth.piece in pieces and actor.role.seated == sits:
-            return None
-        near = (host or actor).role.course.mark if (host or actor).role.here else (0.0, 0.0)
         berths = sorted(
             (each for piece in pieces for each in self._berths(actor, piece, block.move)),
             key=lambda each: math.dist(each.at, near),
@@ -70,15 +71,24 @@ class Resting:
         for berth in (it for it in berths if not any(map(it.meets, others))):
             self._blocking.show(berth.piece)
             return berth
-        if sits and pieces[0].prop.name == "chair":
+        if block.any_seat or (sits and pieces[0].prop.name == "chair"):
             return None
         says = f"there is no room left on the {pieces[0].prop.name}, so this is not acted"
         raise refuse("not-acted", says, "have someone get up first, or name another seat")
 
-    def _is_real(self, key: str) -> bool:
-        things = self._things
-        is_a_chair = things.is_furniture(key) and things.prop(key).name == "chair"
-        return bool(things.own_pieces(key)) if is_a_chair else things.is_furniture(key)
+    def _pieces(self, actor: Actor, block: Does, near: Point) -> list[Piece]:
+        """Those that it may use. Indoors, a person who is told only to sit finds a seat."""
+        things, key = self._things, block.on
+        if key and things.is_furniture(key):
+            return (
+                things.own_pieces(key) if things.prop(key).name == "chair" else things.pieces(key)
+            )
+        is_a_person = actor.role.build.figure.rig.is_humanlike and not actor.role.seated
+        if not (block.any_seat and is_a_person and things.furniture.place.indoors):
+            return []
+        return [
+            it for it in things.furniture.pieces if it.prop.seats and it.distance(near) < _AT_HAND
+        ]
 
     def _berths(self, actor: Actor, piece: Piece, move: Move) -> Iterator[Berth]:
         build, furniture = actor.role.build, self._things.furniture

@@ -25,7 +25,7 @@ class Berth:
     """One place on a piece."""
 
     piece: Piece
-    numbers: frozenset[int]  # of the seats that it takes up; -1 is the mattress
+    numbers: frozenset[int]  # of the seats that it takes up
     at: Point
     height: float
     heading: float
@@ -78,7 +78,9 @@ def bed_on(piece: Piece, build: Build, pose: Move, furniture: Furniture) -> Bert
     x = x0 + 0.03 - low[0] if on_its_back else (x0 + x1 - low[0] - high[0]) / 2
     at = piece.on_stage(float(x), float(y0 + y1 - low[1] - high[1]) / 2)[:2]
     beside = _floor_by(piece, float(np.clip(x, x0, x1)), y0, build, furniture)
-    seats, heading = frozenset(range(-1, max(len(piece.prop.seats), 2))), heading + piece.heading
+    has_a_foot = y1 - y0 > 2 * _SEAT_DEPTH  # on which someone can still sit
+    seats = frozenset(range(max(len(piece.prop.seats) - has_a_foot, 1)))
+    heading += piece.heading
     return Berth(piece, seats, at, z - _CUSHION, heading, beside, math.copysign(50.0, heading))
 
 

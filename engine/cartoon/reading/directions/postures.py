@@ -74,7 +74,8 @@ def settle(part: Part, does: model.Does, lies: bool) -> SceneBody:
     if on:  # "on the sofa next to Bo" is where Bo sits
         phrase.take(SOMEONE, ("beside", "with", "before"))
     if on or not part.names_a_spot():
-        return (does,)
+        is_open = seat is None and not (lies or phrase.named or phrase.settings)
+        return (replace(does, any_seat=is_open),)
     spot = part.spot("with")
     beside = story.postures.get(spot.beside or "")
     shared = story.things.prop(beside.on) if beside and beside.on else None
