@@ -87,3 +87,11 @@ def test_contact_with_someone_off_stage_is_a_warning():
     played = play("Cast: Ada, Bo\n[Bo exits]\n[Ada hugs Bo]")
     assert [(it.code, it.where.line) for it in played.plan.warnings] == [("not-acted", 3)]
     assert not played.roles["ada"].business
+
+
+def test_someone_in_bed_is_patted_on_the_head_from_the_bedside():
+    played = play("Cast: Dad, Ava (girl)\nPlace: bedroom\n[Ava is lying in bed]\n[Dad pats Ava]")
+    ((start, end, _),) = played.roles["dad"].business
+    dad, ava = (Body(played, key, start, end) for key in ("dad", "ava"))
+    assert nearest(dad.skin("hand"), ava.skin("head"), slice(None)) < 0.04
+    assert nearest(dad.skin(*TRUNK), ava.skin(*TRUNK), slice(None)) > 0

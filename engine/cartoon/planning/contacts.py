@@ -19,6 +19,7 @@ _NEIGHBOURS = 1.0  # metres apart, at which two who sit can reach each other
 _SWERVES = (0, 20, 40, 60)  # degrees toward the camera, to get past furniture
 _AFTERWARDS = 0.3  # the room between two who have touched
 _OFF_THE_FURNITURE = 0.35  # the depth to which one who has just got up comes forward
+_BY_THE_CHEST, _BEDSIDE_TURN = 0.75, 110.0
 _PAST_THE_KNEES = 0.15
 _GLAD = ("hug", "high_five", "pat")
 _GLOOMY = ("sad", "crying")
@@ -102,6 +103,8 @@ class Contacts:
         nearer = 1 if x > self._blocking.x(one.key) else -1
         if not one.is_up:
             return time, nearer
+        if other.way_up and other.role.build.figure.rig.is_humanlike:
+            return self._to_the_bedside(one, other, time)
         y = min(y, _OFF_THE_FURNITURE) if other.is_up else y
         spots = [
             (way, swerve, _round((x, y), way, options[way].apart, swerve))
@@ -130,6 +133,17 @@ class Contacts:
             end = one.step(end, point, heading)
         return end, way
 
+    def _to_the_bedside(self, one: Actor, other: Actor, time: float) -> tuple[float, int]:
+        """Someone who lies at full length is come to from the front, beside their chest."""
+        course, shape = other.role.course, other.role.build.figure.shape(other.posture)
+        head = turned_by(shape.head.mean(axis=0), course.heading)[:2] + course.mark
+        way = 1 if head[0] > course.mark[0] else -1
+        x, y = float(head[0]) - way * _BY_THE_CHEST, float(head[1]) - one.role.build.radius - 0.3
+        while not self._blocking.things.furniture.is_clear((x, y)):
+            y -= 0.03
+        make_way(self._actors, self._blocking, (x - 0.4, x + 0.4), (one.key, other.key), time)
+        return one.approach(time, (x, y), way * _BEDSIDE_TURN), way
+
     def _play(
         self, gesture: Gesture, one: Actor, other: Actor, time: float, seconds: float
     ) -> None:
@@ -143,6 +157,8 @@ class Contacts:
         way = math.copysign(1.0, x - across)
         room = one.role.build.radius + other.role.build.radius + _AFTERWARDS
         point = (across + way * math.sqrt(max(room**2 - (y - back) ** 2, 0.0)), y)
+        if other.way_up:
+            return self._blocking.turn(one.key, time, 0.45 * one.role.course.heading)
         if not one.is_up or math.dist((x, y), (across, back)) > room - 0.1:
             return time
         if not self._blocking.has_room(one.key, point, but=other.key):

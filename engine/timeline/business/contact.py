@@ -188,12 +188,19 @@ def _between(me: _Player, other: _Player) -> Floats:
     return (me.shoulder * other.reach + other.shoulder * me.reach) / (me.reach + other.reach)
 
 
-def _meet(stint: Stint, me: _Player, weight: Floats, hand: tuple[Floats, ...], pose: str) -> None:
+def _meet(
+    stint: Stint,
+    me: _Player,
+    weight: Floats,
+    hand: tuple[Floats, ...],
+    pose: str,
+    bends: bool = False,
+) -> None:
     """Lays the palm's skin on a point of the stage."""
     (point, palm, fingers), party = hand, me.party
     middle = party.own(point - unit(palm) * party.figure.thickness(me.part))
     placing = middle, party.own_way(palm), party.own_way(fingers)
-    stint.aim(me.part, weight, placing, supple=float(me.part == MOUTH))
+    stint.aim(me.part, weight, placing, supple=max(float(me.part == MOUTH), 0.7 * bends))
     stint.shape_hand(me.part, pose, weight)
 
 
@@ -250,7 +257,9 @@ def _pat(stint: Stint, me: _Player, other: _Player, leads: bool, weight: Floats,
         out = unit(-me.way * X - 0.5 * Y - 0.2 * Z)[None]
         point = _on(other.party, other.shape.trunk_skin, out)
     point = point + 0.16 * me.reach * taps[:, None] * out
-    _meet(stint, me, weight, (point, -out, me.way * X + 0.8 * Z[None]), "relaxed")
+    _meet(
+        stint, me, weight, (point, -out, me.way * X + 0.8 * Z[None]), "relaxed", other.party.is_flat
+    )
 
 
 def _hug(stint: Stint, me: _Player, other: _Player, leads: bool, weight: Floats, full: str) -> None:

@@ -31,7 +31,7 @@ def handle(stint: Stint, recipe: HandleRecipe, other: Party | None, their_hand: 
         _reach(stint, recipe, me.own(np.add(recipe.at, grip.at_rest)), 1.0)
     elif recipe.action in ("give", "receive") and other:
         between = handover_point(me, recipe.hand, other, their_hand, grip)
-        _reach(stint, recipe, me.own(between), 0.1)
+        _reach(stint, recipe, me.own(between), 0.6 if other.is_flat else 0.1)
     elif recipe.action in ("catch", "produce"):
         root, reach = me.figure.shape(me.posture).roots[part], me.figure.reach(part)
         ways = (0.1, -0.9, 0.0) if recipe.action == "catch" else (0.0, 0.6, -0.6)

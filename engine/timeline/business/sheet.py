@@ -72,7 +72,7 @@ class BusinessSheet:
         elif isinstance(recipe, HandleRecipe):
             handle(stint, recipe, party, self._their_hand(other, start, recipe) if other else "R")
         elif other and party:
-            ours, theirs = (it.course.at(np.array([middle]))[0, 0] for it in (self._role, other))
+            ours, theirs = (_head_across(it, middle) for it in (self._role, other))
             full = (each.full_hand(middle) for each in (self._role, other))
             touch(stint, recipe, party, 1 if theirs > ours else -1, *full)
 
@@ -94,3 +94,10 @@ class BusinessSheet:
 
     def _business(self, first: float, last: float) -> list[tuple[float, float, Busy]]:
         return [each for each in self._role.business if each[0] < last and each[1] > first]
+
+
+def _head_across(role: Role, time: float) -> float:
+    """Someone who lies is far from their own origin, which is at their feet."""
+    party = party_of(role, np.array([time]), time)
+    head = party.figure.shape(party.posture).head.mean(axis=0) * party.is_flat
+    return float(party.on_stage(head)[0, 0])

@@ -15,6 +15,7 @@ from ...language.channels import HAND_POSES
 from ...language.curves import smoothstep
 from ...language.program import Move
 from ...playback.motion import Channels, value_of
+from ...playback.traits import traits_of
 from ..figure import Figure, turned_by
 from ..role import Role
 
@@ -27,6 +28,11 @@ class Party:
     posture: Move | None
     places: Floats  # of its origin, as (times, 3)
     headings: Floats
+
+    @property
+    def is_flat(self) -> bool:
+        """Lying down, so that whoever comes to it has to bend."""
+        return self.posture is not None and traits_of(self.posture).ends_flat
 
     def on_stage(self, points: Floats) -> Floats:
         return np.asarray(self.places + turned_by(points, self.headings))
