@@ -54,11 +54,9 @@ class Traits:
     needs_feet: bool  # a sitter gets up for it
     on_the_spot: bool  # a gesture that leaves the legs to another move
     hand: Hand  # the hand that leads, if one does
-    both_hands: bool  # each goes to a place, as in a clap
     raises_a_paw: bool  # on four legs only
     looks_about: bool  # so it watches no one meanwhile
     small: bool  # it reads in a close-up
-    lands: float | None  # when its `hit` does, in seconds
     aims: bool  # it has a setting `aim`
 
 
@@ -101,14 +99,26 @@ def traits_of(move: Move, legs: int = 2) -> Traits:
         needs_feet=bool(strides or lies_down or turns or leaps or floored or rears),
         on_the_spot=on_the_spot,
         hand=hand,
-        both_hands=all(_placed(motion, side).max() > 0.5 for side in _SIDES),
         raises_a_paw=bool(legs >= 4 and on_the_spot and paws > _RAISED_PAW),
         looks_about=looks_about,
         # One hand's gesture is made at something outside a close-up, unless the eyes act it too.
         small=(looks_about or not hand) and not (turns or strides) and _keeps_its_place(motion),
-        lands=float(motion.times[motion["hit"].argmax()]) if motion["hit"].any() else None,
         aims="aim" in move.program.values,
     )
+
+
+@lru_cache(maxsize=512)
+def places_both_hands(move: Move) -> bool:
+    """As a clap does. This and the next depend on a move's settings, where its traits do not."""
+    motion = _played(move, 2)
+    weights = ([motion[f"on-{place}:hand{side}"].max() for place in HAND_PLACES] for side in _SIDES)
+    return all(max(each) > 0.5 for each in weights)
+
+
+@lru_cache(maxsize=512)
+def time_of_hit(move: Move) -> float | None:
+    motion = _played(move, 2)
+    return float(motion.times[motion["hit"].argmax()]) if motion["hit"].any() else None
 
 
 def _played(move: Move, legs: int) -> Motion:
@@ -150,10 +160,6 @@ def _leading_hand(motion: Motion) -> Hand:
 
     lead = highest(".R") - highest(".L")
     return "" if abs(lead) < _LEADING_HAND else "right" if lead > 0 else "left"
-
-
-def _placed(motion: Motion, side: str) -> Floats:
-    return sum((motion[f"on-{place}:hand{side}"] for place in HAND_PLACES), np.zeros(1))
 
 
 def _keeps_its_place(motion: Motion) -> bool:

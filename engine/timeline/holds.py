@@ -6,7 +6,7 @@ import math
 from dataclasses import dataclass, replace
 
 from ..playback.mix import seconds_of
-from ..playback.traits import traits_of
+from ..playback.traits import time_of_hit
 from .recipes import Action, HandleRecipe
 
 TAKING: tuple[Action, ...] = ("hold", "produce", "pick_up", "receive", "catch")
@@ -45,7 +45,7 @@ def seconds_to_handle(recipe: HandleRecipe, legs: int = 2) -> float:
 def moment_of(recipe: HandleRecipe) -> float:
     """In seconds from its start."""
     for cue in recipe.cues:
-        if lands := traits_of(cue.move).lands:
+        if lands := time_of_hit(cue.move):
             return lands / cue.speed
     return _TIMING[recipe.action][1] * seconds_to_handle(recipe)
 

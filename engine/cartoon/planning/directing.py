@@ -7,7 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from ...playback.mix import Cue, seconds_of
-from ...playback.traits import traits_of
+from ...playback.traits import places_both_hands, traits_of
 from ...problems import InputError, Where, warning
 from .. import model
 from ..model import Acted, Cartoon, Handle, SceneBody
@@ -130,7 +130,7 @@ class Director:
             last = self._last_mentions.get(item.thing.key)
             is_done_with = last is None or (last.line or 0) < (block.where.line or 0)
             is_large = item.grip.carry == "both" and actor.role.build.figure.has_hands
-            if (traits.both_hands and is_large and is_done_with) or traits.ends_flat:
+            if (places_both_hands(block.move) and is_large and is_done_with) or traits.ends_flat:
                 time = self.handling.put_down(actor, item, time)
                 self._acted = len(actor.role.added)
         return block, self.resting.do(actor, block, time)
@@ -165,7 +165,7 @@ class Director:
     def _needs_to_let_go(self, block: Acted) -> bool:
         if not isinstance(block, model.Does):
             return not isinstance(block, model.FaceToward)
-        return not traits_of(block.move).small or traits_of(block.move).both_hands
+        return not traits_of(block.move).small or places_both_hands(block.move)
 
     def _warn(self, says: str, fix: str) -> None:
         self._plan.warnings.append(warning("not-acted", says, fix, self._where))

@@ -13,6 +13,7 @@ from ...timeline.course import Build
 from ...timeline.recipes import Point
 
 WALKING_ROOM = 1.3  # how far apart two start, if one is going to walk to the other
+NEXT_TO = 0.15  # the room between two who stand together
 _TWO_DEPTHS = (0.35, -0.5)
 _CLEAR_OF = 0.1
 _GRAZE, _STEP_OUT = 0.03, 1.2  # metres
@@ -56,7 +57,7 @@ def loose_row(
     if not builds:
         return []
     radii, heights = np.array([(each.radius, each.height) for each in builds]).T
-    gaps = radii[:-1] + radii[1:] + room + WALKING_ROOM * np.array(walks, float)
+    gaps = radii[:-1] + radii[1:] + np.where(walks, NEXT_TO + WALKING_ROOM, room)
     xs = np.append(0.0, np.cumsum(gaps)) + middle - gaps.sum() / 2
     back = np.arange(len(builds)) % 2 == 0
     if len(builds) > 1 and heights[back].mean() < heights[~back].mean():

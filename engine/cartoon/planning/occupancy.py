@@ -9,13 +9,12 @@ from ...staging.overlays import insert_side
 from ...timeline.recipes import Point, Point3
 from ...timeline.role import Role
 from ..model import DOWN, PICTURE, UP, Spot
-from .floor import Disc, free_spot
+from .floor import NEXT_TO, Disc, free_spot
 from .furniture import Piece
 from .things import Things
 
 # Facing someone is cheated toward the camera, so that both eyes show.
 ELBOW_ROOM = (0.45, 0.45, 0.45, 0.25, 0.1)  # between neighbours, by how many there are
-NEXT_TO = 0.15
 _BRUSHING = 0.07
 UPSTAGE, DOWNSTAGE = 0.4, -0.45
 SEAT_RADIUS = 0.35

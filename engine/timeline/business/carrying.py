@@ -10,7 +10,7 @@ from ...arrays import Floats
 from ...body.grasps import MOUTH
 from ...body.links import outward_of
 from ...body.rotations import X, Y, Z, unit
-from ...playback.traits import traits_of
+from ...playback.traits import places_both_hands, traits_of
 from ..cues import Spans
 from ..figure import Figure
 from ..holds import Hold
@@ -33,9 +33,9 @@ class Demands:
     def __init__(self, role: Role) -> None:
         placed, one = [], []
         for act in (each for each in role.acts if not each.essential):
-            traits = traits_of(act.cue.move, role.build.legs)
-            placed += [(act.cue.start, act.end)] * traits.both_hands
-            one += [(act.cue.start, act.end)] * bool(traits.hand or traits.both_hands)
+            traits, both = traits_of(act.cue.move), places_both_hands(act.cue.move)
+            placed += [(act.cue.start, act.end)] * both
+            one += [(act.cue.start, act.end)] * bool(traits.hand or both)
         thrown = []
         for start, end, recipe in role.business:
             one += [(start, end)] * isinstance(recipe, TouchRecipe | PointRecipe)
