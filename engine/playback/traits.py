@@ -43,7 +43,6 @@ _SMALL_SHIFT, _SMALL_LEAN = 0.06, 20.0
 @dataclass(frozen=True)
 class Traits:
     travels: bool  # a gait that goes ahead
-    strides: bool  # any move that covers ground
     sits_down: bool
     seated: bool  # throughout
     stands_up: bool
@@ -88,7 +87,6 @@ def traits_of(move: Move, legs: int = 2) -> Traits:
     paws = np.abs(own["lift:hand.L"] - own["lift:hand.R"]).max()
     return Traits(
         travels=travels,
-        strides=strides,
         sits_down=bool(sitting[-1] and not sitting[0] and not lies_down),
         seated=bool(sitting.all() and not lies_down),
         stands_up=bool(sitting[0] and not sitting[-1] and not lies_down),

@@ -191,7 +191,7 @@ class Actor(Postured):
             return self._play(time, replace(cue, seconds=until - time)) if until > time else time
         if traits.stands_up:
             return self._stand(time, cue)
-        if traits.strides and measure_gait(block.move, self.role.build.legs):
+        if measure_gait(block.move, self.role.build.legs):
             return self._pace(block, time, cue)
         if traits.needs_feet and not (self.berth and traits.lies_down and not self.role.seated):
             time = max(self._stand(time), self._planted_until)

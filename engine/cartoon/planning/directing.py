@@ -9,6 +9,7 @@ from dataclasses import replace
 from ...playback.mix import Cue, seconds_of
 from ...playback.traits import places_both_hands, traits_of
 from ...problems import InputError, Where, warning
+from ...timeline.gaits import measure_gait
 from .. import model
 from ..model import Acted, Cartoon, Handle, SceneBody
 from .actors import SIDES, Actor
@@ -178,7 +179,8 @@ class Director:
     def _draw_attention(self, block: Acted, start: float, end: float) -> None:
         here, role = self._blocking.here, self.actors[block.who].role
         walks = any(
-            act.essential and traits_of(act.cue.move).strides for act in role.acts_from(start)
+            act.essential and measure_gait(act.cue.move, role.build.legs)
+            for act in role.acts_from(start)
         )
         small = isinstance(block, model.FaceToward) or (
             isinstance(block, model.Does) and traits_of(block.move).small and not block.on
