@@ -127,6 +127,14 @@ class Director:
         traits = traits_of(block.move)
         if traits.stands_up and actor.is_lying:
             block = replace(block, move=actor.way_up or block.move)
+        time = self.free_hands_for(block, time)
+        return block, self.resting.do(actor, block, time)
+
+    def free_hands_for(self, block: model.Does, time: float) -> float:
+        """Puts down what is in the way of a move, and gives the time at which that is done."""
+        if block.who not in self._blocking.here:
+            return time
+        actor, traits = self.actors[block.who], traits_of(block.move)
         for item in self._things.held_by(actor.key):
             last = self._last_mentions.get(item.thing.key)
             is_done_with = last is None or (last.line or 0) < (block.where.line or 0)
@@ -134,7 +142,7 @@ class Director:
             if (places_both_hands(block.move) and is_large and is_done_with) or traits.ends_flat:
                 time = self.handling.put_down(actor, item, time)
                 self._acted = len(actor.role.added)
-        return block, self.resting.do(actor, block, time)
+        return time
 
     def _with_partner(self, block: model.Touch | Handle) -> model.Touch | Handle:
         needs_one = (

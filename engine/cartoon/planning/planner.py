@@ -264,6 +264,9 @@ class _SceneRun:
             return time, self._narrate(block, time)
         actor = self.actors[block.who]
         start = max(time, actor.speaks_until)
+        for each in (it for at, body in block.during if not at for it in body):
+            if isinstance(each, model.Does):  # before the words, so that the move goes with them
+                start = self.director.free_hands_for(each, start)
         line = LineRecipe(text=block.text, seconds=block.seconds)
         line = replace(line, unseen=block.unseen or not actor.role.here)
         if block.recording and (heard := self.recordings.get(block.recording)):
@@ -321,7 +324,8 @@ def _for(key: str, block: Acted) -> SceneBlock:
     """A block for everyone, as one character's."""
     if isinstance(block, model.Say):
         during = tuple((at, tuple(_own(key, each) for each in body)) for at, body in block.during)
-        return replace(block, who=key, during=during)
+        to = block.to or (block.but[0] if len(block.but) == 1 else None)
+        return replace(block, who=key, during=during, to=to)
     return replace(block, who=key)
 
 
