@@ -161,3 +161,17 @@ def test_whoever_faints_stays_down_until_their_next_move():
     lying = head[during(times, [(line.start, line.end)]), 2]
     assert np.ptp(lying) < 0.02 and lying.max() < 0.75 * head[0, 2]
     assert head[-1, 2] > 0.9 * head[0, 2]
+
+
+def test_a_cut_to_the_next_scene_leaves_no_flash_of_a_shot_before_it():
+    played = play(
+        "INT. KITCHEN - DAY\n\nANN\nWell.\n\nAnn sighs.\n\nCUT TO:\n\nEXT. PARK - DAY\n\nANN\nAh."
+    )
+    change = played.scenes[1].start
+    assert not [cut for cut in played.cuts if change - 1 < cut.start < change - 1e-6]
+
+
+def test_everyone_but_one_speaks_to_that_one():
+    played = play("Cast: Ada, Bo, Cy\nAda: Hush.\nBo: Now.\nEveryone except Cy: Surprise!")
+    said = [dict(it.details) for it in played.plan.events if it.op == "say"][2:]
+    assert said == [{"text": "Surprise!", "to": "cy"}] * 2

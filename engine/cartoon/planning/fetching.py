@@ -20,7 +20,7 @@ from .things import Item
 
 _FROM_A_SEAT = 2.3  # arm's reaches
 _STOOPING_TURN, _TABLE_TURN = 60.0, 118.0
-_HANDY = 1.35  # of an easy reach: no step is needed
+_HANDY = 1.55  # of an easy reach: no step is needed
 
 
 class Fetching:

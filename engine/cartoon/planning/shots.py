@@ -93,7 +93,8 @@ class _Editor:
         nearer = CameraCut(beat.start, "two", on) if on and not crossing else CameraCut(beat.start)
         if beat.kind == "auto":
             self._just_asked, self._unseen = False, None
-            self._cut(replace(same, asked=False))
+            if now.asked:
+                self._cut(replace(same, asked=False))
         elif beat.kind == "dissolve":
             if beat.start - now.start > _GLIMPSE:
                 other = nearer if now.shot == "wide" else CameraCut(beat.start)
