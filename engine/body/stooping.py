@@ -126,7 +126,7 @@ def _freedoms(pose: Pose, grasp: Grasp, supple: float) -> dict[str, _Freedom]:
         }
     freedoms = {
         "twist": _Freedom(-0.45, 0.45, 1.5),
-        "bow": _Freedom(0.0, 1.25 * supple, 0.3),
+        "bow": _Freedom(0.0, 1.25 * supple, 0.7),
         "ahead": _Freedom(0.0, 0.25 * leg * supple, 0.1 * eased),
         "drop": _Freedom(0.0, leg, 0.8 * eased),
     }

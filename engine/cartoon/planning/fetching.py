@@ -57,9 +57,11 @@ class Fetching:
             on
             and part != MOUTH
             and 0.6 < math.dist((x, y), grip[:2]) / easy < _HANDY
-            and abs(bearing) < 140
+            and abs(bearing) < 155
         ):
-            return self._blocking.turn(actor.key, time, bearing)
+            return self._blocking.turn(
+                actor.key, time, min(max(bearing, -_TABLE_TURN), _TABLE_TURN)
+            )
         options: list[tuple[Point, float]] = []
         for side in (way, -way):
             heading = side * (_TABLE_TURN if on else _STOOPING_TURN)

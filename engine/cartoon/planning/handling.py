@@ -23,7 +23,7 @@ from .things import Item, Things
 _JUST_ARRIVED = 2.5  # seconds on stage, within which a prop was in the hand all along
 _HANDY_TABLE = 1.3  # metres
 _THROWING_TURN = 68.0
-_ROOM_TO_STOOP = 0.4
+_ROOM_TO_STOOP = 0.5
 _THROW = 2.4  # metres, at nobody
 
 
@@ -109,13 +109,11 @@ class Handling:
         ahead = (mark[0] + math.copysign(_ROOM_TO_STOOP, heading), mark[1])
         if not piece and actor.is_up and not self._blocking.has_room(actor.key, ahead):
             time = self._blocking.turn(actor.key, time, 0.2 * heading)
-        at = (
-            things.spot_on(piece, item.thing.key, self._fetching.ahead(actor, item)[:2])
-            if piece
-            else self._fetching.ahead(actor, item)
-        )
         if piece:
+            at = things.spot_on(piece, item.thing.key, ahead)
             time = self._fetching.go_to(actor, item, at, piece, time)
+        else:
+            at = self._fetching.ahead(actor, item)
         end = self._work(actor, item, "put_down", time, at=at)
         item.on = piece
         return self._fetching.turn_back(actor, end)
