@@ -15,6 +15,7 @@ from ...timeline.recipes import Action, Hand, HandleRecipe, Point3
 from ..model import Handle, Lay
 from .actors import SIDES, Actor
 from .blocking import Blocking
+from .bystanders import make_way
 from .contacts import Contacts, Passer, best_hand
 from .fetching import Fetching
 from .furniture import Piece
@@ -24,6 +25,7 @@ _JUST_ARRIVED = 2.5  # seconds on stage, within which a prop was in the hand all
 _HANDY_TABLE = 1.3  # metres
 _THROWING_TURN = 68.0
 _ROOM_TO_STOOP = 0.5
+_SHORTEST_THROW = 0.7
 _THROW = 2.4  # metres, at nobody
 
 
@@ -201,6 +203,11 @@ class Handling:
         blocking, catcher = self._blocking, self._actors.get(block.other or "")
         catcher = catcher if catcher and catcher.role.here and catcher is not actor else None
         time, (x, y) = actor.stand(max(time, actor.free_at)), actor.role.course.mark
+        if catcher:
+            others = [key for key in blocking.here if key != catcher.key]
+            make_way(
+                self._actors, blocking, (x - _SHORTEST_THROW, x + _SHORTEST_THROW), others, time
+            )
         target = blocking.locate(block.other, actor.key) if block.other else None
         way = SIDES[block.side] if block.side else blocking.roomier_side(actor.key)
         way = way if target is None else 1 if target[0] > x else -1
