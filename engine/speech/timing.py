@@ -12,6 +12,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..playback.voice import Voice
+from .diction import Diction
 
 SHORTEST_LINE = 1.2
 LEVELS_PER_SECOND = 120
@@ -29,6 +30,7 @@ _READ_PER_SECOND = 15
 class Speech:
     seconds: float
     voice: Voice
+    diction: Diction | None = None  # without one, the loudness alone opens the mouth
 
 
 def _is_wide(letter: str) -> bool:
@@ -98,9 +100,9 @@ def levels_text(speech: Speech) -> str:
 
 
 @lru_cache(maxsize=4096)
-def speech_from_levels(text: str, seconds: float) -> Speech:
+def speech_from_levels(text: str, seconds: float, diction: Diction | None = None) -> Speech:
     levels = np.frombuffer(base64.b64decode(text), np.uint8) / 255
-    return Speech(seconds, Voice(levels, LEVELS_PER_SECOND))
+    return Speech(seconds, Voice(levels, LEVELS_PER_SECOND), diction)
 
 
 def reading_seconds(text: str) -> float:

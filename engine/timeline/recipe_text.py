@@ -1,6 +1,6 @@
 """A recipe as the JSON that a .blend keeps on its action.
 
-Version 1 had only moves, and version 2 no props, contact or furniture.
+Version 1 had only moves, version 2 no props, contact or furniture, and version 3 no mouth shapes.
 """
 
 from __future__ import annotations
@@ -17,9 +17,13 @@ from ..language.text.printing import to_text
 from ..playback.mix import Cue
 from .recipes import MoveRecipe, Recipe, WalkRecipe
 
-VERSION = 3
+VERSION = 4
 _NEW_KINDS = ("step", "perch", "handle", "touch", "point")
-_ADDED_LATER: dict[str, dict[str, object]] = {"mood": {"strength": 1}, "gaze": {"at": None}}
+_ADDED_LATER: dict[str, dict[str, object]] = {
+    "mood": {"strength": 1},
+    "gaze": {"at": None},
+    "line": {"diction": None},
+}
 _KINDS = {each.kind: each for each in Recipe.__subclasses__()}
 
 # A slider re-bakes many times a second, and most of the moves that it touches have not changed.
@@ -37,7 +41,7 @@ def recipe_text(recipe: Recipe) -> str:
             del data[name]
     is_new = recipe.kind in _NEW_KINDS or (recipe.kind == "gaze" and "at" in data)
     is_new = is_new or any(cue.skip for cue in recipe.cues)
-    return json.dumps({"v": VERSION if is_new else 2, **data})
+    return json.dumps({"v": VERSION if "diction" in data else 3 if is_new else 2, **data})
 
 
 def cue_data(cue: Cue) -> dict[str, object]:

@@ -13,6 +13,7 @@ from ..body.pose import PoseOptions
 from ..language.program import Move
 from ..playback.mix import Cue, layered, seconds_of
 from ..playback.schedule import measure
+from ..speech.diction import Diction
 from ..speech.timing import Speech, speech_from_levels, speech_from_text
 
 Keys = Literal["every", "fewest"]
@@ -275,6 +276,7 @@ class LineRecipe(Recipe):
     recording: str = ""  # a file
     recorded: float = 0.0  # its length
     levels: str = ""  # its loudness, kept here so that a re-bake needs no file
+    diction: Diction | None = None  # of the recording
 
     @property
     def title(self) -> str:
@@ -283,7 +285,7 @@ class LineRecipe(Recipe):
     @property
     def speech(self) -> Speech:
         if self.levels:
-            return speech_from_levels(self.levels, self.recorded)
+            return speech_from_levels(self.levels, self.recorded, self.diction)
         return speech_from_text(self.text, self.seconds)
 
 

@@ -78,7 +78,7 @@ def test_each_move_of_a_chained_clip_can_be_adjusted(c4c, tmp_path):
     assert_plays(bpy.context.object, cues, last=34)
 
 
-@pytest.mark.parametrize(("change", "words"), [({"v": 4}, "newer C4C"), ({"cues": 3}, "damaged")])
+@pytest.mark.parametrize(("change", "words"), [({"v": 5}, "newer C4C"), ({"cues": 3}, "damaged")])
 def test_a_recipe_that_cannot_be_read_is_refused(ops, change, words):
     action = baked((1, "groove")).animation_data.action
     action["c4c_recipe"] = json.dumps(json.loads(action["c4c_recipe"]) | change)
