@@ -31,8 +31,8 @@ from ..engine.timeline.entries import Entry
 from ..engine.timeline.recipes import Keys, KeysRecipe
 from ..engine.timeline.role import role_of
 from ..engine.timeline.scene import SceneTimeline
+from ..scene import sound_files
 from ..scene.new_data import removing_new_data
-from ..scene.stage import sound
 from ..scene.stage.camera import users_markers
 from ..scene.stage.render_settings import DEFAULT_SIZE, aspect_of, check_size, set_up_render
 from ..scene.stage.upkeep import is_made
@@ -288,7 +288,7 @@ def _read_sounds(cartoon: Cartoon) -> tuple[dict[Path, Speech], list[Problem]]:
     named = dict(reversed(list(sounds_of(cartoon))))
     for file, block in named.items():
         try:
-            if found := sound.read_samples(file):
+            if found := sound_files.read_samples(file):
                 recordings[file] = speech_from_samples(*found)
         except InputError as error:
             problems += [
@@ -296,7 +296,7 @@ def _read_sounds(cartoon: Cartoon) -> tuple[dict[Path, Speech], list[Problem]]:
             ]
     if problems:
         raise InputError(problems)
-    if not named or sound.has_sound():
+    if not named or sound_files.has_sound():
         return recordings, []
     says = "this build of Blender has no sound, so the scene is silent"
     if len(recordings) < len(named):

@@ -31,7 +31,7 @@ from ..engine.timeline.scene import CameraCut, Playing, Words, named
 from ..output.render.frames import Progress
 from ..output.sprites.settings import SpriteSettings
 from ..output.targets import render_target
+from ..scene.sound_files import read_samples
 from ..scene.stage.default_scene import hide_default_cube
-from ..scene.stage.sound import read_samples
 from ..timeline.scene import store_timeline, timeline_of
 from . import core  # what draws from this module needs that one too

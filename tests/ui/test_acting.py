@@ -22,7 +22,7 @@ from sidebar import (
 from c4c_blender.engine.timeline.entries import Entry
 from c4c_blender.engine.timeline.recipes import MoodRecipe
 from c4c_blender.scene.compat import set_action
-from c4c_blender.scene.stage.sound import has_sound
+from c4c_blender.scene.sound_files import has_sound
 from c4c_blender.timeline.keying import apply, was_rearranged
 from c4c_blender.ui import state
 

@@ -5,7 +5,7 @@ import pytest
 from drawn import sidebar
 from sidebar import baked, captions_on, contents, rows, sounds, write_tone
 
-from c4c_blender.scene.stage.sound import has_sound
+from c4c_blender.scene.sound_files import has_sound
 from c4c_blender.timeline.cartoon import script_of
 from c4c_blender.timeline.scene import timeline_of
 

@@ -1,27 +1,23 @@
-"""Reads recordings, and lays sounds in the scene's sequencer, packed into the file."""
+"""Lays sounds in the scene's sequencer, packed into the file."""
 
 from __future__ import annotations
 
-import importlib
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, cast
 
 import bpy
-import numpy as np
 from bpy.types import Scene, Sound
 
-from ...engine import limits
-from ...engine.arrays import Floats
-from ...engine.problems import InputError, refuse
-from ...engine.speech.recordings import read_wav
+from ...engine.problems import refuse
 from ...engine.timeline.arrangement import digest
 from ...engine.timeline.scene import Playing
 from .. import compat
+from ..sound_files import has_sound, read_samples
 from ..timing import scene_rate
 from ..typed import custom_properties
 from .upkeep import FINGERPRINT, SOURCE, is_made, key_on, note_made
@@ -33,40 +29,6 @@ _FADES = "c4c_fades"  # on a strip whose volume is keyed
 _FADE_OUT = 0.6  # seconds, at the end of music
 _CHANNELS = 128  # all that the sequencer has
 _SHORTEST_MUSIC = 0.5
-
-
-def has_sound() -> bool:
-    return bool(bpy.app.build_options.audaspace)
-
-
-def read_samples(path: Path) -> tuple[Floats, float] | None:
-    """(samples, channels) and their rate. None where this Blender has no decoder for the file."""
-    try:
-        if path.stat().st_size > limits.MAX_SOUND_BYTES:
-            says = f"{path.name} is larger than {limits.MAX_SOUND_BYTES // 10**6} MB"
-            raise refuse("sound-too-large", says, "shorten or compress it")
-        found = _decoded(path) if has_sound() else read_wav(path)
-    except OSError as error:
-        raise _unreadable(path) from error
-    if found is not None and not len(found[0]):
-        raise _unreadable(path)
-    return found and (np.nan_to_num(found[0]), found[1])
-
-
-def _unreadable(path: Path) -> InputError:
-    says = f"{path.name} holds no sound that can be read"
-    return refuse("bad-sound", says, "save it again as WAV, MP3, OGG or FLAC")
-
-
-def _decoded(path: Path) -> tuple[Floats, float]:
-    aud: Any = importlib.import_module("aud")  # absent from builds that have no sound
-    try:
-        sound = aud.Sound(str(path))
-        rate, channels = sound.specs
-        samples = sound.limit(0, limits.MAX_CARTOON_SECONDS + 1).data()
-    except aud.error as error:
-        raise _unreadable(path) from error
-    return np.reshape(samples, (-1, int(channels))), float(rate)
 
 
 def lay_sounds(scene: Scene, sounds: Sequence[Playing]) -> list[str]:
