@@ -1,0 +1,126 @@
+"""pocketsphinx, which knows the sounds of English: what it hears, and where it finds words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import cache
+from typing import TYPE_CHECKING
+
+from .acoustics import FRAMES, HOP, Sound
+from .phones import Phone, is_vowel, table
+
+if TYPE_CHECKING:
+    from pocketsphinx import Decoder
+
+Piece = tuple[int, int]
+
+_LEAP = 1e-12  # the odds that words of the text were left out
+
+
+@cache
+def _listener() -> Decoder:
+    from pocketsphinx import Decoder, get_model_path
+
+    model = get_model_path("en-us/en-us-phone.lm.bin")
+    return Decoder(
+        lm=None, dict=None, allphone=model, lw=2.0, beam=1e-10, pbeam=1e-10, loglevel="FATAL"
+    )
+
+
+@cache
+def _aligner() -> Decoder:
+    from pocketsphinx import Decoder
+
+    # With the usual beams, one badly read word loses the rest of a passage.
+    return Decoder(lm=None, bestpath=False, beam=1e-80, pbeam=1e-80, wbeam=1e-60, loglevel="FATAL")
+
+
+def _decode(decoder: Decoder, sound: Sound, piece: Piece) -> None:
+    decoder.reinit_feat()  # or its idea of the noise would come from the last recording
+    decoder.start_utt()
+    try:
+        decoder.process_raw(sound.pcm[piece[0] * HOP : piece[1] * HOP].tobytes(), full_utt=True)
+    finally:
+        decoder.end_utt()
+
+
+def _is_phone(name: str) -> bool:
+    return is_vowel(name) or name in table("consonants")
+
+
+def recognise(sound: Sound, piece: Piece) -> list[Phone]:
+    """The phones that it hears, knowing no words."""
+    _decode(_listener(), sound, piece)
+    return [
+        Phone(
+            each.word,
+            (piece[0] + each.start_frame) / FRAMES,
+            (piece[0] + each.end_frame + 1) / FRAMES,
+        )
+        for each in _listener().seg() or ()
+        if _is_phone(each.word)
+    ]
+
+
+def is_listed(word: str) -> bool:
+    """Whether its English dictionary has the word."""
+    return bool(re.fullmatch("[a-z'.]+", word) and _aligner().lookup_word(word))
+
+
+def entry_for(phones: Sequence[str]) -> str:
+    """A word of its dictionary that is said like this."""
+    name = "_" + "_".join(phones)
+    if not _aligner().lookup_word(name):
+        _aligner().add_word(name, " ".join(phones), False)
+    return name
+
+
+def align(
+    sound: Sound, piece: Piece, words: Sequence[str], stops: Sequence[int], to_the_end: bool
+) -> list[Phone]:
+    """The phones of those words that are said in the piece, each with its word's index.
+
+    The reader may leave out a word, or all from one of the `stops` to another.
+    """
+    decoder = _aligner()
+    arcs = list(_arcs(words, stops, to_the_end))
+    decoder.add_fsg("line", decoder.create_fsg("line", 0, len(words), arcs))
+    decoder.activate_search("line")
+    _decode(decoder, sound, piece)
+    if decoder.hyp() is None:
+        return []
+    try:
+        decoder.set_alignment()
+        _decode(decoder, sound, piece)
+    except RuntimeError:  # no path through the phones reached the end
+        return []
+    found = [
+        (word.name.partition("(")[0], [(p.name, piece[0] + p.start, p.duration) for p in word])
+        for word in decoder.get_alignment() or ()
+    ]
+    found = [(name, phones) for name, phones in found if _is_phone(phones[0][0])]
+    matcher = SequenceMatcher(None, [name for name, _ in found], words, autojunk=False)
+    return [
+        Phone(name, start / FRAMES, (start + length) / FRAMES, index + step)
+        for at, index, count in matcher.get_matching_blocks()
+        for step in range(count)
+        for name, start, length in found[at + step][1]
+    ]
+
+
+def _arcs(
+    words: Sequence[str], stops: Sequence[int], to_the_end: bool
+) -> Iterator[tuple[int, int, float, str]]:
+    last = len(words)
+    for index, word in enumerate(words):
+        yield index, index + 1, 1.0, word
+        if index + 1 < last:
+            yield index, last, _LEAP if to_the_end else 1.0, word
+        if index:
+            yield index - 1, index + 1, _LEAP, word
+    for count, stop in enumerate(stops):
+        for source in {0, *stops[max(count - 4, 0) : count]}:
+            if source < stop - 1:
+                yield source, stop + 1, _LEAP, words[stop]
