@@ -2,6 +2,7 @@
 #   BLENDER=4.2|4.5|5   the Blender to use; by default 4.5 on Python 3.11, else the newest 5.x
 #   PYTHON=path         the Python that makes the venv, or the zip
 #   VENV=path           where the venv is; one that has bpy and pytest already is used as it is
+#   SPEECH=linux|none   which zips with speech to build; by default all
 #   TESTS="..."         more arguments for pytest
 VENV ?= .venv$(if $(BLENDER),-$(BLENDER))
 JOBS ?= 2
@@ -21,6 +22,9 @@ lint: venv
 
 build:
 	"$(or $(PYTHON),python3)" tools/build_extension.py dist
+ifneq ($(SPEECH),none)
+	"$(or $(PYTHON),python3)" tools/speech_zips.py dist/speech $(SPEECH)
+endif
 
 wheel: venv
 	$(PY) -m build --wheel --no-isolation --outdir dist
