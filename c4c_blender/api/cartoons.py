@@ -12,6 +12,7 @@ from pathlib import Path
 import bpy
 from bpy.types import Scene, Text
 
+from ..engine.body.face import mute_warning
 from ..engine.body.pose import PoseOptions
 from ..engine.cartoon.model import Cartoon, sounds_of
 from ..engine.cartoon.planning.casting import require_playable_moves
@@ -190,9 +191,11 @@ def _plan(
     )
     require_playable(plan.seconds, scene_rate(scene))
     check_places(plan.scene_timeline)
-    for each in cast.values():
+    for key, each in cast.items():
         entries_of(each.replaces or each.armature)  # a damaged timeline is refused here
         warnings += each.warnings
+        if key in plan.roles and plan.roles[key].lines:
+            warnings += filter(None, [mute_warning(each.rig, cartoon.cast[key].name)])
     return _Prepared(cast, plan, (*cartoon.warnings, *plan.warnings, *unheard, *warnings))
 
 

@@ -7,6 +7,7 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
+from ..engine.body.face import speaks_with
 from ..engine.body.fingers.report import finger_report
 from ..engine.body.matching import corrections
 from ..engine.body.matching.map_file import to_json
@@ -96,7 +97,8 @@ def _bone_map(args: Namespace) -> str:
     _correct(armature, args)
     rig, warnings = read_rig(armature)
     warn(warnings)
-    for line in finger_report(rig):
+    speech = speaks_with(rig) or "nothing, as it has no mouth shape keys and no jaw bone"
+    for line in (*finger_report(rig), f"Speaks with: {speech}"):
         print(line, file=sys.stderr)
     text = to_json(rig.bone_map)
     if args.output and Path(args.output).suffix.lower() == ".png":

@@ -18,6 +18,7 @@ from .face import face_curves
 from .fingers.curling import finger_turns
 from .kinematics import Pose
 from .links import hosts
+from .lips import SPEAKING
 from .rotations import IDENTITY, inverse, multiply, norm, rotate
 from .skeleton import Bone
 
@@ -56,6 +57,9 @@ def clip_of(pose: Pose, motion: Motion) -> Clip:
         curves.append(Curve("switch", bone, name, np.array([[value]])))
     if rig.face is not None:
         curves += face_curves(rig.face, motion)
+        if (jaw := rig.face.jaw) and SPEAKING in motion.channels:
+            turned = rotation_values(jaw.turns(motion), jaw.rotation_mode)
+            curves.append(Curve("bone", jaw.bone, *turned))
     keyed = {(curve.owner, curve.name, curve.prop) for curve in curves}
     curves += [
         each for each in rig.skeleton.held if (each.owner, each.name, each.prop) not in keyed

@@ -4,20 +4,29 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..arrays import Floats
 from ..language.channels import LOOKS, SIGNS
 from ..playback.motion import Motion
+from ..problems import Problem, warning
+from ..suggest import quote
 from .clip import Curve
+from .lips import BROWS, FROWNING, LIPS, MANNER_OF_LOOKS, OPENINGS, SPEAKING, UNSHAPED
 from .looks import BROUGHT, GLANCES, STAND_INS
+from .rotations import about
+
+if TYPE_CHECKING:
+    from .rig import Rig
 
 # Each runs from 0 to 1; left and right are the character's own.
 _GAZES = {"gaze:left": (0, 1), "gaze:right": (0, -1), "gaze:up": (1, 1), "gaze:down": (1, -1)}
 _GIVEN = ("blink", "mouth", *SIGNS, *(f"look:{look}" for look in LOOKS[1:]))
 FLOWS = {"flow:1": 0.35, "flow:2": 0.55}  # the tears that it takes for each drop to run
-SIGNALS = (*_GIVEN, *_GAZES, "tongue", *FLOWS)  # what can drive a face
+_SPOKEN = (SPEAKING, BROWS, UNSHAPED, *LIPS)
+SIGNALS = (*_GIVEN, *_GAZES, "tongue", *FLOWS, *_SPOKEN)  # what can drive a face
 _FURTHEST_GLANCE = (1.4, 1.0)
 _TEAR_SECONDS = 0.7
 
@@ -43,12 +52,50 @@ class Control:
     # one if they make no difference, and fewer than all on a character from an older release.
     poses: Floats
     gaze: Floats | None = None  # (2, components), added for each unit of gaze x and y
+    lips: Floats | None = None  # (MANNERS, LIPS, components): its values in speech
+    lift: Floats | None = None  # (components), added as the brows are lifted
+
+
+@dataclass(frozen=True, eq=False)
+class Jaw:
+    """A bone of a user's rig, which turns about its own `axis` to open the mouth."""
+
+    bone: str
+    rotation_mode: str
+    axis: Floats
+    widest: float  # radians
+
+    def turns(self, motion: Motion) -> Floats:
+        opening = motion[UNSHAPED] + _columns(*(motion[name] for name in LIPS)) @ OPENINGS
+        return about(self.axis, self.widest * _once_if_still(opening))
 
 
 @dataclass(frozen=True, eq=False)
 class Face:
     controls: tuple[Control, ...] = ()
     shapes: tuple[ShapeKey, ...] = ()
+    jaw: Jaw | None = None
+    style: str = ""  # the convention that its shape keys for speech follow
+
+
+def speaks_with(rig: Rig) -> str:
+    """What shows its speech, in words; empty if nothing does."""
+    face = rig.face or Face()
+    if any(each.signal == "mouth" for each in face.controls):
+        return "its own mouth"
+    keys = ", ".join(dict.fromkeys(quote(it.key) for it in face.shapes if it.signal in LIPS))
+    ways = [f"{face.style} shape keys" if face.style else keys and f"the shape key {keys}"]
+    ways += [f"the jaw bone {quote(face.jaw.bone)}"] if face.jaw else []
+    return " and ".join(filter(None, ways))
+
+
+def mute_warning(rig: Rig, name: str) -> Problem | None:
+    """For a character that has lines to say."""
+    if speaks_with(rig):
+        return None
+    says = f"{quote(name)} has no mouth shape keys and no jaw bone, so its lips will not move"
+    fix = "give it VRM, ARKit or Oculus shape keys, a key named `mouthOpen`, or a bone named `jaw`"
+    return warning("no-mouth", says, fix)
 
 
 def face_curves(face: Face, motion: Motion) -> list[Curve]:
@@ -59,18 +106,37 @@ def face_curves(face: Face, motion: Motion) -> list[Curve]:
     shown = {look: signals[f"look:{look}"] for look in LOOKS[1:] if signals[f"look:{look}"].any()}
     signals["tongue"] = np.zeros(1)
     _add(signals, shown, BROUGHT)
+    speaks = SPEAKING in motion.channels
+    signals |= _speech(signals, motion) if speaks else {}
     gaze = _gaze(motion, shown)
     signals |= {name: np.clip(way * gaze[:, axis], 0, 1) for name, (axis, way) in _GAZES.items()}
     signals |= _flows(signals["tears"], motion)
-    shapes = list(_shape_curves(face.shapes, signals))
+    shapes = list(_shape_curves([it for it in face.shapes if it.signal in signals], signals))
     known = LOOKS[: max((len(each.poses) for each in face.controls), default=len(LOOKS))]
     _add(signals, {look: shown[look] for look in shown if look not in known}, STAND_INS)
     looks = _look_weights(signals, known)
     bones = [
         Curve("bone", each.bone, each.prop, _control_values(each, looks, signals, gaze))
         for each in face.controls
+        if each.signal in signals
     ]
     return [*bones, *shapes]
+
+
+def _speech(signals: Mapping[str, Floats], motion: Motion) -> dict[str, Floats]:
+    """The signals of speech. `mouth` is left with only what the shapes do not account for."""
+    spoken = {it: _once_if_still(np.clip(motion[it], 0.0, 1.0)) for it in _SPOKEN}
+    mouth = np.maximum(signals["mouth"] - _lips(spoken) @ OPENINGS, 0.0).round(9)
+    raised = signals["look:surprised"] + signals["look:scared"] + signals["look:confused"]
+    return spoken | {
+        "mouth": mouth,
+        BROWS: spoken[BROWS] * (1.0 - 0.6 * np.minimum(raised, 1.0)),
+        "tongue": signals["tongue"] * (1.0 - spoken[SPEAKING]),
+    }
+
+
+def _lips(signals: Mapping[str, Floats]) -> Floats:
+    return _columns(*(signals[name] for name in LIPS))
 
 
 def _add(
@@ -126,14 +192,13 @@ def _look_weights(signals: Mapping[str, Floats], known: tuple[str, ...]) -> Floa
 def _control_values(
     control: Control, looks: Floats, signals: Mapping[str, Floats], gaze: Floats
 ) -> Floats:
-    steps = control.poses.shape[1]
-    position = signals[control.signal][:, None] * (steps - 1)
-    looks = looks if len(control.poses) > 1 else np.ones((1, 1))
-    values = looks @ control.poses[:, 0]
-    if position.any():
-        for step in range(1, steps):
-            change = looks @ (control.poses[:, step] - control.poses[:, step - 1])
-            values = values + change * np.clip(position - (step - 1), 0.0, 1.0)
+    amount = signals[control.signal]
+    if SPEAKING in signals and (control.lips is not None or control.signal == "mouth"):
+        values = _spoken_values(control, looks, amount, _lips(signals))
+    else:
+        values = _looked_up(control, looks, amount)
+    if control.lift is not None and BROWS in signals:
+        values = values + signals[BROWS][:, None] * control.lift
     if control.gaze is not None:
         values = values + gaze @ control.gaze
     if control.prop == "rotation_quaternion":
@@ -141,10 +206,43 @@ def _control_values(
     return _once_if_still(values)
 
 
-def _shape_curves(shapes: tuple[ShapeKey, ...], signals: Mapping[str, Floats]) -> Iterator[Curve]:
+def _looked_up(control: Control, looks: Floats, amount: Floats) -> Floats:
+    steps = control.poses.shape[1]
+    position = amount[:, None] * (steps - 1)
+    looks = looks if len(control.poses) > 1 else np.ones((1, 1))
+    values = looks @ control.poses[:, 0]
+    if position.any():
+        for step in range(1, steps):
+            change = looks @ (control.poses[:, step] - control.poses[:, step - 1])
+            values = values + change * np.clip(position - (step - 1), 0.0, 1.0)
+    return values
+
+
+def _spoken_values(control: Control, looks: Floats, amount: Floats, lips: Floats) -> Floats:
+    left = 1.0 - lips.sum(axis=1, keepdims=True)
+    if control.lips is None:
+        # A face from before the shapes only opens. To shut, it takes a look that rests shut.
+        frown = looks @ np.isin(LOOKS[: looks.shape[1]], FROWNING)
+        shut = np.zeros_like(looks)
+        shut[:, LOOKS.index("sad") % looks.shape[1]] = frown
+        shut[:, 0] += 1.0 - frown
+        looks = looks + lips[:, :1] * (shut - looks)
+        return _looked_up(control, looks, amount * left[:, 0] + lips @ OPENINGS)
+    values: Floats = left * _looked_up(control, looks, amount)
+    manners = looks @ MANNER_OF_LOOKS[: looks.shape[1]]
+    for manner in np.flatnonzero(manners.any(axis=0)):
+        values = values + manners[:, manner, None] * (lips @ control.lips[manner])
+    return values
+
+
+def _shape_curves(shapes: list[ShapeKey], signals: Mapping[str, Floats]) -> Iterator[Curve]:
     totals: dict[tuple[str, str], Floats] = {}
+    spoken = {(it.mesh, it.key) for it in shapes if it.signal in LIPS or it.signal == "mouth"}
+    left = 1.0 - _lips(signals).sum(axis=1) if SPEAKING in signals else 1.0
     for shape in shapes:
-        target = shape.mesh, shape.key
-        totals[target] = totals.get(target, np.zeros(1)) + shape.amount * signals[shape.signal]
+        target, share = (shape.mesh, shape.key), shape.amount * signals[shape.signal]
+        if target in spoken and shape.signal.startswith("look:"):
+            share = share * left  # or a look that holds the jaw open would keep the lips apart
+        totals[target] = totals.get(target, np.zeros(1)) + share
     for (mesh, key), total in totals.items():
         yield Curve("shape", mesh, key, _once_if_still(np.clip(total, 0.0, 1.0))[:, None])

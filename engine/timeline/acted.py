@@ -31,6 +31,7 @@ from .cues import EASE_BACK, CueSheet, Spans
 from .entries import Entry, frame_at, frames_between, time_of
 from .expression import Partners
 from .footwork import plant_feet, stretches
+from .lip_sync import speak
 from .path import Mount, path_clip
 from .recipe_text import move_text
 from .recipes import MarkRecipe, PathRecipe, Recipe, RestRecipe
@@ -108,6 +109,7 @@ class ActedArrangement(Arrangement):
             states = zlib.crc32(self._strengths[rows].tobytes(), states)
         lines = [
             (round(at, 6), zlib.crc32(speech.voice.levels.tobytes()))
+            + (zlib.crc32(repr(speech.diction).encode()),) * bool(speech.diction)
             for at, speech in self._role.lines
             if at < end and at + speech.seconds > start
         ]
@@ -133,7 +135,7 @@ class ActedArrangement(Arrangement):
         stances = role.course.at(times)
         plant_feet(channels, times, stances, role, self._rig)
         expression.show_moods(channels, times, role)
-        expression.speak(channels, times, role)
+        speak(channels, times, role, self._fps)
         expression.blink(channels, times, self._key)
         seen = expression.sights(role, self._partners, times, stances)
         expression.watch(channels, times, role, stances[:, 2], seen)

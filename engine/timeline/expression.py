@@ -1,4 +1,4 @@
-"""What a face does on top of the moves: its mood, its words, its blinks and whom it watches."""
+"""What a face does on top of the moves: its mood, its blinks and whom it watches."""
 
 from __future__ import annotations
 
@@ -13,7 +13,6 @@ from ..arrays import Floats
 from ..body.rotations import vectors
 from ..language.channels import LOOKS
 from ..playback.motion import Channels, value_of
-from ..playback.voice import loudness
 from .course import INSTANT
 from .recipes import CAMERA
 from .role import Role
@@ -39,15 +38,6 @@ def show_moods(channels: Channels, times: Floats, role: Role) -> None:
             name = f"look:{look}"
             eased = _smoothed(shown, times, _CHANGE_OF_FACE)
             channels[name] = value_of(channels, name) + free * eased
-
-
-def speak(channels: Channels, times: Floats, role: Role) -> None:
-    """During a line the voice alone opens the mouth, whatever move is playing."""
-    mouth = channels["mouth"] = value_of(channels, "mouth") + np.zeros(len(times))
-    for start, speech in role.lines:
-        if start < times[-1] and start + speech.seconds > times[0]:
-            span = slice(*np.searchsorted(times, [start, start + speech.seconds]))
-            mouth[span] = loudness(speech.voice, times[span] - start)
 
 
 def blink(channels: Channels, times: Floats, name: str) -> None:

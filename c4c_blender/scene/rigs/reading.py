@@ -12,12 +12,11 @@ import numpy as np
 from bpy.types import Object
 
 from ...engine.body.clip import Curve
-from ...engine.body.face import Face, ShapeKey
+from ...engine.body.face import Face
 from ...engine.body.matching.doubts import sunk_doubt
 from ...engine.body.matching.map_file import from_json, to_json
 from ...engine.body.matching.match import match_bones
 from ...engine.body.matching.parts import mapped_bones, misfits, missing_warning, with_part
-from ...engine.body.matching.shape_keys import match_shape_keys
 from ...engine.body.rig import Rig, build_rig
 from ...engine.body.skeleton import BoneMap, Skeleton
 from ...engine.cast.characters import model_of
@@ -25,18 +24,18 @@ from ...engine.files.decoding import read_limited
 from ...engine.problems import InputError, Problem, Where, refuse, warning
 from ...engine.suggest import quote
 from ..cast.described import description_of
-from ..cast.record import character_of, face_of
-from ..typed import armature_data, bones_of, shape_keys_of
+from ..cast.record import character_of
+from ..typed import armature_data, bones_of
 from .controls import Controls, Tie, Wiring
 from .drivers import Switch, is_switch
+from .face import read_face, with_jaw
 from .fingers import kept_fingers
-from .gltf_mending import uses_of_shapes
 from .limits import check_size
 from .own_clips import own_actions, pose_key, read_clips
 from .record import store_text, stored_text
 from .rest import on_its_floor, refuse_driven, resting_curves
 from .skeleton import skeleton_of
-from .skin import Skin, meshes_of, read_skin, world_matrix
+from .skin import Skin, read_skin, world_matrix
 
 _CACHED_MATCHES = 64
 
@@ -54,7 +53,9 @@ def read_rig(armature: Object) -> tuple[Rig, list[Problem]]:
         notes.append(warning("rest-position", says, "choose Pose Position in its Armature tab"))
     if character_of(armature) is None:
         notes += missing_warning(bone_map, armature.name)
-    rig = _built(skeleton, bone_map, _face(armature, notes))
+    rig = _built(skeleton, bone_map, read_face(armature, notes))
+    if character_of(armature) is None:
+        rig = with_jaw(armature, rig)
     if kept := kept_fingers(armature, rig):
         rig = rig.on(replace(skeleton, kept=kept), bone_map, rig.face)
     rig = on_its_floor(armature, rig)
@@ -244,24 +245,3 @@ def _keyed_off(links: list[Tie]) -> list[Problem]:
     says = f"the clip keys the influence of constraints to 0, as they would override it, on {names}"
     fix = "key their influence in any action that needs them"
     return [warning("constraints-keyed-off", says, fix)] if bones else []
-
-
-def _face(armature: Object, notes: list[Problem]) -> Face | None:
-    own = face_of(armature)
-    if own is not None:
-        return own
-    shapes: list[ShapeKey] = []
-    for mesh in meshes_of(armature, anywhere=True):
-        keys = shape_keys_of(mesh)
-        if keys is not None and keys.use_relative:
-            drivers = keys.animation_data.drivers if keys.animation_data else ()
-            driven = {each.data_path for each in drivers}
-            free = (it.name for it in keys.key_blocks[1:] if it.path_from_id("value") not in driven)
-            found = list(match_shape_keys(mesh.name, free, uses_of_shapes(mesh)))
-            if found and keys.library is not None:
-                says = f"the shape keys of {quote(mesh.name)} are linked, so its face stays still"
-                fix = "choose Object > Relations > Make Local > Selected Objects and Data"
-                notes.append(warning("linked-shapes", says, fix))
-            else:
-                shapes += found
-    return Face(shapes=tuple(shapes)) if shapes else None

@@ -16,7 +16,7 @@ def match_shape_keys(
     mesh: str, keys: Iterable[str], uses: Mapping[str, str] | None = None
 ) -> Iterator[ShapeKey]:
     """`uses` gives a key a second name, as a VRM's presets do."""
-    spellings = {key: _spellings(key) | _spellings((uses or {}).get(key, key)) for key in keys}
+    spellings = spellings_of(keys, uses)
     table = name_table("shape_keys")
 
     def named(names: Iterable[str]) -> list[str]:
@@ -34,6 +34,10 @@ def match_shape_keys(
         chosen.setdefault(f"look:{look}", made)
     for signal, amounts in chosen.items():
         yield from (ShapeKey(mesh, key, signal, amount) for key, amount in amounts.items())
+
+
+def spellings_of(keys: Iterable[str], uses: Mapping[str, str] | None = None) -> dict[str, set[str]]:
+    return {key: _spellings(key) | _spellings((uses or {}).get(key, key)) for key in keys}
 
 
 def _mixed(

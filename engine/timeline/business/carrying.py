@@ -71,7 +71,7 @@ def carry(stint: Stint, hold: Hold, demands: Demands, origin: float) -> None:
     part, grip = figure.part(taken.hand), taken.grip
     if part == MOUTH:
         jaws = envelope(times, hold.start - EASE, hold.start, hold.end, hold.end + EASE)
-        stint.blend("mouth", _OPEN_JAWS, 0.7 * jaws)
+        stint.fill_mouth(_OPEN_JAWS, 0.7 * jaws)
         return
     weight, one = held * (1 - demands.released(hold, times)), demands.one_handed(hold, times)
     for each, hand in hands_round(figure, part, grip, _kept_at(figure, part, grip)):

@@ -89,7 +89,7 @@ def _consume(stint: Stint, recipe: HandleRecipe, part: str) -> None:
     beat = 0.5 + 0.5 * np.cos(
         2 * np.pi * (stint.times - TO_THE_MOUTH) * (_GULPS if drinks else _BITES)
     )
-    stint.blend("mouth", 0.25 + (0.1 if drinks else 0.6) * beat, busy)
+    stint.fill_mouth(0.25 + (0.1 if drinks else 0.6) * beat, busy)
     stint.blend("blink", 1.0, busy * drinks)
     stint.blend("twist:head", 0.0, weight)
     stint.blend("pitch:head", (10.0 if drinks else 0.0) + 3 * beat, weight)

@@ -10,6 +10,7 @@ import numpy as np
 from ...arrays import Floats
 from ...body.aiming import Aim
 from ...body.grasps import MOUTH
+from ...body.lips import LIPS
 from ...body.rotations import unit, vectors
 from ...language.channels import HAND_POSES
 from ...language.curves import smoothstep
@@ -56,6 +57,9 @@ class OwnChannels(dict[str, Floats]):
     def __init__(self, shared: Channels, count: int) -> None:
         self._shared, self._count = shared, count
 
+    def is_shared(self, name: str) -> bool:
+        return name in self._shared
+
     def __missing__(self, name: str) -> Floats:
         self[name] = value_of(self._shared, name) + np.zeros(self._count)
         return self[name]
@@ -80,6 +84,12 @@ class Stint:
     def blend(self, name: str, value: Floats | float, weight: Floats) -> None:
         channel = self.channels[name]
         channel[self.rows] += weight * (value - channel[self.rows])
+
+    def fill_mouth(self, opening: Floats | float, weight: Floats) -> None:
+        """What is in the mouth muffles any words."""
+        self.blend("mouth", opening, weight)
+        for name in filter(self.channels.is_shared, LIPS):
+            self.blend(name, 0.0, weight)
 
     def shape_hand(self, part: str, pose: str, weight: Floats) -> None:
         for each in HAND_POSES if part != MOUTH else ():
