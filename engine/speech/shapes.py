@@ -14,10 +14,10 @@ from .phones import Phone, is_vowel, table
 
 _TICKS = 100  # a second; the lengths below are in these
 _SHORTEST = 8  # two frames at 24 a second
-_SHORTEST_CLOSURE = 5  # more than one frame, so that no frame rate from 24 up can miss it
-_LEAD = 3  # lips meet before the sound stops
+_CLOSED = 5  # more than one frame, so that no frame rate from 24 up can miss it
+_LEAD = 2  # lips meet before the sound stops
 _REACH = 4  # how far outside its phone a shape may be held
-_PAUSE = 20  # the mouth stays open through a shorter silence
+_PAUSE = 28  # the mouth stays open through a shorter silence
 _LONG = 14  # a vowel that has time to open wide, or to glide
 _FREE = ord(".")
 _CLOSURE, _REST, _LIPS, _VOWEL, _GLIDE, _TONGUE = range(6)
@@ -53,47 +53,52 @@ def _rests(phones: Sequence[Phone], length: int) -> Iterator[_Claim]:
     for start, end in zip(ends, starts, strict=True):
         if end - start >= _PAUSE or (end > start and (start == 0 or end == length)):
             yield _Claim(_REST, start, end, "X")
+        elif end - start >= _LONG:
+            yield _Claim(_TONGUE, start, end, "B")
 
 
 def _claims(phones: Sequence[Phone]) -> Iterator[_Claim]:
     for index, phone in enumerate(phones):
         start, end = _ticks(phone)
+        after = phones[index + 1] if index + 1 < len(phones) else phone
+        vowel = table("vowels").get(after.name, "") if after.start - phone.end < 0.02 else ""
         if is_vowel(phone.name):
             yield from _vowel(phone.name, start, end)
-            continue
-        shape = table("consonants")[phone.name]
-        if shape == "A":
+        elif (shape := table("consonants")[phone.name]) == "A":
             room = start - _ticks(phones[index - 1])[0] if index else 2 * _LEAD
-            start -= min(_LEAD, room // 2)
             # The end of a p or b is its burst, for which the lips have parted.
-            end -= 0 if phone.name == "M" else (end - start) // 3
-            yield _Claim(_CLOSURE, min(start, end - _SHORTEST_CLOSURE), end, shape)
+            end -= min(_LEAD, (end - start) // 3) if phone.name == "M" else (end - start) // 2
+            yield _Claim(_CLOSURE, min(start - min(_LEAD, room // 2), end - _CLOSED), end, shape)
         elif shape in ("F", "G"):
             yield _Claim(_LIPS, start, end, shape)
+        elif vowel == "F" and after.word == phone.word:
+            # The tongue leaves the lips free, so they round early, as in "two" and "blue".
+            yield _Claim(_LIPS, max(start, end - _SHORTEST), end, vowel)
         elif shape:
-            yield _Claim(_TONGUE, start, end, shape)
+            yield _Claim(_TONGUE, start, end, shape if vowel or end - start >= _LONG else "B")
 
 
 def _vowel(name: str, start: int, end: int) -> Iterator[_Claim]:
     shapes, length = table("vowels")[name], end - start
     if length < (_LONG if shapes[1:] else _SHORTEST):
         shapes = shapes.replace("D", "C")
-    if name == "ER" and length < _LONG:
+    if name == "ER" and length < _SHORTEST:
         shapes = "B"
     if shapes[1:] and length >= _LONG:
         turn = start + round(0.6 * length)
         yield _Claim(_VOWEL, start, turn, shapes[0])
         yield _Claim(_GLIDE, turn, end, shapes[1])
+    elif "F" in shapes:
+        yield _Claim(_LIPS, start, end, "F")
     else:
-        rank = {"F": _LIPS, "B": _GLIDE}.get(shapes[0], _VOWEL)
-        yield _Claim(rank, start, end, shapes[0])
+        yield _Claim(_GLIDE if shapes == "B" else _VOWEL, start, end, shapes[0])
 
 
 def _place(line: bytearray, claim: _Claim) -> None:
     """Takes the free part of its time, and as much of the time around that as it needs."""
     mark, low, high = ord(claim.shape), max(claim.start, 0), min(claim.end, len(line))
     if claim.rank == _CLOSURE:
-        _close(line, low, high)
+        line[low:high] = b"A" * max(high - low, 0)
         return
     start = line.find(_FREE, low, max(high, 0))
     if start < 0:
@@ -113,10 +118,6 @@ def _place(line: bytearray, claim: _Claim) -> None:
         else:
             end += 1
     line[start:end] = bytes([mark]) * (end - start)
-
-
-def _close(line: bytearray, start: int, end: int) -> None:
-    line[start:end] = b"A" * max(end - start, 0)
 
 
 def _fill(line: bytearray, start: int, end: int) -> None:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pocketsphinx import Decoder
 
 Piece = tuple[int, int]
+_Found = tuple[str, int, int]  # a phone, its first frame, and how many it has
 
 _LEAP = 1e-12  # the odds that words of the text were left out
 
@@ -100,13 +101,24 @@ def align(
         (word.name.partition("(")[0], [(p.name, piece[0] + p.start, p.duration) for p in word])
         for word in decoder.get_alignment() or ()
     ]
-    found = [(name, phones) for name, phones in found if _is_phone(phones[0][0])]
+    found = [(word, _in_full(word, phones)) for word, phones in found if _is_phone(phones[0][0])]
     matcher = SequenceMatcher(None, [name for name, _ in found], words, autojunk=False)
     return [
         Phone(name, start / FRAMES, (start + length) / FRAMES, index + step)
         for at, index, count in matcher.get_matching_blocks()
         for step in range(count)
         for name, start, length in found[at + step][1]
+    ]
+
+
+def _in_full(word: str, said: list[_Found]) -> list[_Found]:
+    """A hurried "to" sounds like "tuh", but a viewer still looks for its round lips."""
+    listed = _aligner().lookup_word(word).split()
+    if len(listed) != len(said):
+        return said
+    return [
+        (full if table("vowels").get(full) == "F" and is_vowel(name) else name, start, length)
+        for full, (name, start, length) in zip(listed, said, strict=True)
     ]
 
 

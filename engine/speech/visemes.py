@@ -16,7 +16,10 @@ from .words import word_spans
 
 Timed = tuple[str, float, float]
 
-_EARLY = 0.0
+# Piper counts the pad after a symbol as part of it, but by then the next sound has begun. So a
+# phone starts this many symbols before its own, or before its stress mark.
+_EARLY, _EARLY_STRESSED, _EARLY_WORD = 0.85, 0.35, 1.3
+_SPILL = 0.04  # seconds of a pause that the phones beside it take
 
 
 def diction_of_phones(
@@ -24,7 +27,7 @@ def diction_of_phones(
 ) -> Diction:
     """`phones` is each of espeak's symbols with its start and end, marks and spaces included."""
     seconds = max(len(levels.levels) - 1, 0) / levels.rate
-    sounds, opens = timed_phones(phones, levels)
+    sounds, opens = timed_phones(phones)
     spans = word_spans(text)
     expected = [[name for name, _ in pronounce(text[a:b], language)] for a, b in spans]
     if spans and sounds:
@@ -34,16 +37,21 @@ def diction_of_phones(
     return Diction("spoken", *shapes_of(sounds, seconds), words)
 
 
-def timed_phones(symbols: Sequence[Timed], levels: Voice) -> tuple[list[Phone], list[bool]]:
-    """Where each phone really is, and whether it opens one of espeak's words."""
+def timed_phones(symbols: Sequence[Timed]) -> tuple[list[Phone], list[bool]]:
+    """Where each phone is heard, and whether it opens one of espeak's words."""
     phones: list[Phone] = []
     opens: list[bool] = []
-    last = 0
+    edges = np.array([*(start for _, start, _ in symbols), symbols[-1][2] if symbols else 0.0])
+    places, last = np.arange(len(edges), dtype=float), 0
     for each in read_ipa([symbol for symbol, _, _ in symbols]):
         between = [symbol for symbol, _, _ in symbols[last : each.first]]
-        start, end = symbols[each.first][1], symbols[each.last - 1][2]
         if phones and IPA_PAUSES.isdisjoint(between):
-            start = phones[-1].end
+            early = _EARLY_WORD if between else _EARLY_STRESSED if each.accent else _EARLY
+            start = max(float(np.interp(each.first - early, places, edges)), phones[-1].start)
+            phones[-1] = phones[-1]._replace(end=start)
+        else:
+            start = max(symbols[each.first][1] - _SPILL, phones[-1].end if phones else 0.0)
+        end = min(symbols[each.last - 1][2] + _SPILL, symbols[-1][2])
         phones.append(Phone(each.name, start, max(start, end), accent=each.accent))
         opens.append(bool(between) or not last)
         last = each.last
