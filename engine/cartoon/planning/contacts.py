@@ -189,18 +189,23 @@ def _round(centre: Point, way: int, apart: float, swerve: float) -> Point:
     return centre[0] - way * apart * math.cos(turn), centre[1] - apart * math.sin(turn)
 
 
-def best_hand(actor: Actor, way: int) -> Hand:
-    """To take something from that side: the one in view, but a ball's is too far round."""
-    return "R" if (way > 0) != actor.role.build.figure.is_a_ball else "L"
+def best_hand(actor: Actor, way: int, grip: Grip) -> Hand:
+    """For one who faces that way. Held out in the far hand, a prop shows clear of the body; one
+    that hangs would be hidden there.
+    """
+    near = grip.carry == "hang" and not actor.role.build.figure.is_a_ball
+    return "R" if (way > 0) == near else "L"
 
 
 def _handing(one: Passer, other: Passer, way: int, grip: Grip) -> Spacing:
     span, posed = grip.size[1] if grip.carry == "both" else 2 * grip.girth, []
     for (actor, hand), toward in ((one, way), (other, -way)):
         figure = actor.role.build.figure
-        part, heading = figure.part(hand or best_hand(actor, toward)), toward * _PASSING_TURN
+        part, heading = figure.part(hand or best_hand(actor, toward, grip)), toward * _PASSING_TURN
         if figure.is_a_ball and grip.carry != "both":
-            heading = toward * (25.0 if part == figure.part(best_hand(actor, toward)) else 85.0)
+            heading = toward * (
+                25.0 if part == figure.part(best_hand(actor, toward, grip)) else 85.0
+            )
         heading = heading if actor.is_up else actor.role.course.heading
         shape = figure.shape(actor.posture)
         root = shape.roots[part] * (grip.carry != "both", 1, 1)

@@ -167,7 +167,7 @@ class Handling:
         return self._fetching.turn_back(actor, self._work(actor, item, "pick_up", time, at=item.at))
 
     def _free_a_hand(self, actor: Actor, item: Item, time: float) -> float:
-        """Chooses the hand for it: the one nearer the camera, if that is empty."""
+        """Chooses the hand for it: the one that shows it best, if that is empty."""
         held = self._things.held_by(actor.key)
         one_only = not actor.role.build.figure.has_hands or any(
             each.grip.carry == "both" for each in (item, *held)
@@ -178,7 +178,7 @@ class Handling:
             else:
                 self._work(actor, each, "lose", time)
         heading = actor.role.course.heading if actor.role.here else -actor.comes_from
-        hands: list[Hand] = ["R", "L"] if heading >= 0 else ["L", "R"]
+        hands: list[Hand] = [best_hand(actor, 1 if heading >= 0 else -1, item.grip), "R", "L"]
         taken = {each.hand for each in self._things.held_by(actor.key)}
         item.hand = next(hand for hand in hands if hand not in taken)
         return time
@@ -192,7 +192,7 @@ class Handling:
         time = self._contacts.for_handing(first, second, item.grip, time)
         if is_empty:
             way = 1 if self._blocking.x(taker.key) < self._blocking.x(giver.key) else -1
-            item.hand = best_hand(taker, way)
+            item.hand = best_hand(taker, way, item.grip)
         giver.watch(time, taker.key)
         taker.watch(time, giver.key)
         giver.work(time, replace(_recipe(item, "give"), hand=hand, other=taker.key))

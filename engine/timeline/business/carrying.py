@@ -22,6 +22,7 @@ EASE = 0.3
 HANDS = ("hand.L", "hand.R")
 BEHIND = 0.35  # of a girth: two hands are nearer their owner than the prop's middle is
 _UNSEEN = 0.04  # seconds: a change that happens while the hand is on its way elsewhere
+_LONGEST_CARRY = 0.42  # metres of arm
 _OPEN_JAWS = 0.4
 _LEAN = 0.35  # of a tall prop, away from the head
 Placing = tuple[Floats, Floats, Floats]  # a hand's middle, its palm and its fingers
@@ -133,8 +134,9 @@ def _kept_at(figure: Figure, part: str, grip: Grip) -> Floats:
         clear = max(abs(shoulder[0]) + 0.22 * reach, shape.trunk[1, 0] + depth / 2 + 0.03)
         point = np.array([side * clear, shoulder[1] - 0.1 * reach, shoulder[2] - 0.95 * reach])
     else:
-        out = (0.6, -0.55, -0.3) if _is_tall(figure, grip) else (0.1, -0.72, -0.35)
-        point = shoulder + reach * np.array(out) * (side, 1, 1)
+        out = (0.6, -0.55, -0.3) if _is_tall(figure, grip) else (0.25, -0.74, -0.3)
+        near = min(1.0, _LONGEST_CARRY / reach)  # a long arm bends, or a turn would swing it wide
+        point = shoulder + reach * np.array(out) * (side * near, near, 1)
         point[0] += side * 0.3 * reach * figure.is_a_ball
     point[2] = max(point[2], grip.point[2] + 0.03)  # off the floor
     return np.asarray(point)
