@@ -13,6 +13,7 @@ from c4c_blender.engine.body.grasps import grasps_of
 from c4c_blender.engine.body.pose import PoseOptions, pose_body
 from c4c_blender.engine.cartoon.planning.casting import stand_in
 from c4c_blender.engine.cartoon.planning.planner import plan_cartoon
+from c4c_blender.engine.cartoon.planning.soundtrack import Soundtrack
 from c4c_blender.engine.cartoon.reading.files import read_cartoon
 from c4c_blender.engine.cast.characters import character_names, rig_of
 from c4c_blender.engine.timeline.acted import ActedArrangement
@@ -99,7 +100,7 @@ class Played:
 def play(text, aspect=16 / 9):
     cartoon = read_cartoon(text, "test")
     builds = {key: stand_in(member) for key, member in cartoon.cast.items()}
-    return Played(cartoon, plan_cartoon(cartoon, builds, {}, aspect))
+    return Played(cartoon, plan_cartoon(cartoon, builds, Soundtrack(), aspect))
 
 
 def tone(seconds, loud_spans, rate=22050):

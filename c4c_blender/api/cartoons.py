@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 import bpy
@@ -24,7 +25,8 @@ from ..engine.cartoon.reading.files import read_cartoon
 from ..engine.files.decoding import decode, read_limited
 from ..engine.playback.clock import require_playable
 from ..engine.problems import InputError, Problem, refuse, warning
-from ..engine.speech.timing import Speech, speech_from_samples
+from ..engine.speech.voices.shelf import Shelf
+from ..engine.cartoon.planning.dubbing import plan_aloud
 from ..engine.staging.framing import SIZES
 from ..engine.staging.places import with_full_path
 from ..engine.timeline.arrangement import digest
@@ -49,6 +51,7 @@ from .overlays import check_inserts
 from .places import check_place, check_places
 from .props import measure_models
 from .staging import stage
+from .voices import blenders_shelf, recorded_sound
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,8 @@ class CartoonSettings:
     place: str | None = None  # stands in for every place that the script names
     engine: str | None = None
     keys: Keys | None = None
+    voices: bool | None = None  # speaks the lines that have no recording
+    shelf: Shelf | None = None  # where their voices come from
 
 
 @dataclass(frozen=True)
@@ -107,10 +112,10 @@ def start_cartoon(script: Text, settings: CartoonSettings) -> BuiltCartoon:
     with removing_new_data(only_on_error=True):
         scene = _new_scene("Cartoon", settings)
         store_cartoon(scene, CartoonRecord(), script)
-        return update_cartoon(scene)
+        return update_cartoon(scene, CartoonSettings(voices=settings.voices, shelf=settings.shelf))
 
 
-def update_cartoon(scene: Scene) -> BuiltCartoon:
+def update_cartoon(scene: Scene, settings: CartoonSettings | None = None) -> BuiltCartoon:
     """From the script that is kept in the file."""
     record, script = record_of(scene), script_of(scene)
     if record is None or script is None:
@@ -118,10 +123,11 @@ def update_cartoon(scene: Scene) -> BuiltCartoon:
     folder = Path(record.source).parent
     folder = folder if record.source and folder.is_dir() else Path(bpy.data.filepath).parent
     cartoon = read_cartoon(script.as_string(), script.name, folder)
+    settings = settings or CartoonSettings()
     with working_in(scene):
-        with removing_new_data(only_on_error=True), _resized(scene, CartoonSettings(), cartoon):
-            planned = _plan(scene, cartoon, record, CartoonSettings())
-        return _build(scene, planned, script, record, CartoonSettings(), [])
+        with removing_new_data(only_on_error=True), _resized(scene, settings, cartoon):
+            planned = _plan(scene, cartoon, record, settings)
+        return _build(scene, planned, script, record, settings, [])
 
 
 def scene_made_from(path: str | os.PathLike[str]) -> Scene | None:
@@ -181,14 +187,15 @@ def _plan(
     require_playable_moves(cartoon)
     check_inserts(cartoon)
     warnings = check_place(settings.place) if settings.place else []
-    recordings, unheard = _read_sounds(cartoon)
+    aloud = record.voices if settings.voices is None else settings.voices
+    sound, unheard = recorded_sound(cartoon, levelled=aloud)
     cast = cast_in(scene, cartoon, {each.key: each for each in record.cast})
     builds = {key: build_for(each.armature, each.rig) for key, each in cast.items()}
     place = with_full_path(record.place if settings.place is None else settings.place)
     cartoon = set_in(cartoon, place) if place else cartoon
-    plan = plan_cartoon(
-        cartoon, builds, recordings, aspect_of(scene), measure_models(scene, cartoon)
-    )
+    sizes, shelf = measure_models(scene, cartoon), settings.shelf or blenders_shelf()
+    plan_with = partial(plan_cartoon, cartoon, builds, aspect=aspect_of(scene), sizes=sizes)
+    plan = plan_aloud(cartoon, sound, shelf, plan_with) if aloud else plan_with(sound)
     require_playable(plan.seconds, scene_rate(scene))
     check_places(plan.scene_timeline)
     for key, each in cast.items():
@@ -211,6 +218,7 @@ def _build(
     place = record.place if settings.place is None else settings.place
     place = with_full_path(place)
     record = replace(record, place=place, keys=settings.keys or record.keys)
+    record = record if settings.voices is None else replace(record, voices=settings.voices)
     cast, notes = _key_cast(scene, planned, record, settings.keys)
     old = timeline_of(scene)
     own = [each for each in old.entries if not each.planned]
@@ -283,26 +291,3 @@ def _users_objects(scene: Scene, cast: Mapping[str, Casting]) -> Iterator[str]:
             yield f"your {'camera' if obj.type == 'CAMERA' else 'object'} `{obj.name}`"
     for marker in users_markers(scene):
         yield f"your marker `{marker.name}`, on frame {marker.frame}"
-
-
-def _read_sounds(cartoon: Cartoon) -> tuple[dict[Path, Speech], list[Problem]]:
-    recordings: dict[Path, Speech] = {}
-    problems: list[Problem] = []
-    named = dict(reversed(list(sounds_of(cartoon))))
-    for file, block in named.items():
-        try:
-            if found := sound_files.read_samples(file):
-                recordings[file] = speech_from_samples(*found)
-        except InputError as error:
-            problems += [
-                replace(e, where=block.where, source=cartoon.source) for e in error.problems
-            ]
-    if problems:
-        raise InputError(problems)
-    if not named or sound_files.has_sound():
-        return recordings, []
-    says = "this build of Blender has no sound, so the scene is silent"
-    if len(recordings) < len(named):
-        says += ", and lines whose recordings are not plain WAV are timed from their text"
-    fix = "use Blender itself, or the bpy package from 4.3 on"
-    return recordings, [warning("no-sound", says, fix, source=cartoon.source)]

@@ -22,7 +22,7 @@ from ..engine.timeline.recipes import MoveRecipe, PathRecipe
 from ..output.export.clips import GameClip, clip_names
 from ..output.export.scratch import Scratch
 from ..output.export.working_copy import WorkingCopy
-from ..output.render.frames import Progress
+from ..output.progress import Progress
 from ..output.render.tracing import check_renderable
 from ..output.sprites.atlas import Tag
 from ..output.sprites.cell import Cell, fit_cell

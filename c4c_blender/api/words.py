@@ -13,6 +13,7 @@ from bpy.types import Mesh, Object, Scene
 
 from ..engine.cast.colours import parse_colour
 from ..engine.problems import refuse
+from ..engine.speech.diction import word_times
 from ..engine.staging import subtitles
 from ..engine.staging.subtitles import Card
 from ..engine.suggest import quote
@@ -58,7 +59,8 @@ def stage_words(scene: Scene, cast: Mapping[str, Performer] | None = None) -> li
     if tuple(kept) != timeline.reworded:
         store_timeline(scene, replace(timeline, reworded=tuple(kept)))
     spoken = (each for each in worded.values() if not each.is_large)
-    voices = [Playing(at, line.recording) for at, _, line in _lines(scene, cast) if line.recording]
+    lines = ((at, line) for at, _, line in _lines(scene, cast) if line.recording and line.volume)
+    voices = [Playing(at, line.recording, line.volume, is_speech=True) for at, line in lines]
     return [
         *(_reworded_note(which, text, which in written) for which, text in reworded.items()),
         *_hang(scene, hung),
@@ -121,10 +123,13 @@ def _lines(
 
 
 def _written(scene: Scene, cast: Mapping[str, Performer]) -> dict[_Which, Words]:
-    said = (Words(at, end - at, line.text) for at, end, line in _lines(scene, cast) if line.text)
+    said = (Words(at, end - at, line.text, timing=word_times(line.diction)) for at, end, line in _lines(scene, cast) if line.text)
+    chorus: dict[object, Words] = {}  # those who say the same at once share the longest caption
+    for words in sorted(said, key=lambda each: each.seconds):
+        chorus[round(words.start, 6), words.text] = words
     counts, found = Counter[str](), {}
     for words in sorted(
-        dict.fromkeys([*timeline_of(scene).all(Words), *said]), key=lambda e: e.start
+        dict.fromkeys([*timeline_of(scene).all(Words), *chorus.values()]), key=lambda e: e.start
     ):
         counts[words.text] += 1
         found[words.text, counts[words.text]] = words
@@ -132,7 +137,10 @@ def _written(scene: Scene, cast: Mapping[str, Performer]) -> dict[_Which, Words]
 
 
 def _worded(written: Mapping[_Which, Words], texts: Mapping[_Which, str]) -> dict[_Which, Words]:
-    return {which: replace(it, text=texts.get(which, it.text)) for which, it in written.items()}
+    return {
+        which: replace(it, text=texts[which], timing=()) if which in texts else it
+        for which, it in written.items()
+    }
 
 
 def _rewordings(scene: Scene) -> dict[_Which, str]:

@@ -19,6 +19,7 @@ from .characters import (
 )
 from .messages import warn
 from .options import MOVE_HELP, Commands, add_move_options, add_picture_options, clips_from
+from .voices import add_voice_options
 
 _SUFFIXES = (".blend", ".glb", ".fbx")
 
@@ -44,6 +45,7 @@ def add_parser(commands: Commands) -> ArgumentParser:
     add_move_options(parser)
     add_character_options(parser)
     add_picture_options(parser)
+    add_voice_options(parser)
     return parser
 
 

@@ -11,6 +11,7 @@ from ..engine.cartoon.reading.files import is_cartoon_file, read_cartoon_file
 from ..engine.problems import refuse
 from .messages import warn
 from .options import DEFAULT_FPS
+from .voices import shelf_from
 
 if TYPE_CHECKING:
     from bpy.types import Scene
@@ -33,6 +34,8 @@ def names_a_cartoon(args: Namespace) -> bool:
     if cartoons:
         _require_alone(args, cartoons[0], "a cartoon", _FOR_MOVES)
         read_cartoon_file(cartoons[0])
+    elif args.voices:
+        raise refuse("bad-option", "`--voices` is for a cartoon", "leave it out")
     return bool(cartoons)
 
 
@@ -40,6 +43,7 @@ def names_a_scene(args: Namespace) -> bool:
     scenes = [name for name in args.moves if Path(name).suffix.lower() == ".blend"]
     if scenes:
         unused = {k: v for k, v in _FOR_MOVES.items() if k != "sprites"} | {"place": None}
+        unused |= {"voices": False}
         unused = {k: v for k, v in unused.items() if not (args.sprites and k == "armature")}
         _require_alone(args, scenes[0], "a saved scene", unused)
         if args.fps is not DEFAULT_FPS:
@@ -87,7 +91,8 @@ def _settings(args: Namespace) -> CartoonSettings:
     fps = None if args.fps is DEFAULT_FPS else args.fps
     engine, keys = getattr(args, "engine", None), getattr(args, "keys", None)
     captions = False if args.no_captions else None
-    return CartoonSettings(fps, args.size, captions, args.place, engine, keys)
+    voices = args.voices or None, shelf_from(args)
+    return CartoonSettings(fps, args.size, captions, args.place, engine, keys, *voices)
 
 
 def _require_alone(args: Namespace, name: str, what: str, unused: dict[str, object]) -> None:

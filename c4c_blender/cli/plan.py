@@ -11,19 +11,21 @@ from ..engine.cartoon.planning.plan import Event
 from ..engine.cartoon.reading.files import read_cartoon_file
 from .messages import print_json, problem_data, warn
 from .options import Commands
+from .voices import add_voice_options, shelf_from
 
 
 def add_parser(commands: Commands) -> ArgumentParser:
     parser = commands.add_parser("plan", help="show how a cartoon is read and timed")
     parser.add_argument("cartoon", metavar="CARTOON", help="a script, or a cartoon's JSON")
     parser.add_argument("--json", action="store_true", help="print JSON")
+    add_voice_options(parser)
     return parser
 
 
 def run(args: Namespace) -> int:
     cartoon = read_cartoon_file(args.cartoon)
     require_playable_moves(cartoon)
-    plan = plan_with_stand_ins(cartoon)
+    plan = plan_with_stand_ins(cartoon, shelf_from(args) if args.voices else None)
     for where, guess in plan.guesses:
         print(f"{cartoon.source}:{where}: note: {guess}, so a bake may differ", file=sys.stderr)
     warnings = [*cartoon.warnings, *plan.warnings]

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import sys
 import time
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from ..output.render.frames import Progress
+from ..output.progress import Progress
 
 _WIDTH = 24
 _LOG_LINES = 10
@@ -19,6 +17,12 @@ class ProgressBar:
     def __init__(self) -> None:
         self._doing, self._started, self._tenth = "", 0.0, -1
         self._line_open = False
+
+    def step(self, doing: str, done: int, total: int) -> None:
+        """For work that says nothing more when it is done."""
+        self(Progress(done, total, doing))
+        if done == total:
+            self.close()
 
     def __call__(self, progress: Progress) -> None:
         if progress.doing != self._doing:
@@ -34,6 +38,7 @@ class ProgressBar:
     def close(self) -> None:
         if self._line_open:
             print(file=sys.stderr)
+        self._line_open = False
 
     def _line(self, progress: Progress) -> str:
         share = progress.done / progress.total

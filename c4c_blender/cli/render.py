@@ -26,6 +26,7 @@ from .messages import warn
 from .options import MOVE_HELP, Commands, add_move_options, add_picture_options, clips_from
 from .progress import ProgressBar
 from .sprites import add_sprite_options, sprite_settings
+from .voices import add_voice_options
 
 if TYPE_CHECKING:
     from bpy.types import Object, Scene
@@ -49,6 +50,7 @@ def add_parser(commands: Commands) -> ArgumentParser:
     group.add_argument("--samples", type=_samples, metavar="N", help="rays a pixel: slower, finer")
     group.add_argument("--blend", metavar="FILE", help="also save the staged scene")
     group.add_argument("--resume", action="store_true", help="keep every frame that is in FOLDER/")
+    add_voice_options(parser)
     add_sprite_options(parser)
     add_move_options(parser)
     add_character_options(parser)

@@ -42,6 +42,7 @@ class CartoonRecord:
     cast: tuple[CastRecord, ...] = ()
     warnings: tuple[Problem, ...] = ()
     kept: tuple[str, ...] = ()  # by the last update
+    voices: bool = False  # the lines that have no recording are spoken
 
 
 def record_of(scene: Scene) -> CartoonRecord | None:

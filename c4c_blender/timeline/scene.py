@@ -12,7 +12,7 @@ from ..engine.timeline.scene import SceneTimeline
 from ..scene.typed import custom_properties
 
 _TIMELINE = "c4c_timeline"
-VERSION = 2
+VERSION = 3
 
 
 def timeline_of(scene: Scene) -> SceneTimeline:

@@ -28,7 +28,7 @@ from ..engine.cartoon.reading.files import is_cartoon_file
 from ..engine.speech.timing import levels_text, reading_seconds, speech_from_samples
 from ..engine.timeline.entries import frames_between, time_of
 from ..engine.timeline.scene import CameraCut, Playing, Words, named
-from ..output.render.frames import Progress
+from ..output.progress import Progress
 from ..output.sprites.settings import SpriteSettings
 from ..output.targets import render_target
 from ..scene.sound_files import read_samples

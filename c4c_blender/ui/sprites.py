@@ -17,7 +17,7 @@ from .props import Definition, absolute, as_typed, file_filter, file_path, rna
 from .typed import Context, Result
 
 if TYPE_CHECKING:
-    from ..output.render.frames import Progress
+    from ..output.progress import Progress
     from ..output.sprites.settings import SpriteSettings
 
 _ATLASES = (

@@ -9,7 +9,8 @@ from typing import Literal
 
 from ..cast.description import Description
 from ..language.program import Located, Move
-from ..problems import Problem
+from ..problems import NOWHERE, Problem, Where
+from ..speech.voices.wishes import Wish
 from ..timeline.recipes import CAMERA as CAMERA
 from ..timeline.recipes import Gesture
 from ..timeline.scene import Light, ShotKind
@@ -81,6 +82,7 @@ class Say(ByActor):
     unseen: bool = False  # a voice from outside the picture
     # What happens during the line, each from a share of the way through it.
     during: tuple[tuple[float, SceneBody], ...] = ()
+    wish: Wish = field(default_factory=Wish)  # how this line is spoken
 
 
 @dataclass(frozen=True)
@@ -287,6 +289,9 @@ class Cartoon:
     warnings: tuple[Problem, ...] = field(default=(), compare=False)
     things: Mapping[str, Thing] = field(default_factory=dict)
     shape: Shape | None = None  # of the picture, where no size is given
+    voices: Mapping[str, Wish] = field(default_factory=dict)  # by key, or NARRATOR
+    language: str = ""  # as it was written
+    language_where: Where = field(default=NOWHERE, compare=False)
 
 
 def bodies_of(block: SceneBlock) -> tuple[SceneBody, ...]:

@@ -29,3 +29,10 @@ class Diction:
     shapes: str  # one of SHAPES for each of `starts`; the last is X
     starts: tuple[float, ...]  # rising from 0
     words: tuple[Word, ...] = ()
+
+
+WordTimes = tuple[tuple[int, float], ...]  # each word's place in the text, and when it starts
+
+
+def word_times(diction: Diction | None) -> WordTimes:
+    return tuple((it.first, it.start) for it in diction.words if it.last) if diction else ()

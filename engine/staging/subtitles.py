@@ -9,12 +9,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
+import numpy as np
+
 from ..timeline.scene import Words
 
 LINE_HEIGHT = 1.25  # of the letters' size
 OUTLINE = 0.14  # of the letters' size
 MARGIN = 0.035  # of the picture's height, under the lowest line
 _ENTRY = re.compile(r"(\d+:\d+:\d+,\d+) --> (\d+:\d+:\d+,\d+)(.*(?:\n.+)*)")
+_FIRST_LETTER = re.compile(r"\W*")
+_STOPS = (re.compile(r"(?<![A-Z]\w)(?<!Mrs)[.!?…][\"”’)]* |[。！？]"), re.compile(r"[,;:—] |[，、]"))
 _PLATE = 0.3  # of the letters' size: how much taller a card is than its lines
 _LETTER_SIZE = 0.052  # of the picture's shorter side
 _LARGER_UPRIGHT = 1.15  # a vertical picture is seen on a phone
@@ -85,11 +89,37 @@ def large_cards(words: Words, aspect: float) -> list[Card]:
 
 
 def _in_turn(words: Words, lines: list[str], most: int, like: Card) -> list[Card]:
-    texts = ["\n".join(lines[at : at + most]) for at in range(0, len(lines), most)]
+    texts = ["\n".join(filter(None, lines[at : at + most])) for at in range(0, len(lines), most)]
     pace = words.seconds / max(sum(map(len, texts)), 1)
-    edges = accumulate((pace * len(text) for text in texts), initial=words.start)
+    edges = list(accumulate((pace * len(text) for text in texts), initial=words.start))
+    if words.timing:
+        edges[1:-1] = _when_said(words, texts)
     spans = zip(pairwise(edges), texts, strict=True)
     return [replace(like, start=start, end=end, text=text) for (start, end), text in spans]
+
+
+def _when_said(words: Words, texts: list[str]) -> list[float]:
+    """When the first word is heard of each card after the first."""
+    letters = [at for at, letter in enumerate(words.text) if not letter.isspace()]
+    shown = accumulate(len("".join(text.split())) for text in texts[:-1])
+    places, times = zip(*words.timing, (len(words.text), words.seconds), strict=True)
+    # An opening quotation mark comes with the word after it.
+    firsts = [_FIRST_LETTER.match(words.text, letters[count]) for count in shown]
+    heard = np.interp([found.end() for found in firsts if found], places, times)
+    return [words.start + time for time in heard.tolist()]
+
+
+def _at_pauses(words: Words, width: float) -> list[str]:
+    """Lines, in pairs. A card of spoken words ends where a sentence does, or else a clause."""
+    lines: list[str] = []
+    rest = words.text
+    while len(wrapped := _fill(_pieces(rest, width), width)) > 2:
+        most = len(unwrapped(wrapped[:2]))
+        ends = (it.end() for stop in _STOPS for it in [*stop.finditer(rest, 0, most + 1)][::-1])
+        end = next((it for it in ends if most / 3 < it <= most + 1), most)
+        lines += [*wrap(rest[:end].rstrip(), width), ""][:2]
+        rest = rest[end:].lstrip()
+    return lines + wrap(rest, width)
 
 
 def unwrapped(texts: Iterable[str]) -> str:
@@ -173,7 +203,8 @@ def cards_for_each(captions: Iterable[Words], aspect: float) -> dict[Words, list
         if words.is_large:
             cards[words] = large_cards(words, aspect)
             continue
-        lines = wrap(words.text, line_width(aspect, letter_size(aspect)))
+        width = line_width(aspect, letter_size(aspect))
+        lines = _at_pauses(words, width) if words.timing else wrap(words.text, width)
         showing = [each for each in showing if each[0] > words.start + 1e-6]
         height, row = min(len(lines), 2), 0
         for _, rows in sorted(showing, key=lambda each: each[1].start):

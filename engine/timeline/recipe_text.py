@@ -1,6 +1,6 @@
 """A recipe as the JSON that a .blend keeps on its action.
 
-Version 1 had only moves, version 2 no props, contact or furniture, and version 3 no mouth shapes.
+Version 1 had only moves, version 2 no props, contact or furniture, and version 3 no mouth shapes or voices.
 """
 
 from __future__ import annotations
@@ -22,7 +22,7 @@ _NEW_KINDS = ("step", "perch", "handle", "touch", "point")
 _ADDED_LATER: dict[str, dict[str, object]] = {
     "mood": {"strength": 1},
     "gaze": {"at": None},
-    "line": {"diction": None},
+    "line": {"diction": None, "volume": 1, "delivery": None},
 }
 _KINDS = {each.kind: each for each in Recipe.__subclasses__()}
 
@@ -41,7 +41,8 @@ def recipe_text(recipe: Recipe) -> str:
             del data[name]
     is_new = recipe.kind in _NEW_KINDS or (recipe.kind == "gaze" and "at" in data)
     is_new = is_new or any(cue.skip for cue in recipe.cues)
-    return json.dumps({"v": VERSION if "diction" in data else 3 if is_new else 2, **data})
+    is_heard = recipe.kind == "line" and data.keys() & _ADDED_LATER["line"]
+    return json.dumps({"v": VERSION if is_heard else 3 if is_new else 2, **data})
 
 
 def cue_data(cue: Cue) -> dict[str, object]:

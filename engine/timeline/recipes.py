@@ -15,6 +15,8 @@ from ..playback.mix import Cue, layered, seconds_of
 from ..playback.schedule import measure
 from ..speech.diction import Diction
 from ..speech.timing import Speech, speech_from_levels, speech_from_text
+from ..speech.voices.delivery import Delivery
+from ..speech.voices.takes import Take
 
 Keys = Literal["every", "fewest"]
 Point = tuple[float, float]
@@ -277,6 +279,8 @@ class LineRecipe(Recipe):
     recorded: float = 0.0  # its length
     levels: str = ""  # its loudness, kept here so that a re-bake needs no file
     diction: Diction | None = None  # of the recording
+    volume: float = 1.0  # 0 where the scene plays the sound already
+    delivery: Delivery | None = None  # where a voice spoke the recording
 
     @property
     def title(self) -> str:
@@ -287,6 +291,10 @@ class LineRecipe(Recipe):
         if self.levels:
             return speech_from_levels(self.levels, self.recorded, self.diction)
         return speech_from_text(self.text, self.seconds)
+
+    def with_take(self, take: Take) -> Self:
+        heard = replace(self, recording=take.file, recorded=take.seconds, levels=take.levels)
+        return replace(heard, diction=take.diction, volume=take.volume, delivery=take.delivery)
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, TypeVar
 
+from ..speech.diction import WordTimes
+
 ShotKind = Literal["wide", "two", "close"]
 Light = Literal["day", "evening", "night"]
 Shape = Literal["wide", "vertical", "square"]
@@ -177,6 +179,7 @@ class Words(Lasting):
     is_title: bool = False
     on_screen: bool = False  # part of the picture, so it shows even with no captions
     centred: bool = False  # in a picture that has faded out
+    timing: WordTimes = ()  # where its words were heard
 
     @property
     def is_large(self) -> bool:
@@ -196,6 +199,7 @@ class Playing(SceneEntry):
     file: str
     volume: float = 1.0
     end: float | None = None
+    is_speech: bool = False
 
     @property
     def title(self) -> str:

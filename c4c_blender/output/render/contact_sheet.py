@@ -14,7 +14,8 @@ from ...engine.problems import Problem
 from ...scene.timing import scene_rate
 from ..files import replacing
 from ..pictures import Picture, png_bytes, shrunk
-from .frames import Progress, each_picture
+from ..progress import Progress
+from .frames import each_picture
 from .tracing import whole_picture
 
 _FEWEST, _MOST = 12, 24  # cells; between the two, there is one for each second

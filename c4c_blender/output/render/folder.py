@@ -12,7 +12,8 @@ from bpy.types import Scene
 from ...engine.problems import Problem, refuse, warning
 from ..files import check_writable, replacing
 from ..pictures import is_our_png, is_png, png_bytes, png_digest
-from .frames import Progress, open_reel
+from ..progress import Progress
+from .frames import open_reel
 
 _ENOUGH_TO_TELL = 1024  # bytes
 _COPIED_PER_STEP = 50

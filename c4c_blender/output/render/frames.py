@@ -15,6 +15,7 @@ from bpy.types import Scene
 
 from ...scene.measure import keeping_frame
 from ..pictures import Picture
+from ..progress import Progress
 from .digest import Digester
 from .patches import go_to_frame, trace_piece
 from .pieces import FramePiece, pieces_of
@@ -25,14 +26,6 @@ from .views import view_at
 
 _SPLIT_PER_STEP = 12
 _NAP = 0.005  # seconds
-
-
-@dataclass(frozen=True)
-class Progress:
-    done: int
-    total: int
-    doing: str = "Rendering"
-    kept: int = 0  # of those done: the frames that were there already
 
 
 class Reel:

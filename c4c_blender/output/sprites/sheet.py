@@ -13,7 +13,8 @@ from ...engine.problems import Problem, warning
 from ...scene.timing import scene_rate
 from ..files import replacing
 from ..pictures import Picture, png_bytes, shrunk
-from ..render.frames import Progress, each_picture
+from ..progress import Progress
+from ..render.frames import each_picture
 from ..render.tracing import changed
 from ..side_files import write_side_file
 from .atlas import Atlas, Tag

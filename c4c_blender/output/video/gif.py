@@ -16,7 +16,8 @@ from ...engine.problems import Problem
 from ...scene.timing import scene_rate
 from ..files import replacing
 from ..pictures import Picture
-from ..render.frames import Progress, each_picture
+from ..progress import Progress
+from ..render.frames import each_picture
 
 _CLEAR = 255  # the palette's last entry
 _SHORTEST_DELAY = 2  # hundredths of a second; browsers slow down anything shorter

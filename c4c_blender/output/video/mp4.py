@@ -20,7 +20,8 @@ from ...scene.new_data import removing_new_data
 from .. import second_blender
 from ..files import replacing
 from ..pictures import Picture, is_opaque, on_white, tiff_bytes
-from ..render.frames import Progress, each_picture
+from ..progress import Progress
+from ..render.frames import each_picture
 from ..render.tracing import changed
 from . import encoder
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -11,9 +12,11 @@ from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, cast
 
 import bpy
+import numpy as np
 from bpy.types import Scene, Sound
 
 from ...engine.problems import refuse
+from ...engine.speech.mixing import Keys, Measured, Track, measure, mix
 from ...engine.timeline.arrangement import digest
 from ...engine.timeline.scene import Playing
 from .. import compat
@@ -29,6 +32,7 @@ _FADES = "c4c_fades"  # on a strip whose volume is keyed
 _FADE_OUT = 0.6  # seconds, at the end of music
 _CHANNELS = 128  # all that the sequencer has
 _SHORTEST_MUSIC = 0.5
+_measures: dict[tuple[str, object], Measured] = {}
 
 
 def lay_sounds(scene: Scene, sounds: Sequence[Playing]) -> list[str]:
@@ -45,7 +49,12 @@ def lay_sounds(scene: Scene, sounds: Sequence[Playing]) -> list[str]:
     for playing in sorted(sounds, key=lambda each: each.start):
         counts[playing.file] += 1
         wanted[f"{playing.file} {counts[playing.file]}"] = playing
-    sources = {key: digest(each, fps, _version_of(each.file)) for key, each in wanted.items()}
+    heard = {file: _measured(file, packed.get(file)) for file in counts}
+    tracks = [Track(heard[it.file], it.start, it.volume, it.is_speech, it.end) for it in wanted.values()]
+    volumes = dict(zip(wanted, mix(tracks), strict=True))
+    sources = {
+        key: digest(each, fps, _version_of(each.file), volumes[key]) for key, each in wanted.items()
+    }
     for key in found.keys() - edited.keys():
         if not key or custom_properties(found[key][0])[SOURCE] != sources.get(key):
             for strip in found.pop(key):
@@ -56,12 +65,21 @@ def lay_sounds(scene: Scene, sounds: Sequence[Playing]) -> list[str]:
     loaded: dict[str, Sound] = {}
     for key in (key for key in wanted if key not in found):
         with _on_disk(Path(wanted[key].file), packed.get(wanted[key].file)) as file:
-            for strip in _add_strips(scene, wanted[key], file, loaded):
+            for strip in _add_strips(scene, wanted[key], volumes[key], file, loaded):
                 note_made(strip, key, sources[key], _fingerprint(strip))
     bpy.data.batch_remove([each for each in set(packed.values()) if each and not each.users])
     if loaded:
         scene.sync_mode = "AUDIO_SYNC"
     return [f"your changes to the sound `{strip.name}`" for strip in edited.values()]
+
+
+def _measured(file: str, packed: Sound | None) -> Measured:
+    """Each edit of a line mixes all the sounds again, so what was measured is remembered."""
+    key = file, _version_of(file)
+    if key not in _measures:
+        with _on_disk(Path(file), packed) as there:
+            _measures[key] = measure(*(read_samples(there) or (np.zeros(1), 1.0)))
+    return _measures[key]
 
 
 def _version_of(file: str) -> object:
@@ -80,12 +98,12 @@ def _on_disk(file: Path, packed: Sound | None) -> Iterator[Path]:
 
 
 def _add_strips(
-    scene: Scene, playing: Playing, file: Path, loaded: dict[str, Sound]
+    scene: Scene, playing: Playing, volumes: Keys, file: Path, loaded: dict[str, Sound]
 ) -> Iterator[SoundStrip]:
     """Music repeats to its end, and fades out there."""
     strips, fps = compat.strips_of(scene.sequence_editor_create()), float(scene_rate(scene))
-    samples, rate = read_samples(file) or ((), 1.0)
-    frames, first = len(samples) / rate * fps, 1 + round(playing.start * fps)
+    frames = _measures[playing.file, _version_of(playing.file)].seconds * fps
+    first = 1 + round(playing.start * fps)
     stop = first if playing.end is None else 1 + math.ceil(playing.end * fps)
     every = max(int(frames), math.ceil(_SHORTEST_MUSIC * fps))
     spans = ((each.channel, *compat.frames_of(each)) for each in strips)
@@ -101,17 +119,28 @@ def _add_strips(
         else:
             strip.sound = loaded[playing.file]
             bpy.data.sounds.remove(own)
-        strip.volume = playing.volume
+        strip.volume = volumes[0][1]
         if playing.end is not None:
             compat.set_strip_length(strip, min(every, stop - start))
-            _fade_out(strip, stop, _FADE_OUT * fps, start + every)
+            _key_volume(strip, _with_fade(volumes, stop, fps), start, start + every)
         yield strip
 
 
-def _fade_out(strip: SoundStrip, stop: int, frames: float, strip_end: int) -> None:
-    if strip_end > stop - frames:
+def _with_fade(volumes: Keys, stop: int, fps: float) -> Keys:
+    """By frame, and down to nothing at the last."""
+    frames, levels = np.transpose([(1 + time * fps, volume) for time, volume in volumes])
+    fades = min(stop - _FADE_OUT * fps, stop - 2)
+    before = ((frame, level) for frame, level in zip(frames, levels, strict=True) if frame < fades)
+    return (*before, (fades, float(np.interp(fades, frames, levels))), (stop - 1, 0.0))
+
+
+def _key_volume(strip: SoundStrip, keys: Keys, start: int, end: int) -> None:
+    frames = [frame for frame, _ in keys]
+    own = keys[max(bisect_left(frames, start) - 1, 0) : bisect_right(frames, end) + 1]
+    strip.volume = own[0][1]
+    if len({volume for _, volume in own}) > 1:
         custom_properties(strip)[_FADES] = True
-        for frame, volume in ((stop - frames, strip.volume), (stop - 1, 0.0)):
+        for frame, volume in own:
             strip.volume = volume
             strip.keyframe_insert("volume", frame=frame)
 

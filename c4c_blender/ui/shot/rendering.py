@@ -19,7 +19,7 @@ from ..typed import Context, Result, Scene
 if TYPE_CHECKING:
     from ...api.rendering import Steps
     from ...api.staging import ShotSettings
-    from ...output.render.frames import Progress
+    from ...output.progress import Progress
 
 
 _FORMATS = (

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,9 @@ from ...limits import MAX_SOUND_BYTES
 from ...playback.check import check_move
 from ...problems import InputError, Problem, Where
 from ...speech.recordings import read_wav
-from ...speech.timing import speech_from_samples
+from ...speech.timing import levels_text, speech_from_samples
+from ...speech.voices.shelf import Shelf
+from ...speech.voices.takes import Take
 from ...staging.framing import SIZES
 from ...timeline.course import Build
 from ...timeline.figure import standing_skin
@@ -23,7 +26,9 @@ from ...timeline.path import build_of
 from .. import model
 from ..model import Cartoon, Member
 from ..reading.files import read_cartoon_file
+from .dubbing import plan_aloud
 from .plan import Plan
+from .soundtrack import Soundtrack
 from .planner import plan_cartoon
 
 _LONGEST = 3.0  # metres, for a rig that has to be scaled: a snake is not made as tall as a monster
@@ -56,22 +61,25 @@ def stand_in(member: Member) -> Build:
     return build_of(rig, (member.description.height or rig.height) / rig.height)
 
 
-def plan_with_stand_ins(cartoon: Cartoon) -> Plan:
+def plan_with_stand_ins(cartoon: Cartoon, voices: Shelf | None = None) -> Plan:
     """The plan as far as it can be known with no Blender, which opens rigs and most sounds."""
-    lines = (each for _, each in model.sounds_of(cartoon) if isinstance(each, model.Say))
-    files = {each.recording: each.where for each in lines if each.recording}
+    lines = [(it, line) for it, line in model.sounds_of(cartoon) if isinstance(line, model.Say)]
+    files = {file: line.where for file, line in lines}
     heard = {
-        file: found
+        file: speech_from_samples(*found)
         for file in files
-        if file.stat().st_size <= MAX_SOUND_BYTES and (found := read_wav(file))
+        if file.stat().st_size <= MAX_SOUND_BYTES and (found := read_wav(file)) and len(found[0])
     }
-    recordings = {
-        file: speech_from_samples(*found) for file, found in heard.items() if len(found[0])
-    }
+    sound = Soundtrack({
+        (file, line.text): Take(str(file), heard[file].seconds, levels_text(heard[file]))
+        for file, line in lines
+        if file in heard
+    })  # fmt: skip
     builds = {key: stand_in(member) for key, member in cartoon.cast.items()}
     width, height = SIZES[cartoon.shape or "wide"]
-    plan = plan_cartoon(cartoon, builds, recordings, width / height)
-    for file in files.keys() - recordings.keys():
+    plan_with = partial(plan_cartoon, cartoon, builds, aspect=width / height)
+    plan = plan_aloud(cartoon, sound, voices, plan_with) if voices else plan_with(sound)
+    for file in files.keys() - heard.keys():
         plan.guesses.append((files[file], f"the line with {file.name} is timed from its text here"))
     for member in (each for each in cartoon.cast.values() if each.rig):
         plan.guesses.append((member.where, f"{member.name} is timed as a {member.template} here"))

@@ -12,7 +12,9 @@ from pathlib import Path
 from ...limits import MAX_CARTOON_BLOCKS, MAX_CARTOON_SECONDS
 from ...playback.traits import traits_of
 from ...problems import InputError, refuse
+from ...speech.diction import word_times
 from ...speech.timing import Speech, levels_text, speech_from_text
+from ...speech.voices.takes import Take
 from ...timeline.course import Build
 from ...timeline.recipes import LineRecipe, Point3
 from ...timeline.role import Role
@@ -27,6 +29,7 @@ from .finishing import finished
 from .plan import Plan
 from .presence import first_parts, meetings_in, next_speakers, opening_casts, things_in, visits_in
 from .seating import Berth
+from .soundtrack import Soundtrack
 from .things import Things
 
 _MOST_PASSES = 5
@@ -37,14 +40,11 @@ _REACTION = 0.6  # how long a change of face takes, where nothing else follows i
 def plan_cartoon(
     cartoon: Cartoon,
     builds: Mapping[str, Build],
-    recordings: Mapping[Path, Speech],
+    sound: Soundtrack,
     aspect: float = WIDEST,
     sizes: Mapping[str, Point3] | None = None,
 ) -> Plan:
-    """`recordings` holds each sound that could be decoded; a line without is timed by its text.
-
-    `sizes` has the measures of the user's own models.
-    """
+    """`sizes` has the measures of the user's own models."""
     # The first pass finds where to centre each scene. The second finds its chairs, which walks
     # avoid, and the sides of its wide shot, which entrances start outside. The last agrees.
     foresight = [Foresight()] * len(cartoon.scenes)
@@ -55,7 +55,7 @@ def plan_cartoon(
         try:
             for index, seen in enumerate(foresight):
                 blocking = Blocking(plan.roles, Things(cartoon.things, sizes or {}), seen, aspect)
-                _SceneRun(cartoon, index, plan, blocking, recordings).play(casts[index])
+                _SceneRun(cartoon, index, plan, blocking, sound).play(casts[index])
                 foresight[index] = blocking.hindsight()
         except InputError as error:
             raise error.within(cartoon.source) from None
@@ -84,11 +84,11 @@ class _SceneRun:
         index: int,
         plan: Plan,
         blocking: Blocking,
-        recordings: Mapping[Path, Speech],
+        sound: Soundtrack,
     ) -> None:
         self.cartoon, self.index, self.plan = cartoon, index, plan
         self.scene = cartoon.scenes[index]
-        self.blocking, self.recordings = blocking, recordings
+        self.blocking, self.sound = blocking, sound
         self.filming = Filming(cartoon, index, plan, blocking, self._partner)
         self.director = Director(
             cartoon, self.scene.body, plan, blocking, self.filming, self._partner
@@ -209,8 +209,9 @@ class _SceneRun:
                 (time, (_for(key, block),)) for key in self._everyone(block) if key not in block.but
             ]
         elif isinstance(block, model.Say):
-            start, end = self._say(block, time)
-            self.plan.events.append(event_of(block, start, end))
+            take = self.sound.take(block, self.plan.roles.get(block.who))
+            start, end = self._say(block, take, time)
+            self.plan.events.append(event_of(block, start, end, take))
             parts = [(start + share * (end - start), body) for share, body in block.during]
             end += _BETWEEN_LINES
         elif isinstance(block, Acted):
@@ -259,9 +260,9 @@ class _SceneRun:
         self.plan.events.append(event_of(block, time, end))
         return end
 
-    def _say(self, block: model.Say, time: float) -> tuple[float, float]:
+    def _say(self, block: model.Say, take: Take | None, time: float) -> tuple[float, float]:
         if block.who == NARRATOR:
-            return time, self._narrate(block, time)
+            return time, self._narrate(block, take, time)
         actor = self.actors[block.who]
         start = max(time, actor.speaks_until)
         for each in (it for at, body in block.during if not at for it in body):
@@ -269,9 +270,7 @@ class _SceneRun:
                 start = self.director.free_hands_for(each, start)
         line = LineRecipe(text=block.text, seconds=block.seconds)
         line = replace(line, unseen=block.unseen or not actor.role.here)
-        if block.recording and (heard := self.recordings.get(block.recording)):
-            file, levels = str(block.recording), levels_text(heard)
-            line = replace(line, recording=file, recorded=heard.seconds, levels=levels)
+        line = line.with_take(take) if take else line
         end = actor.speaks_until = actor.role.add(start, line)
         if line.unseen:
             return start, end
@@ -291,12 +290,12 @@ class _SceneRun:
         self.speakers = [*(key for key in self.speakers if key != block.who), block.who]
         return start, end
 
-    def _narrate(self, block: model.Say, time: float) -> float:
-        heard = self.recordings.get(block.recording) if block.recording else None
-        seconds = (heard or speech_from_text(block.text, block.seconds)).seconds
-        seconds = max(seconds, block.seconds or 0.0)
-        self.plan.staging += [Words(time, seconds, block.text)] if block.text else []
-        self.plan.staging += [Playing(time, str(block.recording))] if heard else []
+    def _narrate(self, block: model.Say, take: Take | None, time: float) -> float:
+        speech = take.speech if take else speech_from_text(block.text, block.seconds)
+        seconds = max(speech.seconds, block.seconds or 0.0)
+        timing = word_times(take.diction if take else None)
+        self.plan.staging += [Words(time, seconds, block.text, timing=timing)] if block.text else []
+        self.plan.staging += [Playing(time, take.file, take.volume, is_speech=True)] if take else []
         return time + seconds
 
     def _listener(self, block: model.Say) -> tuple[str | None, bool]:

@@ -23,10 +23,11 @@ from ...language.program import Move
 from ...language.reading import read_move_file
 from ...language.spelling import VISIBLE_ONLY
 from ...language.tweaks import with_settings
-from ...problems import InputError, Problem, Where, refuse, warning
+from ...problems import NOWHERE, InputError, Problem, Where, refuse, warning
+from ...speech.voices.wishes import Wish
 from ...staging.places import find_place, place_names
 from ...suggest import nearest, quote
-from ..model import Cartoon, CartoonScene, Member, Shape, count_played, walk
+from ..model import NARRATOR, Cartoon, CartoonScene, Member, Shape, count_played, walk
 from .settings import place_in, place_named
 from .things import Things, prop_called, stand_in_warnings
 from .vocabulary import FIRST_NAMES, PLURALS
@@ -74,6 +75,8 @@ class CartoonBuilder:
         self.cast_is_given = False
         self.things = Things()
         self.shape: Shape | None = None
+        self.language = "", NOWHERE
+        self._wishes: list[tuple[str, Wish]] = []
         self._pictures: set[Path] = set()
         self.problems: list[Problem] = []
         self._keys: dict[str, str] = {}
@@ -113,6 +116,10 @@ class CartoonBuilder:
         self._keys[member.key] = member.key
         self._keys.setdefault(key_of(member.name), member.key)
         return member.key
+
+    def wish_for(self, name: str, wish: Wish) -> None:
+        """The voice of a character, who may not be cast yet, or of NARRATOR."""
+        self._wishes += [(name, wish)] * (wish != Wish())
 
     def forget(self, keys: Sequence[str]) -> None:
         if keys:
@@ -276,9 +283,12 @@ class CartoonBuilder:
         problems = _first_few(problems)
         if any(each.severity == "error" for each in problems):
             raise InputError(problems)
-        return Cartoon(
-            title, self.cast, tuple(scenes), self.source, tuple(problems), things, self.shape
-        )
+        voices: dict[str, Wish] = {}
+        for name, wish in self._wishes:
+            key = name if name == NARRATOR else self.known(name) or name
+            voices[key] = voices.get(key, Wish()) + wish
+        played_as = tuple(scenes), self.source, tuple(problems), things, self.shape
+        return Cartoon(title, self.cast, *played_as, voices, *self.language)
 
 
 def _describes(word: str) -> bool:

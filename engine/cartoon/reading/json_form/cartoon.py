@@ -13,7 +13,7 @@ from ....cast.description import HEIGHTS
 from ....cast.palettes import slot_named
 from ....files.fields import Fields
 from ....problems import Where, refuse
-from ...model import MUSIC_VOLUME, VERSION, Cartoon, CartoonScene, Member, Shape, Sound
+from ...model import MUSIC_VOLUME, NARRATOR, VERSION, Cartoon, CartoonScene, Member, Shape, Sound
 from ..builder import (
     DEFAULT_PLACE,
     RIG_SUFFIXES,
@@ -23,6 +23,7 @@ from ..builder import (
     quoted,
 )
 from ..scripts.headings import shape_in
+from ..voices import json_wish, split_wish
 from .blocks import SceneBlockReader
 from .fields import CartoonFields
 from .names import Names, Setting, light_of, setting_of
@@ -46,6 +47,8 @@ def read_json_cartoon(data: object, builder: CartoonBuilder) -> Cartoon:
         builder.cast_is_given = bool(builder.cast)
         with builder.noting():
             builder.shape = _shape(top)
+            builder.language = top.text("language") or "", top.at("language")
+            builder.wish_for(NARRATOR, json_wish(top, "narrator"))
         names = Names(builder, _read_places(top, builder), version)
         names.place, light = next(iter(names.places.values()), (DEFAULT_PLACE, None))
         names.light, blocks = light or "day", SceneBlockReader(names)
@@ -104,6 +107,7 @@ def _read_member(name: str, value: object, path: str, builder: CartoonBuilder) -
     try:
         looks = [fields.child("look"), fields] if isinstance(fields.raw("look"), dict) else [fields]
         member = replace(_member_from(looks, member, builder), key=member.key)
+        builder.wish_for(name, json_wish(fields))
         for look in looks:
             builder.problems += look.unknown()
     finally:
@@ -119,6 +123,8 @@ def _member_from(looks: Sequence[Fields], named: Member, builder: CartoonBuilder
             if text := look.text(field):
                 # A template is a whole character, so the name adds nothing to it.
                 name = "" if rigged or field == "template" else named.name
+                text, wish = split_wish(text, look.at(field))
+                builder.wish_for(named.key, wish)
                 base = reading.description if reading else None
                 kept = reading is not None and reading.has_palette
                 reading = builder.describe(text, look.at(field), name, base)

@@ -10,11 +10,12 @@ from itertools import accumulate
 
 from .... import limits
 from ....problems import Where
+from ....speech.voices.wishes import Wish
 from ... import model
 from ...model import NARRATOR, Cartoon, SceneBody
 from .. import vocabulary as english
 from ..builder import DEFAULT_PLACE, INDOORS, CartoonBuilder, clean_text, quoted
-from ..scripts.cast_lists import CastReader
+from ..scripts.cast_lists import CastReader, read_voices
 from ..scripts.headings import HeadingReader
 from ..scripts.lines import ScriptLine, heading_of, labelled, shown
 from ..scripts.prop_lists import read_props
@@ -101,6 +102,8 @@ class _Screenplay:
             if element.kind == "action":
                 elements[at] = _with_text(element, introductions)
         introductions.cast()
+        for line in (each.lines[0] for each in elements if each.kind == "key"):
+            read_voices(line, set(), self.builder)
         return elements
 
     def _read_list(self, element: Element) -> None:
@@ -193,7 +196,7 @@ class _Screenplay:
                 words, later = self._without_acts(say, words, where)
                 during = (*[(0.0, acted)] * bool(acted), *later)
                 body.append(replace(say, text=words, during=during, where=where))
-                say, acted = replace(say, recording=None), ()
+                say, acted = replace(say, recording=None, wish=Wish()), ()
         return (*body, *acted)
 
     def _without_acts(

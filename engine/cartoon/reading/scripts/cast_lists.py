@@ -16,9 +16,12 @@ from ....cast.describing.naming import (
 )
 from ....cast.describing.terms import terms_of
 from ....problems import Where
+from ....speech.voices.wishes import Wish, marked_wish
+from ...model import NARRATOR
 from .. import vocabulary as english
 from ..builder import RIG_SUFFIXES, CartoonBuilder, clean_text, key_of
 from ..settings import is_only_a_setting
+from ..voices import listed_wishes, split_wish
 from .lines import BRACKETED, ScriptLine, heading_of, is_a_section, labelled
 from .speech import is_narrator, names_in
 
@@ -59,6 +62,8 @@ class _Entry:
 def add_member(
     builder: CartoonBuilder, name: str, details: str, where: Where, inside: Where
 ) -> str:
+    details, wish = split_wish(details, inside)
+    builder.wish_for(name, wish)
     rig = _RIG.search(details)
     words = details.replace(rig[0], " " * len(rig[0]), 1) if rig else details
     reading = builder.describe(words, inside, "" if rig else name)
@@ -67,6 +72,28 @@ def add_member(
         file, armature = builder.file(rig[1], RIG_SUFFIXES, where), (rig[2] or "").strip()
         member = builder.with_rig(member, file, armature or None, reading)
     return builder.add(member)
+
+
+def _narrators_wish(details: str, where: Where) -> Wish:
+    """A narrator has no body, so "old man" is about the voice too."""
+    rest, wish = split_wish(details, where)
+    described = (marked_wish(f"{part.strip()} voice", where) for part in rest.split(","))
+    return sum(filter(None, described), wish)
+
+
+def read_voices(line: ScriptLine, speakers: set[str], builder: CartoonBuilder) -> bool:
+    """Whether it is a line such as "Voices: Ann (cori)". `speakers` has the keys of all labels."""
+    found = labelled(line)
+    if not found or key_of(found[1]) not in ("voice", "voices"):
+        return False
+    names = [it.strip() for it in re.split(r"[,;()=:]|\band\b", found[3])]
+    names = [it for it in names if key_of(it) in speakers or builder.known(it) or is_narrator(it)]
+    wishes = None
+    with builder.noting():
+        wishes = listed_wishes(found[3], line.at(found.start(3)), names)
+    for name, wish in wishes or ():
+        builder.wish_for(NARRATOR if is_narrator(name) and not builder.known(name) else name, wish)
+    return wishes != []
 
 
 def _without_columns(line: ScriptLine) -> str:
@@ -154,10 +181,13 @@ class CastReader:
             name = key_of(entry.name)
             is_the_writer = name == "me" and name not in self._labels  # who has a name of their own
             is_a_voice = (is_narrator(name) or is_the_writer) and name not in self._actors
-            if is_a_voice or (text != line.marked and name in _COLUMN_NAMES):
-                continue
             first, last = entry.details or (0, 0)
             details = text[first:last]
+            if is_a_voice and is_narrator(name):
+                with self.builder.noting():
+                    self.builder.wish_for(NARRATOR, _narrators_wish(details, line.at(first)))
+            if is_a_voice or (text != line.marked and name in _COLUMN_NAMES):
+                continue
             details = details if entry.in_brackets else re.sub(r"[()]", ",", details)
             where = line.at(entry.start)
             with self.builder.noting():

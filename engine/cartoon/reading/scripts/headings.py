@@ -49,6 +49,8 @@ class HeadingReader:
             self.title = value
         elif heading == "version":
             self._version(value, where)
+        elif heading == "language":
+            self.builder.language = value, where
         elif heading in ("place", "background"):
             self.place(value, where)
         elif heading == "time":

@@ -11,12 +11,12 @@ from ....problems import Where
 from ... import model
 from ...model import Cartoon
 from .. import vocabulary as english
-from ..builder import CartoonBuilder, clean_text, quoted
+from ..builder import CartoonBuilder, clean_text, key_of, quoted
 from ..directions.sentences import read_direction
 from ..screenplays.elements import is_scene_heading
 from ..screenplays.fountain import start_scene
 from ..settings import is_only_a_setting, is_only_a_time, light_in, place_in
-from .cast_lists import CastReader
+from .cast_lists import CastReader, read_voices
 from .front_matter import with_front_matter
 from .headings import HeadingReader
 from .labels import with_colons_for_dots, with_plain_labels
@@ -95,6 +95,8 @@ class _ScriptReader:
                 listing = None
                 kept.append(line)
         self.builder.alias_short_names()
+        speakers = {key_of(found[1]) for line in kept if (found := labelled(line))}
+        kept = [line for line in kept if not read_voices(line, speakers, self.builder)]
         for at, line in enumerate(kept):
             with self.builder.noting():
                 kept[at] = replace(line, marked=cast.introduce(line) or line.marked)

@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass, replace
 
 from ....problems import Where
+from ....speech.voices.delivery import Manner, manner_of_look
+from ....speech.voices.wishes import Wish, manner_in, marked_wish
 from ... import model
 from ...model import EVERYONE, NARRATOR, SceneBody
 from .. import vocabulary as english
@@ -34,6 +36,7 @@ _BETWEEN_NAMES = re.compile(r"(?i)\s*[,،，、]\s*(?:and\s+)?|\s+(?:and|&|\+)\s
 class Speaker:
     key: str
     but: tuple[str, ...] = ()
+    wish: Wish | None = None  # as "Male narrator" says
 
 
 def is_narrator(name: str) -> bool:
@@ -57,7 +60,7 @@ def names_in(label: str, builder: CartoonBuilder) -> list[str]:
 def speakers_in(label: str, builder: CartoonBuilder, where: Where) -> list[Speaker]:
     keys = [builder.character(name, where) for name in names_in(label, builder)]
     if not builder.known(label) and is_narrator(label):
-        return [Speaker(NARRATOR)]
+        return [Speaker(NARRATOR, wish=marked_wish(f"{label.split()[0]} voice", where))]
     if not builder.known(label) and _ALL_BUT.fullmatch(label.strip()):
         return [Speaker(EVERYONE, tuple(keys))]
     return [Speaker(key) for key in dict.fromkeys(keys)]
@@ -88,7 +91,8 @@ def _is_unseen(words: str, story: Story) -> bool:
 
 def new_line(speaker: Speaker, where: Where, story: Story) -> model.Say:
     but = story.left_out(speaker.but) if speaker.key == EVERYONE else ()
-    return model.Say(speaker.key, "", unseen=speaker.key == NARRATOR, but=but, where=where)
+    unseen, wish = speaker.key == NARRATOR, speaker.wish or Wish()
+    return model.Say(speaker.key, "", unseen=unseen, wish=wish, but=but, where=where)
 
 
 def read_speech(
@@ -135,6 +139,8 @@ def read_aside(
             say = replace(say, recording=story.builder.file(recording[1], SOUND_SUFFIXES, where))
         elif _is_unseen(part, story):
             say = replace(say, unseen=True)
+        elif wish := marked_wish(part, where):
+            say = replace(say, wish=say.wish + wish)
         elif left_out:
             keys = (story.builder.character(it, where) for it in _BETWEEN_NAMES.split(left_out[1]))
             story.but = (*say.but, *keys)
@@ -148,6 +154,15 @@ def read_aside(
     story.subjects = subjects
     if all(isinstance(it, model.Mood) for it in direction.body):  # a look is not an act
         story.actors = actors
+    say = replace(say, wish=say.wish + Wish(manner=_manner(say, acted, direction.body)))
     body = model.without(direction.body, lambda it: NARRATOR in model.keys_in(it))
     understood = direction.understood or len(acted) < len(parts)
     return replace(say, to=direction.to or say.to), body, understood
+
+
+def _manner(say: model.Say, parts: list[str], acted: SceneBody) -> Manner:
+    """In "walks slowly" it is not the words that are slow. A narrator has no face for a mood."""
+    moods = [it for it in acted if isinstance(it, model.Mood)]
+    about_words = (it for it in parts if len(moods) == len(acted) or " " not in it)
+    felt = (manner_of_look(it.look, it.strength) for it in moods if say.who == NARRATOR)
+    return sum(felt, manner_in(" ".join(about_words)))
