@@ -15,8 +15,9 @@ from bpy.types import Scene, Text
 
 from ..engine.body.face import mute_warning
 from ..engine.body.pose import PoseOptions
-from ..engine.cartoon.model import Cartoon, sounds_of
+from ..engine.cartoon.model import Cartoon
 from ..engine.cartoon.planning.casting import require_playable_moves
+from ..engine.cartoon.planning.dubbing import plan_aloud
 from ..engine.cartoon.planning.merging import merge
 from ..engine.cartoon.planning.plan import Plan
 from ..engine.cartoon.planning.planner import plan_cartoon
@@ -26,7 +27,6 @@ from ..engine.files.decoding import decode, read_limited
 from ..engine.playback.clock import require_playable
 from ..engine.problems import InputError, Problem, refuse, warning
 from ..engine.speech.voices.shelf import Shelf
-from ..engine.cartoon.planning.dubbing import plan_aloud
 from ..engine.staging.framing import SIZES
 from ..engine.staging.places import with_full_path
 from ..engine.timeline.arrangement import digest
@@ -34,7 +34,6 @@ from ..engine.timeline.entries import Entry
 from ..engine.timeline.recipes import Keys, KeysRecipe
 from ..engine.timeline.role import role_of
 from ..engine.timeline.scene import SceneTimeline
-from ..scene import sound_files
 from ..scene.new_data import removing_new_data
 from ..scene.stage.camera import users_markers
 from ..scene.stage.render_settings import DEFAULT_SIZE, aspect_of, check_size, set_up_render

@@ -13,9 +13,9 @@ import bpy
 
 from ..engine.problems import Problem, refuse
 from ..engine.staging.subtitles import srt_from
+from ..output.progress import Progress
 from ..output.render.contact_sheet import write_contact_sheet
 from ..output.render.folder import check_folder, write_frames
-from ..output.progress import Progress
 from ..output.render.tracing import changed, check_renderable, uses_cycles
 from ..output.side_files import write_side_file
 from ..output.targets import Target, render_target

@@ -8,7 +8,6 @@ from pathlib import Path
 import bpy
 
 from ..engine.cartoon.model import Cartoon, Say, sounds_of
-from ..engine.cartoon.planning.dubbing import language_of
 from ..engine.cartoon.planning.soundtrack import Soundtrack
 from ..engine.problems import InputError, Problem, refuse, warning
 from ..engine.speech.mixing import levelling, measure
@@ -43,7 +42,10 @@ def recorded_sound(cartoon: Cartoon, levelled: bool) -> tuple[Soundtrack, list[P
     """It refuses any sound of the cartoon's that cannot be read."""
     takes: dict[tuple[Path, str], Take] = {}
     problems: list[Problem] = []
-    named = {(file, it.text if isinstance(it, Say) else None): it for file, it in [*sounds_of(cartoon)][::-1]}
+    named = {
+        (file, it.text if isinstance(it, Say) else None): it
+        for file, it in [*sounds_of(cartoon)][::-1]
+    }
     for (file, words), block in reversed(named.items()):
         try:
             found, notes = read_samples(file), list[Problem]()

@@ -123,7 +123,11 @@ def _lines(
 
 
 def _written(scene: Scene, cast: Mapping[str, Performer]) -> dict[_Which, Words]:
-    said = (Words(at, end - at, line.text, timing=word_times(line.diction)) for at, end, line in _lines(scene, cast) if line.text)
+    said = (
+        Words(at, end - at, line.text, timing=word_times(line.diction))
+        for at, end, line in _lines(scene, cast)
+        if line.text
+    )
     chorus: dict[object, Words] = {}  # those who say the same at once share the longest caption
     for words in sorted(said, key=lambda each: each.seconds):
         chorus[round(words.start, 6), words.text] = words

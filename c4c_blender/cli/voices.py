@@ -70,7 +70,10 @@ def run(args: Namespace) -> int:
         where = "downloaded" if it.file else f"hub, {it.size // 10**6} MB"
         name, licence = f"{language_name(it.language)} ({it.language})", it.licence or "not known"
         print(f"{' *'[it.usual]} {it.key:36} {name:20} {who:9} {where:11} {licence}")
-    print(f"* is cast unless the script chooses. Downloads go to {downloads_folder()}", file=sys.stderr)
+    print(
+        f"* is cast unless the script chooses. Downloads go to {downloads_folder()}",
+        file=sys.stderr,
+    )
     if not has("piper"):
         print(f"This copy of C4C cannot speak: {HOW_TO_GET_SPEECH}", file=sys.stderr)
     return 0

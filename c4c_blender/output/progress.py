@@ -9,5 +9,3 @@ class Progress:
     total: int
     doing: str = "Rendering"
     kept: int = 0  # of those done: the frames that were there already
-
-

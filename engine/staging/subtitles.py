@@ -18,7 +18,10 @@ OUTLINE = 0.14  # of the letters' size
 MARGIN = 0.035  # of the picture's height, under the lowest line
 _ENTRY = re.compile(r"(\d+:\d+:\d+,\d+) --> (\d+:\d+:\d+,\d+)(.*(?:\n.+)*)")
 _FIRST_LETTER = re.compile(r"\W*")
-_STOPS = (re.compile(r"(?<![A-Z]\w)(?<!Mrs)[.!?…][\"”’)]* |[。！？]"), re.compile(r"[,;:—] |[，、]"))
+_STOPS = (
+    re.compile(r"(?<![A-Z]\w)(?<!Mrs)[.!?…][\"”’)]* |[。！？]"),
+    re.compile(r"[,;:—] |[，、]"),
+)
 _PLATE = 0.3  # of the letters' size: how much taller a card is than its lines
 _LETTER_SIZE = 0.052  # of the picture's shorter side
 _LARGER_UPRIGHT = 1.15  # a vertical picture is seen on a phone

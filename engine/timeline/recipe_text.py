@@ -1,6 +1,7 @@
 """A recipe as the JSON that a .blend keeps on its action.
 
-Version 1 had only moves, version 2 no props, contact or furniture, and version 3 no mouth shapes or voices.
+Version 1 had only moves, version 2 no props, contact or furniture, and version 3 no mouth
+shapes or voices.
 """
 
 from __future__ import annotations

@@ -50,7 +50,9 @@ def lay_sounds(scene: Scene, sounds: Sequence[Playing]) -> list[str]:
         counts[playing.file] += 1
         wanted[f"{playing.file} {counts[playing.file]}"] = playing
     heard = {file: _measured(file, packed.get(file)) for file in counts}
-    tracks = [Track(heard[it.file], it.start, it.volume, it.is_speech, it.end) for it in wanted.values()]
+    tracks = [
+        Track(heard[it.file], it.start, it.volume, it.is_speech, it.end) for it in wanted.values()
+    ]
     volumes = dict(zip(wanted, mix(tracks), strict=True))
     sources = {
         key: digest(each, fps, _version_of(each.file), volumes[key]) for key, each in wanted.items()

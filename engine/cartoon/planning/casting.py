@@ -28,8 +28,8 @@ from ..model import Cartoon, Member
 from ..reading.files import read_cartoon_file
 from .dubbing import plan_aloud
 from .plan import Plan
-from .soundtrack import Soundtrack
 from .planner import plan_cartoon
+from .soundtrack import Soundtrack
 
 _LONGEST = 3.0  # metres, for a rig that has to be scaled: a snake is not made as tall as a monster
 _USUAL_HEIGHTS = (0.6, 2.6)  # metres; a rig outside these was not made to this scale

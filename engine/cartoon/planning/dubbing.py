@@ -165,4 +165,6 @@ def _speaker(member: Member) -> Speaker:
 
 
 def _at(where: Where, error: InputError) -> InputError:
-    return InputError(replace(it, where=where) if it.where == NOWHERE else it for it in error.problems)
+    return InputError(
+        replace(it, where=where) if it.where == NOWHERE else it for it in error.problems
+    )

@@ -7,13 +7,12 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import count, takewhile
-from pathlib import Path
 
 from ...limits import MAX_CARTOON_BLOCKS, MAX_CARTOON_SECONDS
 from ...playback.traits import traits_of
 from ...problems import InputError, refuse
 from ...speech.diction import word_times
-from ...speech.timing import Speech, levels_text, speech_from_text
+from ...speech.timing import speech_from_text
 from ...speech.voices.takes import Take
 from ...timeline.course import Build
 from ...timeline.recipes import LineRecipe, Point3

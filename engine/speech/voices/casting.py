@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from .catalogue import Listed
 from .delivery import Delivery, Manner
@@ -21,7 +21,7 @@ _PACES = (1.0, 1.06, 0.95)
 class Speaker:
     body: str  # any that has no row in the table speaks as a grown-up
     sex: str = ""  # that its name suggests
-    wish: Wish = Wish()  # its `name` is a voice's key by now
+    wish: Wish = field(default_factory=Wish)  # its `name` is a voice's key by now
 
 
 def cast_voices(speakers: Mapping[str, Speaker], voices: Sequence[Listed]) -> dict[str, Delivery]:

@@ -90,7 +90,10 @@ class Shelf:
         address = f"{hub}/{_REPOSITORY}/resolve/main/{voice.path}/{file.name}"
         total, digest = max(voice.size // _MEGABYTE, 1), hashlib.md5(usedforsecurity=False)
         try:
-            with requests.get(address, stream=True, timeout=_PATIENCE) as got, file.open("wb") as to:
+            with (
+                requests.get(address, stream=True, timeout=_PATIENCE) as got,
+                file.open("wb") as to,
+            ):
                 got.raise_for_status()
                 for piece in got.iter_content(_MEGABYTE):
                     to.write(piece)
@@ -122,7 +125,9 @@ def config_of(model: Path) -> Path:
 
 
 def _voices_in(folder: Path) -> Iterator[Listed]:
-    models = (it for depth in range(_DEEPEST + 1) for it in folder.glob("*/" * depth + "[!.]*.onnx"))
+    models = (
+        it for depth in range(_DEEPEST + 1) for it in folder.glob("*/" * depth + "[!.]*.onnx")
+    )
     for model in sorted(it for it in models if config_of(it).is_file()):
         if known := published().get(model.stem):
             yield replace(known, file=model)

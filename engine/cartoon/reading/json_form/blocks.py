@@ -20,8 +20,8 @@ from ...model import SceneBlock, SceneBody, Spot
 from .. import vocabulary as english
 from ..builder import SOUND_SUFFIXES, key_of, quoted, set_up
 from ..directions.postures import CHAIR
-from . import camera, things
 from ..voices import json_manner
+from . import camera, things
 from .fields import SECONDS, seconds_in, speed_in
 from .names import Names, side_of
 from .things import HANDLINGS
@@ -101,7 +101,9 @@ class SceneBlockReader:
             during += (model.Does(who, self._move(fields, "does", *_MOVE), where=fields.where),)
         to, unseen = self.names.target(fields, "to"), fields.flag("off") or who == model.NARRATOR
         timed = ((0.0, during),) if during and who != model.NARRATOR else ()
-        return model.Say(who, text, to, recording, seconds_in(fields), unseen, timed, json_manner(fields))
+        return model.Say(
+            who, text, to, recording, seconds_in(fields), unseen, timed, json_manner(fields)
+        )
 
     def _move(self, fields: Fields, *names: str) -> Move:
         value, where = fields.needed(*names).raw(), fields.at(*names)
