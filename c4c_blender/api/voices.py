@@ -8,10 +8,13 @@ from pathlib import Path
 import bpy
 
 from ..engine.cartoon.model import Cartoon, Say, sounds_of
+from ..engine.cartoon.planning.dubbing import language_of
 from ..engine.cartoon.planning.soundtrack import Soundtrack
 from ..engine.problems import InputError, Problem, refuse, warning
+from ..engine.speech.hearing import hear
 from ..engine.speech.mixing import levelling, measure
-from ..engine.speech.timing import levels_text, speech_from_samples
+from ..engine.speech.timing import levels_text
+from ..engine.speech.voices.catalogue import family_of
 from ..engine.speech.voices.delivery import Delivery
 from ..engine.speech.voices.shelf import Report, Shelf, quietly
 from ..engine.speech.voices.takes import Take, kept_take, new_take, require_piper
@@ -50,7 +53,8 @@ def recorded_sound(cartoon: Cartoon, levelled: bool) -> tuple[Soundtrack, list[P
         try:
             found, notes = read_samples(file), list[Problem]()
             if found and words is not None:
-                speech = speech_from_samples(*found)
+                heard = hear(*found, words, family_of(language_of(cartoon) or "unknown"))
+                speech, notes = heard.speech, list(heard.problems)
                 volume = levelling(measure(*found)) if levelled else 1.0
                 take = Take(str(file), speech.seconds, levels_text(speech), speech.diction, volume)
                 takes[file, words] = take

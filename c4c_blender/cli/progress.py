@@ -20,6 +20,7 @@ class ProgressBar:
 
     def step(self, doing: str, done: int, total: int) -> None:
         """For work that says nothing more when it is done."""
+        self._doing = self._doing if done else ""  # the same work may start again
         self(Progress(done, total, doing))
         if done == total:
             self.close()

@@ -63,20 +63,36 @@ class _Dubbing:
     def speak(self, wanted: dict[Request, Where]) -> dict[Request, Take | None]:
         said = [it for it, where in wanted.items() if self._is_sayable(it.text, where)]
         deliveries = self._deliveries(said, wanted)
-        takes: dict[Request, Take | None] = dict.fromkeys(wanted)
-        takes |= {it: kept_take(it.text, to, self._voice(to)) for it, to in deliveries.items()}
+        self._note_licences(map(self._voice, deliveries.values()))
+        # In a chorus, the others keep time with the first.
+        firsts = {(wanted[it], it.text): it for it in reversed(said)}
+        leaders = {it: firsts[wanted[it], it.text] for it in said}
+        takes = self._takes({it: deliveries[it] for it in said if leaders[it] == it}, wanted)
+        following = {
+            it: replace(deliveries[it], seconds=round(takes[leader].seconds, 2))
+            for it, leader in leaders.items()
+            if leader != it
+        }
+        return {**dict.fromkeys(wanted), **takes, **self._takes(following, wanted)}
+
+    def _takes(
+        self, deliveries: dict[Request, Delivery], places: dict[Request, Where]
+    ) -> dict[Request, Take]:
+        kept = ((it, kept_take(it.text, to, self._voice(to))) for it, to in deliveries.items())
+        takes = {request: take for request, take in kept if take}
         # One voice after another, as only a few stay loaded.
-        new = sorted((it for it in said if not takes[it]), key=lambda it: deliveries[it].voice)
+        new = sorted(
+            (it for it in deliveries if it not in takes), key=lambda it: deliveries[it].voice
+        )
         for done, request in enumerate(new):
             self._shelf.report("Speaking", done, len(new))
-            delivery = deliveries[request]
+            asked = request.text, deliveries[request], self._voice(deliveries[request])
             try:
-                takes[request] = new_take(request.text, delivery, self._voice(delivery))
+                takes[request] = kept_take(*asked) or new_take(*asked)
             except InputError as error:
-                raise _at(wanted[request], error) from None
+                raise _at(places[request], error) from None
         if new:
             self._shelf.report("Speaking", len(new), len(new))
-        self._note_licences(map(self._voice, deliveries.values()))
         return takes
 
     def _voice(self, delivery: Delivery) -> Listed:

@@ -34,6 +34,7 @@ class Delivery:
     hertz: float = 0.0  # the usual pitch that it is brought to; with none it keeps its own
     own: Manner = Manner()  # the character's, whose pitch changes the size of the throat too
     mood: Manner = Manner()  # this line's
+    seconds: float = 0.0  # that it is stretched to, to keep time with others who say it
 
 
 def manner_of_look(look: str, strength: float) -> Manner:

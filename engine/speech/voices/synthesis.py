@@ -26,6 +26,7 @@ _THROAT, _THROATS = 0.45, (0.84, 1.24)  # its size follows this power of the pit
 _MOST_PULL = 2.0  # semitones by which a line is brought back toward its speaker's usual pitch
 _UNHEARD = 0.5  # semitones; so small a change is not worth the roughness that any change adds
 _BETWEEN_SENTENCES, _LEAD_IN, _SHORTEST = 0.16, 0.06, 0.7  # seconds
+_IN_CHORUS = (0.5, 1.5)  # how far a line may be squeezed or stretched
 _KNEE, _PEAK = 0.55, 0.8
 
 
@@ -50,9 +51,11 @@ def speak(text: str, model: Path, delivery: Delivery, usual: float) -> Spoken:
     strayed = 12 * math.log2(line / usual) if line else 0.0
     pull = float(np.clip(np.sign(strayed) * max(abs(strayed) - 1, 0), -_MOST_PULL, _MOST_PULL))
     shift = 12 * math.log2(higher) + delivery.mood.pitch - pull
-    if throat != 1 or manner.tune != 1 or abs(shift) > _UNHEARD:
+    length = (delivery.seconds - _LEAD_IN) * raw.rate / len(samples)
+    length = float(np.clip(length, *_IN_CHORUS)) if delivery.seconds else 1 / throat
+    if throat != 1 or length != 1 or manner.tune != 1 or abs(shift) > _UNHEARD:
         sound = parselmouth.Sound(samples, raw.rate)
-        changes = throat, line * 2 ** (shift / 12), manner.tune, 1 / throat
+        changes = throat, line * 2 ** (shift / 12), manner.tune, length
         with warnings.catch_warnings(action="ignore"):  # that a hiss has no pitch
             samples = parselmouth.praat.call(sound, "Change gender", *_PITCHES, *changes).values[0]
     scale, lead = len(samples) / len(raw.samples), round(_LEAD_IN * raw.rate)
