@@ -117,7 +117,7 @@ def _at_pauses(words: Words, width: float) -> list[str]:
     lines: list[str] = []
     rest = words.text
     while len(wrapped := _fill(_pieces(rest, width), width)) > 2:
-        most = len(unwrapped(wrapped[:2]))
+        most = rest.index(wrapped[1], len(wrapped[0])) + len(wrapped[1])
         ends = (it.end() for stop in _STOPS for it in [*stop.finditer(rest, 0, most + 1)][::-1])
         end = next((it for it in ends if most / 3 < it <= most + 1), most)
         lines += [*wrap(rest[:end].rstrip(), width), ""][:2]

@@ -11,6 +11,7 @@ from ...problems import Where
 from ...speech.voices.delivery import PACES, PITCHES, Manner
 from ...speech.voices.wishes import Wish, bare_wish, marked_wish
 
+VOICE_LABELS = ("voice", "voices")
 _PART = re.compile(r"(?:[^,;]|(?<=\d),(?=\d))+")
 _TRAILING = re.compile(r"(?i)\b(?:with|and) an? (?:(?!with |and )[\w'’-]+ ){1,3}voice\W*$")
 _ENTRY = re.compile(r"\s*(?:and )?([^,;()=:]+?)\s*(?:\(([^()]+)\)|[=:]([^,;()=]+))[\s.]*(?:[,;]|$)")

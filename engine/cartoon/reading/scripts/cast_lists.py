@@ -21,7 +21,7 @@ from ...model import NARRATOR
 from .. import vocabulary as english
 from ..builder import RIG_SUFFIXES, CartoonBuilder, clean_text, key_of
 from ..settings import is_only_a_setting
-from ..voices import listed_wishes, split_wish
+from ..voices import VOICE_LABELS, listed_wishes, split_wish
 from .lines import BRACKETED, ScriptLine, heading_of, is_a_section, labelled
 from .speech import is_narrator, names_in
 
@@ -84,7 +84,7 @@ def _narrators_wish(details: str, where: Where) -> Wish:
 def read_voices(line: ScriptLine, speakers: set[str], builder: CartoonBuilder) -> bool:
     """Whether it is a line such as "Voices: Ann (cori)". `speakers` has the keys of all labels."""
     found = labelled(line)
-    if not found or key_of(found[1]) not in ("voice", "voices"):
+    if not found or key_of(found[1]) not in VOICE_LABELS:
         return False
     names = [it.strip() for it in re.split(r"[,;()=:]|\band\b", found[3])]
     names = [it for it in names if key_of(it) in speakers or builder.known(it) or is_narrator(it)]

@@ -9,6 +9,7 @@ from dataclasses import replace
 from ....cast.describing.naming import is_mostly_description, suggested_by
 from .. import vocabulary as english
 from ..builder import key_of
+from ..voices import VOICE_LABELS
 from .lines import ScriptLine, heading_of, labelled, rewritten
 from .speech import is_narrator
 
@@ -24,7 +25,7 @@ def with_front_matter(lines: list[ScriptLine]) -> list[ScriptLine]:
     for at, line in enumerate(lines):
         found = labelled(line)
         heading = found and heading_of(found[1])
-        if not found or heading:
+        if not found or heading or key_of(found[1]) in VOICE_LABELS:
             if line.marked.lstrip()[0] in "[(":
                 break
         elif labels[key_of(found[1])] > 1 or found[2] or is_narrator(found[1]):
