@@ -33,7 +33,8 @@ def export_timeline(
     The scene is not changed, and after an error neither is a file that was at `path`.
     """
     options = options or replace(options_for(armature), facing="keep")
-    whole = chain or is_acted(entries_of(armature))
+    entries = entries_of(armature)
+    whole = chain or is_acted(entries) or any(entry.is_lip_sync for entry in entries)
     own = own_clips(armature)
     with clips_of(armature, options, each=not chain, whole=whole) as found:
         if keep_clips:

@@ -140,6 +140,13 @@ def strips_of(sequence_editor: bpy.types.SequenceEditor) -> Any:
     return sequence_editor.sequences
 
 
+def all_strips_of(sequence_editor: bpy.types.SequenceEditor) -> Any:
+    """With those inside meta strips."""
+    if hasattr(sequence_editor, "strips_all"):
+        return sequence_editor.strips_all
+    return sequence_editor.sequences_all
+
+
 def uses_nodes(material: bpy.types.Material | None) -> bool:
     return material is not None and (bpy.app.version >= (5, 0) or bool(material.use_nodes))
 
@@ -184,3 +191,12 @@ def frames_of(strip: bpy.types.Sequence) -> tuple[int, int]:
     if hasattr(strip, "left_handle"):
         return strip.left_handle, cast(Any, strip).right_handle
     return strip.frame_final_start, strip.frame_final_end
+
+
+def source_frames_of(strip: Any) -> tuple[float, float]:
+    """The frame on which a strip's file would start with no trim, and how many it would last."""
+    names = ("frame_start", "frame_duration", "animation_offset_start", "animation_offset_end")
+    if hasattr(strip, "content_start"):
+        names = ("content_start", "content_duration", "content_trim_start", "content_trim_end")
+    start, frames, before, after = (getattr(strip, name) for name in names)
+    return start - before, before + frames + after

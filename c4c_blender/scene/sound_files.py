@@ -33,6 +33,15 @@ def read_samples(path: Path) -> tuple[Floats, float] | None:
     return found and (np.nan_to_num(found[0]), found[1])
 
 
+def required_samples(path: Path) -> tuple[Floats, float]:
+    if not path.is_file():
+        says = f"there is no file `{path.name}` in `{path.parent}`"
+        raise refuse("no-file", says, "choose a WAV, MP3, OGG or FLAC")
+    if (found := read_samples(path)) is None:
+        raise refuse("bad-sound", f"this Blender cannot read {path.name}", "save it as plain WAV")
+    return found
+
+
 def _unreadable(path: Path) -> InputError:
     says = f"{path.name} holds no sound that can be read"
     return refuse("bad-sound", says, "save it again as WAV, MP3, OGG or FLAC")

@@ -19,6 +19,7 @@ from ..engine.timeline.acted import ActedArrangement
 from ..engine.timeline.arrangement import Arrangement, digest
 from ..engine.timeline.entries import LAST_FRAME, Entry, in_order, is_acted
 from ..engine.timeline.expression import Partners
+from ..engine.timeline.overdub import Overdub
 from ..engine.timeline.plain import PlainArrangement
 from ..engine.timeline.recipe_text import recipe_text
 from ..engine.timeline.recipes import KeysRecipe, MoveRecipe, PathRecipe, RestRecipe
@@ -71,11 +72,11 @@ def apply(
     entries = in_order(entries, first=focus)
     entries, plain, acted = _arranged(armature, entries, rig, partners, again)
     shared = actions_of_others(armature) if before else set()
-    jobs = [
-        _Job(e, _maker_of(e, plain, acted), fps, shared, e in again, everything) for e in entries
-    ]
+    lips = None if acted else Overdub([e for e in entries if e.is_lip_sync], plain, rig, fps)
+    makers = {e: lips if lips and e.is_lip_sync else _maker_of(e, plain, acted) for e in entries}
+    jobs = [_Job(e, makers[e], fps, shared, e in again, everything) for e in entries]
     clips: dict[Entry, Clip] = {}
-    for maker in filter(None, (plain, acted)):
+    for maker in filter(None, (plain, acted, lips)):
         clips |= maker.clips([job.entry for job in jobs if job.bakes and job.maker is maker])
 
     if rig.bone_map.stance or (not before and own_actions(armature)):

@@ -23,6 +23,7 @@ TRACKS = tuple(
         "Lines",
         "Moves",
         "Layer",
+        "Lips",
         "Marks",
         "Moods",
         "Gazes",

@@ -25,7 +25,7 @@ from .strips import (
     users_spans,
 )
 
-_MOVES, _LAYER = "C4C Moves", "C4C Layer"
+_MOVES, _LAYER, _LIPS = "C4C Moves", "C4C Layer", "C4C Lips"
 _TRACK_OF = {  # the kinds that are not moves, walks or turns
     "keys": "C4C Keys",
     "path": "C4C Path",
@@ -93,6 +93,8 @@ def _strips(
         if entry.muted:
             spares += 1
             track = f"{SPARE_TRACK} {spares}"
+        elif entry.is_lip_sync:
+            track = _LIPS
         elif entry.is_automatic or isinstance(entry.recipe, KeysRecipe):
             reach = "HOLD_FORWARD" if track in ends else "HOLD"
         elif entry.recipe.is_layer or (acted and track == _MOVES and ends[track] > entry.start):
@@ -118,12 +120,15 @@ def _reach(entry: KeyedEntry, strips: dict[KeyedEntry, Strip]) -> Hold | None:
         return None
     if is_acted(order):  # each of its actions holds all that plays in its frames
         return "NOTHING" if entry.recipe.has_keys else None
+    if entry.is_lip_sync:  # it would take the place of the user's action on the shape keys
+        return None
     playing, end = [each for each in order if not each.muted], own.span[1]
     if len(playing) == 1:
         return own.extrapolation
     later = order[order.index(entry) + 1 :]
     layers = (each for each in playing if each.recipe.is_layer and (entry.is_base or each in later))
-    above = [(strips[each].start, strips[each].end) for each in layers]
+    lips = (each for each in playing if each.is_lip_sync)
+    above = [(strips[each].start, strips[each].end) for each in (*layers, *lips)]
     if not entry.recipe.cues or any(first <= end and last >= entry.start for first, last in above):
         return None
     is_last = own.limit == math.inf and not any(last > end for _, last in above)

@@ -50,6 +50,7 @@ from ..scene.cast.record import character_of, colours_of
 from ..scene.compat import select_bone
 from ..scene.rigs import reading as rigs
 from ..scene.rigs.record import stored_text
+from ..scene.sound_strips import sound_strips
 from ..scene.timing import scene_rate
 from ..scene.typed import armature_data, bones_of, mesh_data, pose_bones_of
 from ..timeline import edits

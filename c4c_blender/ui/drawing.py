@@ -12,7 +12,7 @@ from bpy.types import UILayout
 
 from ..engine.problems import InputError, Problem
 from . import deferred, lazy
-from .typed import Browser, Context
+from .typed import Context
 
 if TYPE_CHECKING:
     from bpy.stub_internal.rna_enums import IconItems
@@ -92,9 +92,9 @@ class List(bpy.types.UIList):
         layout.label(text=self.order)
 
 
-def fit_rows(browser: Browser, name: str, count: int) -> None:
+def fit_rows(owner: object, name: str, count: int) -> None:
     """A list needs a collection. Ours are blank, and only their number counts."""
-    rows = getattr(browser, name)
+    rows = getattr(owner, name)
     while len(rows) < count:
         rows.add()
     while len(rows) > count:

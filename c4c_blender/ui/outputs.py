@@ -10,6 +10,8 @@ from ..api.cartoons import (
 from ..api.export import export_timeline
 from ..api.holding import fix_to_hand, hold, put_down
 from ..api.licences import notice_for_scene
+from ..api.lines import usual_delivery, with_recording, with_voice, with_words
+from ..api.lips import lip_sync, usual_strip
 from ..api.performers import frames_played, performers_in
 from ..api.props import restage_props
 from ..api.rendering import render_shot, render_steps
@@ -23,15 +25,17 @@ from ..api.staging import (
     stage,
     stage_if_needed,
 )
+from ..api.voices import blenders_shelf
 from ..api.words import captions_at, reword, stage_words
 from ..engine.cartoon.reading.files import is_cartoon_file
-from ..engine.speech.timing import levels_text, reading_seconds, speech_from_samples
+from ..engine.speech.timing import reading_seconds
+from ..engine.speech.voices.catalogue import language_name
 from ..engine.timeline.entries import frames_between, time_of
 from ..engine.timeline.scene import CameraCut, Playing, Words, named
 from ..output.progress import Progress
 from ..output.sprites.settings import SpriteSettings
 from ..output.targets import render_target
-from ..scene.sound_files import read_samples
+from ..scene.sound_files import required_samples
 from ..scene.stage.default_scene import hide_default_cube
 from ..timeline.scene import store_timeline, timeline_of
 from . import core  # what draws from this module needs that one too

@@ -1,14 +1,16 @@
-"""The add-on's preferences: folders of the user's own moves."""
+"""The add-on's preferences: folders of the user's own moves and voices."""
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import cast
 
 import bpy
 from bpy.props import CollectionProperty, IntProperty, StringProperty
 
+from . import state
 from .base import UNLISTED, Operator
-from .props import absolute, argument
+from .props import absolute, argument, whole_path
 from .typed import Context, current_context
 
 ADD_ON = (__package__ or "").rpartition(".")[0]
@@ -19,6 +21,11 @@ def move_folders() -> tuple[str, ...]:
     preferences = _preferences()
     folders = preferences.folders if preferences else ()
     return tuple(absolute(folder.path) for folder in folders if folder.path)
+
+
+def voice_folder() -> Path | None:
+    preferences = _preferences()
+    return whole_path(preferences.voices) if preferences and preferences.voices else None
 
 
 def _preferences() -> C4C_Preferences | None:
@@ -36,6 +43,12 @@ class C4C_Preferences(bpy.types.AddonPreferences):
     bl_idname = ADD_ON
 
     folders: CollectionProperty(type=C4C_Folder)  # type: ignore[valid-type]
+    voices: StringProperty(  # type: ignore[valid-type]
+        name="Folder of Voices",
+        description="Piper voices of your own, each an .onnx file with its .onnx.json",
+        subtype="DIR_PATH",
+        update=lambda _self, _context: state.voices.clear(),
+    )
 
     def draw(self, context: Context) -> None:
         layout = self.layout
@@ -45,6 +58,8 @@ class C4C_Preferences(bpy.types.AddonPreferences):
             row.prop(folder, "path", text="")
             row.operator("c4c.remove_folder", text="", icon="X").number = number
         layout.operator("c4c.add_folder", icon="ADD")
+        layout.separator()
+        layout.prop(self, "voices")
 
 
 class _FolderOperator(Operator):

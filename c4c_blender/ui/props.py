@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -58,3 +59,7 @@ def picture_size(**options: Any) -> Definition:
 def absolute(path: str) -> str:
     """A path that may be relative to the .blend, as Blender writes them. A last `/` is kept."""
     return str(bpy.path.abspath(path))
+
+
+def whole_path(path: str) -> Path:
+    return Path(absolute(path)).absolute()

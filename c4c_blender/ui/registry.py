@@ -23,6 +23,8 @@ from .shot import rendering
 from .shot.panel import C4C_Shot
 from .sprites import C4C_Sprites
 from .typed import Context, Scene, custom
+from .voices import downloads
+from .voices.panel import C4C_Voices
 
 # Panels appear in this order.
 _MODULES = (
@@ -38,6 +40,7 @@ _MODULES = (
     ),
     *("character.changing", "character.panel"),
     *("character.rig_operators", "character.rig", "cartoon.operators", "cartoon.panel"),
+    *("voices.panel", "voices.speaking", "voices.lip_sync"),
     *("shot.rendering", "shot.panel", "shot.timeline", "export", "sprites"),
 )
 CLASSES = [
@@ -52,6 +55,7 @@ _GROUPS = (
     (bpy.types.Scene, "c4c_shot", C4C_Shot),
     (bpy.types.Scene, "c4c_sprites", C4C_Sprites),
     (bpy.types.WindowManager, "c4c", C4C_Browser),
+    (bpy.types.WindowManager, "c4c_voices", C4C_Voices),
 )
 
 
@@ -104,6 +108,8 @@ def _after_undo(*_arguments: object) -> None:
 @persistent  # type: ignore[untyped-decorator]
 def _before_load(*_arguments: object) -> None:
     rendering.stop()
+    downloads.stop()
+    state.voices.clear()
     deferred.cancel()
     following.cancel()
     state.forget_drawn()

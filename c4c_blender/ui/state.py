@@ -16,6 +16,7 @@ from .typed import Context, Scene, current_context
 if TYPE_CHECKING:
     from ..engine.language.program import Move
     from ..engine.playback.mix import Cue
+    from ..engine.speech.voices.catalogue import Listed
     from ..timeline.keying import Outcome
     from ..timeline.stored import KeyedEntry
 
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 notices: list[Problem] = []
 # Blender asks each widget for its value several times a redraw, and an actor has many entries.
 _drawn: dict[int, list[KeyedEntry]] = {}
+# The voices as they were last looked for, by their keys.
+voices: dict[str, Listed] = {}
 
 
 def armature_of(context: Context) -> Object | None:
@@ -204,3 +207,9 @@ def all_areas() -> list[Area]:
 def redraw() -> None:
     for area in all_areas():
         area.tag_redraw()
+
+
+def show_status(context: Context, words: str | None) -> None:
+    if context.workspace is not None:
+        context.workspace.status_text_set(words)
+    redraw()

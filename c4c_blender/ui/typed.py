@@ -42,6 +42,11 @@ class Browser(Protocol):
     page_size: int
 
 
+class VoiceList(Protocol):
+    language: str
+    row: int
+
+
 if TYPE_CHECKING:
 
     class Scene(bpy.types.Scene):
@@ -52,6 +57,7 @@ if TYPE_CHECKING:
 
     class WindowManager(bpy.types.WindowManager):
         c4c: Browser
+        c4c_voices: VoiceList
 
     class Context(bpy.types.Context):
         scene: Scene

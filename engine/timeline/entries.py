@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from .recipes import KeysRecipe, MoveRecipe, PathRecipe, Recipe, RestRecipe
+from .recipes import KeysRecipe, LineRecipe, MoveRecipe, PathRecipe, Recipe, RestRecipe
 
 LAST_FRAME = 1_048_574  # Blender's own limit, in both directions
 
@@ -31,6 +31,10 @@ class Entry:
     @property
     def is_automatic(self) -> bool:
         return isinstance(self.recipe, RestRecipe | PathRecipe)
+
+    @property
+    def is_lip_sync(self) -> bool:
+        return isinstance(self.recipe, LineRecipe) and bool(self.recipe.strip) and not self.muted
 
     def time(self, fps: Fraction) -> float:
         return time_of(self.start, fps) + self.delay
@@ -60,9 +64,9 @@ def entry_at(time: float, recipe: Recipe, fps: Fraction) -> Entry:
 
 
 def is_acted(entries: Iterable[Entry]) -> bool:
-    """Whether this is an actor's timeline: one that plays more than moves."""
-    plain = MoveRecipe | KeysRecipe
-    return any(not (e.muted or e.is_automatic or isinstance(e.recipe, plain)) for e in entries)
+    """Whether this is an actor's timeline: one that plays more than moves and lip sync."""
+    playing = (e for e in entries if not (e.muted or e.is_automatic or e.is_lip_sync))
+    return any(not isinstance(e.recipe, MoveRecipe | KeysRecipe) for e in playing)
 
 
 def in_order(entries: Iterable[SomeEntry], first: Entry | None = None) -> list[SomeEntry]:

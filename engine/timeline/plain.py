@@ -62,6 +62,11 @@ class PlainArrangement(Arrangement):
         )
         return Segment(self._cues(playing, origin), max(ends, default=0.0))
 
+    def between(self, first: int, last: int) -> tuple[Cue, ...]:
+        """What shows in these frames, timed from the first."""
+        layers = (it for it in self._layers if first - self.frames(it) < it.start < last)
+        return self._cues([*self._bases_between(first, last), *layers], first)
+
     def _play(self, entries: Sequence[Entry]) -> dict[Entry, Clip]:
         clips = {}
         for entry in entries:

@@ -23,7 +23,7 @@ _NEW_KINDS = ("step", "perch", "handle", "touch", "point")
 _ADDED_LATER: dict[str, dict[str, object]] = {
     "mood": {"strength": 1},
     "gaze": {"at": None},
-    "line": {"diction": None, "volume": 1, "delivery": None},
+    "line": {"diction": None, "volume": 1, "delivery": None, "strip": "", "language": ""},
 }
 _KINDS = {each.kind: each for each in Recipe.__subclasses__()}
 

@@ -281,9 +281,13 @@ class LineRecipe(Recipe):
     diction: Diction | None = None  # of the recording
     volume: float = 1.0  # 0 where the scene plays the sound already
     delivery: Delivery | None = None  # where a voice spoke the recording
+    strip: str = ""  # a sound strip that the lips follow, in place of a recording
+    language: str = ""  # of that strip, where it is not the scene's
 
     @property
     def title(self) -> str:
+        if self.strip:
+            return f"Lips: {self.strip}"
         return f"“{self.text[:28]}{'…' * (len(self.text) > 28)}”"
 
     @property

@@ -1,6 +1,9 @@
+import importlib.util
+import json
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -48,3 +51,23 @@ def windows_checkout(tmp_path_factory):
         link.unlink()
         link.write_text(str(target))
     return folder
+
+
+@pytest.fixture(scope="session")
+def in_clean_blender(run, tmp_path_factory):
+    def start(job, source, python=sys.executable, **variables):
+        folder, profile = tmp_path_factory.mktemp(job), tmp_path_factory.mktemp("profile")
+        script, report = Path(__file__).with_name("in_clean_blender.py"), folder / "report.json"
+        variables |= {"BLENDER_USER_RESOURCES": profile, "XDG_CACHE_HOME": profile / "cache"}
+        run(python, script, job, source, report, cwd=folder, **variables)
+        return json.loads(report.read_text()), folder
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def validate(run):
+    """Gives what Blender's own tool says of a zip."""
+    blender = Path(importlib.util.find_spec("bpy").origin).parent
+    tool = next(blender.glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py"))
+    return lambda package: run(sys.executable, tool, "validate", package, cwd=package.parent).stdout

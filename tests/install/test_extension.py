@@ -1,7 +1,5 @@
 """The zip that users install, and the files that they share, each in a clean Blender."""
 
-import importlib.util
-import json
 import os
 import sys
 import tomllib
@@ -25,17 +23,6 @@ def package(run, windows_checkout, tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def in_clean_blender(run, tmp_path_factory):
-    def start(job, source, python=sys.executable):
-        folder, profile = tmp_path_factory.mktemp(job), tmp_path_factory.mktemp("profile")
-        script, report = Path(__file__).with_name("in_clean_blender.py"), folder / "report.json"
-        run(python, script, job, source, report, cwd=folder, BLENDER_USER_RESOURCES=profile)
-        return json.loads(report.read_text()), folder
-
-    return start
-
-
-@pytest.fixture(scope="module")
 def installed(in_clean_blender, package):
     return in_clean_blender("install", package)
 
@@ -49,15 +36,19 @@ def test_the_zip_holds_the_whole_add_on_and_nothing_else(package, checkout):
     assert not [name for name in names if "__pycache__" in name or name.startswith("tests")]
 
 
-def test_blenders_own_tool_finds_it_valid(run, package, tmp_path):
-    blender = Path(importlib.util.find_spec("bpy").origin).parent
-    tool = next(blender.glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py"))
-    assert "Success" in run(sys.executable, tool, "validate", package, cwd=tmp_path).stdout
+def test_blenders_own_tool_finds_it_valid(validate, package):
+    assert "Success" in validate(package)
 
 
 def test_make_builds_it_with_no_package_installed(run, windows_checkout, package, tmp_path):
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path, cwd=tmp_path)
-    run("make", "build", f"PYTHON={tmp_path}/bin/python", cwd=windows_checkout, MAKEFLAGS="")
+    python = f"PYTHON={tmp_path}/bin/python"
+    done = run("make", "build", python, cwd=windows_checkout, MAKEFLAGS="")
+    assert done.stderr.startswith("Left out 7 of 7 zips with speech")
+    assert len(done.stderr.splitlines()) == 1
+    assert list(windows_checkout.glob("dist/**/*.zip")) == [
+        windows_checkout / "dist" / package.name
+    ]
     assert (windows_checkout / "dist" / package.name).read_bytes() == package.read_bytes()
     assert not list(windows_checkout.glob(".venv*"))
 
@@ -73,6 +64,12 @@ def test_it_installs_offline_with_no_policy_warning(installed):
     report, _ = installed
     assert "bl_ext.user_default.c4c_blender" in report["enabled"]
     assert (report["online"], report["warnings"], report["left"]) == (False, {}, [])
+
+
+def test_with_no_speech_libraries_it_says_how_to_get_them_and_still_moves_lips(installed):
+    speech = installed[0]["speech"]
+    assert "install the add-on's zip with speech" in speech["refusal"]
+    assert speech["methods"] == ["loudness"]
 
 
 def test_its_operators_bake_and_export(installed):

@@ -6,15 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
-from bpy.types import Event, Text
+from bpy.types import Event, OperatorProperties, Text
 
 from ...engine.problems import InputError, Problem, Where, refuse
 from ..base import UNLISTED, Operator
 from ..lazy import core, outputs
-from ..props import absolute, argument, file_path, picture_size
+from ..props import Definition, absolute, argument, file_path, picture_size
 from ..shot.panel import look_through_camera
 from ..text_editor import put_cursor, show_error, show_text
 from ..typed import Context, Result
+from ..voices.downloads import Speaking
 
 if TYPE_CHECKING:
     from ...api.cartoons import BuiltCartoon
@@ -24,10 +25,15 @@ Cast: Ann (kid), Rex (dog)
 Ann: (happy, waves) Hello, Rex!
 [Rex walks to Ann]
 """
+_VOICES = "Speak each line that has no recording. A voice is downloaded the first time"
 _MOST_KEPT = 5  # in a report; the panel lists the rest
 
 
-class C4C_OT_import_cartoon(Operator):
+def _voices_argument() -> Definition:
+    return argument(BoolProperty, "Voices", _VOICES)
+
+
+class C4C_OT_import_cartoon(Speaking):
     bl_idname = "c4c.import_cartoon"
     bl_label = "Import Cartoon"
     bl_description = (
@@ -40,6 +46,7 @@ class C4C_OT_import_cartoon(Operator):
     captions: argument(  # type: ignore[valid-type]
         BoolProperty, "Captions", "Show the words in the picture", default=True
     )
+    voices: _voices_argument()  # type: ignore[valid-type]
     place: argument(  # type: ignore[valid-type]
         StringProperty,
         "Place",
@@ -54,6 +61,7 @@ class C4C_OT_import_cartoon(Operator):
         if not self.filepath:
             raise refuse("no-file", "no file was chosen", "give the path of a cartoon")
         values = {"size": tuple(self.size), "captions": self.captions, "place": self.place}
+        values["voices"] = self.voices
         given = {
             name: each for name, each in values.items() if self.properties.is_property_set(name)
         }
@@ -61,12 +69,15 @@ class C4C_OT_import_cartoon(Operator):
 
 
 def open_cartoon(
-    operator: Operator, context: Context, path: str, **given: Any
+    operator: Speaking, context: Context, path: str, **given: Any
 ) -> tuple[Problem, ...]:
     """A scene that was built from this file keeps its rate, and every setting that is not given."""
     into = outputs.scene_made_from(path)
-    settings = outputs.CartoonSettings(None if into else core.scene_rate(context.scene), **given)
-    built = outputs.import_cartoon(path, settings, into)
+    fps = None if into else core.scene_rate(context.scene)
+    with operator.shelf(context) as shelf:
+        built = outputs.import_cartoon(
+            path, outputs.CartoonSettings(fps, shelf=shelf, **given), into
+        )
     _switch_to(context, built)
     return _reported(operator, built)
 
@@ -113,7 +124,7 @@ class _ScriptOperator(Operator):
         return script
 
 
-class C4C_OT_update_cartoon(_ScriptOperator):
+class C4C_OT_update_cartoon(_ScriptOperator, Speaking):
     bl_idname = "c4c.update_cartoon"
     bl_label = "Update Cartoon"
     bl_description = (
@@ -121,15 +132,24 @@ class C4C_OT_update_cartoon(_ScriptOperator):
         "Your own objects, cameras, entries and edited keys are kept"
     )
 
+    voices: _voices_argument()  # type: ignore[valid-type]
+
+    @classmethod
+    def description(cls, context: object, properties: OperatorProperties) -> str:
+        return _VOICES if properties.is_property_set("voices") else cls.bl_description
+
     def run(self, context: Context) -> tuple[Problem, ...]:
+        voices = self.voices if self.properties.is_property_set("voices") else None
         try:
-            return _reported(self, outputs.update_cartoon(context.scene))
+            with self.shelf(context) as shelf:
+                settings = outputs.CartoonSettings(voices=voices, shelf=shelf)
+                return _reported(self, outputs.update_cartoon(context.scene, settings))
         except InputError as error:
             show_error(self.script(context), error)
             raise
 
 
-class C4C_OT_reload_script(Operator):
+class C4C_OT_reload_script(Speaking):
     bl_idname = "c4c.reload_script"
     bl_label = "Reload from File"
     bl_description = (
@@ -145,8 +165,9 @@ class C4C_OT_reload_script(Operator):
     def run(self, context: Context) -> tuple[Problem, ...]:
         record = core.record_of(context.scene)
         assert record is not None
-        built = outputs.import_cartoon(record.source, outputs.CartoonSettings(), context.scene)
-        return _reported(self, built)
+        with self.shelf(context) as shelf:
+            settings = outputs.CartoonSettings(shelf=shelf)
+            return _reported(self, outputs.import_cartoon(record.source, settings, context.scene))
 
 
 class C4C_OT_edit_script(_ScriptOperator):

@@ -11,8 +11,11 @@ from .. import deferred, state
 from ..drawing import Panel, hint, paragraph, problems_box
 from ..lazy import core
 from ..typed import Context, custom
+from ..voices.downloads import draw_progress
 
 if TYPE_CHECKING:
+    from bpy.stub_internal.rna_enums import IconItems
+
     from ...timeline.cartoon import CartoonRecord
 
 _MOST_WARNINGS, _MOST_KEPT, _KEPT_UNFOLDED = 8, 40, 3
@@ -35,6 +38,7 @@ class C4C_PT_cartoon(Panel):
         row = layout.row(align=True)
         row.operator("c4c.new_script", icon="FILE_NEW")
         row.operator("c4c.import_cartoon", text="Import…", icon="IMPORT")
+        draw_progress(layout)
         if record and script:
             _draw_warnings(layout, context, record, script)
         if record and record.kept:
@@ -56,6 +60,11 @@ def _draw_script(layout: UILayout, context: Context, record: CartoonRecord, scri
     row = layout.row()
     row.scale_y = 1.4
     row.operator("c4c.update_cartoon", text="Update", icon="CHECKMARK")
+    row = layout.row()
+    row.alignment = "LEFT"  # it looks like a checkbox, but a property could not wait for a voice
+    box: IconItems = "CHECKBOX_HLT" if record.voices else "CHECKBOX_DEHLT"
+    button = row.operator("c4c.update_cartoon", text="Voices", icon=box, emboss=False)
+    button.voices = not record.voices
     if core.digest(script.as_string()) != record.built:
         paragraph(layout, context, "Changed since the last update", icon="INFO")
 

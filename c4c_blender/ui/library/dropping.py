@@ -14,10 +14,11 @@ from ..export import add_move_set
 from ..lazy import core, outputs
 from ..props import absolute, file_path
 from ..typed import Context
+from ..voices.downloads import Speaking
 from .baking import Importer
 
 
-class C4C_OT_drop_file(Importer):
+class C4C_OT_drop_file(Importer, Speaking):
     bl_idname = "c4c.drop_file"
     bl_label = "Import Move or Cartoon"
     bl_description = "Import a move onto the active armature, add a character, or build a cartoon"

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import bpy
@@ -12,21 +12,30 @@ from bpy.types import UILayout
 from ...engine.language.channels import LOOKS
 from ...engine.problems import refuse
 from .. import state
+from ..drawing import hint
 from ..lazy import core, outputs
 from ..library import catalog
-from ..props import Definition, Items, as_typed
-from ..sounds import read_sound
+from ..props import Definition, Items, as_typed, whole_path
 from ..typed import Context
+from ..voices.downloads import shelf_for_widgets
+from ..voices.speaking import draw_voice, selected_line
 from ..widgets import Read, Write, choice, live
 
 if TYPE_CHECKING:
     from ...engine.timeline.recipes import LineRecipe, Recipe
     from ...timeline.keying import Outcome
 
+    _Change = Callable[[Context, LineRecipe, str], LineRecipe]
+
 MOODS = [(look, look.capitalize(), f"Look {look} from here on") for look in LOOKS]
 HEADING = "Degrees from facing the camera. 90 faces the right of the picture"
 STRENGTH = "How much of the look shows"
 _AHEAD = "@ahead"  # an enum's item needs a name
+_METHODS = {
+    "aligned": "The lips are aligned to the words.",
+    "recognised": "The lips follow the sounds that were recognised.",
+    "loudness": "The lips follow the loudness and the tone.",
+}
 _SHOWN = {
     "walk": ("gait", "to", "turns"),
     "turn": ("heading",),
@@ -35,18 +44,31 @@ _SHOWN = {
     "mark": ("at", "heading", "appears"),
     "mood": ("look", "strength"),
     "gaze": ("target",),
-    "line": ("recording", "unseen", "seconds"),
 }
 
 
 def draw_entry(form: UILayout, context: Context, recipe: Recipe) -> None:
     widgets = context.scene.c4c_entry
-    if recipe.kind == "line":
-        form.prop(widgets, "text", text="")
+    if isinstance(recipe, core.recipes.LineRecipe):
+        _draw_line(form, context, recipe)
     for name in _SHOWN.get(recipe.kind, ()):
         form.prop(widgets, name)
     if isinstance(recipe, core.recipes.WalkRecipe) and recipe.heading is not None:
         form.prop(widgets, "heading")
+
+
+def _draw_line(form: UILayout, context: Context, line: LineRecipe) -> None:
+    widgets = context.scene.c4c_entry
+    form.prop(widgets, "text", text="")
+    if line.strip:
+        hint(form, context, f"It follows the sound strip “{line.strip}”.")
+    else:
+        draw_voice(form, line)
+    if line.diction and not line.delivery:
+        hint(form, context, _METHODS.get(line.diction.method, ""))
+    names = ["recording"] * (not line.delivery) + ["unseen", "seconds"]
+    for name in () if line.strip else names:
+        form.prop(widgets, name)
 
 
 def gaits() -> Items:
@@ -68,18 +90,6 @@ def target_named(context: Context, name: str) -> str:
         fix = f"choose one of: {', '.join(item[1] for item in known)}"
         raise refuse("no-target", f"there is no `{name}` to watch", fix)
     return "" if key == _AHEAD else key
-
-
-def spoken(line: LineRecipe, text: str, recording: str) -> LineRecipe:
-    if not (text.strip() or recording):
-        raise refuse("empty", "the line has no words", "type some, or give it a recording")
-    if recording != line.recording:
-        line = replace(line, recording="", recorded=0.0, levels="")
-    if recording != line.recording:
-        file, heard = read_sound(recording)
-        levels = outputs.levels_text(heard)
-        line = replace(line, recording=file, recorded=heard.seconds, levels=levels)
-    return replace(line, text=text.strip())
 
 
 def _read(field: str) -> Read[Any]:
@@ -113,19 +123,21 @@ def _flag(field: str, name: str, text: str) -> Definition:
     return live(BoolProperty, name, text, _read(field), _write(field))
 
 
-def _line(context: Context) -> LineRecipe | None:
-    entry = state.selected(context)
-    return entry.recipe if entry and isinstance(entry.recipe, core.recipes.LineRecipe) else None
-
-
-def _speech(field: str, name: str, text: str, **options: Any) -> Definition:
+def _speech(field: str, name: str, text: str, change: _Change, **options: Any) -> Definition:
     def write(context: Context, value: str) -> Outcome | None:
-        if (line := _line(context)) is None:
+        if (line := selected_line(context)) is None:
             return None
-        said = {"text": line.text, "recording": line.recording, field: value}
-        return state.change_entry(context, recipe=spoken(line, **said))
+        return state.change_entry(context, recipe=change(context, line, value))
 
     return live(StringProperty, name, text, _read(field), write, **options)
+
+
+def _reworded(context: Context, line: LineRecipe, text: str) -> LineRecipe:
+    return outputs.with_words(context.scene, line, text, shelf_for_widgets())[0]
+
+
+def _recorded(context: Context, line: LineRecipe, path: str) -> LineRecipe:
+    return outputs.with_recording(context.scene, line, whole_path(path) if path else None)[0]
 
 
 def _gait(context: Context) -> str | None:
@@ -196,9 +208,13 @@ class C4C_Entry(bpy.types.PropertyGroup):
             lambda context: _read("target")(context) or _AHEAD,
             lambda context, key: _write("target")(context, target_named(context, key)),
         ),
-        "text": _speech("text", "Words", "They move the mouth, and are the caption"),
+        "text": _speech("text", "Words", "They move the mouth, and are the caption", _reworded),
         "recording": _speech(
-            "recording", "Recording", "It moves the mouth, and is heard", subtype="FILE_PATH"
+            "recording",
+            "Recording",
+            "It moves the mouth, and is heard",
+            _recorded,
+            subtype="FILE_PATH",
         ),
         "unseen": _flag("unseen", "Voice Only", "The mouth and the hands stay still"),
         "seconds": live(
@@ -206,7 +222,9 @@ class C4C_Entry(bpy.types.PropertyGroup):
             "Length (s)",
             "In seconds. 0 goes back to the time that the words or the recording take",
             lambda context: (
-                max(line.speech.seconds, line.seconds or 0) if (line := _line(context)) else None
+                max(line.speech.seconds, line.seconds or 0)
+                if (line := selected_line(context))
+                else None
             ),
             lambda context, seconds: _write("seconds")(context, seconds or None),
             min=0,

@@ -12,11 +12,11 @@ from ...engine.problems import Problem
 from .. import state
 from ..base import CharacterOperator
 from ..drawing import Menu
-from ..lazy import core
+from ..lazy import core, outputs
 from ..library import catalog
-from ..props import Definition, argument, as_typed
+from ..props import Definition, argument, as_typed, whole_path
 from ..typed import Context, Result, current_context
-from .acting import HEADING, MOODS, STRENGTH, gaits, spoken, target_named, targets
+from .acting import HEADING, MOODS, STRENGTH, gaits, target_named, targets
 from .panel import ICONS
 
 if TYPE_CHECKING:
@@ -141,7 +141,11 @@ class C4C_OT_add_line(_Adder):
         return context.window_manager.invoke_props_dialog(self, width=450)
 
     def recipe(self, context: Context) -> Recipe:
-        return spoken(core.recipes.LineRecipe(), self.text, self.recording)
+        line = core.recipes.LineRecipe(text=self.text.strip())
+        file = whole_path(self.recording) if self.recording else None
+        line, doubts = outputs.with_recording(context.scene, line, file)
+        self.tell(doubts)
+        return line
 
 
 class C4C_OT_add_mark(_Adder):

@@ -58,6 +58,7 @@ class C4C_PT_moves(Panel):
         if armature:
             layout.menu("C4C_MT_add_entry", icon="ADD")
             layout.operator("c4c.hold_this", icon=ICONS["handle"])
+            layout.operator("c4c.lip_sync", text="Lip Sync to Sound Strip…", icon="SOUND")
         if context.mode.startswith("EDIT"):
             hint(layout, context, "Leave Edit mode to see and adjust moves.")
         problems_box(layout, context, state.notices[:2])

@@ -145,7 +145,7 @@ class C4C_OT_render_shot(FileWriter):
         finally:
             if not going:
                 self.cancel(context)
-        _show_status(context, _words(_running.progress))
+        state.show_status(context, _words(_running.progress))
         return RUNNING
 
     def cancel(self, context: Context) -> None:  # type: ignore[override]
@@ -153,13 +153,7 @@ class C4C_OT_render_shot(FileWriter):
             return
         stop()
         context.window_manager.event_timer_remove(self._timer)
-        _show_status(context, None)
-
-
-def _show_status(context: Context, words: str | None) -> None:
-    if context.workspace is not None:
-        context.workspace.status_text_set(words)
-    state.redraw()
+        state.show_status(context, None)
 
 
 def shot_settings(scene: Scene) -> ShotSettings:

@@ -14,8 +14,7 @@ from .. import lazy, state
 from ..base import Operator
 from ..drawing import List, Panel, fit_rows, hint
 from ..lazy import core, outputs
-from ..props import argument, as_typed, file_filter, file_path
-from ..sounds import read_sound
+from ..props import argument, as_typed, file_filter, file_path, whole_path
 from ..typed import Context, Result, Scene
 
 if TYPE_CHECKING:
@@ -207,7 +206,8 @@ class C4C_OT_add_sound(_ShotOperator):
         return self.choose_file(context, self.filepath)
 
     def run(self, context: Context) -> list[Problem]:
-        scene, (file, _) = context.scene, read_sound(self.filepath)
+        scene, file = context.scene, str(whole_path(self.filepath))
+        outputs.required_samples(whole_path(self.filepath))
         sound = outputs.Playing(_now(scene), file, as_typed(self.volume), planned=False)
         return _change(scene, None, sound)
 

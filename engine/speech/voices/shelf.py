@@ -37,6 +37,7 @@ class Shelf:
     folder: Path | None = None  # the user's own, which is only read
     offline: str = ""  # how to allow downloads, where they are not allowed
     report: Report = quietly
+    before_download: Callable[[Listed], None] | None = None  # it may raise, to fetch it elsewhere
 
     def own(self) -> dict[str, Listed]:
         named = os.environ.get(FOLDER_VARIABLE)
@@ -74,6 +75,8 @@ class Shelf:
             return voice
         if self.offline or os.environ.get("HF_HUB_OFFLINE", "0").lower() in ("1", "true", "yes"):
             raise _absent(voice, "downloads are off", self.offline or "unset HF_HUB_OFFLINE")
+        if self.before_download:
+            self.before_download(voice)
         folder = downloads_folder()
         folder.mkdir(parents=True, exist_ok=True)
         # The model arrives last and whole, so a stopped download leaves no half of a voice.

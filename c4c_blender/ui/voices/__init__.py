@@ -1,0 +1,1 @@
+"""Speech: the voices and their downloads, a line's voice, and lip sync to a strip."""
