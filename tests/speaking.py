@@ -24,7 +24,7 @@ def downloaded(*keys):
 
 
 def folder_of(folder, *keys):
-    folder.mkdir(exist_ok=True)
+    folder.mkdir(parents=True, exist_ok=True)
     for model in downloaded(*keys):
         for file in (model, model.with_suffix(".onnx.json")):
             (folder / file.name).symlink_to(file)

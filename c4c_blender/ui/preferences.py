@@ -33,6 +33,10 @@ def _preferences() -> C4C_Preferences | None:
     return cast("C4C_Preferences", add_on.preferences) if add_on else None
 
 
+def _forget_voices(_self: object, _context: object) -> None:
+    state.voices.clear()
+
+
 class C4C_Folder(bpy.types.PropertyGroup):
     path: StringProperty(  # type: ignore[valid-type]
         name="Folder", description="A folder of packs or listings", subtype="DIR_PATH"
@@ -47,7 +51,7 @@ class C4C_Preferences(bpy.types.AddonPreferences):
         name="Folder of Voices",
         description="Piper voices of your own, each an .onnx file with its .onnx.json",
         subtype="DIR_PATH",
-        update=lambda _self, _context: state.voices.clear(),
+        update=_forget_voices,
     )
 
     def draw(self, context: Context) -> None:

@@ -8,10 +8,11 @@ import zipfile
 from configparser import ConfigParser
 from pathlib import Path
 
+import numpy as np
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name, parse_wheel_filename
-from real_voices import JOHN, link_voices
+from speaking import MAN, folder_of
 
 BLENDERS = "4.2-to-5.0" if sys.version_info < (3, 13) else "5.1-and-later"
 SYSTEMS = {"linux-x64": "linux", "windows-x64": "win_amd64", "macos": "macosx"}
@@ -41,13 +42,13 @@ def test_it_is_valid_and_is_only_for_its_own_system(package, validate):
 
 @pytest.mark.every_version
 def test_it_speaks_and_aligns_with_its_own_wheels(package, in_clean_blender, tmp_path):
-    report, _ = in_clean_blender("speak", package, C4C_VOICES=link_voices(tmp_path, JOHN))
+    report, _ = in_clean_blender("speak", package, C4C_VOICES=folder_of(tmp_path, MAN))
     assert report["warnings"] == {}
     assert all(".local" in Path(file).parts for file in report["files"])
     spoken, aligned = (line["diction"] for line in report["lines"])
     assert (spoken["method"], aligned["method"]) == ("spoken", "aligned")
     starts = ([word["start"] for word in each["words"]] for each in (spoken, aligned))
-    assert next(starts) == pytest.approx(next(starts), abs=0.2)
+    assert np.median(np.abs(np.subtract(*starts))) < 0.15
 
 
 def test_each_system_has_the_libraries_that_pip_would_install(checkout):

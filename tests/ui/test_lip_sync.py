@@ -8,8 +8,8 @@ import pytest
 from drawn import sidebar
 from evaluated import go_to
 from made_rigs import build, plain_biped
-from real_voices import JOHN, model_of
 from sidebar import baked, choose, contents, listed, rows, skeleton, sounds, widgets, write_tone
+from speaking import MAN, downloaded
 
 from c4c_blender.engine.speech.voices.delivery import Delivery
 from c4c_blender.scene import compat
@@ -29,7 +29,7 @@ def speech(tmp_path_factory):
     """A second of silence, then the words."""
     from c4c_blender.engine.speech.voices.synthesis import speak
 
-    said = speak(WORDS, model_of(JOHN), Delivery(JOHN), 110.0)
+    said = speak(WORDS, *downloaded(MAN), Delivery(MAN), 110.0)
     path = tmp_path_factory.mktemp("speech") / "talk.wav"
     with wave.open(str(path), "wb") as file:
         file.setparams((1, 2, said.rate, 0, "NONE", ""))

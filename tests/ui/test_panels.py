@@ -1,6 +1,7 @@
 """The browser, and each panel's drawing."""
 
 import json
+from typing import get_type_hints
 
 import bpy
 import pytest
@@ -9,6 +10,7 @@ from sidebar import WIGGLE, baked, contents, edit_a_key, settle, widgets
 
 from c4c_blender.engine.language import editing
 from c4c_blender.engine.language.library import library
+from c4c_blender.ui import registry
 from c4c_blender.ui.blocks import panel as blocks
 from c4c_blender.ui.character import rig
 from c4c_blender.ui.library import catalog
@@ -65,6 +67,17 @@ def test_the_rig_panel_turns_a_character_but_never_to_face_up():
     setattr(widgets(), faces, "+Z")
     words = sidebar()
     assert "Faces +Y" in words and "points up or down" in words
+
+
+def test_every_field_that_suggests_values_can_list_them():
+    """Blender reads annotations this way, in which a lambda does not see its module's names."""
+    operators = (each for each in registry.CLASSES if issubclass(each, bpy.types.Operator))
+    fields = (it for each in operators for it in get_type_hints(each).values())
+    searches = filter(None, (getattr(it, "keywords", {}).get("search") for it in fields))
+    found = [
+        it if isinstance(it, str) else it[0] for each in searches for it in each(None, None, "")
+    ]
+    assert {"dog", "kitchen", "en_US-john-medium"} <= set(found)
 
 
 def test_search_and_categories(browser):

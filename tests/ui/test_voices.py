@@ -8,8 +8,8 @@ from pathlib import Path
 import bpy
 import pytest
 from drawn import sidebar
-from real_voices import JOHN, LINDA, link_voices
 from sidebar import baked, contents, sounds
+from speaking import MAN, WOMAN, folder_of
 
 from c4c_blender.engine.speech.voices.catalogue import published
 from c4c_blender.engine.speech.voices.shelf import downloads_folder
@@ -20,7 +20,7 @@ from c4c_blender.ui.voices import downloads
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return link_voices(tmp_path_factory.mktemp("voices"), JOHN, LINDA)
+    return folder_of(tmp_path_factory.mktemp("voices"), MAN, WOMAN)
 
 
 @pytest.fixture(autouse=True)
@@ -38,7 +38,7 @@ def preferences(folder, ops, tmp_path, monkeypatch):
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     """A model hub of our own that has one voice, and a Blender that may go online."""
-    link_voices(tmp_path / "hub/rhasspy/piper-voices/resolve/main" / published()[JOHN].path, JOHN)
+    folder_of(tmp_path / "hub/rhasspy/piper-voices/resolve/main" / published()[MAN].path, MAN)
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "hub")
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
@@ -69,7 +69,7 @@ def test_a_cartoon_speaks_until_its_box_is_cleared(ops, preferences, folder, tmp
     preferences.voices = str(folder)
     ops.import_cartoon(filepath=script(tmp_path), voices=True)
     (first,) = lines_of("Tom")
-    assert (first.delivery.voice, first.diction.method) == (JOHN, "spoken")
+    assert (first.delivery.voice, first.diction.method) == (MAN, "spoken")
     assert len(sounds()) == has_sound()
     ops.import_cartoon(filepath=script(tmp_path, "Good morning."))
     for update in (ops.update_cartoon, ops.reload_script):
@@ -86,7 +86,7 @@ def test_offline_it_names_the_fix_and_changes_nothing(ops, tmp_path):
     with pytest.raises(RuntimeError, match="Allow Online Access"):
         ops.import_cartoon(filepath=script(tmp_path), voices=True)
     with pytest.raises(RuntimeError, match="Allow Online Access"):
-        ops.download_voice(voice=JOHN)
+        ops.download_voice(voice=MAN)
     assert contents() == before
     assert "Turn on Allow Online Access" in sidebar()
 
@@ -98,10 +98,10 @@ def test_a_line_is_given_a_voice_and_is_spoken_again_with_new_words(ops, prefere
     ops.set_up_shot()
     ops.speak_line()
     first = line()
-    assert (first.delivery.voice, len(sounds())) == (LINDA, 1)
+    assert (first.delivery.voice, len(sounds())) == (WOMAN, 1)
     ops.speak_line(voice="john", pitch=-2, pace=0.6)
     slow = line()
-    assert (slow.delivery.voice, slow.delivery.own.pitch) == (JOHN, -2)
+    assert (slow.delivery.voice, slow.delivery.own.pitch) == (MAN, -2)
     assert slow.recorded > 1.15 * first.recorded
     assert "john-medium, -2, ×0.6" in sidebar()
     bpy.context.scene.c4c_entry.text = "No way."
@@ -149,23 +149,24 @@ def test_the_panel_lists_a_languages_voices_and_downloads_one(ops, hub):
     assert ops.download_voice(voice="john") == {"FINISHED"}
     assert "On this computer" in sidebar()
     with pytest.raises(RuntimeError, match="answered 404"):
-        ops.download_voice(voice=LINDA)
+        ops.download_voice(voice=WOMAN)
     bpy.context.window_manager.c4c_voices.language = "de"
     assert ("thorsten-medium CC0" in sidebar(), "john" in sidebar()) == (True, False)
     bpy.context.window_manager.c4c_voices.language = "en"
 
 
 def test_a_download_runs_beside_the_interface_and_a_stopped_one_leaves_nothing(hub):
-    stopped = downloads.start(downloads.usual_shelf(), JOHN)
+    stopped = downloads.start(downloads.usual_shelf(), MAN)
     downloads.stop()
     assert stopped.result.exception(timeout=60) is not None
     assert list(downloads_folder().glob("**/*.onnx")) == []
-    download = downloads.start(downloads.usual_shelf(), JOHN)
+    download = downloads.start(downloads.usual_shelf(), MAN)
     assert download.result.result(timeout=60).file.is_file()
-    assert f"{JOHN}: 63 of 63 MB" in sidebar()
+    assert f"{MAN}: 63 of 63 MB" in sidebar()
     downloads.stop()
 
 
 def test_a_folder_of_voices_that_is_gone_is_named(preferences, tmp_path):
+    assert "john-medium" in sidebar()
     preferences.voices = str(tmp_path / "gone")
     assert "there is no folder" in sidebar()

@@ -29,6 +29,10 @@ _VOICES = "Speak each line that has no recording. A voice is downloaded the firs
 _MOST_KEPT = 5  # in a report; the panel lists the rest
 
 
+def _places(_self: object, _context: object, _text: str) -> list[str]:
+    return list(core.place_names())
+
+
 def _voices_argument() -> Definition:
     return argument(BoolProperty, "Voices", _VOICES)
 
@@ -51,7 +55,7 @@ class C4C_OT_import_cartoon(Speaking):
         StringProperty,
         "Place",
         "Stands in for every place that the script names. Leave it empty to keep those",
-        search=lambda _self, _context, _text: core.place_names(),
+        search=_places,
     )
 
     def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]

@@ -25,6 +25,10 @@ if TYPE_CHECKING:
 _ELBOW_ROOM = 1.5  # metres
 
 
+def _bodies(_self: object, _context: object, _text: str) -> list[str]:
+    return list(core.character_names())
+
+
 class C4C_OT_add_character(Operator):
     bl_idname = "c4c.add_character"
     bl_label = "Add Character"
@@ -37,7 +41,7 @@ class C4C_OT_add_character(Operator):
         "Body",
         'One of the cast, a description such as "woman, red hair", or a character file',
         default="person",
-        search=lambda _self, _context, _text: core.character_names(),
+        search=_bodies,
     )
 
     def run(self, context: Context) -> Iterable[Problem]:

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from ...timeline.keying import Outcome
 
 
+def _strips(_self: object, _context: object, _text: str) -> list[str]:
+    return list(core.sound_strips(current_context().scene))
+
+
 class C4C_OT_lip_sync(Operator):
     bl_idname = "c4c.lip_sync"
     bl_label = "Lip Sync to Sound Strip"
@@ -31,7 +35,7 @@ class C4C_OT_lip_sync(Operator):
         StringProperty,
         "Strip",
         "By default the active sound strip, or the only one",
-        search=lambda _self, _context, _text: list(core.sound_strips(current_context().scene)),
+        search=_strips,
     )
     text: argument(  # type: ignore[valid-type]
         StringProperty, "Words", "What is said, if you have it. The lips are then more exact"
