@@ -28,6 +28,7 @@ class Sound:
     pcm: Pcm
     bands: Floats  # (frames, bands) of power
     level: Floats  # for each frame, in dB from the loud passages
+    floor: float  # the level of the background
     voiced: Bools  # the frames that stand out from the background
 
     def pitch(self, start: float, end: float) -> float:
@@ -56,7 +57,7 @@ def analyse(samples: Floats, rate: float) -> Sound:
     audible = level[level > level.max() - 35]
     level = np.maximum(level - np.percentile(audible, 90), -70.0)
     floor = float(np.percentile(smooth(level, 9), 5))
-    return Sound(pcm, bands, level, smooth(level, 3) > min(max(floor + 6, -35.0), -8.0))
+    return Sound(pcm, bands, level, floor, smooth(level, 3) > min(max(floor + 6, -35.0), -8.0))
 
 
 def smooth(values: Floats, width: int) -> Floats:

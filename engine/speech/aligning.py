@@ -1,34 +1,57 @@
-"""Finds a text's words in a recording, and keeps only those that are really there."""
+"""Finds a text's words in a recording, and keeps only those that are really there.
+
+pocketsphinx will lay any words on any sound. So each phrase is checked against the phones that it
+hears when it is given no words, and those take over wherever the text does not fit.
+"""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Sequence
+import math
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from functools import cache
 
+import numpy as np
+
+from ..arrays import Ints
 from . import sphinx
-from .acoustics import FRAMES, Sound
-from .phones import Phone
+from .acoustics import FRAMES, Sound, runs
+from .phones import Phone, is_vowel, table
 from .pronouncing import pronounce
-from .words import Span, language_of, plain
+from .sphinx import Piece
+from .words import Span, language_of, plain, stops_in
 
-_FASTEST = 7  # words a second
+_FASTEST = 6  # words a second
+_LONGEST_WORD = 60  # characters
+# The share of its time in which a right text agrees with the ear, by the background's level in dB.
+# A wrong text gets 0.3 to 0.45, and a right one in a quiet room 0.6 to 0.85.
+_AGREEMENT = ((-28.0, -16.0), (0.56, 0.38))
+_LUCK = 0.45  # off that, over the root of the number of phones
+_LOUD = -14.0  # dB from the loud passages
+_UNWRITTEN = 30  # loud frames between two words, which are speech that the text lacks
 
 
-def align_text(sound: Sound, text: str, spans: Sequence[Span], language: str) -> list[Phone]:
-    words = [_entry(text[first:last], language) for first, last in spans]
-    stops = [
-        i for i in range(1, len(spans)) if re.search(r"[^ \-]", text[spans[i - 1][1] : spans[i][0]])
-    ]
+def listen(sound: Sound, text: str, spans: Sequence[Span], language: str) -> list[Phone]:
+    """Every phone of the recording. Those that belong to a word of the text have its index."""
+    stops = stops_in(text, spans)
     phones: list[Phone] = []
     done = 0
     for piece in sound.pieces():
-        ahead = words[done : done + 20 + _FASTEST * (piece[1] - piece[0]) // FRAMES]
-        near = [stop - done for stop in stops if done < stop < done + len(ahead)]
-        found = (
-            sphinx.align(sound, piece, ahead, near, piece[1] == len(sound.level)) if ahead else []
-        )
-        phones += [each._replace(word=each.word + done) for each in found]
-        done = phones[-1].word + 1 if phones else 0
+        if not sound.voiced[slice(*piece)].any():
+            continue
+        heard = [each for each in sphinx.recognise(sound, piece) if _is_audible(each, sound)]
+        ahead = spans[done : done + 20 + _FASTEST * (piece[1] - piece[0]) // FRAMES]
+        near = stops[bisect_right(stops, done) : bisect_left(stops, done + len(ahead))]
+        near = [stop - done for stop in near]
+        found: list[Phone] = []
+        if ahead:
+            words = [_entry(text[first:last][:_LONGEST_WORD], language) for first, last in ahead]
+            found = sphinx.align(sound, piece, words, near, piece[1] == len(sound.level))
+            found = _confirmed(found, heard, near, sound, piece)
+            found = [each._replace(word=each.word + done) for each in found]
+        if found:
+            done = found[-1].word + 1
+        phones += _with_the_rest(found, heard, sound, piece) if found else heard
     return phones
 
 
@@ -36,3 +59,77 @@ def _entry(word: str, language: str) -> str:
     if language_of(language) == "en" and sphinx.is_listed(plain(word)):
         return plain(word)
     return sphinx.entry_for([name for name, _ in pronounce(word, language)])
+
+
+def _frames(phone: Phone, origin: int = 0) -> slice:
+    return slice(round(phone.start * FRAMES) - origin, round(phone.end * FRAMES) - origin)
+
+
+def _is_audible(phone: Phone, sound: Sound) -> bool:
+    """With no words to go by, it hears phones in breaths and in the room's noise."""
+    frames = _frames(phone)
+    return bool(sound.voiced[max(frames.start - 2, 0) : frames.stop + 2].any())
+
+
+@cache
+def _kinds() -> dict[str, int]:
+    groups = enumerate(table("alike").values(), 1)
+    return {name: kind for kind, names in groups for name in names.split()}
+
+
+def _track(phones: Sequence[Phone], piece: Piece) -> Ints:
+    """The kind of sound on each frame, and 0 for none."""
+    kinds = np.zeros(piece[1] - piece[0], int)
+    for phone in phones:
+        kinds[_frames(phone, piece[0])] = _kinds()[phone.name]
+    return kinds
+
+
+def _confirmed(
+    found: list[Phone], heard: list[Phone], stops: Sequence[int], sound: Sound, piece: Piece
+) -> list[Phone]:
+    ear, usual = _track(heard, piece), float(np.interp(sound.floor, *_AGREEMENT))
+
+    def agrees(phones: list[Phone], doubt: float) -> bool:
+        said = _track(phones, piece)
+        both = (said > 0) & (ear > 0)
+        least = usual - doubt * _LUCK / math.sqrt(len(phones))
+        return bool(both.any() and (said == ear)[both].mean() >= least)
+
+    # Among words that fit, a phrase gets the benefit of more doubt.
+    doubt = 2 if found and agrees(found, 1) else -1
+    kept = [each for phrase in _phrases(found, stops) if agrees(phrase, doubt) for each in phrase]
+    if doubt < 0 and len(kept) < 20:
+        return []
+    # A few of many words can be made to fit any long recording.
+    loud = sound.level[slice(*piece)] > _LOUD
+    covered = (_track(kept, piece)[loud] > 0).sum() >= 0.5 * (ear[loud] > 0).sum()
+    return kept if kept and (covered or agrees(kept, -1)) else []
+
+
+def _phrases(phones: list[Phone], stops: Sequence[int]) -> Iterator[list[Phone]]:
+    first = 0
+    for index, phone in enumerate(phones):
+        before = phones[index - 1]
+        if (
+            index
+            and phone.word != before.word
+            and (phone.word in stops or phone.start > before.end)
+        ):
+            yield phones[first:index]
+            first = index
+    if phones:
+        yield phones[first:]
+
+
+def _with_the_rest(
+    found: list[Phone], heard: list[Phone], sound: Sound, piece: Piece
+) -> list[Phone]:
+    phones = list(found)
+    spoken = _track([each for each in heard if is_vowel(each.name)], piece) > 0
+    spoken &= sound.level[slice(*piece)] > max(_LOUD, sound.floor + 10)
+    for first, last in runs(_track(found, piece) == 0):
+        if spoken[first:last].sum() >= _UNWRITTEN:
+            start, end = (piece[0] + first) / FRAMES, (piece[0] + last) / FRAMES
+            phones += [each for each in heard if start <= each.start and each.end <= end]
+    return sorted(phones, key=lambda each: each.start)

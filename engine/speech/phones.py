@@ -33,8 +33,8 @@ class Written(NamedTuple):
 
 
 @cache
-def table(name: Literal["vowels", "consonants", "ipa", "letters"]) -> dict[str, str]:
-    """For each phone: its mouth shapes, or the ways in which it is written."""
+def table(name: Literal["vowels", "consonants", "alike", "ipa", "letters"]) -> dict[str, str]:
+    """For each phone: its mouth shapes, or how it is written. `alike` groups them by ear."""
     return dict(json.loads((PACKS / "speech" / "phones.json").read_bytes())[name])
 
 

@@ -17,7 +17,7 @@ _SHORTEST = 8  # two frames at 24 a second
 _CLOSED = 5  # more than one frame, so that no frame rate from 24 up can miss it
 _LEAD = 2  # lips meet before the sound stops
 _REACH = 4  # how far outside its phone a shape may be held
-_PAUSE = 28  # the mouth stays open through a shorter silence
+_PAUSE = 20  # the mouth stays open through a shorter silence
 _LONG = 14  # a vowel that has time to open wide, or to glide
 _FREE = ord(".")
 _CLOSURE, _REST, _LIPS, _VOWEL, _GLIDE, _TONGUE = range(6)
@@ -34,7 +34,7 @@ def shapes_of(phones: Sequence[Phone], seconds: float) -> tuple[str, tuple[float
     """The shapes, and when each starts. Time between the phones is silence."""
     length = max(int(seconds * _TICKS), 1)
     line = bytearray(b"." * length)
-    claims = [*_rests(phones, length), *_claims(phones)]
+    claims = [*_closures(phones), *_rests(phones, length), *_claims(phones)]
     for claim in sorted(claims, key=lambda c: (c.rank, c.rank > _REST and c.start - c.end)):
         _place(line, claim)
     for gap in list(re.finditer(rb"\.+", line)):
@@ -57,6 +57,25 @@ def _rests(phones: Sequence[Phone], length: int) -> Iterator[_Claim]:
             yield _Claim(_TONGUE, start, end, "B")
 
 
+def _closures(phones: Sequence[Phone]) -> Iterator[_Claim]:
+    parted, opened = -_PAUSE, False  # when the lips last did, and whether a vowel came since
+    for phone in phones:
+        if table("consonants").get(phone.name) != "A":
+            opened = opened or is_vowel(phone.name)
+            continue
+        start, end = _ticks(phone)
+        # The end of a p or b is its burst, for which the lips have parted.
+        end -= min(_LEAD, (end - start) // 3) if phone.name == "M" else (end - start) // 2
+        start = max(min(start - _LEAD, end - _CLOSED), 0)
+        if opened and start + _REACH >= parted + _CLOSED:
+            start = max(start, parted + _CLOSED)  # the vowel of "mama" must be seen too
+            end = max(end, start + _CLOSED)
+        elif start < parted + _SHORTEST:
+            start = min(start, parted)
+        parted, opened = max(end, start + _CLOSED, parted), False
+        yield _Claim(_CLOSURE, start, parted, "A")
+
+
 def _claims(phones: Sequence[Phone]) -> Iterator[_Claim]:
     for index, phone in enumerate(phones):
         start, end = _ticks(phone)
@@ -65,10 +84,7 @@ def _claims(phones: Sequence[Phone]) -> Iterator[_Claim]:
         if is_vowel(phone.name):
             yield from _vowel(phone.name, start, end)
         elif (shape := table("consonants")[phone.name]) == "A":
-            room = start - _ticks(phones[index - 1])[0] if index else 2 * _LEAD
-            # The end of a p or b is its burst, for which the lips have parted.
-            end -= min(_LEAD, (end - start) // 3) if phone.name == "M" else (end - start) // 2
-            yield _Claim(_CLOSURE, min(start - min(_LEAD, room // 2), end - _CLOSED), end, shape)
+            continue
         elif shape in ("F", "G"):
             yield _Claim(_LIPS, start, end, shape)
         elif vowel == "F" and after.word == phone.word:

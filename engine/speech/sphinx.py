@@ -18,6 +18,8 @@ Piece = tuple[int, int]
 _Found = tuple[str, int, int]  # a phone, its first frame, and how many it has
 
 _LEAP = 1e-12  # the odds that words of the text were left out
+_ASIDE = 1e-9  # the odds of each phone that is said and not written
+_ASIDES = ("AA", "AH", "EH", "IY", "OW", "ER", "N", "T", "S")
 
 
 @cache
@@ -70,9 +72,9 @@ def is_listed(word: str) -> bool:
     return bool(re.fullmatch("[a-z'.]+", word) and _aligner().lookup_word(word))
 
 
-def entry_for(phones: Sequence[str]) -> str:
+def entry_for(phones: Sequence[str], prefix: str = "_") -> str:
     """A word of its dictionary that is said like this."""
-    name = "_" + "_".join(phones)
+    name = prefix + "_".join(phones)
     if not _aligner().lookup_word(name):
         _aligner().add_word(name, " ".join(phones), False)
     return name
@@ -83,10 +85,13 @@ def align(
 ) -> list[Phone]:
     """The phones of those words that are said in the piece, each with its word's index.
 
-    The reader may leave out a word, or all from one of the `stops` to another.
+    The reader may leave out a word, or all from one of the `stops` to another, and may say
+    other things at a stop.
     """
     decoder = _aligner()
     arcs = list(_arcs(words, stops, to_the_end))
+    asides = [entry_for([name], "~") for name in _ASIDES]
+    arcs += [(at, at, _ASIDE, name) for at in (0, *stops, len(words)) for name in asides]
     decoder.add_fsg("line", decoder.create_fsg("line", 0, len(words), arcs))
     decoder.activate_search("line")
     _decode(decoder, sound, piece)

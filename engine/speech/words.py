@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
 Span = tuple[int, int]
 
@@ -42,11 +43,16 @@ def _spans_in(chunk: str) -> list[Span]:
     return spans
 
 
+def stops_in(text: str, spans: Sequence[Span]) -> list[int]:
+    """The index of each word that follows punctuation or starts a line."""
+    return [i for i in range(1, len(spans)) if text[spans[i - 1][1] : spans[i][0]].strip(" -")]
+
+
 def plain(word: str) -> str:
     """As a dictionary lists it."""
     return word.lower().replace("’", "'")
 
 
 def language_of(code: str) -> str:
-    """ "pt" for "pt_BR"."""
+    """Without its region: pt for pt_BR."""
     return re.split("[-_]", code.strip().lower())[0] or "en"
