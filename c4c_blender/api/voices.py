@@ -13,8 +13,8 @@ from ..engine.cartoon.planning.soundtrack import Soundtrack
 from ..engine.problems import InputError, Problem, refuse, warning
 from ..engine.speech.hearing import hear
 from ..engine.speech.mixing import levelling, measure
+from ..engine.speech.recordings import damage_of
 from ..engine.speech.timing import levels_text
-from ..engine.speech.voices.catalogue import family_of
 from ..engine.speech.voices.delivery import Delivery
 from ..engine.speech.voices.shelf import Report, Shelf, quietly
 from ..engine.speech.voices.takes import Take, kept_take, new_take, require_piper
@@ -51,10 +51,10 @@ def recorded_sound(cartoon: Cartoon, levelled: bool) -> tuple[Soundtrack, list[P
     }
     for (file, words), block in reversed(named.items()):
         try:
-            found, notes = read_samples(file), list[Problem]()
+            found, notes = read_samples(file, whole=words is not None), damage_of(file)
             if found and words is not None:
-                heard = hear(*found, words, family_of(language_of(cartoon) or "unknown"))
-                speech, notes = heard.speech, list(heard.problems)
+                heard = hear(*found, words, language_of(cartoon) or cartoon.language)
+                speech, notes = heard.speech, [*notes, *heard.problems]
                 volume = levelling(measure(*found)) if levelled else 1.0
                 take = Take(str(file), speech.seconds, levels_text(speech), speech.diction, volume)
                 takes[file, words] = take

@@ -26,6 +26,7 @@ _COMMANDS = (
     "bake",
     "render",
     "rig",
+    "lips",
     "voices",
 )
 

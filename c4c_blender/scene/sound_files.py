@@ -11,48 +11,53 @@ import numpy as np
 
 from ..engine import limits
 from ..engine.arrays import Floats
-from ..engine.problems import InputError, refuse
-from ..engine.speech.recordings import read_wav
+from ..engine.problems import refuse
+from ..engine.speech.recordings import RATES, check_length, check_size, read_wav, unreadable
 
 
 def has_sound() -> bool:
     return bool(bpy.app.build_options.audaspace)
 
 
-def read_samples(path: Path) -> tuple[Floats, float] | None:
-    """(samples, channels) and their rate. None where this Blender has no decoder for the file."""
+def read_samples(path: Path, whole: bool = False) -> tuple[Floats, float] | None:
+    """(samples, channels) and their rate. None where this Blender has no decoder for the file.
+
+    What is longer than any cartoon is cut short, or refused if it is needed `whole`.
+    """
     try:
-        if path.stat().st_size > limits.MAX_SOUND_BYTES:
-            says = f"{path.name} is larger than {limits.MAX_SOUND_BYTES // 10**6} MB"
-            raise refuse("sound-too-large", says, "shorten or compress it")
-        found = _decoded(path) if has_sound() else read_wav(path)
+        check_size(path)
+        found = _decoded(path, whole) if has_sound() else read_wav(path)
     except OSError as error:
-        raise _unreadable(path) from error
-    if found is not None and not len(found[0]):
-        raise _unreadable(path)
-    return found and (np.nan_to_num(found[0]), found[1])
+        raise unreadable(path) from error
+    if found is None:
+        return None
+    samples, rate = found
+    if not len(samples):
+        raise unreadable(path)
+    if whole:
+        check_length(path, len(samples) / rate)
+    return np.nan_to_num(samples, copy=False, posinf=0.0, neginf=0.0), rate
 
 
 def required_samples(path: Path) -> tuple[Floats, float]:
     if not path.is_file():
         says = f"there is no file `{path.name}` in `{path.parent}`"
         raise refuse("no-file", says, "choose a WAV, MP3, OGG or FLAC")
-    if (found := read_samples(path)) is None:
+    if (found := read_samples(path, whole=True)) is None:
         raise refuse("bad-sound", f"this Blender cannot read {path.name}", "save it as plain WAV")
     return found
 
 
-def _unreadable(path: Path) -> InputError:
-    says = f"{path.name} holds no sound that can be read"
-    return refuse("bad-sound", says, "save it again as WAV, MP3, OGG or FLAC")
-
-
-def _decoded(path: Path) -> tuple[Floats, float]:
+def _decoded(path: Path, whole: bool) -> tuple[Floats, float]:
     aud: Any = importlib.import_module("aud")  # absent from builds that have no sound
     try:
         sound = aud.Sound(str(path))
         rate, channels = sound.specs
+        if not RATES[0] <= rate <= RATES[1]:
+            raise unreadable(path)
+        if whole:
+            check_length(path, sound.length / rate)  # from its header, before the long decoding
         samples = sound.limit(0, limits.MAX_CARTOON_SECONDS + 1).data()
     except aud.error as error:
-        raise _unreadable(path) from error
+        raise unreadable(path) from error
     return np.reshape(samples, (-1, int(channels))), float(rate)

@@ -22,11 +22,13 @@ from .sphinx import Piece
 from .words import Span, language_of, plain, stops_in
 
 _FASTEST = 6  # words a second
+_SLOWEST = 1.5  # vowels in a second of loud sound
 _LONGEST_WORD = 60  # characters
 # The share of its time in which a right text agrees with the ear, by the background's level in dB.
 # A wrong text gets 0.3 to 0.45, and a right one in a quiet room 0.6 to 0.85.
 _AGREEMENT = ((-28.0, -16.0), (0.56, 0.38))
 _LUCK = 0.45  # off that, over the root of the number of phones
+_FEW = 20  # phones, which can agree by chance
 _LOUD = -14.0  # dB from the loud passages
 _UNWRITTEN = 30  # loud frames between two words, which are speech that the text lacks
 
@@ -46,13 +48,19 @@ def listen(sound: Sound, text: str, spans: Sequence[Span], language: str) -> lis
         found: list[Phone] = []
         if ahead:
             words = [_entry(text[first:last][:_LONGEST_WORD], language) for first, last in ahead]
-            found = sphinx.align(sound, piece, words, near, piece[1] == len(sound.level))
+            found = sphinx.align(sound, piece, words, near, language_of(language) == "en")
             found = _confirmed(found, heard, near, sound, piece)
             found = [each._replace(word=each.word + done) for each in found]
         if found:
             done = found[-1].word + 1
         phones += _with_the_rest(found, heard, sound, piece) if found else heard
     return phones
+
+
+def is_speech(phones: Sequence[Phone], sound: Sound) -> bool:
+    """In a bark, a beep or a held note it hears few phones, and the mouth would hardly move."""
+    vowels = sum(is_vowel(each.name) for each in phones)
+    return bool(vowels >= _SLOWEST * (sound.level > _LOUD).sum() / FRAMES)
 
 
 def _entry(word: str, language: str) -> str:
@@ -99,12 +107,12 @@ def _confirmed(
     # Among words that fit, a phrase gets the benefit of more doubt.
     doubt = 2 if found and agrees(found, 1) else -1
     kept = [each for phrase in _phrases(found, stops) if agrees(phrase, doubt) for each in phrase]
-    if doubt < 0 and len(kept) < 20:
+    if doubt < 0 and len(kept) < _FEW:
         return []
     # A few of many words can be made to fit any long recording.
     loud = sound.level[slice(*piece)] > _LOUD
     covered = (_track(kept, piece)[loud] > 0).sum() >= 0.5 * (ear[loud] > 0).sum()
-    return kept if kept and (covered or agrees(kept, -1)) else []
+    return kept if covered or (len(kept) >= _FEW and agrees(kept, -1)) else []
 
 
 def _phrases(phones: list[Phone], stops: Sequence[int]) -> Iterator[list[Phone]]:
@@ -125,11 +133,21 @@ def _phrases(phones: list[Phone], stops: Sequence[int]) -> Iterator[list[Phone]]
 def _with_the_rest(
     found: list[Phone], heard: list[Phone], sound: Sound, piece: Piece
 ) -> list[Phone]:
+    """Adds what was heard between the words, so that the mouth is never shut on a loud sound."""
     phones = list(found)
-    spoken = _track([each for each in heard if is_vowel(each.name)], piece) > 0
-    spoken &= sound.level[slice(*piece)] > max(_LOUD, sound.floor + 10)
+    loud = sound.level[slice(*piece)] > max(_LOUD, sound.floor + 10)
+    vowels = loud & (_track([p for p in heard if is_vowel(p.name)], piece) > 0)
     for first, last in runs(_track(found, piece) == 0):
-        if spoken[first:last].sum() >= _UNWRITTEN:
-            start, end = (piece[0] + first) / FRAMES, (piece[0] + last) / FRAMES
-            phones += [each for each in heard if start <= each.start and each.end <= end]
+        start, end = (piece[0] + first) / FRAMES, (piece[0] + last) / FRAMES
+        inside = [
+            each._replace(start=max(each.start, start), end=min(each.end, end))
+            for each in heard
+            if min(each.end, end) - max(each.start, start) > 0.025
+        ]
+        if vowels[first:last].sum() >= _UNWRITTEN:
+            phones += inside
+            continue
+        for each in (each for each in inside if loud[_frames(each, piece[0])].mean() > 0.5):
+            nearest = min(found, key=lambda it: max(it.start - each.end, each.start - it.end))
+            phones.append(each._replace(word=nearest.word))
     return sorted(phones, key=lambda each: each.start)

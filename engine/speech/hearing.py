@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..problems import Problem, warning
 from ..suggest import quote
 from .acoustics import Sound, analyse
-from .aligning import listen
+from .aligning import is_speech, listen
 from .diction import Diction, Method
 from .libraries import HOW_TO_GET_SPEECH, has
 from .phones import NO_WORD, Phone
@@ -26,7 +26,7 @@ _HOW: dict[Method, str] = {
     "loudness": "the sound's loudness and tone",
 }
 _WRITE_IT = "write what is said, word for word, and check its language"
-_SLIPS = 0.1  # of the words; a reader swallows a few
+_SLIPS = 0.15  # of the letters; a reader swallows a few short words
 
 
 @dataclass(frozen=True)
@@ -68,9 +68,11 @@ def _phones(
         except (ImportError, OSError, RuntimeError) as error:
             lack = f"pocketsphinx failed ({error})"
         else:
-            if not phones:  # such as a bark, or a voice that is far from a human's
-                return "loudness", guess_phones(sound), []
-            method: Method = "aligned" if any(p.word != NO_WORD for p in phones) else "recognised"
+            method: Method = "aligned"
+            if all(each.word == NO_WORD for each in phones):
+                method = "recognised"
+                if not is_speech(phones, sound):
+                    method, phones = "loudness", guess_phones(sound)
             return method, phones, list(_doubts(phones, text, spans, language))
     says = f"{lack}, so the lips only roughly follow the recording"
     phones = fit_words(sound, text, spans, language) or guess_phones(sound)
@@ -99,7 +101,8 @@ def _doubts(
         yield warning("words-not-heard", says, f"{_WRITE_IT}, or record it with less noise")
         return
     in_a_row = [a for a, b in zip(missing, missing[2:], strict=False) if b == a + 2]
-    if in_a_row or len(missing) > max(_SLIPS * len(spans), 1):
+    letters = [last - first for first, last in spans]
+    if in_a_row or sum(letters[index] for index in missing) > _SLIPS * sum(letters):
         first = last = (in_a_row or missing)[0]
         while last + 1 < min(len(spans), first + 6) and last + 1 not in found:
             last += 1

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from difflib import SequenceMatcher
 from functools import cache
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from .acoustics import FRAMES, HOP, Sound
 from .phones import Phone, is_vowel, table
@@ -18,7 +19,8 @@ Piece = tuple[int, int]
 _Found = tuple[str, int, int]  # a phone, its first frame, and how many it has
 
 _LEAP = 1e-12  # the odds that words of the text were left out
-_ASIDE = 1e-9  # the odds of each phone that is said and not written
+_ASIDE = 1e-6  # the odds of each phone that is said and not written
+_UNPAIRED = 3  # leaps that are as bad as a word with no place
 _ASIDES = ("AA", "AH", "EH", "IY", "OW", "ER", "N", "T", "S")
 
 
@@ -37,7 +39,8 @@ def _aligner() -> Decoder:
     from pocketsphinx import Decoder
 
     # With the usual beams, one badly read word loses the rest of a passage.
-    return Decoder(lm=None, bestpath=False, beam=1e-80, pbeam=1e-80, wbeam=1e-60, loglevel="FATAL")
+    beams = {"beam": 1e-100, "pbeam": 1e-100, "wbeam": 1e-80}
+    return Decoder(lm=None, bestpath=False, topn=2, loglevel="FATAL", **beams)
 
 
 def _decode(decoder: Decoder, sound: Sound, piece: Piece) -> None:
@@ -81,17 +84,19 @@ def entry_for(phones: Sequence[str], prefix: str = "_") -> str:
 
 
 def align(
-    sound: Sound, piece: Piece, words: Sequence[str], stops: Sequence[int], to_the_end: bool
+    sound: Sound, piece: Piece, words: Sequence[str], stops: Sequence[int], is_english: bool
 ) -> list[Phone]:
     """The phones of those words that are said in the piece, each with its word's index.
 
     The reader may leave out a word, or all from one of the `stops` to another, and may say
-    other things at a stop.
+    other things at a stop, or start again.
     """
     decoder = _aligner()
-    arcs = list(_arcs(words, stops, to_the_end))
+    arcs = list(_arcs(words, stops, piece[1] == len(sound.level)))
     asides = [entry_for([name], "~") for name in _ASIDES]
     arcs += [(at, at, _ASIDE, name) for at in (0, *stops, len(words)) for name in asides]
+    if not is_english:  # its words never fit as well, so they are trusted more
+        arcs = [(source, target, odds**2, word) for source, target, odds, word in arcs]
     decoder.add_fsg("line", decoder.create_fsg("line", 0, len(words), arcs))
     decoder.activate_search("line")
     _decode(decoder, sound, piece)
@@ -106,14 +111,28 @@ def align(
         (word.name.partition("(")[0], [(p.name, piece[0] + p.start, p.duration) for p in word])
         for word in decoder.get_alignment() or ()
     ]
-    found = [(word, _in_full(word, phones)) for word, phones in found if _is_phone(phones[0][0])]
-    matcher = SequenceMatcher(None, [name for name, _ in found], words, autojunk=False)
+    found = [(word, _in_full(word, phones)) for word, phones in found if word in words]
     return [
-        Phone(name, start / FRAMES, (start + length) / FRAMES, index + step)
-        for at, index, count in matcher.get_matching_blocks()
-        for step in range(count)
-        for name, start, length in found[at + step][1]
+        Phone(name, start / FRAMES, (start + length) / FRAMES, index)
+        for at, index in _places([word for word, _ in found], words)
+        for name, start, length in found[at][1]
     ]
+
+
+def _places(said: Sequence[str], words: Sequence[str]) -> list[tuple[int, int]]:
+    """Pairs as many as it can in order, with the fewest leaps. A chorus has several places."""
+    written = np.array(["", *words])
+    rows = [np.where(written == "", 0.0, np.inf)]  # the costs, by the last word that was paired
+    for word in said:
+        before = np.minimum(rows[-1], np.minimum.accumulate(rows[-1]) + 1)
+        paired = np.where(written == word, np.append(np.inf, before[:-1]), np.inf)
+        rows.append(np.minimum(paired, rows[-1] + _UNPAIRED))
+    pairs, last = [], int(rows[-1].argmin())
+    for at in reversed(range(len(said))):
+        if rows[at + 1][last] < rows[at][last] + _UNPAIRED:
+            pairs.append((at, last - 1))
+            last = int((rows[at][:last] + (np.arange(last) != last - 1)).argmin())
+    return pairs[::-1]
 
 
 def _in_full(word: str, said: list[_Found]) -> list[_Found]:
@@ -141,3 +160,6 @@ def _arcs(
         for source in {0, *stops[max(count - 4, 0) : count]}:
             if source < stop - 1:
                 yield source, stop + 1, _LEAP, words[stop]
+    # Words that were said before the text began would otherwise lead the search astray for good.
+    for stop in (*stops, last):
+        yield stop, 1, _LEAP, words[0]

@@ -111,7 +111,7 @@ def _likeness(sound: Sound) -> Floats:
     odds[:, _HISS] = hiss + 0.2 * dip
     odds[:, _STOP] = dip * (1 - 0.5 * hum) + 0.4 * hiss + 0.3 * (1 - voiced)
     odds[:, _GLIDE] = 0.45 * (peak + dip)
-    return np.log(odds + 0.02)
+    return np.asarray(np.log(odds + 0.02))
 
 
 def _best_path(steps: Floats, kinds: Ints, tolls: Floats) -> Ints | None:
