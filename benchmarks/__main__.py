@@ -1,14 +1,14 @@
-"""Prints every ratio as a Markdown table. Name `keying`, `scaling` or `rendering` for one part."""
+"""Prints every ratio as a Markdown table. Name a part, such as `keying`, to run only that."""
 
 import sys
 
-from . import keying, rendering, scaling
+from . import keying, lips, rendering, scaling
 from .measuring import Row
 
 
 def main(parts: list[str]) -> None:
     print("| First / second | Measured | Ratio | Target |\n|---|---|---|---|")
-    for module in (keying, scaling):
+    for module in (keying, lips, scaling):
         if module.__name__.rpartition(".")[2] in parts:
             for row in module.rows():
                 print(row, flush=True)
@@ -20,4 +20,4 @@ def main(parts: list[str]) -> None:
             print(f"\n{line}", flush=True)
 
 
-main(sys.argv[1:] or ["keying", "scaling", "rendering"])
+main(sys.argv[1:] or ["keying", "lips", "scaling", "rendering"])

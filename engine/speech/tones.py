@@ -15,7 +15,7 @@ from .words import Span, stops_in
 _SILENCE, _VOWEL, _HUM, _HISS, _STOP, _GLIDE = range(6)
 _KINDS = {"hum": _HUM, "hiss": _HISS, "stop": _STOP, "breath": _STOP}
 _STEP = 2  # frames that are judged as one; a phone has at least two steps
-_MOST_WORK = 50_000_000  # steps times states, a byte each: about four minutes of speech
+_MOST_WORK = 50_000_000  # steps times states, a byte each: two or three minutes of speech
 _PACE = (0.035, 0.3)  # seconds of sound for each phone, outside which the text cannot be right
 
 
