@@ -39,11 +39,11 @@ def read_samples(path: Path, whole: bool = False) -> tuple[Floats, float] | None
     return np.nan_to_num(samples, copy=False, posinf=0.0, neginf=0.0), rate
 
 
-def required_samples(path: Path) -> tuple[Floats, float]:
+def required_samples(path: Path, whole: bool = True) -> tuple[Floats, float]:
     if not path.is_file():
         says = f"there is no file `{path.name}` in `{path.parent}`"
         raise refuse("no-file", says, "choose a WAV, MP3, OGG or FLAC")
-    if (found := read_samples(path, whole=True)) is None:
+    if (found := read_samples(path, whole)) is None:
         raise refuse("bad-sound", f"this Blender cannot read {path.name}", "save it as plain WAV")
     return found
 

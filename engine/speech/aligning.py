@@ -1,7 +1,7 @@
 """Finds a text's words in a recording, and keeps only those that are really there.
 
-pocketsphinx will lay any words on any sound. So each phrase is checked against the phones that it
-hears when it is given no words, and those take over wherever the text does not fit.
+pocketsphinx will lay any words on any sound. So a doubtful phrase is checked against the phones
+that it hears when it is given no words, and those take over wherever the text does not fit.
 """
 
 from __future__ import annotations
@@ -13,10 +13,10 @@ from functools import cache
 
 import numpy as np
 
-from ..arrays import Ints
+from ..arrays import Bools, Ints
 from . import sphinx
 from .acoustics import FRAMES, Sound, runs
-from .phones import Phone, is_vowel, table
+from .phones import NO_WORD, Phone, is_vowel, table
 from .pronouncing import pronounce
 from .sphinx import Piece
 from .words import Span, language_of, plain, stops_in
@@ -29,6 +29,7 @@ _LONGEST_WORD = 60  # characters
 _AGREEMENT = ((-28.0, -16.0), (0.56, 0.38))
 _LUCK = 0.45  # off that, over the root of the number of phones
 _FEW = 20  # phones, which can agree by chance
+_MANY = 25  # words, which cannot
 _LOUD = -14.0  # dB from the loud passages
 _UNWRITTEN = 30  # loud frames between two words, which are speech that the text lacks
 
@@ -41,7 +42,6 @@ def listen(sound: Sound, text: str, spans: Sequence[Span], language: str) -> lis
     for piece in sound.pieces():
         if not sound.voiced[slice(*piece)].any():
             continue
-        heard = [each for each in sphinx.recognise(sound, piece) if _is_audible(each, sound)]
         ahead = spans[done : done + 20 + _FASTEST * (piece[1] - piece[0]) // FRAMES]
         near = stops[bisect_right(stops, done) : bisect_left(stops, done + len(ahead))]
         near = [stop - done for stop in near]
@@ -49,11 +49,12 @@ def listen(sound: Sound, text: str, spans: Sequence[Span], language: str) -> lis
         if ahead:
             words = [_entry(text[first:last][:_LONGEST_WORD], language) for first, last in ahead]
             found = sphinx.align(sound, piece, words, near, language_of(language) == "en")
+        if not _is_beyond_doubt(found, sound, piece):
+            heard = [each for each in sphinx.recognise(sound, piece) if _is_audible(each, sound)]
             found = _confirmed(found, heard, near, sound, piece)
-            found = [each._replace(word=each.word + done) for each in found]
-        if found:
-            done = found[-1].word + 1
-        phones += _with_the_rest(found, heard, sound, piece) if found else heard
+            found = _with_the_rest(found, heard, sound, piece) if found else heard
+        phones += [p if p.word == NO_WORD else p._replace(word=p.word + done) for p in found]
+        done += max((each.word for each in found), default=NO_WORD) + 1
     return phones
 
 
@@ -91,6 +92,19 @@ def _track(phones: Sequence[Phone], piece: Piece) -> Ints:
     for phone in phones:
         kinds[_frames(phone, piece[0])] = _kinds()[phone.name]
     return kinds
+
+
+def _loud(sound: Sound, piece: Piece) -> Bools:
+    return sound.level[slice(*piece)] > max(_LOUD, sound.floor + 10)
+
+
+def _is_beyond_doubt(found: list[Phone], sound: Sound, piece: Piece) -> bool:
+    """The aligner is free to skip words and sounds. If it skips none of so many, they are right."""
+    words = {each.word for each in found}
+    if len(words) < _MANY or max(words) - len(words) > len(words) // _MANY:
+        return False
+    left = _loud(sound, piece) & (_track(found, piece) == 0)
+    return bool(left.sum() < _UNWRITTEN and all(b - a < _UNWRITTEN // 3 for a, b in runs(left)))
 
 
 def _confirmed(
@@ -135,7 +149,7 @@ def _with_the_rest(
 ) -> list[Phone]:
     """Adds what was heard between the words, so that the mouth is never shut on a loud sound."""
     phones = list(found)
-    loud = sound.level[slice(*piece)] > max(_LOUD, sound.floor + 10)
+    loud = _loud(sound, piece)
     vowels = loud & (_track([p for p in heard if is_vowel(p.name)], piece) > 0)
     for first, last in runs(_track(found, piece) == 0):
         start, end = (piece[0] + first) / FRAMES, (piece[0] + last) / FRAMES

@@ -17,7 +17,7 @@ from .pronouncing import knows
 from .shapes import shapes_of
 from .stress import words_of
 from .timing import Speech, speech_from_samples
-from .tones import fit_words, guess_phones
+from .tones import fit_words, follow_loudness, guess_phones
 from .words import Span, language_of, word_spans
 
 _HOW: dict[Method, str] = {
@@ -26,6 +26,7 @@ _HOW: dict[Method, str] = {
     "loudness": "the sound's loudness and tone",
 }
 _WRITE_IT = "write what is said, word for word, and check its language"
+_NOISE_WORDS = 3  # such as "Woof, woof!", which only stand for the sound
 _SLIPS = 0.15  # of the letters; a reader swallows a few short words
 
 
@@ -72,7 +73,9 @@ def _phones(
             if all(each.word == NO_WORD for each in phones):
                 method = "recognised"
                 if not is_speech(phones, sound):
-                    method, phones = "loudness", guess_phones(sound)
+                    method, phones = "loudness", follow_loudness(sound)
+                    if len(spans) <= _NOISE_WORDS:
+                        return method, phones, []
             return method, phones, list(_doubts(phones, text, spans, language))
     says = f"{lack}, so the lips only roughly follow the recording"
     phones = fit_words(sound, text, spans, language) or guess_phones(sound)

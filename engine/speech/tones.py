@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Bools, Floats, Ints
 from .acoustics import FRAMES, Sound, runs, smooth
@@ -23,6 +24,12 @@ def guess_phones(sound: Sound) -> list[Phone]:
     """Vowels by how open and how dark they sound, and shut lips where only a hum is left."""
     kinds = _likeness(sound).argmax(axis=1)
     power = np.stack([smooth(band, 5) for band in sound.bands.T], axis=1) + 1e-3
+    loud = sound.bands[sound.level > -10] + 1e-3
+    if (
+        np.ptp(np.percentile(loud / loud.sum(axis=1)[:, None], (15, 85), axis=0), axis=0).max()
+        < 0.1
+    ):
+        return follow_loudness(sound)  # its tone hardly changes
     opened = _ranks(power[:, 2] / power[:, 0], kinds == _VOWEL)
     bright = _ranks(power[:, 3:5].sum(axis=1) / power[:, :3].sum(axis=1), kinds == _VOWEL)
     vowels = np.select(
@@ -36,6 +43,17 @@ def guess_phones(sound: Sound) -> list[Phone]:
         # An n sounds the same, and so does the murmur before a d: keep those that open on a vowel.
         opens = last - first > 3 and (kinds[last : last + 4] == _VOWEL).any()
         names[first : max(first, last - 5) if opens else last] = "N"
+    return _phones_of(names)
+
+
+def follow_loudness(sound: Sound) -> list[Phone]:
+    """For what is not speech, such as a bark: the louder, the wider."""
+    level = smooth(sound.level, 3)
+    return _phones_of(np.select([~sound.voiced, level > -6, level > -14], ["", "AA", "EH"], "IY"))
+
+
+def _phones_of(names: NDArray[np.str_]) -> list[Phone]:
+    """From a name for each frame."""
     phones = (
         Phone(name, first / FRAMES, last / FRAMES)
         for name in sorted(set(names.tolist()) - {""})

@@ -170,10 +170,13 @@ def test_a_scrap_of_sound_is_no_error(length):
     assert heard.problems
 
 
-@pytest.mark.parametrize("text", ["", "Hm."])
-def test_a_sound_that_is_not_speech_opens_the_mouth(text):
+@pytest.mark.parametrize(("text", "is_plain"), [("", False), ("Hm.", False), ("", True)])
+def test_a_sound_that_is_not_speech_opens_the_mouth(text, is_plain, request):
+    if is_plain:
+        request.getfixturevalue("no_libraries")
     times = np.arange(3 * RATE) / RATE
     heard = hear((np.sin(1400 * times) * (abs(times - 1.5) < 0.5))[:, None], RATE, text)
+    assert codes(heard) == ["no-recogniser"] * is_plain
     assert set(shown(heard.diction, [0.5, 2.5])) == {"X"}
     assert np.isin(shown(heard.diction, np.arange(1.1, 1.9, 0.01)), list("CDE")).mean() > 0.9
 
@@ -200,6 +203,6 @@ def test_a_failure_of_the_library_is_only_a_warning(monkeypatch):
     def fail(*_):
         raise RuntimeError("no model")
 
-    monkeypatch.setattr(sphinx, "recognise", fail)
+    monkeypatch.setattr(sphinx, "align", fail)
     heard = hear(FIRST, RATE, FIRST_TEXT)
     assert heard.diction.method == "loudness" and "no model" in heard.problems[0].says

@@ -207,7 +207,7 @@ class C4C_OT_add_sound(_ShotOperator):
 
     def run(self, context: Context) -> list[Problem]:
         scene, file = context.scene, str(whole_path(self.filepath))
-        outputs.required_samples(whole_path(self.filepath))
+        outputs.required_samples(whole_path(self.filepath), whole=False)
         sound = outputs.Playing(_now(scene), file, as_typed(self.volume), planned=False)
         return _change(scene, None, sound)
 
