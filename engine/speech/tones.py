@@ -15,6 +15,7 @@ from .words import Span, stops_in
 
 _SILENCE, _VOWEL, _HUM, _HISS, _STOP, _GLIDE = range(6)
 _KINDS = {"hum": _HUM, "hiss": _HISS, "stop": _STOP, "breath": _STOP}
+_RELEASE = 2  # frames; a mouth opens faster than it shuts
 _STEP = 2  # frames that are judged as one; a phone has at least two steps
 _MOST_WORK = 50_000_000  # steps times states, a byte each: two or three minutes of speech
 _PACE = (0.035, 0.3)  # seconds of sound for each phone, outside which the text cannot be right
@@ -48,8 +49,9 @@ def guess_phones(sound: Sound) -> list[Phone]:
 
 def follow_loudness(sound: Sound) -> list[Phone]:
     """For what is not speech, such as a bark: the louder, the wider."""
-    level = smooth(sound.level, 3)
-    return _phones_of(np.select([~sound.voiced, level > -6, level > -14], ["", "AA", "EH"], "IY"))
+    heard = np.pad(np.where(sound.voiced, sound.level, -np.inf), (_RELEASE, 0), "edge")
+    level = np.lib.stride_tricks.sliding_window_view(heard, _RELEASE + 1).max(axis=1)
+    return _phones_of(np.select([level > -6, level > -14, level > -np.inf], ["AA", "EH", "IY"], ""))
 
 
 def _phones_of(names: NDArray[np.str_]) -> list[Phone]:
