@@ -177,7 +177,8 @@ def test_the_video_has_the_voice_in_sync_over_looping_music(c4c, with_sound, tmp
     assert (tmp_path / "s.srt").read_text().startswith("1\n00:00:00,400 --> 00:00:01,400\nHm.")
     assert (voice[0], voice[-1]) == pytest.approx((0.9, 1.15), abs=1 / 24)
     music = [level[int(at * rate) : int((at + 0.05) * rate)].max() for at in (0.1, 0.6, 1.4, 2.1)]
-    assert min(music[:3]) > 0.04 * level.max() and music[3] < 0.5 * music[0]
+    assert music[0] > 0.04 * level.max() and music[3] < 0.5 * music[0]
+    assert music[1:3] == pytest.approx([0.35 * music[0]] * 2, rel=0.1)  # ducked under the line
 
 
 @pytest.mark.every_version

@@ -350,7 +350,11 @@ def test_sounds_are_retimed_unless_the_user_moved_them(tmp_path):
     assert [frames_of(strips[name])[0] for name in ("bang", "line")] == [5, 83]
     music = [each for each in strips if each.name.startswith("tune")]
     assert max(frames_of(each)[1] for each in music) == scene.frame_end + 1
-    assert len(bpy.data.sounds) == 3 and len(fcurves(scene.animation_data.action)) <= 2
+    keyed = {curve.data_path: curve for curve in fcurves(scene.animation_data.action)}
+    assert len(bpy.data.sounds) == 3
+    assert keyed.keys() <= {each.path_from_id("volume") for each in music}
+    next(iter(keyed.values())).keyframe_points[0].co.y = 0.9
+    assert "tune" in "".join(build(tmp_path, script.format(3)).kept)
 
     (tmp_path / "line.wav").unlink()
     ann = scene.objects["Ann"]

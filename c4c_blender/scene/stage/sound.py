@@ -28,7 +28,7 @@ from .upkeep import FINGERPRINT, SOURCE, is_made, key_on, note_made
 if TYPE_CHECKING:
     from bpy.types import SoundSequence as SoundStrip  # its name before Blender 4.4
 
-_FADES = "c4c_fades"  # on a strip whose volume is keyed
+_FADES = "c4c_fades"  # on a strip whose volume is keyed: a digest of those keys
 _FADE_OUT = 0.6  # seconds, at the end of music
 _CHANNELS = 128  # all that the sequencer has
 _SHORTEST_MUSIC = 0.5
@@ -141,10 +141,18 @@ def _key_volume(strip: SoundStrip, keys: Keys, start: int, end: int) -> None:
     own = keys[max(bisect_left(frames, start) - 1, 0) : bisect_right(frames, end) + 1]
     strip.volume = own[0][1]
     if len({volume for _, volume in own}) > 1:
-        custom_properties(strip)[_FADES] = True
         for frame, volume in own:
             strip.volume = volume
             strip.keyframe_insert("volume", frame=frame)
+        custom_properties(strip)[_FADES] = _keys_of(strip)
+
+
+def _keys_of(strip: SoundStrip) -> str:
+    data, path = cast(Scene, strip.id_data).animation_data, strip.path_from_id("volume")
+    curves = compat.fcurves(data.action) if data and data.action else ()
+    return digest(
+        [key.co[:] for it in curves if it.data_path == path for key in it.keyframe_points]
+    )
 
 
 def _fingerprint(strip: SoundStrip) -> str:
@@ -161,4 +169,6 @@ def _retime(strip: SoundStrip, frame: int) -> None:
 
 
 def _is_edited(strip: SoundStrip) -> bool:
-    return bool(custom_properties(strip)[FINGERPRINT] != _fingerprint(strip))
+    keys = custom_properties(strip).get(_FADES)  # earlier releases noted only that it had some
+    rekeyed = isinstance(keys, str) and keys != _keys_of(strip)
+    return rekeyed or bool(custom_properties(strip)[FINGERPRINT] != _fingerprint(strip))

@@ -22,6 +22,7 @@ from .delivery import PACES, Delivery
 Phone = tuple[str, float, float]
 _PITCHES = (60.0, 500.0)  # hertz, within which a voice's pitch is looked for
 _COUNTING = "1, 2, 3, 4, 5, 6, 7, 8. 21, 32, 43. 154, 265."  # any language can read this
+_TALKING = 1.06  # dialogue is pitched a little above counting
 _THROAT, _THROATS = 0.45, (0.84, 1.24)  # its size follows this power of the pitch, within these
 _MOST_PULL = 2.0  # semitones by which a line is brought back toward its speaker's usual pitch
 _UNHEARD = 0.5  # semitones; so small a change is not worth the roughness that any change adds
@@ -68,7 +69,7 @@ def speak(text: str, model: Path, delivery: Delivery, usual: float) -> Spoken:
 def pitch_of_voice(model: Path, voice: str) -> float:
     """In hertz."""
     said = _spoken(_COUNTING, model, voice, 1.0, steady=True)
-    return round(_pitch(said.samples, said.rate) or 160.0, 1)
+    return round(_TALKING * _pitch(said.samples, said.rate) or 160.0, 1)
 
 
 @lru_cache(maxsize=4)
