@@ -13,6 +13,7 @@ from ..engine import limits
 from ..engine.arrays import Floats
 from ..engine.problems import refuse
 from ..engine.speech.recordings import RATES, check_length, check_size, read_wav, unreadable
+from .mixed_sound import mixed_down
 
 
 def has_sound() -> bool:
@@ -49,7 +50,12 @@ def required_samples(path: Path, whole: bool = True) -> tuple[Floats, float]:
 
 
 def _decoded(path: Path, whole: bool) -> tuple[Floats, float]:
-    aud: Any = importlib.import_module("aud")  # absent from builds that have no sound
+    try:
+        aud: Any = importlib.import_module("aud")
+    except ImportError:
+        if (found := read_wav(path) or mixed_down(path)) is None:
+            raise unreadable(path) from None
+        return found
     try:
         sound = aud.Sound(str(path))
         rate, channels = sound.specs

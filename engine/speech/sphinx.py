@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .acoustics import FRAMES, HOP, Sound
+from .libraries import load_pocketsphinx
 from .phones import Phone, is_vowel, table
 
 if TYPE_CHECKING:
@@ -26,6 +27,7 @@ _ASIDES = ("AA", "AH", "EH", "IY", "OW", "ER", "N", "T", "S")
 
 @cache
 def _listener() -> Decoder:
+    load_pocketsphinx()
     from pocketsphinx import Decoder, get_model_path
 
     model = get_model_path("en-us/en-us-phone.lm.bin")
@@ -36,6 +38,7 @@ def _listener() -> Decoder:
 
 @cache
 def _aligner() -> Decoder:
+    load_pocketsphinx()
     from pocketsphinx import Decoder
 
     # With the usual beams, one badly read word loses the rest of a passage.
