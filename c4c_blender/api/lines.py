@@ -13,6 +13,7 @@ from ..engine.cartoon.planning.dubbing import language_of
 from ..engine.cartoon.reading.files import read_cartoon
 from ..engine.problems import InputError, Problem, refuse
 from ..engine.speech.hearing import hear
+from ..engine.speech.recordings import damage_of
 from ..engine.speech.timing import levels_text
 from ..engine.speech.voices.casting import Speaker, cast_voices
 from ..engine.speech.voices.catalogue import ENGLISH, family_of, language_in
@@ -45,7 +46,10 @@ def with_recording(scene: Scene, line: LineRecipe, file: Path | None) -> Changed
     """In place of any sound that it had."""
     line = replace(line.with_take(_NO_SOUND), strip="", recording=str(file or ""))
     _require_something(line)
-    return listened(scene, line, *required_samples(file))[::2] if file else (line, ())
+    if file is None:
+        return line, ()
+    line, _, doubts = listened(scene, line, *required_samples(file))
+    return line, (*damage_of(file), *doubts)
 
 
 def with_words(scene: Scene, line: LineRecipe, text: str, shelf: Shelf) -> Changed:

@@ -1,6 +1,8 @@
 """The Lip Sync button."""
 
+import sys
 import wave
+from pathlib import Path
 
 import bpy
 import numpy as np
@@ -11,16 +13,14 @@ from made_rigs import build, plain_biped
 from sidebar import baked, choose, contents, listed, rows, skeleton, sounds, widgets, write_tone
 from speaking import MAN, downloaded
 
+from c4c_blender.engine.problems import InputError
 from c4c_blender.engine.speech.voices.delivery import Delivery
 from c4c_blender.scene import compat
 from c4c_blender.scene.sound_files import has_sound, read_samples
 from c4c_blender.scene.sound_strips import heard_of
 from c4c_blender.ui import state
 
-pytestmark = [
-    pytest.mark.every_version,
-    pytest.mark.skipif(not has_sound(), reason="this build of Blender has no sound"),
-]
+pytestmark = pytest.mark.skipif(not has_sound(), reason="this build of Blender has no sound")
 WORDS = "Bob made a big mop. Who are you?"
 
 
@@ -99,6 +99,7 @@ def line():
     return state.selected(bpy.context).recipe
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize("left", ["frame_offset_start", "animation_offset_start"])
 def test_what_is_listened_to_is_what_blender_plays(speech, tmp_path, left):
     scene, strip = bpy.context.scene, add_strip(speech)
@@ -116,6 +117,7 @@ def test_what_is_listened_to_is_what_blender_plays(speech, tmp_path, left):
     assert np.corrcoef(played, heard)[0, 1] > 0.99
 
 
+@pytest.mark.every_version
 def test_a_users_rig_keeps_its_place_and_its_own_animation(ops, speech):
     armature = their_rig("A", "I", "U", "E", "O", "Blink")
     armature.location, armature.rotation_euler.z = (2, 1, 0), 0.7
@@ -171,6 +173,7 @@ def test_our_moves_play_on_whichever_is_selected(ops, speech, tmp_path):
     assert poses(armature, frames, is_of_the_face) == pytest.approx(face, abs=1e-5)
 
 
+@pytest.mark.every_version
 def test_pressed_again_it_follows_the_strip_and_can_be_undone(ops, speech):
     armature, strip = their_rig("mouthOpen"), add_strip(speech)
     name = armature.name
@@ -216,6 +219,9 @@ def test_becoming_an_actor_and_back_keeps_the_lips(ops, speech):
         widgets().row = [title.startswith(row) for title in rows()].index(True)
         ops.remove_move()
     assert keys_over(armature, range(10, 80)) == pytest.approx(lips, abs=1e-5)
+    widgets().fewest_keys = True
+    assert (line().keys, state.notices) == ("fewest", [])
+    assert keys_over(armature, range(10, 80)) == pytest.approx(lips, abs=0.05)
 
 
 def test_new_words_are_aligned_to_a_packed_sound(ops, speech, tmp_path):
@@ -242,6 +248,19 @@ def test_it_takes_the_active_strip_or_the_one_that_is_named(ops, speech):
     assert listed() == [("Lips: one", 10, False), ("Lips: two", 200, False)]
 
 
+def test_a_blender_with_no_aud_module_decodes_the_same_sound(speech, tmp_path, monkeypatch):
+    add_strip(speech, frame=1)
+    bpy.ops.sound.mixdown(filepath=str(flac := tmp_path / "a.flac"), container="FLAC", codec="FLAC")
+    (samples, rate), before = read_samples(flac), (contents(), len(bpy.data.sounds))
+    monkeypatch.setitem(sys.modules, "aud", None)
+    mixed, same = read_samples(flac)
+    assert (same, len(mixed)) == (rate, pytest.approx(len(samples), abs=rate / 100))
+    assert np.abs(mixed[: 3 * int(rate)] - samples[: 3 * int(rate)]).max() < 0.01
+    with pytest.raises(InputError, match="holds no sound"):
+        read_samples(Path(__file__))
+    assert (contents(), len(bpy.data.sounds)) == before
+
+
 def lose_the_file(strip):
     strip.sound.filepath += ".gone"
 
@@ -256,6 +275,7 @@ def retime(strip):
         bpy.ops.sequencer.retiming_segment_speed_set(speed=150)
 
 
+@pytest.mark.every_version
 @pytest.mark.parametrize(
     ("spoil", "keys", "words"),
     [

@@ -144,14 +144,14 @@ def test_a_recording_is_aligned_to_the_words_that_it_has_now(ops, preferences, f
 
 def test_the_panel_lists_a_languages_voices_and_downloads_one(ops, hub):
     words = sidebar()
-    for wanted in ("john-medium public domain", "ryan-high CC-BY-NC-SA", "Download (64 MB)"):
+    for wanted in ("john public domain", "ryan-high CC-BY-NC-SA", "Download (64 MB)"):
         assert wanted in words
     assert ops.download_voice(voice="john") == {"FINISHED"}
     assert "On this computer" in sidebar()
     with pytest.raises(RuntimeError, match="answered 404"):
         ops.download_voice(voice=WOMAN)
     bpy.context.window_manager.c4c_voices.language = "de"
-    assert ("thorsten-medium CC0" in sidebar(), "john" in sidebar()) == (True, False)
+    assert ("thorsten CC0" in sidebar(), "john" in sidebar()) == (True, False)
     bpy.context.window_manager.c4c_voices.language = "en"
 
 

@@ -91,6 +91,7 @@ class Speaking(Operator):
     _timer: Timer | None = None
     _failures: dict[str, InputError] | None = None
     _scene = ""
+    _is_new = True
 
     @contextmanager
     def shelf(self, context: Context) -> Iterator[Shelf]:
@@ -113,16 +114,17 @@ class Speaking(Operator):
 
     def execute(self, context: Context) -> Result:  # type: ignore[override]
         try:
-            result = super().execute(context)
+            return super().execute(context)
         except _Wanted as wanted:
-            self._download, self._scene = start(usual_shelf(), str(wanted)), context.scene.name
-        else:
-            self.cancel(context)
-            state.voices.clear()
-            return result
-        if self._timer is None:
-            self._timer = context.window_manager.event_timer_add(_TICK, window=context.window)
+            key = str(wanted)
+        finally:
+            state.voices.clear()  # a script's call may have downloaded one
+            self._end_waiting(context)
+        self._download, self._scene = start(usual_shelf(), key), context.scene.name
+        self._timer = context.window_manager.event_timer_add(_TICK, window=context.window)
+        if self._is_new:
             context.window_manager.modal_handler_add(self)
+        self._is_new = False
         return RUNNING
 
     def modal(self, context: Context, event: Event) -> Result:  # type: ignore[override]
@@ -163,6 +165,9 @@ class Speaking(Operator):
         if self._download in running:
             running.remove(self._download)
             self._download.stopped.set()
+        self._end_waiting(context)
+
+    def _end_waiting(self, context: Context) -> None:
         if self._timer is not None:
             context.window_manager.event_timer_remove(self._timer)
             self._timer = None

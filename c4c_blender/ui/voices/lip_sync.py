@@ -29,7 +29,6 @@ class C4C_OT_lip_sync(Operator):
         "Move the character's lips to a sound strip of the Video Sequencer.\n"
         "Press it again after moving or trimming the strip"
     )
-    bl_property = "text"
 
     strip: argument(  # type: ignore[valid-type]
         StringProperty,

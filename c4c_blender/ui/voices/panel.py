@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from ...engine.speech.voices.catalogue import Listed
 
 _OFFLINE = "Turn on Allow Online Access, under System in the Preferences"
-_TERMS = {True: "may be sold", False: "may not be sold", None: "read its terms"}
 _listed: list[Listed] = []  # a list asks for its rows one by one
 
 
@@ -93,7 +92,7 @@ class C4C_PT_voices(Panel):
 def _draw_voice(layout: UILayout, context: Context, voice: Listed) -> None:
     facts = [voice.key, voice.sex, f"{voice.speakers} speakers" * (voice.speakers > 1)]
     paragraph(layout, context, ", ".join(filter(None, facts)))
-    terms = f"; a film with it {_TERMS[voice.free]}" * (voice.free is not None)
+    terms = ", not for films that are sold" * (voice.free is False)
     hint(layout, context, f"Licence: {licence_of(voice)}{terms}")
     if voice.file:
         paragraph(layout, context, "On this computer", "CHECKMARK")
@@ -109,8 +108,8 @@ class C4C_UL_voices(List):
 
     @staticmethod
     def draw_row(layout: UILayout, index: int) -> None:
-        voice, row = _listed[index], layout.split(factor=0.62)
-        name = voice.key.removeprefix(f"{voice.language}-")
+        voice, row = _listed[index], layout.split(factor=0.48)
+        name = voice.key.removeprefix(f"{voice.language}-").removesuffix("-medium")
         row.label(text=name, icon="CHECKMARK" if voice.file else "BLANK1", translate=False)
         row.label(text=voice.licence or "?" * bool(voice.path), translate=False)
 
