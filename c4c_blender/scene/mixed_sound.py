@@ -21,7 +21,9 @@ def mixed_down(path: Path) -> tuple[Floats, float] | None:
     scene.render.fps = _FPS
     try:
         strip = compat.strips_of(scene.sequence_editor_create()).new_sound("sound", str(path), 1, 1)
-        scene.frame_end = min(compat.frames_of(strip)[1] - 1, (MAX_CARTOON_SECONDS + 1) * _FPS)
+        if (frames := compat.frames_of(strip)[1] - 1) <= 1:  # a file that it cannot read
+            return None
+        scene.frame_end = min(frames, (MAX_CARTOON_SECONDS + 1) * _FPS)
         with (
             TemporaryDirectory(prefix="c4c-") as folder,
             bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]),

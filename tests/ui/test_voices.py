@@ -36,9 +36,11 @@ def preferences(folder, ops, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def hub(tmp_path, monkeypatch):
+def hub(folder, tmp_path, monkeypatch):
     """A model hub of our own that has one voice, and a Blender that may go online."""
-    folder_of(tmp_path / "hub/rhasspy/piper-voices/resolve/main" / published()[MAN].path, MAN)
+    served = tmp_path / "hub/rhasspy/piper-voices/resolve/main" / published()[MAN].path
+    served.parent.mkdir(parents=True)
+    served.symlink_to(folder)
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "hub")
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
