@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +14,17 @@ from ..playback.motion import Motion
 from ..problems import Problem, warning
 from ..suggest import quote
 from .clip import Curve
-from .lips import BROWS, FROWNING, LIPS, MANNER_OF_LOOKS, OPENINGS, SPEAKING, UNSHAPED
+from .lips import (
+    BROWS,
+    FROWNING,
+    LIPS,
+    MANNER_OF_LOOKS,
+    OPENINGS,
+    SPEAKING,
+    UNSHAPED,
+    WHOLE,
+    betweenness,
+)
 from .looks import BROUGHT, GLANCES, STAND_INS
 from .rotations import about
 
@@ -25,9 +35,10 @@ if TYPE_CHECKING:
 _GAZES = {"gaze:left": (0, 1), "gaze:right": (0, -1), "gaze:up": (1, 1), "gaze:down": (1, -1)}
 _GIVEN = ("blink", "mouth", *SIGNS, *(f"look:{look}" for look in LOOKS[1:]))
 FLOWS = {"flow:1": 0.35, "flow:2": 0.55}  # the tears that it takes for each drop to run
-_SPOKEN = (SPEAKING, BROWS, UNSHAPED, *LIPS)
+_SPOKEN = (SPEAKING, WHOLE, BROWS, UNSHAPED, *LIPS)
 SIGNALS = (*_GIVEN, *_GAZES, "tongue", *FLOWS, *_SPOKEN)  # what can drive a face
 _FURTHEST_GLANCE = (1.4, 1.0)
+_NEARLY_WHOLE = 0.88
 _TEAR_SECONDS = 0.7
 
 
@@ -54,6 +65,18 @@ class Control:
     gaze: Floats | None = None  # (2, components), added for each unit of gaze x and y
     lips: Floats | None = None  # (MANNERS, LIPS, components): its values in speech
     lift: Floats | None = None  # (components), added as the brows are lifted
+    # (2, components), added by `betweenness`: a straight way between shapes cuts through the face.
+    bulge: Floats | None = None
+    # A parent whose scale is controlled too. `lips` and `bulge` already have that scale in them,
+    # since a mix of locations times a mix of scales would not lie between the shapes.
+    under: str = ""
+
+    def mapped(self, change: Callable[[Floats], Floats]) -> Control:
+        """With each table of values changed, but for the gaze's."""
+        lips, lift, bulge = (
+            None if it is None else change(it) for it in (self.lips, self.lift, self.bulge)
+        )
+        return replace(self, poses=change(self.poses), lips=lips, lift=lift, bulge=bulge)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,8 +138,9 @@ def face_curves(face: Face, motion: Motion) -> list[Curve]:
     known = LOOKS[: max((len(each.poses) for each in face.controls), default=len(LOOKS))]
     _add(signals, {look: shown[look] for look in shown if look not in known}, STAND_INS)
     looks = _look_weights(signals, known)
+    scales = {each.bone: each for each in face.controls if each.prop == "scale"}
     bones = [
-        Curve("bone", each.bone, each.prop, _control_values(each, looks, signals, gaze))
+        Curve("bone", each.bone, each.prop, _control_values(each, looks, signals, gaze, scales))
         for each in face.controls
         if each.signal in signals
     ]
@@ -190,11 +214,15 @@ def _look_weights(signals: Mapping[str, Floats], known: tuple[str, ...]) -> Floa
 
 
 def _control_values(
-    control: Control, looks: Floats, signals: Mapping[str, Floats], gaze: Floats
+    control: Control,
+    looks: Floats,
+    signals: Mapping[str, Floats],
+    gaze: Floats,
+    scales: Mapping[str, Control],
 ) -> Floats:
     amount = signals[control.signal]
     if SPEAKING in signals and (control.lips is not None or control.signal == "mouth"):
-        values = _spoken_values(control, looks, amount, _lips(signals))
+        values = _spoken_values(control, looks, amount, _lips(signals), scales.get(control.under))
     else:
         values = _looked_up(control, looks, amount)
     if control.lift is not None and BROWS in signals:
@@ -218,7 +246,11 @@ def _looked_up(control: Control, looks: Floats, amount: Floats) -> Floats:
     return values
 
 
-def _spoken_values(control: Control, looks: Floats, amount: Floats, lips: Floats) -> Floats:
+def _spoken_values(
+    control: Control, looks: Floats, amount: Floats, lips: Floats, parent: Control | None = None
+) -> Floats:
+    if control.signal == WHOLE:  # half out of the skin, it would only speckle
+        lips = (lips > _NEARLY_WHOLE) * 1.0
     left = 1.0 - lips.sum(axis=1, keepdims=True)
     if control.lips is None:
         # A face from before the shapes only opens. To shut, it takes a look that rests shut.
@@ -229,10 +261,13 @@ def _spoken_values(control: Control, looks: Floats, amount: Floats, lips: Floats
         looks = looks + lips[:, :1] * (shut - looks)
         return _looked_up(control, looks, amount * left[:, 0] + lips @ OPENINGS)
     values: Floats = left * _looked_up(control, looks, amount)
+    values = values * _looked_up(parent, looks, amount) if parent else values
     manners = looks @ MANNER_OF_LOOKS[: looks.shape[1]]
     for manner in np.flatnonzero(manners.any(axis=0)):
         values = values + manners[:, manner, None] * (lips @ control.lips[manner])
-    return values
+    if control.bulge is not None:
+        values = values + betweenness(lips) @ control.bulge
+    return values / _spoken_values(parent, looks, amount, lips) if parent else values
 
 
 def _shape_curves(shapes: list[ShapeKey], signals: Mapping[str, Floats]) -> Iterator[Curve]:

@@ -35,6 +35,8 @@ class Lips(NamedTuple):
     side: float = 0.0  # how far both corners are drawn to the left, in half widths
     wave: float = 0.0  # the height of a wobble along it
     grit: float = 0.0  # the share of the opening that clenched teeth fill
+    bite: float = 0.0  # the upper teeth grow to fill the rest of it at 1, and are gone at -1
+    hollow: float = 0.0  # how far the tongue sinks out of sight
 
 
 @dataclass(frozen=True)

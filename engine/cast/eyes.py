@@ -31,6 +31,7 @@ _LIDS = {1.0: "upper", -1.0: "lower"}
 SIDES = ((".L", 1.0), (".R", -1.0))
 _BLINK_STEPS = np.linspace(0.0, 1.0, 3)
 _IRIS_IN_A_BLINK = (2.0, 2.0, 0.65)  # at its largest: under shut lids it must fit any gaze
+_BROW_LIFT = 0.45  # on a stressed word, in half heights of the eye
 _GAZE_REACH = (0.32, 0.28)  # as shares of the eye's half width and half height
 _IRIS_AT = np.array([-0.15, 0.03])  # toward the nose, or eyes on a round head would stare apart
 # Where each lash leaves the lid and the way that it ends up pointing, in radians, and its length.
@@ -231,7 +232,8 @@ def _controls(eyes: Eyes, poses: list[Eye], side: str, sign: float) -> Iterator[
         lift = (1.0 - np.cos(apart))[..., None] * eyes.radius * (0.0, -1.0, 0.0)
         yield Control(f"face.arch.{name}{side}", "location", "blink", lift)
     brows = [_brow_turn(eyes, eye, sign) for eye in poses]
-    yield Control(f"face.brow{side}", turn, "blink", np.array(brows))
+    lift = _raise(_BROW_LIFT * step) - _raise(0.0)
+    yield Control(f"face.brow{side}", turn, "blink", np.array(brows), lift=lift[0])
     wide, tall = eyes.size * _GAZE_REACH / eyes.radius / 2
     gaze = np.array([[0.0, 0.0, 0.0, wide], [0.0, -tall, 0.0, 0.0]])
     # As the eye shuts, the pupil rolls to where the shutters cover it.

@@ -12,7 +12,7 @@ from .colours import INK, to_hex
 from .design import Character, Mark, Paint
 from .eyes import eye_bones, eye_controls, eye_pieces
 from .mesh import Piece, grid_triangles, join_pieces, make_mesh, mirrored
-from .mouth import draw_mouth, jaw_control, on_surface
+from .mouth import beak_controls, draw_mouth, on_surface
 from .signs import MARK_LIFT, draw_signs, on_skin
 
 FACE_PAINTS = {
@@ -42,7 +42,7 @@ class DrawnFace:
 def draw_face(character: Character) -> DrawnFace:
     eyes = character.eyes
     bones, plain = eye_bones(eyes), [_drawn_on_head(character)]
-    controls = [*eye_controls(eyes), *[jaw_control()] * ("jaw" in character.joints)]
+    controls = [*eye_controls(eyes), *beak_controls() * ("jaw" in character.joints)]
     if character.mouth:
         mouth = draw_mouth(character.mouth, character.round_the_mouth, eyes.radius)
         bones += mouth.bones
@@ -59,7 +59,7 @@ def draw_face(character: Character) -> DrawnFace:
 def _rounded(control: Control) -> Control:
     """To a twentieth of a millimetre or so, which keeps the stored record short."""
     gaze = None if control.gaze is None else control.gaze.round(4)
-    return replace(control, poses=control.poses.round(4) + 0.0, gaze=gaze)
+    return replace(control.mapped(lambda table: table.round(4) + 0.0), gaze=gaze)
 
 
 def _drawn_on_head(character: Character) -> Piece:

@@ -13,7 +13,13 @@ _PINNED = 1e4
 
 
 def fit_shapes(
-    rest: Floats, weights: Floats, shapes: Floats, normals: Floats, slack: float
+    rest: Floats,
+    weights: Floats,
+    shapes: Floats,
+    normals: Floats,
+    slack: float,
+    sliding: float = _SLIDING,
+    flattest: float = _FLATTEST,
 ) -> tuple[Floats, Floats]:
     """For each shape, the bones' moves and their parent's scale, which is about the origin.
 
@@ -27,16 +33,16 @@ def fit_shapes(
     wanted, flat = shapes - rest * (0.0, 0.0, 1.0), effects.reshape(-1, 3 * bones + 2)
     lifts = np.ascontiguousarray((normals.transpose(1, 0, 2) @ effects).transpose(1, 2, 0))
     heights = (wanted * normals).sum(axis=2)
-    system = np.tile(_SLIDING * flat.T @ flat, (len(shapes), 1, 1))
-    known = _SLIDING * wanted.reshape(len(shapes), -1) @ flat
+    system = np.tile(sliding * flat.T @ flat, (len(shapes), 1, 1))
+    known = sliding * wanted.reshape(len(shapes), -1) @ flat
     costs = np.ones_like(heights)
     for _ in range(_PASSES):
         costed = lifts * costs[:, None]
         right = known[..., None] + costed @ heights[..., None]
         found = np.linalg.solve(system + costed @ lifts.transpose(0, 2, 1), right)[..., 0]
         costs[heights - (found[:, None] @ lifts)[:, 0] > slack] *= _STERNER
-        too_flat = found[:, -1] < _FLATTEST
+        too_flat = found[:, -1] < flattest
         system[too_flat, -1, -1] += _PINNED
-        known[too_flat, -1] += _PINNED * _FLATTEST
+        known[too_flat, -1] += _PINNED * flattest
     scales = np.column_stack([found[:, -2:], np.ones(len(shapes))])
     return found[:, :-2].reshape(len(shapes), bones, 3), scales

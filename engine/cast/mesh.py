@@ -43,6 +43,17 @@ def make_mesh(points: Floats, triangles: Ints, paint: str, normals: Floats | Non
     return Mesh(points, unit(normals), triangles, np.full(len(triangles), paint, dtype=object))
 
 
+def flat_drawing(x: Floats, z: Floats, layer: int, paint: str) -> Mesh:
+    """A drawing whose points are (x, its layer, z), facing the viewer."""
+    x, z = np.broadcast_arrays(x, z)
+    points = np.stack([x.ravel(), np.full(x.size, float(layer)), z.ravel()], axis=1)
+    triangles = grid_triangles(x.shape[0], x.shape[1])
+    a, b, c = points[triangles].transpose(1, 0, 2)
+    areas = np.cross(b - a, c - a)[:, 1]
+    triangles = np.where(areas[:, None] > 0, triangles[:, ::-1], triangles)[np.abs(areas) > 1e-9]
+    return make_mesh(points, triangles, paint, np.tile((0.0, -1.0, 0.0), (x.size, 1)))
+
+
 def grid_triangles(rows: int, columns: int, closed: bool = False) -> Ints:
     """Triangles over points listed row by row; they face you if columns run right and rows up."""
     index = np.arange(rows * columns).reshape(rows, columns)

@@ -7,18 +7,22 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from ..arrays import Floats
 from ..body.face import Control
+from ..body.lips import FURTHEST_APART, LIPS, MANNERS, OPENINGS, SPEAKING
 from ..body.skeleton import Bone
 from .bones import JAW, rest_matrix
 from .design import Mouth
 from .expressions import EXPRESSIONS, Lips
 from .fitting import fit_shapes
-from .mesh import Mesh, Piece, grid_triangles, join_meshes, make_mesh, paint_region
+from .lip_marks import Skin, lip_marks
+from .mesh import Mesh, Piece, grid_triangles, join_meshes, join_pieces, make_mesh, paint_region
 from .solids import Ball, Field, cast_rays, gradient, unit
+from .speech_shapes import BEAK_SCALES, spoken_shapes
 
 _PARENT, _WAVE = "face.mouth", "face.wave"
 _ROWS = ("lip.upper", "teeth.upper", "throat", "tongue", "teeth.lower", "lip.lower")
@@ -30,7 +34,11 @@ _STEPS = np.linspace(0.0, 1.0, 3)
 _LINE_OF_HEAD, _WIDEST_LINE = 0.018, 0.007  # half the width of the lips' ink
 _INSIDE_LIFT, _LAYER = 0.0014, 0.0016
 _TEETH = 0.24  # their share of the opening
+_TONGUE_DOWN = np.array([0.0, 0.6, 0.31, 0.0])
+_SPOKEN_SLIDING = 3.0  # a shape of speech is read by its outline, which must not give way
 _WAVE_SHARE, _RIPPLES = 0.25, 2.5
+_HALFWAY_LIFT = 0.05  # of its height: other pairs of shapes cut deeper than those that are fitted
+_SPOKEN_FLATTEST = 0.32
 _JAW_DEGREES = 34.0
 
 
@@ -51,43 +59,85 @@ class _Layout:
     nudge: Floats  # (N, 3) metres sideways, up and off the skin: what gives lines their width
 
 
+# The right corner and the left, then the middle of each row from the upper lip down.
+_LANDMARKS = _Layout(
+    np.array([-1.0, 1.0, *[0.0] * len(_ROWS)]),
+    np.eye(len(_ROWS))[[0, 0, *range(len(_ROWS))]],
+    np.full(2 + len(_ROWS), 0.5),
+    np.zeros((2 + len(_ROWS), 3)),
+)
+
+
 def draw_mouth(mouth: Mouth, head: Field, head_radius: float) -> DrawnMouth:
-    flat, layout = _drawing(mouth, min(_LINE_OF_HEAD * head_radius, _WIDEST_LINE))
-    shapes = [
+    line = min(_LINE_OF_HEAD * head_radius, _WIDEST_LINE)
+    flat, layout = _drawing(mouth, line)
+    looks = [
         Lips(*(np.array(look.quiet) * (1 - step) + np.array(look.loud) * step))
         for look in EXPRESSIONS
         for step in _STEPS
     ]
-    wrapped, normals = _wrap(mouth, head, layout, shapes)
+    spoken = spoken_shapes(mouth)
+    halfway = (np.mean([spoken[it].lips for it in pair], axis=0) for pair in FURTHEST_APART)
+    shapes = [*looks, *(shape.lips for shape in spoken), *map(Lips._make, halfway)]
+    count = len(looks)
+    drawn = np.stack([_shaped(mouth, layout, lips) for lips in shapes])
+    skin = _skin_under(mouth, head, drawn[:count])
+    landmarks = np.stack([_shaped(mouth, _LANDMARKS, lips) for lips in shapes[count:]])
+    # The flat triangles of a tall mouth, or of clenched teeth, cut further across the curve.
+    extra = _INSIDE_LIFT * (np.array([lips.grit for lips in shapes]) + 0.25) * mouth.size[1] / 0.1
+    extra[count:] = np.maximum(extra[count:], _sags(skin, landmarks[:, 2:]))
+    extra[-2:] += _HALFWAY_LIFT * mouth.size[1]
+    points, normals = skin(drawn)
+    wrapped = points + normals * (layout.nudge[:, 2:] + extra[:, None, None])
     rest, weights = wrapped[0], _weights(layout)
     middle = rest.mean(axis=0) * (0.0, 1.0, 1.0)
     waves = _waves(mouth, layout, shapes, normals)
     targets = wrapped - middle - weights[_WAVE][:, None] * waves[:, None]
     fitted = np.stack([weights[bone] for bone in _FITTED], axis=1)
-    moves, scales = fit_shapes(rest - middle, fitted, targets, normals, _INSIDE_LIFT / 4)
-    moves = np.concatenate([moves, waves[:, None]], axis=1) / scales[:, None]
-    table, children = (len(EXPRESSIONS), len(_STEPS), 3), (*_FITTED, _WAVE)
+    fit = partial(fit_shapes, rest - middle, fitted, slack=_INSIDE_LIFT / 4)
+    of_looks = fit(targets[:count], normals[:count])
+    of_speech = fit(
+        targets[count:], normals[count:], sliding=_SPOKEN_SLIDING, flattest=_SPOKEN_FLATTEST
+    )
+    moves, scales = map(np.concatenate, zip(of_looks, of_speech, strict=True))
+    moves = np.concatenate([moves, waves[:, None]], axis=1)
+    moves[:count] /= scales[:count, None]
+    tops = extra[count:-2, None] + _INSIDE_LIFT + _LAYER * np.array([1.2, 0.0])
+    marks = lip_marks(mouth, spoken, landmarks[:-2, [0, 1, 2, -1]], tops, skin, line)
+    (bones, pieces, controls), children = zip(*marks, strict=True), (*_FITTED, _WAVE)
     return DrawnMouth(
         (
             Bone(_PARENT, "head", rest_matrix(middle), 0.05),
             *(Bone(name, _PARENT, rest_matrix(middle), 0.03) for name in children),
+            *bones,
         ),
-        Piece(Mesh(rest, normals[0], flat.triangles, flat.paints), weights),
+        join_pieces([Piece(Mesh(rest, normals[0], flat.triangles, flat.paints), weights), *pieces]),
         (
-            Control(_PARENT, "scale", "mouth", scales.reshape(table)),
-            *(
-                Control(bone, "location", "mouth", moves[:, index].reshape(table))
-                for index, bone in enumerate(children)
-            ),
+            _control(_PARENT, "scale", scales),
+            *(_control(bone, "location", moves[:, index]) for index, bone in enumerate(children)),
+            *controls,
         ),
     )
 
 
-def jaw_control() -> Control:
-    """What opens a beak."""
-    half = np.radians(_JAW_DEGREES) / 2 * np.array([(look.jaw, 1.0) for look in EXPRESSIONS])
-    poses = np.stack([np.cos(half), np.sin(half), 0 * half, 0 * half], axis=-1)
-    return Control(JAW, "rotation_quaternion", "mouth", poses)
+def _control(bone: str, prop: str, rows: Floats) -> Control:
+    looks, spoken, halfway = np.split(rows, [len(EXPRESSIONS) * len(_STEPS), -2])
+    bulge = halfway - spoken[np.array(FURTHEST_APART)].mean(axis=1)
+    poses = looks.reshape(len(EXPRESSIONS), len(_STEPS), 3)
+    lips, under = spoken.reshape(len(MANNERS), len(LIPS), 3), _PARENT * (bone != _PARENT)
+    return Control(bone, prop, "mouth", poses, lips=lips, bulge=bulge, under=under)
+
+
+def beak_controls() -> tuple[Control, Control]:
+    def turns(openings: Floats) -> Floats:
+        half = np.radians(_JAW_DEGREES) / 2 * openings
+        return np.stack([np.cos(half), np.sin(half), 0 * half, 0 * half], axis=-1)
+
+    poses, each = turns(np.array([(look.jaw, 1.0) for look in EXPRESSIONS])), (len(MANNERS), 1, 1)
+    return (
+        Control(JAW, "rotation_quaternion", "mouth", poses, lips=np.tile(turns(OPENINGS), each)),
+        Control(JAW, "scale", SPEAKING, np.ones((1, 1, 3)), lips=np.tile(BEAK_SCALES, each)),
+    )
 
 
 def on_surface(head: Field, centre: Floats, toward: Floats, x: Floats, z: Floats) -> Floats:
@@ -185,32 +235,39 @@ def _waves(mouth: Mouth, layout: _Layout, shapes: Sequence[Lips], normals: Float
     return upward
 
 
-def _wrap(
-    mouth: Mouth, head: Field, layout: _Layout, shapes: Sequence[Lips]
-) -> tuple[Floats, Floats]:
-    """The drawing's points on the head in each shape, and the skin's normals under them."""
-    flat = np.stack([_shaped(mouth, layout, lips) for lips in shapes], axis=1)
-    # One grid of rays serves every shape, which is many times faster than a ray for each point.
-    low, high, cells = flat.min(axis=(1, 2)), flat.max(axis=(1, 2)), 40
+def _skin_under(mouth: Mouth, head: Field, drawn: Floats) -> Skin:
+    """One grid of rays serves every shape, which is many times faster than a ray for each point."""
+    low, high, cells = drawn.min(axis=(0, 1)), drawn.max(axis=(0, 1)), 40
     x, z = np.meshgrid(*np.linspace(low, high, cells + 1).T, indexing="ij")
     points = on_surface(head, mouth.centre, np.array([0.0, mouth.up]), x.ravel(), z.ravel())
     grid = np.hstack([points, gradient(head, points)])
-    cell, share = np.divmod((flat.T - low) / (high - low) * (cells - 1e-6), 1.0)
-    first = (cell @ (cells + 1, 1)).astype(int)
-    u, v = share[..., :1], share[..., 1:]
-    near, far = (grid[at] * (1 - v) + grid[at + 1] * v for at in (first, first + cells + 1))
-    found = (near * (1 - u) + far * u).transpose(1, 0, 2)
-    normals = unit(found[..., 3:])
-    # The flat triangles of a tall mouth, or of clenched teeth, cut further across the curve.
-    extra = _INSIDE_LIFT * (np.array([lips.grit for lips in shapes]) + 0.25) * mouth.size[1] / 0.1
-    return found[..., :3] + normals * (layout.nudge[:, 2:] + extra[:, None, None]), normals
+
+    def skin(flat: Floats) -> tuple[Floats, Floats]:
+        place = (flat - low) / (high - low) * (cells - 1e-6)
+        cell = np.clip(np.floor(place), 0, cells - 1)
+        first, share = (cell @ (cells + 1, 1)).astype(int), place - cell
+        u, v = share[..., :1], share[..., 1:]
+        near, far = (grid[at] * (1 - v) + grid[at + 1] * v for at in (first, first + cells + 1))
+        found = near * (1 - u) + far * u
+        return found[..., :3], unit(found[..., 3:])
+
+    return skin
+
+
+def _sags(skin: Skin, rows: Floats) -> Floats:
+    """For each shape, how far the skin rises over the straight way from one row to the next."""
+    ends, (between, normals) = skin(rows)[0], skin((rows[:, 1:] + rows[:, :-1]) / 2)
+    return np.asarray(((between - (ends[:, 1:] + ends[:, :-1]) / 2) * normals).sum(2).max(axis=1))
 
 
 def _shaped(mouth: Mouth, layout: _Layout, lips: Lips) -> Floats:
     across, full = layout.across, _fullness(layout.across)
     teeth = _TEETH if mouth.teeth == "row" else 0.25
+    teeth += lips.bite * (0.98 - teeth if lips.bite > 0 else teeth - 0.005)
+    inside = np.linspace(teeth, 1.0, _LAST - 1)
+    inside += lips.hollow * (1.0 - teeth) * _TONGUE_DOWN
     # Shut lips and hidden teeth keep a hair's height, so that no triangle is empty.
-    rows = np.append(0.0, np.linspace(teeth, 1.0, _LAST - 1)) * (0.995 - 0.98 * lips.grit)
+    rows = np.append(0.0, inside) * (0.995 - 0.98 * lips.grit)
     down = layout.rows @ np.append(rows, 1.0)
     middle = lips.top + (min(lips.bottom, lips.top - 0.01) - lips.top) * down
     middle = middle + lips.wave * (2 * layout.crest - 1)
@@ -224,4 +281,4 @@ def _shaped(mouth: Mouth, layout: _Layout, lips: Lips) -> Floats:
     )
     x = (across * mouth.size[0] + layout.nudge[:, 0]) * lips.width
     z = height * mouth.size[1] + cleft + layout.nudge[:, 1]
-    return np.stack([x + lips.side * mouth.size[0] * (1 - full), z])
+    return np.stack([x + lips.side * mouth.size[0] * (1 - full), z], axis=1)

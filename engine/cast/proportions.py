@@ -38,7 +38,7 @@ def proportioned(model: Model, build: float, stature: float, height: float | Non
         size = height / model.height
         model = _warped(model, {bone.name: size * np.eye(3) for bone in model.skeleton.bones})
         controls = (
-            replace(it, poses=it.poses * size) if it.prop == "location" else it
+            it.mapped(lambda table: table * size) if it.prop == "location" else it
             for it in model.face.controls
         )
         model = replace(model, face=Face(tuple(controls)), outline=model.outline * size)

@@ -16,7 +16,7 @@ from ..body.skeleton import Bone
 from .bones import JAW, rest_matrix
 from .design import Character, Eyes
 from .eyes import eye_axes, from_left_eye, with_sockets
-from .mesh import Mesh, Piece, grid_triangles, join_meshes, make_mesh, mirrored
+from .mesh import Mesh, Piece, flat_drawing, grid_triangles, join_meshes, make_mesh, mirrored
 from .mouth import on_surface
 from .solids import cast_rays, gradient, rotation, unit
 
@@ -66,17 +66,6 @@ def _on_the_right(sign: Sign) -> Sign:
         for it in sign.controls
     )
     return Sign(tuple(bones), mirrored(sign.piece), tuple(controls), sign.outlined)
-
-
-def _flat(x: Floats, z: Floats, layer: int, paint: str) -> Mesh:
-    """A drawing whose points are (x, its layer, z), facing the viewer."""
-    x, z = np.broadcast_arrays(x, z)
-    points = np.stack([x.ravel(), np.full(x.size, float(layer)), z.ravel()], axis=1)
-    triangles = grid_triangles(x.shape[0], x.shape[1])
-    a, b, c = points[triangles].transpose(1, 0, 2)
-    areas = np.cross(b - a, c - a)[:, 1]
-    triangles = np.where(areas[:, None] > 0, triangles[:, ::-1], triangles)[np.abs(areas) > 1e-9]
-    return make_mesh(points, triangles, paint, np.tile((0.0, -1.0, 0.0), (x.size, 1)))
 
 
 def _oval(
@@ -135,8 +124,8 @@ def _near_eye(
 
 def _blush(character: Character) -> Sign:
     hatches = (_stroke((x - 0.1, -0.24), (x + 0.1, 0.24), 0.04) for x in (-0.48, -0.16, 0.16, 0.48))
-    cheek = _flat(*_oval((0.0, 0.0), (0.92, 0.46), 32, rings=2), 0, "flush")
-    flat = join_meshes([cheek, *(_flat(x, z, 1, "flush lines") for x, z in hatches)])
+    cheek = flat_drawing(*_oval((0.0, 0.0), (0.92, 0.46), 32, rings=2), 0, "flush")
+    flat = join_meshes([cheek, *(flat_drawing(x, z, 1, "flush lines") for x, z in hatches)])
     stages, normals = _near_eye(character, flat, (0.72, -1.42), _AMOUNTS[1:] ** 0.5, _BLUSH)
     depth = _HIDDEN * character.eyes.radius
     return _growing("face.blush.L", "head", "blush", flat, stages, normals, depth)
@@ -148,9 +137,9 @@ def _pool(character: Character) -> Sign:
     x, z = _oval((0.0, 0.0), (0.64, 0.22), 28, rings=2)
     x[1], z[1] = 0.92 * x[2], 0.76 * z[2]
     z += 0.1 * x**2
-    edge = _flat(x[1:], z[1:], 0, "water edge")
-    shine = _flat(*_oval((-0.2, 0.06), (0.2, 0.055), 12), 1, "tear")
-    flat = join_meshes([_flat(x[:2], z[:2], 0, "water"), edge, shine])
+    edge = flat_drawing(x[1:], z[1:], 0, "water edge")
+    shine = flat_drawing(*_oval((-0.2, 0.06), (0.2, 0.055), 12), 1, "tear")
+    flat = join_meshes([flat_drawing(x[:2], z[:2], 0, "water"), edge, shine])
     sizes = np.minimum(_AMOUNTS[1:] / 0.5, 1.0)[:, None, None] ** 0.5
     x, z = np.moveaxis(((0.06, -1.15) + sizes * flat.points[:, ::2]) * eyes.size, -1, 0)
     rays = from_left_eye(eyes, x, z)
@@ -171,7 +160,7 @@ def _stream(character: Character) -> Sign:
     eyes, along = character.eyes, np.sin(np.linspace(0.0, np.pi / 2, 22))[:, None]
     half = (0.33 + 0.07 * along + 0.025 * np.sin(15 * along)) * np.sqrt(1.0 - along**14)
     columns = np.array([-1.0, -0.8, 0.0, 0.8, 1.0])
-    flat = _flat(columns * half, -along, 0, "water")
+    flat = flat_drawing(columns * half, -along, 0, "water")
     flat.paints[(np.abs(columns)[flat.triangles % len(columns)] == 1.0).any(axis=1)] = "water edge"
     high = np.repeat(np.clip(1.0 - along / 0.45, 0.0, 1.0), len(columns))
     # Stretched up to a shut eye, it would cut across the head's curve.
@@ -253,8 +242,10 @@ def _tongue_outline(grow: float) -> tuple[Floats, Floats]:
 
 def _tongue(character: Character) -> Sign:
     layers = (_tongue_outline(0.065), "ink"), (_tongue_outline(0.0), "tongue")
-    groove = _flat(*_stroke((0.0, -0.04), (0.0, -0.44), 0.025), 2, "mouth")
-    flat = join_meshes([*(_flat(*at, n, paint) for n, (at, paint) in enumerate(layers)), groove])
+    groove = flat_drawing(*_stroke((0.0, -0.04), (0.0, -0.44), 0.025), 2, "mouth")
+    flat = join_meshes(
+        [*(flat_drawing(*at, n, paint) for n, (at, paint) in enumerate(layers)), groove]
+    )
     sizes, radius = np.clip(_AMOUNTS[1:], 0.6, 1.0)[:, None, None], character.eyes.radius
     x, z = ((0.05, 0.0) + sizes * flat.points[:, ::2]).reshape(-1, 2).T
     if mouth := character.mouth:

@@ -10,12 +10,13 @@ from functools import lru_cache
 import numpy as np
 
 from ..body.face import SIGNALS, Control, Face
+from ..body.lips import LIPS, MANNERS
 from ..files.fields import Fields
 from ..files.json_text import load_json
 from ..language.channels import LOOKS
 from ..problems import InputError, refuse
 
-VERSION = 2
+VERSION = 3
 _FIRST_LOOKS = LOOKS[:7]  # all that version 1 had
 _COMPONENTS = {"location": 3, "scale": 3, "rotation_quaternion": 4}
 
@@ -28,24 +29,29 @@ class Stored:
 
 
 def to_text(stored: Stored) -> str:
-    face = [
-        {
-            "bone": control.bone,
-            "prop": control.prop,
-            "signal": control.signal,
-            "poses": control.poses.round(6).tolist(),
-            **({} if control.gaze is None else {"gaze": control.gaze.tolist()}),
-        }
-        for control in stored.face.controls
-    ]
+    face = [_control_data(control) for control in stored.face.controls]
     data = {
         "v": VERSION,
         "character": stored.character,
         "colours": {**stored.colours},
         "looks": LOOKS[: max((len(each.poses) for each in stored.face.controls), default=1)],
+        "manners": MANNERS,
         "face": face,
     }
-    return json.dumps(data, separators=(",", ":"))
+    return json.dumps(data, separators=(",", ":")).replace("[0.0,0.0,0.0]", "[0,0,0]")
+
+
+def _control_data(control: Control) -> dict[str, object]:
+    tables = {name: getattr(control, name) for name in ("poses", "gaze", "lips", "lift", "bulge")}
+    numbers = {name: it.round(6).tolist() for name, it in tables.items() if it is not None}
+    under = {"under": control.under} if control.under else {}
+    return {
+        "bone": control.bone,
+        "prop": control.prop,
+        "signal": control.signal,
+        **under,
+        **numbers,
+    }
 
 
 @lru_cache(maxsize=32)
@@ -56,6 +62,8 @@ def from_text(text: str) -> Stored:
         colours = data.needed("colours")
         slots = {slot: colours.needed_text(slot) for slot, _ in colours.items()}
         looks = _looks(data)
+        if data.raw("v") not in (1, 2) and data.raw("manners") != list(MANNERS):
+            raise data.wrong(("manners",), "the manners of speaking, in their order")
         face = Face(tuple(_control(each, looks) for each in data.needed("face").children()))
         return Stored(data.needed_text("character"), slots, face)
     except InputError as error:
@@ -85,5 +93,13 @@ def _control(control: Fields, looks: int | None) -> Control:
         tables = control.children("poses", least=1)
         steps = len(tables[0].children(least=1))
         poses = control.numbers("poses", (1 if len(tables) == 1 else looks, steps, width))
-    gaze = control.numbers("gaze", (2, width)) if control.name("gaze") else None
-    return Control(control.needed_text("bone"), prop, signal, poses, gaze)
+    sizes = {"gaze": (2,), "lips": (len(MANNERS), len(LIPS)), "lift": (), "bulge": (2,)}
+    given_too = {it: control.numbers(it, (*sizes[it], width)) for it in sizes if control.name(it)}
+    return Control(
+        control.needed_text("bone"),
+        prop,
+        signal,
+        poses,
+        under=control.text("under") or "",
+        **given_too,
+    )

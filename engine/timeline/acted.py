@@ -28,6 +28,7 @@ from . import expression
 from .arrangement import Arrangement, digest
 from .business.sheet import BusinessSheet
 from .cues import EASE_BACK, CueSheet, Spans
+from .emphasis import Emphasis
 from .entries import Entry, frame_at, frames_between, time_of
 from .expression import Partners
 from .footwork import plant_feet, stretches
@@ -51,6 +52,7 @@ class ActedArrangement(Arrangement):
         self._role, self._key, self._partners = role, key, partners
         self._mount, self._fps = mount, fps
         self._sheet = CueSheet(role, key)
+        self._emphasis = Emphasis(role, self._sheet.talking)
         self._stretches = list(stretches(role.course))
         self._texts: dict[int, str] = {}
         self._marks = [e.recipe for e in role.ends if isinstance(e.recipe, MarkRecipe)]
@@ -114,8 +116,8 @@ class ActedArrangement(Arrangement):
             if at < end and at + speech.seconds > start
         ]
         cues = [self._facts(cue) for cue in self._sheet.between(start, end)]
-        business = self._business.facts(start, end)
-        return digest(own, self._key, self._options(entry), states, lines, cues, *business)
+        besides = (*self._business.facts(start, end), *self._emphasis.facts(start, end))
+        return digest(own, self._key, self._options(entry), states, lines, cues, *besides)
 
     def motion(self, first: int, last: int) -> Motion:
         """All that the body does between these frames. It is exact away from their ends."""
@@ -136,6 +138,7 @@ class ActedArrangement(Arrangement):
         plant_feet(channels, times, stances, role, self._rig)
         expression.show_moods(channels, times, role)
         speak(channels, times, role, self._fps)
+        self._emphasis.play(channels, times)
         expression.blink(channels, times, self._key)
         seen = expression.sights(role, self._partners, times, stances)
         expression.watch(channels, times, role, stances[:, 2], seen)

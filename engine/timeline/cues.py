@@ -10,6 +10,7 @@ from itertools import takewhile
 
 import numpy as np
 
+from ..language.curves import smoothstep
 from ..language.library import usual_move
 from ..playback.mix import Cue, seconds_of
 from ..playback.traits import traits_of
@@ -23,6 +24,7 @@ _ABOVE_THE_WAIST = ("head", "face", "tail", "ears")
 _ALL_BUT_THE_LEGS = (*_ABOVE_THE_WAIST, "arms", "body", "whole")
 _SHORTEST_GAP = 0.02
 _SHORTEST_TALK = 0.6
+_BEFORE_A_BEAT, _AFTER_A_BEAT, _STEADY = 0.5, 0.55, 0.5  # seconds
 
 
 class Spans:
@@ -83,7 +85,8 @@ class CueSheet:
         self._layers: list[Cue] = []
         self._sort_acts()
         busy = Spans((act.cue.start, act.end) for act in role.acts)
-        self._layers += (cue for line in role.lines for cue in self._talk(*line, busy))
+        self.talking = [cue for line in role.lines for cue in self._talk(*line, busy)]
+        self._layers += self.talking
         self._filled = Spans((cue.start, _end(cue)) for cue in self._bases)
         self.longest_fade = max((cue.fade for cue in self._bases), default=0.0)
 
@@ -130,11 +133,17 @@ class CueSheet:
 
     def _talk(self, start: float, speech: Speech, busy: Spans) -> Iterator[Cue]:
         """Gestures for those parts of a line in which the body has nothing else to do."""
-        for first, last in busy.gaps(start, start + speech.seconds):
+        voice, spoken, end = speech.voice, start, start + speech.seconds
+        if beats := [it.beat for it in speech.diction.words if it.stress] if speech.diction else []:
+            # The hands are up in time for the first beat, and see the last one out.
+            early = max(_BEFORE_A_BEAT - min(beats), 0.0)
+            end += min(max(max(beats) + _AFTER_A_BEAT - speech.seconds, 0.0), EASE_BACK)
+            start, voice = start - early, _steadied(voice, early)
+        for first, last in busy.gaps(start, end):
             if last - first >= min(_SHORTEST_TALK, speech.seconds - _SHORTEST_GAP):
-                voice = speech.voice
                 rest = Voice(voice.levels[round((first - start) * voice.rate) :], voice.rate)
-                parts = upper_body(self._legs) if self._sitting(first) else _ALL_BUT_THE_LEGS
+                seated = self._sitting(first) or self._sitting(max(first, spoken))
+                parts = upper_body(self._legs) if seated else _ALL_BUT_THE_LEGS
                 cue = Cue(usual_move("talking"), first, last - first, parts=parts, fade=EASE_BACK)
                 yield replace(cue, voice=rest, mirror=is_hidden(cue, self._role))
 
@@ -149,6 +158,16 @@ class CueSheet:
         move = sitting.pose if sitting else usual_move("resting")
         skip = start * self._tempo % (seconds_of(Cue(move), self._legs) or 1.0)
         return Cue(move, start, end - start, speed=self._tempo, fade=EASE_BACK, skip=skip)
+
+
+def _steadied(voice: Voice, early: float) -> Voice:
+    """Its swell with no syllables, which would blur the beats, after `early` seconds of silence."""
+    window = np.hanning(round(_STEADY * voice.rate) | 1)
+    swell = np.convolve(np.append(voice.levels, 0.0), window / window.sum())[len(window) // 2 :]
+    moments = np.arange(len(swell)) / voice.rate
+    # It is nothing outside the line, where the move would open the mouth by it.
+    swell *= smoothstep(np.minimum(moments, len(voice.levels) / voice.rate - moments) / EASE_BACK)
+    return Voice(np.append(np.zeros(round(early * voice.rate)), swell), voice.rate)
 
 
 def _end(cue: Cue) -> float:

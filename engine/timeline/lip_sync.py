@@ -20,7 +20,7 @@ _CHANGE = 0.1  # seconds from one shape to the next
 _CRISPNESS = 1.6  # above 1, a change eases at both ends and most frames show one clear shape
 _TAKE_OVER = 0.15  # seconds in which a line takes the mouth from a move, and gives it back
 # Shapes that are read at a glance get a whole frame, however short. The last wins a shared one.
-_STRUCK = "FGA"
+_STRUCK = "HFGA"
 _OPEN, _WIDE = SHAPES.index("C"), SHAPES.index("D")
 
 

@@ -132,7 +132,8 @@ def test_a_record_keeps_the_face_exactly():
     for ours, theirs in zip(face.controls, read.face.controls, strict=True):
         assert (ours.bone, ours.prop, ours.signal) == (theirs.bone, theirs.prop, theirs.signal)
         assert np.array_equal(ours.poses, theirs.poses)
-        assert np.array_equal(ours.gaze, theirs.gaze)
+        for table in ("gaze", "lips", "lift", "bulge", "under"):
+            assert np.array_equal(getattr(ours, table), getattr(theirs, table))
 
 
 def test_a_version_1_record_is_read():
@@ -148,6 +149,16 @@ def test_a_version_2_record_is_read():
         from_text(text.replace('"smug", ', ""))
 
 
+def test_a_version_3_record_is_read():
+    text = (FIXTURES / "record-v3.json").read_text()
+    scale, lip, brow = from_text(text).face.controls
+    assert (lip.under, lip.lips.shape, lip.bulge.shape) == (scale.bone, (7, 8, 3), (2, 3))
+    assert brow.lift.tolist() == [0, -0.05, 0, 0]
+    for old, new in (('"smiling", ', ""), ('"bulge": [[0, -0.002, 0], ', '"bulge": [')):
+        with pytest.raises(InputError, match="damaged"):
+            from_text(text.replace(old, new))
+
+
 def test_an_old_record_keeps_its_face_when_it_is_stored_again():
     old = from_text((FIXTURES / "record-v1.json").read_text())
     (before,), (after,) = old.face.controls, from_text(to_text(old)).face.controls
@@ -157,7 +168,7 @@ def test_an_old_record_keeps_its_face_when_it_is_stored_again():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"v": 1', '"v": 3', "version 3, which is newer"),
+        ('"v": 1', '"v": 4', "version 4, which is newer"),
         ('"v": 1', '"v": 2', "damaged"),
         ('"v": 1', '"v": "1"', "damaged"),
         ('"location"', '"hide"', "damaged"),
