@@ -37,23 +37,27 @@ class DrawnFace:
     controls: tuple[Control, ...]
     plain: tuple[Piece, ...]
     outlined: tuple[Piece, ...] = ()  # these join the body's mesh, and so get its ink
+    marks: tuple[Piece, ...] = ()  # of speech; they are too few to make the body coarser for
 
 
 def draw_face(character: Character) -> DrawnFace:
     eyes = character.eyes
     bones, plain = eye_bones(eyes), [_drawn_on_head(character)]
     controls = [*eye_controls(eyes), *beak_controls() * ("jaw" in character.joints)]
+    marks: tuple[Piece, ...] = ()
     if character.mouth:
         mouth = draw_mouth(character.mouth, character.round_the_mouth, eyes.radius)
         bones += mouth.bones
         controls += mouth.controls
         plain.append(mouth.piece)
+        marks = mouth.marks
     outlined: list[Piece] = []
     for sign in draw_signs(character):
         bones += sign.bones
         controls += sign.controls
         (outlined if sign.outlined else plain).append(sign.piece)
-    return DrawnFace(tuple(bones), tuple(map(_rounded, controls)), tuple(plain), tuple(outlined))
+    rounded = tuple(map(_rounded, controls))
+    return DrawnFace(tuple(bones), rounded, tuple(plain), tuple(outlined), marks)
 
 
 def _rounded(control: Control) -> Control:

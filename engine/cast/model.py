@@ -72,7 +72,7 @@ def build_model(character: Character) -> Model:
             share = max(aim * share * max(1 - over / theirs, 0.0) ** 0.55, _COARSEST)
             for part in coarser:
                 built[part] = _solid(part, character, by_name, share), built[part][1]
-    body, details = list(face.outlined), list(face.plain)
+    body, details = list(face.outlined), [*face.plain, *face.marks]
     for part, (solid, drawn) in built.items():
         (body if part.outline else details).extend(solid)
         details += drawn

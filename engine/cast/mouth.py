@@ -20,7 +20,7 @@ from .design import Mouth
 from .expressions import EXPRESSIONS, Lips
 from .fitting import fit_shapes
 from .lip_marks import Skin, lip_marks
-from .mesh import Mesh, Piece, grid_triangles, join_meshes, join_pieces, make_mesh, paint_region
+from .mesh import Mesh, Piece, grid_triangles, join_meshes, make_mesh, paint_region
 from .solids import Ball, Field, cast_rays, gradient, unit
 from .speech_shapes import BEAK_SCALES, spoken_shapes
 
@@ -47,6 +47,7 @@ class DrawnMouth:
     bones: tuple[Bone, ...]
     piece: Piece
     controls: tuple[Control, ...]
+    marks: tuple[Piece, ...]
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,12 +112,13 @@ def draw_mouth(mouth: Mouth, head: Field, head_radius: float) -> DrawnMouth:
             *(Bone(name, _PARENT, rest_matrix(middle), 0.03) for name in children),
             *bones,
         ),
-        join_pieces([Piece(Mesh(rest, normals[0], flat.triangles, flat.paints), weights), *pieces]),
+        Piece(Mesh(rest, normals[0], flat.triangles, flat.paints), weights),
         (
             _control(_PARENT, "scale", scales),
             *(_control(bone, "location", moves[:, index]) for index, bone in enumerate(children)),
             *controls,
         ),
+        pieces,
     )
 
 

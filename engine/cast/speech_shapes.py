@@ -64,7 +64,7 @@ def spoken_shapes(mouth: Mouth) -> list[Shape]:
 def _in_manner(shape: Shape, manner: _Manner, mouth: Mouth) -> Shape:
     lips, free = shape.lips, 1.0 - 0.75 * shape.rounded
     # A muzzle's mouth runs back along its sides, and comes to the front to make a ring.
-    narrower = min(_USUAL_ASPECT * mouth.size[1] / mouth.size[0], 1.0) ** (0.8 * shape.rounded)
+    narrower = min(_USUAL_ASPECT * mouth.size[1] / mouth.size[0], 1.0) ** (0.5 * shape.rounded)
     # A smile's upper lip is flat and a frown's lower one, so the middle goes against the corners.
     sag = -0.18 * manner.corners * free
     lips = lips._replace(

@@ -136,7 +136,7 @@ class CueSheet:
         voice, spoken, end = speech.voice, start, start + speech.seconds
         if beats := [it.beat for it in speech.diction.words if it.stress] if speech.diction else []:
             # The hands are up in time for the first beat, and see the last one out.
-            early = max(_BEFORE_A_BEAT - min(beats), 0.0)
+            early = max(min(_BEFORE_A_BEAT - min(beats), start - self._role.added[0][0]), 0.0)
             end += min(max(max(beats) + _AFTER_A_BEAT - speech.seconds, 0.0), EASE_BACK)
             start, voice = start - early, _steadied(voice, early)
         for first, last in busy.gaps(start, end):

@@ -16,7 +16,7 @@ from ..body.lips import BROWS
 from ..language.curves import smoothstep
 from ..playback.mix import Cue
 from ..playback.motion import Channels, value_of
-from .cues import Spans
+from .cues import EASE_BACK, Spans
 from .recipes import LineRecipe
 from .role import Role
 
@@ -33,6 +33,7 @@ _OPENING = {"twist:arm": -22.0, "roll:arm": 10.0, "twist:forearm": -18.0, "pitch
 _NOD_DEGREES, _TILT_DEGREES, _EAR_DEGREES = 6.5, 4.0, 12.0
 _BOTH_HANDS, _LIFTS_BROWS = 0.9, 0.55  # the least stress for each
 _HANDS_APART = 0.5  # seconds: any closer, and an arm would only shake
+_FIRST_MOMENT = 0.12  # seconds
 _ASKS = re.compile(r"[^\w\s]*\s?[?？؟]")
 
 
@@ -41,12 +42,14 @@ class Beat:
     time: float
     stress: float
     chance: float  # from 0 to 1: the same at each bake, and unlike its neighbours'
+    over: float  # when its line ends
 
 
 @dataclass(frozen=True)
 class Question:
     start: float  # of its last word
     end: float
+    over: float
 
 
 class Emphasis:
@@ -58,12 +61,13 @@ class Emphasis:
         for start, line in role.added:
             if isinstance(line, LineRecipe) and not line.unseen and line.speech.diction:
                 words, seed = line.speech.diction.words, zlib.crc32(line.text.encode()) / 2**32
+                over = start + line.speech.seconds
                 self._beats += (
-                    Beat(start + word.beat, word.stress, (seed + 0.618034 * count) % 1.0)
+                    Beat(start + word.beat, word.stress, (seed + 0.618034 * count) % 1.0, over)
                     for count, word in enumerate(it for it in words if it.stress > 0)
                 )
                 self._questions += (
-                    Question(start + word.start, start + word.end)
+                    Question(start + word.start, start + word.end, over)
                     for word in words
                     if word.last and _ASKS.match(line.text, word.last)
                 )
@@ -75,7 +79,9 @@ class Emphasis:
         """What it depends on besides the lines' dictions, the moves and the props."""
         asked = (it.end for it in self._questions if it.start < last and it.end > first)
         chances = (self._beats[index].chance for index in self._near(first, last))
-        return [round(each, 6) for each in (*asked, *chances)]
+        facts = [*asked, *chances]
+        facts += [max(self._role.added[0][0], first - _LONGEST)] if facts else []
+        return [round(each, 6) for each in facts]
 
     def play(self, channels: Channels, times: Floats) -> None:
         added: Channels = defaultdict(lambda: np.zeros(len(times)))
@@ -83,16 +89,21 @@ class Emphasis:
             beat = self._beats[index]
             rows = slice(*np.searchsorted(times, [beat.time - _LONGEST, beat.time + _LONGEST]))
             for name, values in (*self._head(beat, times[rows]), *self._hands(index, times[rows])):
-                added[name][rows] += values
+                added[name][rows] += values * self._within(beat.over, times[rows])
         for each in self._questions:
             rows = slice(*np.searchsorted(times, [each.start - _LONGEST, each.end + _LONGEST]))
             if rows.start < rows.stop:
-                # It is over soon after the line, as a timeline may end there.
                 stroke = (each.start - 0.12, 0), (each.start + 0.1, 1), (each.end + 0.15, 1)
                 raised = _along((*stroke, (each.end + 0.45, 0.0)), times[rows])
+                raised *= self._within(each.over, times[rows])
                 added[BROWS][rows] = np.maximum(added[BROWS][rows], raised)
                 added["roll:head"][rows] += _TILT_DEGREES * raised
         channels.update({name: value_of(channels, name) + it for name, it in added.items()})
+
+    def _within(self, over: float, times: Floats) -> Floats:
+        """A timeline has no keys before its first entry, and may end just after a line."""
+        begun = smoothstep((times - self._role.added[0][0]) / _FIRST_MOMENT)
+        return begun * smoothstep((over + EASE_BACK - times) / EASE_BACK)
 
     def _near(self, first: float, last: float) -> range:
         return range(*np.searchsorted(self._times, [first - _LONGEST, last + _LONGEST]))

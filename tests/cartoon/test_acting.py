@@ -85,7 +85,7 @@ def test_a_sitter_stays_seated_through_talk_and_gestures_and_rises_to_walk():
 
 
 def test_a_move_plays_over_a_walk_and_the_mouth_talks_through_both():
-    played = play("Cast: Ada, Bo\nAda: (waves while walking to Bo) Hello hello hello hello hello")
+    played = play("Cast: Ada, Bo\nAda: (waves while walking to Bo) Papa papa papa papa papa")
     wave, walk = sorted(played.roles["ada"].acts, key=lambda act: act.essential)
     motion = played.motion("ada")
     both = during(motion.times, [(walk.cue.start + 0.3, min(wave.end, walk.end) - 0.3)])

@@ -121,7 +121,10 @@ def test_cry_cries():
 @pytest.mark.parametrize("name", character_names())
 def test_a_face_is_light_and_never_scales_a_bone_to_nothing(name):
     face = draw_face(load_character(name))
-    assert sum(len(piece.mesh.triangles) for piece in (*face.plain, *face.outlined)) <= 4600
+    assert (
+        sum(len(piece.mesh.triangles) for piece in (*face.plain, *face.outlined, *face.marks))
+        <= 4600
+    )
     assert min(it.poses.min() for it in face.controls if it.prop == "scale") > 0.1
 
 
