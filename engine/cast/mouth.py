@@ -35,10 +35,10 @@ _LINE_OF_HEAD, _WIDEST_LINE = 0.018, 0.007  # half the width of the lips' ink
 _INSIDE_LIFT, _LAYER = 0.0014, 0.0016
 _TEETH = 0.24  # their share of the opening
 _TONGUE_DOWN = np.array([0.0, 0.6, 0.31, 0.0])
-_SPOKEN_SLIDING = 3.0  # a shape of speech is read by its outline, which must not give way
+_SPOKEN_SLIDING = 1.0  # a shape of speech is read by its outline, which must not give way
 _WAVE_SHARE, _RIPPLES = 0.25, 2.5
 _HALFWAY_LIFT = 0.05  # of its height: other pairs of shapes cut deeper than those that are fitted
-_SPOKEN_FLATTEST = 0.32
+_SPOKEN_FLATTEST = 0.25
 _JAW_DEGREES = 34.0
 
 

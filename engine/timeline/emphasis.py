@@ -127,12 +127,12 @@ class Emphasis:
         cue = next((it for it in now if _share(it, np.array(beat.time)) > 0.5), None)
         if cue is None or role.build.legs >= 4 or self._is_crowded(index):
             return
-        size = _share(cue, times) * (0.4 + 0.6 * beat.stress) * (0.85 + 0.3 * beat.chance)
+        size = _share(cue, times) * (0.5 + 0.5 * beat.stress) * (0.85 + 0.3 * beat.chance)
         chop, offer = (size * _along(it, times - beat.time) for it in (_HAND, _OFFER))
         opens = 5 * beat.chance % 1.0 < 0.4
         for side, share in self._sides(beat):
             for name, degrees in _CHOP.items():
-                yield name + side, share * degrees * (0.7 if opens else 1.0) * chop
+                yield name + side, share * degrees * (0.8 if opens else 1.0) * chop
             for name, degrees in _OPENING.items() if opens else ():
                 way = 1.0 if name.startswith("pitch") else outward_of(side)
                 yield name + side, share * degrees * way * offer

@@ -130,6 +130,7 @@ def assert_its_jaw_drops(armature, name):
     rig = read_rig(armature)[0]
     assert speaks_with(rig) == f"the jaw bone `{name}`"
     bone, (*_, head) = armature.pose.bones[name], rig.bone_map.parts["head"]
+    head = bone.parent.name if bone.parent.name in rig.bone_map.parts["head"] else head
     ahead = np.array(bone.bone.head_local) + rig.to_rest[:3, :3] @ (0, -rig.height, 0)
     drops = {}
     for shape, frame in each_shape_in_turn(armature).items():
@@ -153,7 +154,7 @@ def test_a_jaw_drops_whatever_its_axes(seed):
 
 @pytest.mark.parametrize(
     ("file", "jaw"),
-    [("dog", "Chin"), ("eagle", "mouth_lower"), ("shark", "mouth_base"), ("snake", "mouth")],
+    [("dog", "Chin"), ("eagle", "mouth_lower"), ("shark", "mouth_base"), ("snake", "mouth_extension")],
 )
 def test_the_jaws_of_other_peoples_animals_drop(shared, file, jaw):
     assert_its_jaw_drops(load_rig_file(shared / "rigs" / f"m2m_{file}.glb"), jaw)
