@@ -41,6 +41,7 @@ gallery: venv
 	PYTHONPATH=. $(PY) tools/gallery.py
 	PYTHONPATH=. $(PY) tools/cast_pictures.py
 	PYTHONPATH=. $(PY) tools/line_ups.py
+	PYTHONPATH=. $(PY) tools/mouth_chart.py
 	PYTHONPATH=. $(PY) tools/place_sheet.py
 	PYTHONPATH=. $(PY) tools/prop_sheet.py
 

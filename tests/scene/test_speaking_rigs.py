@@ -154,7 +154,12 @@ def test_a_jaw_drops_whatever_its_axes(seed):
 
 @pytest.mark.parametrize(
     ("file", "jaw"),
-    [("dog", "Chin"), ("eagle", "mouth_lower"), ("shark", "mouth_base"), ("snake", "mouth_extension")],
+    [
+        ("dog", "Chin"),
+        ("eagle", "mouth_lower"),
+        ("shark", "mouth_base"),
+        ("snake", "mouth_extension"),
+    ],
 )
 def test_the_jaws_of_other_peoples_animals_drop(shared, file, jaw):
     assert_its_jaw_drops(load_rig_file(shared / "rigs" / f"m2m_{file}.glb"), jaw)
