@@ -6,6 +6,7 @@ import sys
 import tomllib
 import zipfile
 from configparser import ConfigParser
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -41,8 +42,13 @@ def test_it_is_valid_and_is_only_for_its_own_system(package, validate):
 
 
 @pytest.mark.every_version
-def test_it_speaks_and_aligns_with_its_own_wheels(package, in_clean_blender, tmp_path):
-    report, _ = in_clean_blender("speak", package, C4C_VOICES=folder_of(tmp_path, MAN))
+def test_it_speaks_and_aligns_with_its_own_wheels(package, in_clean_blender, run, tmp_path):
+    first = tmp_path / "first"
+    if version("bpy").startswith("4.2."):  # the module takes any numpy, but Blender ships this one
+        pip = sys.executable, "-m", "pip", "install", "--no-compile", "--target", first
+        run(*pip, "numpy==1.24.3", cwd=tmp_path)
+    voices = folder_of(tmp_path / "voices", MAN)
+    report, _ = in_clean_blender("speak", package, C4C_VOICES=voices, PYTHONPATH=first)
     assert report["warnings"] == {}
     assert all(".local" in Path(file).parts for file in report["files"])
     spoken, aligned = (line["diction"] for line in report["lines"])
@@ -59,7 +65,7 @@ def test_each_system_has_the_libraries_that_pip_would_install(checkout):
     assert len(pins.sections()) == 7
     for section in pins.sections():
         wheels = [parse_wheel_filename(name) for name in pins[section]]
-        versions = {canonicalize_name(name): version for name, version, _, _ in wheels}
+        versions = {canonicalize_name(name): number for name, number, _, _ in wheels}
         for name in ("piper-tts", "pocketsphinx", "praat-parselmouth"):
             assert versions[name] in wanted[name]
         assert "numpy" not in versions
