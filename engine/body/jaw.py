@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from ..arrays import Floats
 from .face import Jaw
 from .links import hosts
 from .matching.names import name_table, side_of, words_of
@@ -13,6 +14,7 @@ from .rig import Rig
 from .rotations import X, unit
 from .skeleton import Bone
 
+_AHEAD = 0.2  # of its skin's reach: the least that the skin's middle is in front of the joint
 _DEGREES, _ANIMALS_DEGREES = 16.0, 26.0  # a muzzle or a beak gapes further than a chin drops
 
 
@@ -27,11 +29,16 @@ def find_jaw(rig: Rig, driven: Collection[str] = ()) -> Jaw | None:
             continue
         family = [bone, *(bones[it] for it in bones if bone.name in hosts(it, bones, rig.bone_map))]
         points = np.concatenate([it.skin if skinned else it.tail[None] for it in family])
-        if len(points) and (to_body[:3, :3] @ (points.mean(axis=0) - bone.head))[1] < 0:
+        if len(points) and _is_hinged((points - bone.head) @ to_body[:3, :3].T):
             axis = unit(np.linalg.solve((to_body @ bone.rest)[:3, :3], X))
             degrees = _DEGREES if rig.is_humanlike else _ANIMALS_DEGREES
             return Jaw(bone.name, bone.rotation_mode, axis, float(np.radians(degrees)))
     return None
+
+
+def _is_hinged(skin: Floats) -> bool:
+    """A bone in the middle of a drawn mouth would only tip it."""
+    return bool(-skin[:, 1].mean() > _AHEAD * np.abs(skin).max())
 
 
 def _by_name(rig: Rig) -> Iterator[Bone]:

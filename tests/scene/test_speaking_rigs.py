@@ -15,6 +15,7 @@ from scenes import build as build_cartoon
 import c4c_blender
 from c4c_blender.engine.body.face import mute_warning, speaks_with
 from c4c_blender.engine.speech.diction import Word
+from c4c_blender.scene.cast.building import build_character
 from c4c_blender.scene.compat import fcurves
 from c4c_blender.scene.rigs.files import load_rig_file
 from c4c_blender.scene.rigs.reading import read_rig
@@ -163,6 +164,14 @@ def test_a_jaw_drops_whatever_its_axes(seed):
 )
 def test_the_jaws_of_other_peoples_animals_drop(shared, file, jaw):
     assert_its_jaw_drops(load_rig_file(shared / "rigs" / f"m2m_{file}.glb"), jaw)
+
+
+@pytest.mark.parametrize(("body", "found"), [("person", ""), ("dog", ""), ("bird", "face.jaw")])
+def test_a_mouth_that_is_drawn_on_the_head_is_no_jaw(tmp_path, body, found):
+    c4c_blender.bake(ours := build_character(body), "nod")
+    c4c_blender.export(ours, tmp_path / "a.glb")
+    rig = read_rig(load_rig_file(tmp_path / "a.glb"))[0]
+    assert speaks_with(rig) == (found and f"the jaw bone `{found}`")
 
 
 def test_rigifys_jaw_drops():

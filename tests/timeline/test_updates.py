@@ -230,7 +230,7 @@ def test_a_body_that_was_edited_is_not_thrown_away(tmp_path):
 
 def test_a_rig_file_that_has_changed_is_pointed_out(c4c, tmp_path):
     def codes():
-        return [each.code for each in build(tmp_path, "Cast: Bo (bo.glb)\nBo: Hi.").warnings]
+        return [each.code for each in build(tmp_path, "Cast: Bo (bo.glb)\n[Bo nods]").warnings]
 
     c4c("bake", "nod", "-o", tmp_path / "bo.glb")
     assert codes() == codes() == []
@@ -238,7 +238,7 @@ def test_a_rig_file_that_has_changed_is_pointed_out(c4c, tmp_path):
     assert codes() == codes() == ["rig-changed"]
     old = bpy.data.objects["Bo"]
     bpy.data.batch_remove([old, *old.children_recursive])
-    assert codes() == [] and entry(bpy.data.objects["Bo"], "Hi")
+    assert codes() == [] and entry(bpy.data.objects["Bo"], "Nod")
 
 
 def test_another_rate_warns_of_edited_keys(tmp_path):
