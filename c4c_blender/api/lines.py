@@ -19,7 +19,7 @@ from ..engine.speech.voices.casting import Speaker, cast_voices
 from ..engine.speech.voices.catalogue import ENGLISH, family_of, language_in
 from ..engine.speech.voices.delivery import Delivery, Manner
 from ..engine.speech.voices.shelf import Shelf
-from ..engine.speech.voices.takes import Take
+from ..engine.speech.voices.utterances import Utterance
 from ..engine.timeline.recipes import LineRecipe
 from ..scene.cast.record import character_of
 from ..scene.sound_files import required_samples
@@ -29,7 +29,7 @@ from ..timeline.stored import entries_of
 from .voices import spoken_line
 
 Changed = tuple[LineRecipe, tuple[Problem, ...]]  # with its warnings
-_NO_SOUND = Take("", 0.0, "")
+_NO_SOUND = Utterance("", 0.0, "")
 
 
 def listened(
@@ -44,7 +44,7 @@ def listened(
 
 def with_recording(scene: Scene, line: LineRecipe, file: Path | None) -> Changed:
     """In place of any sound that it had."""
-    line = replace(line.with_take(_NO_SOUND), strip="", recording=str(file or ""))
+    line = replace(line.with_utterance(_NO_SOUND), strip="", recording=str(file or ""))
     _require_something(line)
     if file is None:
         return line, ()

@@ -17,7 +17,12 @@ from ..engine.speech.recordings import damage_of
 from ..engine.speech.timing import levels_text
 from ..engine.speech.voices.delivery import Delivery
 from ..engine.speech.voices.shelf import Report, Shelf, quietly
-from ..engine.speech.voices.takes import Take, kept_take, new_take, require_piper
+from ..engine.speech.voices.utterances import (
+    Utterance,
+    kept_utterance,
+    new_utterance,
+    require_piper,
+)
 from ..engine.speech.voices.wording import sayable
 from ..engine.suggest import quote
 from ..engine.timeline.recipes import LineRecipe
@@ -37,13 +42,15 @@ def spoken_line(line: LineRecipe, delivery: Delivery, shelf: Shelf) -> LineRecip
     voice = shelf.fetch(delivery.voice)
     if not sayable(line.text, voice.language):
         raise refuse("no-words", f"{quote(line.text)} has no word to speak", "add one")
-    take = kept_take(line.text, delivery, voice) or new_take(line.text, delivery, voice)
-    return line.with_take(take)
+    utterance = kept_utterance(line.text, delivery, voice) or new_utterance(
+        line.text, delivery, voice
+    )
+    return line.with_utterance(utterance)
 
 
 def recorded_sound(cartoon: Cartoon, levelled: bool) -> tuple[Soundtrack, list[Problem]]:
     """It refuses any sound of the cartoon's that cannot be read."""
-    takes: dict[tuple[Path, str], Take] = {}
+    utterances: dict[tuple[Path, str], Utterance] = {}
     problems: list[Problem] = []
     named = {
         (file, it.text if isinstance(it, Say) else None): it
@@ -56,8 +63,10 @@ def recorded_sound(cartoon: Cartoon, levelled: bool) -> tuple[Soundtrack, list[P
                 heard = hear(*found, words, language_of(cartoon) or cartoon.language)
                 speech, notes = heard.speech, [*notes, *heard.problems]
                 volume = levelling(measure(*found)) if levelled else 1.0
-                take = Take(str(file), speech.seconds, levels_text(speech), speech.diction, volume)
-                takes[file, words] = take
+                utterance = Utterance(
+                    str(file), speech.seconds, levels_text(speech), speech.diction, volume
+                )
+                utterances[file, words] = utterance
         except InputError as error:
             notes = list(error.problems)
         problems += [replace(it, where=block.where, source=cartoon.source) for it in notes]
@@ -65,8 +74,8 @@ def recorded_sound(cartoon: Cartoon, levelled: bool) -> tuple[Soundtrack, list[P
         raise InputError(each for each in problems if each.severity == "error")
     if (named or levelled) and not has_sound():
         says = "this build of Blender has no sound, so the scene is silent"
-        if len(takes) < sum(words is not None for _, words in named):
+        if len(utterances) < sum(words is not None for _, words in named):
             says += ", and lines whose recordings are not plain WAV are timed from their text"
         fix = "use Blender itself, or the bpy package from 4.3 on"
         problems.append(warning("no-sound", says, fix, source=cartoon.source))
-    return Soundtrack(takes), problems
+    return Soundtrack(utterances), problems

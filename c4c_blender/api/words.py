@@ -59,7 +59,7 @@ def stage_words(scene: Scene, cast: Mapping[str, Performer] | None = None) -> li
     if tuple(kept) != timeline.reworded:
         store_timeline(scene, replace(timeline, reworded=tuple(kept)))
     spoken = (each for each in worded.values() if not each.is_large)
-    lines = ((at, line) for at, _, line in _lines(scene, cast) if line.recording and line.volume)
+    lines = ((at, line) for at, _, line in _lines(scene, cast) if line.recording)
     voices = [Playing(at, line.recording, line.volume, is_speech=True) for at, line in lines]
     return [
         *(_reworded_note(which, text, which in written) for which, text in reworded.items()),

@@ -16,7 +16,7 @@ from ..playback.schedule import measure
 from ..speech.diction import Diction
 from ..speech.timing import Speech, speech_from_levels, speech_from_text
 from ..speech.voices.delivery import Delivery
-from ..speech.voices.takes import Take
+from ..speech.voices.utterances import Utterance
 
 Keys = Literal["every", "fewest"]
 Point = tuple[float, float]
@@ -279,7 +279,7 @@ class LineRecipe(Recipe):
     recorded: float = 0.0  # its length
     levels: str = ""  # its loudness, kept here so that a re-bake needs no file
     diction: Diction | None = None  # of the recording
-    volume: float = 1.0  # 0 where the scene plays the sound already
+    volume: float = 1.0
     delivery: Delivery | None = None  # where a voice spoke the recording
     strip: str = ""  # a sound strip that the lips follow, in place of a recording
     language: str = ""  # of that strip, where it is not the scene's
@@ -296,9 +296,13 @@ class LineRecipe(Recipe):
             return speech_from_levels(self.levels, self.recorded, self.diction)
         return speech_from_text(self.text, self.seconds)
 
-    def with_take(self, take: Take) -> Self:
-        heard = replace(self, recording=take.file, recorded=take.seconds, levels=take.levels)
-        return replace(heard, diction=take.diction, volume=take.volume, delivery=take.delivery)
+    def with_utterance(self, utterance: Utterance) -> Self:
+        heard = replace(
+            self, recording=utterance.file, recorded=utterance.seconds, levels=utterance.levels
+        )
+        return replace(
+            heard, diction=utterance.diction, volume=utterance.volume, delivery=utterance.delivery
+        )
 
 
 @dataclass(frozen=True)

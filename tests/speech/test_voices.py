@@ -124,6 +124,7 @@ def test_a_line_that_cannot_be_spoken_is_a_caption_and_says_so(shelf, text, code
     [
         ("Language: de\nCast: Al (man)", "test:3:1: the voice de_DE-thorsten-medium is not on"),
         ("Language: de\nCast: Al (girl)", "the voice de_DE-kerstin-medium is not on .*go online"),
+        ("Language: es\nCast: Al (woman)", "the voice es_ES-sharvard-medium is not on"),
         ("Language: Klingon", "test:1:11: there is no voice for the language .*`c4c voices`"),
         ("Cast: Al (man, voice: jhon)", "test:1:16: there is no voice called .*; write john"),
         ("Cast: Al (man, voice: john#4)", "has no speaker"),

@@ -18,7 +18,7 @@ from ...problems import InputError, Problem, Where
 from ...speech.recordings import read_wav
 from ...speech.timing import levels_text, speech_from_samples
 from ...speech.voices.shelf import Shelf
-from ...speech.voices.takes import Take
+from ...speech.voices.utterances import Utterance
 from ...staging.framing import SIZES
 from ...timeline.course import Build
 from ...timeline.figure import standing_skin
@@ -71,7 +71,7 @@ def plan_with_stand_ins(cartoon: Cartoon, voices: Shelf | None = None) -> Plan:
         if file.stat().st_size <= MAX_SOUND_BYTES and (found := read_wav(file)) and len(found[0])
     }
     sound = Soundtrack({
-        (file, line.text): Take(str(file), heard[file].seconds, levels_text(heard[file]))
+        (file, line.text): Utterance(str(file), heard[file].seconds, levels_text(heard[file]))
         for file, line in lines
         if file in heard
     })  # fmt: skip

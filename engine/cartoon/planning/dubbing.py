@@ -12,7 +12,13 @@ from ...speech.voices.casting import Speaker, cast_voices
 from ...speech.voices.catalogue import ENGLISH, Listed, family_of, language_in, language_name
 from ...speech.voices.delivery import Delivery
 from ...speech.voices.shelf import Shelf
-from ...speech.voices.takes import Take, kept_take, new_take, require_piper, usual_pitch
+from ...speech.voices.utterances import (
+    Utterance,
+    kept_utterance,
+    new_utterance,
+    require_piper,
+    usual_pitch,
+)
 from ...speech.voices.wishes import Wish
 from ...speech.voices.wording import is_in_another_alphabet, sayable
 from ...suggest import quote
@@ -60,40 +66,42 @@ class _Dubbing:
             for key, each in speakers.items()
         }
 
-    def speak(self, wanted: dict[Request, Where]) -> dict[Request, Take | None]:
+    def speak(self, wanted: dict[Request, Where]) -> dict[Request, Utterance | None]:
         said = [it for it, where in wanted.items() if self._is_sayable(it.text, where)]
         deliveries = self._deliveries(said, wanted)
         self._note_licences(map(self._voice, deliveries.values()))
         # In a chorus, the others keep time with the first.
         firsts = {(wanted[it], it.text): it for it in reversed(said)}
         leaders = {it: firsts[wanted[it], it.text] for it in said}
-        takes = self._takes({it: deliveries[it] for it in said if leaders[it] == it}, wanted)
+        utterances = self._utterances(
+            {it: deliveries[it] for it in said if leaders[it] == it}, wanted
+        )
         following = {
-            it: replace(deliveries[it], seconds=round(takes[leader].seconds, 2))
+            it: replace(deliveries[it], seconds=round(utterances[leader].seconds, 2))
             for it, leader in leaders.items()
             if leader != it
         }
-        return {**dict.fromkeys(wanted), **takes, **self._takes(following, wanted)}
+        return {**dict.fromkeys(wanted), **utterances, **self._utterances(following, wanted)}
 
-    def _takes(
+    def _utterances(
         self, deliveries: dict[Request, Delivery], places: dict[Request, Where]
-    ) -> dict[Request, Take]:
-        kept = ((it, kept_take(it.text, to, self._voice(to))) for it, to in deliveries.items())
-        takes = {request: take for request, take in kept if take}
+    ) -> dict[Request, Utterance]:
+        kept = ((it, kept_utterance(it.text, to, self._voice(to))) for it, to in deliveries.items())
+        utterances = {request: utterance for request, utterance in kept if utterance}
         # One voice after another, as only a few stay loaded.
         new = sorted(
-            (it for it in deliveries if it not in takes), key=lambda it: deliveries[it].voice
+            (it for it in deliveries if it not in utterances), key=lambda it: deliveries[it].voice
         )
         for done, request in enumerate(new):
             self._shelf.report("Speaking", done, len(new))
             asked = request.text, deliveries[request], self._voice(deliveries[request])
             try:
-                takes[request] = kept_take(*asked) or new_take(*asked)
+                utterances[request] = kept_utterance(*asked) or new_utterance(*asked)
             except InputError as error:
                 raise _at(places[request], error) from None
         if new:
             self._shelf.report("Speaking", len(new), len(new))
-        return takes
+        return utterances
 
     def _voice(self, delivery: Delivery) -> Listed:
         return self._known[delivery.voice.partition("#")[0]]
@@ -108,10 +116,10 @@ class _Dubbing:
             says = f"there is no voice for the language {quote(self._cartoon.language)}"
             fix = "write a code such as `de`, from those that `c4c voices` lists"
             raise refuse("unknown-language", says, fix, self._cartoon.language_where)
-        local = [it for it in voices if it.language == self._language]
-        others = [it for it in voices if it.sex not in {each.sex for each in local}]
         order = list(self._known)
-        return self._sexed(sorted([*local, *others], key=lambda it: order.index(it.key)))
+        voices = self._sexed(sorted(voices, key=lambda it: order.index(it.key)))
+        local = [it for it in voices if it.language == self._language]
+        return [*local, *(it for it in voices if it.sex not in {each.sex for each in local})]
 
     def _sexed(self, voices: Iterable[Listed]) -> list[Listed]:
         """A voice of the user's own is told by its pitch."""
@@ -119,7 +127,8 @@ class _Dubbing:
             replace(it, sex="male" if usual_pitch(it, it.key) < _HIGHEST_MAN else "female")
             if it.file and not it.path
             else it
-            for it in voices
+            for voice in voices
+            for it in voice.each_speaker()
         ]
 
     def _named(self, wish: Wish) -> Wish:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...speech.voices.takes import Take
+from ...speech.voices.utterances import Utterance
 from ...staging.seats import seat_of
 from .. import model
 from ..model import SceneBlock
@@ -21,10 +21,12 @@ _OPS: dict[type, str] = {
 }
 
 
-def event_of(block: SceneBlock, start: float, end: float, take: Take | None = None) -> Event:
+def event_of(
+    block: SceneBlock, start: float, end: float, utterance: Utterance | None = None
+) -> Event:
     who = (block.who,) if isinstance(block, model.Acted) else getattr(block, "on", ())
     details = tuple((name, value) for name, value in _details(block).items() if value)
-    details += (("voice", take.delivery.voice),) if take and take.delivery else ()
+    details += (("voice", utterance.delivery.voice),) if utterance and utterance.delivery else ()
     op = _OPS.get(type(block), type(block).__name__.lower())
     op = block.kind if isinstance(block, model.Transition) else op
     op = block.action if isinstance(block, model.Handle) else op

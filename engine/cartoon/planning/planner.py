@@ -13,7 +13,7 @@ from ...playback.traits import traits_of
 from ...problems import InputError, refuse
 from ...speech.diction import word_times
 from ...speech.timing import speech_from_text
-from ...speech.voices.takes import Take
+from ...speech.voices.utterances import Utterance
 from ...timeline.course import Build
 from ...timeline.recipes import LineRecipe, Point3
 from ...timeline.role import Role
@@ -208,9 +208,9 @@ class _SceneRun:
                 (time, (_for(key, block),)) for key in self._everyone(block) if key not in block.but
             ]
         elif isinstance(block, model.Say):
-            take = self.sound.take(block, self.plan.roles.get(block.who))
-            start, end = self._say(block, take, time)
-            self.plan.events.append(event_of(block, start, end, take))
+            utterance = self.sound.utterance(block, self.plan.roles.get(block.who))
+            start, end = self._say(block, utterance, time)
+            self.plan.events.append(event_of(block, start, end, utterance))
             parts = [(start + share * (end - start), body) for share, body in block.during]
             end += _BETWEEN_LINES
         elif isinstance(block, Acted):
@@ -259,9 +259,11 @@ class _SceneRun:
         self.plan.events.append(event_of(block, time, end))
         return end
 
-    def _say(self, block: model.Say, take: Take | None, time: float) -> tuple[float, float]:
+    def _say(
+        self, block: model.Say, utterance: Utterance | None, time: float
+    ) -> tuple[float, float]:
         if block.who == NARRATOR:
-            return time, self._narrate(block, take, time)
+            return time, self._narrate(block, utterance, time)
         actor = self.actors[block.who]
         start = max(time, actor.speaks_until)
         for each in (it for at, body in block.during if not at for it in body):
@@ -269,7 +271,7 @@ class _SceneRun:
                 start = self.director.free_hands_for(each, start)
         line = LineRecipe(text=block.text, seconds=block.seconds)
         line = replace(line, unseen=block.unseen or not actor.role.here)
-        line = line.with_take(take) if take else line
+        line = line.with_utterance(utterance) if utterance else line
         end = actor.speaks_until = actor.role.add(start, line)
         if line.unseen:
             return start, end
@@ -289,12 +291,14 @@ class _SceneRun:
         self.speakers = [*(key for key in self.speakers if key != block.who), block.who]
         return start, end
 
-    def _narrate(self, block: model.Say, take: Take | None, time: float) -> float:
-        speech = take.speech if take else speech_from_text(block.text, block.seconds)
+    def _narrate(self, block: model.Say, utterance: Utterance | None, time: float) -> float:
+        speech = utterance.speech if utterance else speech_from_text(block.text, block.seconds)
         seconds = max(speech.seconds, block.seconds or 0.0)
-        timing = word_times(take.diction if take else None)
+        timing = word_times(utterance.diction if utterance else None)
         self.plan.staging += [Words(time, seconds, block.text, timing=timing)] if block.text else []
-        self.plan.staging += [Playing(time, take.file, take.volume, is_speech=True)] if take else []
+        self.plan.staging += (
+            [Playing(time, utterance.file, utterance.volume, is_speech=True)] if utterance else []
+        )
         return time + seconds
 
     def _listener(self, block: model.Say) -> tuple[str | None, bool]:

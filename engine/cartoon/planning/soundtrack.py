@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ...problems import Where
 from ...speech.voices.delivery import Manner, manner_of_look
-from ...speech.voices.takes import Take
+from ...speech.voices.utterances import Utterance
 from ...speech.voices.wishes import Wish
 from ...timeline.role import Role
 from .. import model
@@ -28,13 +28,15 @@ class Request:
 
 @dataclass
 class Soundtrack:
-    """A line that has no take is timed by its text."""
+    """A line that has no utterance is timed by its text."""
 
-    recorded: Mapping[tuple[Path, str], Take] = field(default_factory=dict)  # by file and words
-    spoken: dict[Request, Take | None] = field(default_factory=dict)
+    recorded: Mapping[tuple[Path, str], Utterance] = field(
+        default_factory=dict
+    )  # by file and words
+    spoken: dict[Request, Utterance | None] = field(default_factory=dict)
     wanted: dict[Request, Where] = field(default_factory=dict)  # by the planner, and not spoken
 
-    def take(self, line: model.Say, role: Role | None) -> Take | None:
+    def utterance(self, line: model.Say, role: Role | None) -> Utterance | None:
         if line.recording:
             return self.recorded.get((line.recording, line.text))
         request = Request(line.who, line.text, line.wish, _mood(line, role))

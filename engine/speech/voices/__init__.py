@@ -1,1 +1,1 @@
-"""Speaks lines with Piper: the voices, who gets which, and the takes that are kept."""
+"""Speaks lines with Piper: the voices, who gets which, and the utterances that are kept."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ class Listed:
     free: bool | None = None  # whether a film that uses it may be sold
     usual: bool = False  # it is cast without being asked for
     speakers: int = 1
+    cast: tuple[tuple[str, str], ...] = ()  # those of its speakers whose sex is known, with that
     path: str = ""  # its folder on the hub; the user's own voice has none
     size: int = 0
     md5: str = ""
@@ -32,6 +33,10 @@ class Listed:
     @property
     def family(self) -> str:
         return family_of(self.language)
+
+    def each_speaker(self) -> list[Listed]:
+        named = (replace(self, key=f"{self.key}#{name}", sex=sex) for name, sex in self.cast)
+        return [*named] or [self]
 
     @property
     def name(self) -> str:
@@ -56,6 +61,7 @@ def published() -> dict[str, Listed]:
             row["key"],
             row["key"].partition("-")[0],
             size=row["bytes"],
+            cast=tuple(row.get("cast", {}).items()),
             **{name: row[name] for name in plain if name in row},
         )
         for row in _pack()["voices"]

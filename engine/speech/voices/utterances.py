@@ -29,7 +29,7 @@ _METHOD = 1  # raise it when the same request would now give another sound or ot
 
 
 @dataclass(frozen=True)
-class Take:
+class Utterance:
     """The sound of one line: a recording, or a voice's."""
 
     file: str
@@ -44,7 +44,7 @@ class Take:
         return speech_from_levels(self.levels, self.seconds, self.diction)
 
 
-def takes_folder() -> Path:
+def utterances_folder() -> Path:
     return platformdirs.user_cache_path("c4c", appauthor=False) / "lines"
 
 
@@ -53,16 +53,18 @@ def require_piper() -> None:
         raise refuse("no-speech", "this copy of C4C has no voices", HOW_TO_GET_SPEECH)
 
 
-def kept_take(text: str, delivery: Delivery, voice: Listed) -> Take | None:
+def kept_utterance(text: str, delivery: Delivery, voice: Listed) -> Utterance | None:
     try:
-        take = read_record(Take, Fields(json.loads(_note(voice, text, delivery).read_bytes())))
+        utterance = read_record(
+            Utterance, Fields(json.loads(_note(voice, text, delivery).read_bytes()))
+        )
     except (OSError, ValueError, InputError):
         return None
-    file = takes_folder() / take.file
-    return replace(take, file=str(file)) if file.is_file() else None
+    file = utterances_folder() / utterance.file
+    return replace(utterance, file=str(file)) if file.is_file() else None
 
 
-def new_take(text: str, delivery: Delivery, voice: Listed) -> Take:
+def new_utterance(text: str, delivery: Delivery, voice: Listed) -> Utterance:
     """`voice` has its file, and the text something to say."""
     require_piper()
     from .synthesis import speak
@@ -80,10 +82,10 @@ def new_take(text: str, delivery: Delivery, voice: Listed) -> Take:
     words = "-".join(re.findall("[a-z0-9]+", text.lower())[:4])[:24]
     name = f"{words or 'line'}-{hashlib.sha256(sound.getvalue()).hexdigest()[:12]}.wav"
     heard = diction if spoken.phones else None
-    take = Take(name, speech.seconds, levels_text(speech), heard, delivery=delivery)
-    _keep(takes_folder() / name, sound.getvalue())
-    _keep(_note(voice, text, delivery), json.dumps(record_data(take)).encode())
-    return replace(take, file=str(takes_folder() / name))
+    utterance = Utterance(name, speech.seconds, levels_text(speech), heard, delivery=delivery)
+    _keep(utterances_folder() / name, sound.getvalue())
+    _keep(_note(voice, text, delivery), json.dumps(record_data(utterance)).encode())
+    return replace(utterance, file=str(utterances_folder() / name))
 
 
 def usual_pitch(voice: Listed, key: str) -> float:
@@ -104,7 +106,7 @@ def _note(voice: Listed, *request: object) -> Path:
     assert voice.file is not None
     version = voice.md5 or (voice.file.stat().st_size, voice.file.stat().st_mtime_ns)
     digest = hashlib.sha256(repr((_METHOD, version, request)).encode()).hexdigest()
-    return takes_folder() / f"{digest[:24]}.json"
+    return utterances_folder() / f"{digest[:24]}.json"
 
 
 def _keep(file: Path, data: bytes) -> None:
