@@ -70,13 +70,15 @@ def clear_arms(pose: Pose, motion: Motion) -> None:
         arm = [rig.links[part] for part in parts if part in rig.links]
         if len(arm) == 3 and arm[2].bones and not rig.holds_something(arm[2].name):
             weight = sum(place_weights(motion, parts[2]).values(), np.zeros(1))
-            _clear(pose, arm, head, smoothstep(weight / _ON_ITS_WAY))
+            placed, recorded = smoothstep(weight / _ON_ITS_WAY), motion[f"recorded:{parts[2]}"]
+            _clear(pose, arm, head, placed, np.clip(recorded, 0, 1))
 
 
-def _clear(pose: Pose, arm: list[Link], head: list[_Egg], placed: Floats) -> None:
+def _clear(pose: Pose, arm: list[Link], head: list[_Egg], placed: Floats, recorded: Floats) -> None:
     """A hand that is `placed` has not yet been kept out of the trunk."""
     rig = pose.rig
-    free = placed if rig.is_reference else np.ones(1)  # which otherwise shows exact angles
+    # The reference body otherwise shows a move's exact angles.
+    free = np.maximum(placed, recorded) if rig.is_reference else np.ones(1)
     if rig.legs >= 4:
         lowest = np.min([pose.lowest(link.name) for link in arm[1:]], axis=0)
         free = smoothstep((lowest - pose.floor) / _OFF_THE_FLOOR / rig.height) * (1 - pose.toppled)

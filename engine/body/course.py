@@ -8,7 +8,7 @@ import numpy as np
 
 from ..arrays import Bools, Floats
 from ..playback.motion import Motion
-from .pose import PoseOptions, pose_body, travel_of
+from .pose import PoseOptions, gone_of, pose_body, travel_of
 from .rig import Rig
 
 _LEAST_HIT = 0.25
@@ -42,13 +42,15 @@ ON_THE_SPOT = RootCourse(np.zeros(1), np.ones(1, bool), np.zeros((1, 3)), np.zer
 
 def course_of(motion: Motion, rig: Rig, options: PoseOptions, edited: bool) -> RootCourse:
     travel = travel_of(motion, rig, options)
-    distance = float(np.linalg.norm(np.diff(travel, axis=0), axis=1).sum())
-    heading = np.radians(motion["facing"] * (options.facing == "stage") + motion["twist:root"])
+    gone = gone_of(motion, rig, options)
+    distance = float(np.linalg.norm(np.diff(travel + gone, axis=0), axis=1).sum())
+    turned = motion["twist:root"] + motion["bearing"]
+    heading = np.radians(motion["facing"] * (options.facing == "stage") + turned)
     in_place = replace(options, root_motion=False)
-    sway = pose_body(motion, rig, in_place).root.location if edited else None
+    sway = pose_body(motion, rig, in_place).root.location - gone if edited else None
     hit = np.pad(np.broadcast_to(motion["hit"], len(motion.times)), 1)
     peaks = (hit[1:-1] > np.maximum(hit[:-2], _LEAST_HIT)) & (hit[1:-1] >= hit[2:])
     hits, moves = tuple(motion.times[peaks].tolist()), options.root_motion
     return RootCourse(
-        motion.times, motion.holds, travel * moves, heading * moves, sway, distance, hits
+        motion.times, motion.holds, travel * moves + gone, heading * moves, sway, distance, hits
     )

@@ -17,6 +17,7 @@ from .kinematics import Pose
 from .links import CLOTH, TRUNK, Limb, outward_of
 from .lying import lay_loose_parts
 from .reach import reach
+from .reenacting import is_recorded
 from .rig import Rig
 from .rotations import X, Y, Z, about, between, blend, cross, dot, inverse, multiply, rotate, unit
 from .sitting import lower_chest_to_paws
@@ -42,7 +43,7 @@ def lowered_floor(motion: Motion, rig: Rig) -> Floats:
 def keep_above_floor(pose: Pose, motion: Motion) -> None:
     rig = pose.rig
     prone = np.clip(motion["level:spine"], 0, 1)
-    if rig.is_reference and not prone.any():
+    if rig.is_reference and not prone.any() and not is_recorded(motion):
         pass_in_front(pose)
         lay_on_floor(pose)
         return
@@ -62,9 +63,12 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
         long = ("tail", "fin") if rig.is_long else ()
         if (depth := pose.depth(*rig.named(*TRUNK, *long))).any():
             pose.root = replace(pose.root, location=pose.root.location + depth[:, None] * Z)
-    pass_in_front(pose)
-    if not rig.is_reference:
-        keep_hands_out(pose)
+    if is_recorded(motion):  # it was made in the round, and a sword goes where it was swung
+        keep_hands_out(pose, with_props=False)
+    else:
+        pass_in_front(pose)
+        if not rig.is_reference:
+            keep_hands_out(pose)
     swing_props_clear(pose)
     raise_hands(pose)
     lay_on_floor(pose)

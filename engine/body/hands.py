@@ -68,13 +68,15 @@ def _carried(pose: Pose, link: Link, points: Floats) -> Floats:
     return np.asarray(pose.places[link.name][:, None] + offsets.transpose(0, 2, 1))
 
 
-def keep_hands_out(pose: Pose) -> None:
+def keep_hands_out(pose: Pose, with_props: bool = True) -> None:
     bulks = _bulks(pose) if pose.rig.legs else []
     for arm in _arms(pose) if bulks else ():
         hand = arm[-1] if arm[-1].bones else arm[-2]
         points, armed = hand.skin, False
         if hand is not arm[-1]:  # its far end is the hand
             points = points[norm(points - hand.joint) > 0.7 * hand.radius]
+        elif pose.rig.holds_something(hand.name) and not with_props:
+            points = hand.joint[None]
         elif pose.rig.holds_something(hand.name):
             tip = points[np.argmax(norm(points - hand.joint))]
             blade = hand.joint + _ALONG_BLADE * (tip - hand.joint)

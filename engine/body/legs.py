@@ -14,6 +14,7 @@ from ..playback.motion import Motion
 from .kinematics import Pose, turned
 from .links import Limb, outward_of
 from .reach import misses, reach
+from .reenacting import follow_feet, is_recorded, rolled
 from .rotations import X, Y, Z, between, blend, dot, inverse, multiply, norm, rotate, vectors
 from .sitting import settle
 
@@ -29,9 +30,11 @@ def place_feet(pose: Pose, motion: Motion, unit: Floats, retarget: bool) -> None
     if retarget and targets:
         targets = {limb: _reference_ankle(pose, limb) for limb in targets}
         if rig.is_humanlike:
-            _move_hips_first(pose, targets)
+            _move_hips_first(pose, targets, 1 - np.clip(motion["recorded:foot.L"], 0, 1))
     targets |= {limb: pose.places[limb[2]] for limb in rig.middle_legs + rig.front_legs}
     targets = {limb: _placed(pose, motion, unit, limb, at) for limb, at in targets.items()}
+    if is_recorded(motion):
+        targets = follow_feet(pose, motion, targets)
     if retarget and targets:
         _ride(pose, motion, targets)
         settle(pose, motion, targets)
@@ -74,7 +77,7 @@ def _reference_ankle(pose: Pose, limb: Limb) -> Floats:
     )
 
 
-def _move_hips_first(pose: Pose, targets: dict[Limb, Floats]) -> None:
+def _move_hips_first(pose: Pose, targets: dict[Limb, Floats], share: Floats) -> None:
     """Takes up the feet's common error, favouring the lower foot, which bears the weight."""
     if not any(misses(pose, limb, target).any() for limb, target in targets.items()):
         return
@@ -85,7 +88,8 @@ def _move_hips_first(pose: Pose, targets: dict[Limb, Floats]) -> None:
     )
     weights = np.exp((rises.min(axis=0) - rises) / (0.1 * pose.rig.leg_length))
     errors = np.broadcast_arrays(*(at - pose.places[limb[2]] for limb, at in targets.items()))
-    pose.shift((np.array(errors) * (weights / weights.sum(axis=0))[..., None]).sum(axis=0))
+    shift = (np.array(errors) * (weights / weights.sum(axis=0))[..., None]).sum(axis=0)
+    pose.shift(shift * share[:, None])
 
 
 def _placed(pose: Pose, motion: Motion, unit: Floats, limb: Limb, free: Floats) -> Floats:
@@ -104,13 +108,19 @@ def _placed(pose: Pose, motion: Motion, unit: Floats, limb: Limb, free: Floats) 
     # A squash that leans shears the foot, so the sole is tipped to make up for it.
     up = rotate(inverse(root.rotation), Z)
     flat = multiply(between(up, up * root.scale), inverse(root.rotation), heading, toes)
-    pose.frames[foot] = blend(pose.frames[foot], flat, planted)
+    recorded = np.clip(motion[f"recorded:{foot}"], 0, 1)
+    pose.frames[foot] = blend(pose.frames[foot], flat, planted * (1 - recorded))
     home = rotate(heading, pose.rig.standing[foot] * vectors(1.0, 1.0, root.scale[:, 2]))
     target = target + planted[:, None] * (root.local(home - root.location) - free)
     # A tipped foot stands on its toe or its heel, and a lifted one does not drag them.
     wanted = pose.rig.links[foot].sole + _LEAST_CLEARANCE * np.maximum(offset[:, 2], 0)
     depth = pose.joint(foot)[:, 2] - pose.lowest(foot) - root.place(target)[:, 2] + wanted
-    return np.asarray(target + (planted * np.maximum(depth, 0))[:, None] * root.up)
+    stood = target + (planted * np.maximum(depth, 0))[:, None] * root.up
+    if recorded.any():
+        stood = stood + recorded[:, None] * (
+            rolled(pose, foot, heading, target, offset[:, 2]) - stood
+        )
+    return np.asarray(stood)
 
 
 def _drop(pose: Pose, limb: Limb, target: Floats) -> Floats:

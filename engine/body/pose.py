@@ -17,6 +17,7 @@ from .kinematics import Pose, Root, forward_kinematics, turned
 from .legs import place_feet
 from .lying import rest_on_floor, toppled
 from .rearing import rearing_swings, with_paws_free
+from .reenacting import is_recorded, overturned, recorded_swings, with_wings_open
 from .rig import Rig
 from .roles import spread_over_roles
 from .rotations import X, Y, Z, multiply, rotate, vectors
@@ -50,8 +51,12 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     motion = with_paws_free(spread_over_roles(motion, rig), rig)
     root = _root(motion, unit, rig.can_squash)
     swings = wing_swings(motion, rig) | stub_swings(motion, rig) | rearing_swings(motion, rig)
+    if is_recorded(motion):
+        motion, swings = with_wings_open(motion), recorded_swings(motion, rig, swings)
     pose = forward_kinematics(motion, rig, root, unit, swings, spine_bends(motion, rig))
     pose.floor, pose.toppled = lowered_floor(motion, rig), toppled(motion, rig)
+    if is_recorded(motion) and rig.legs and not rig.is_humanlike:
+        pose.toppled = np.maximum(pose.toppled, overturned(pose, motion))
     if rig.is_long:
         centre_long_body(pose)
     tuck_wings(pose, motion)
@@ -72,6 +77,8 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
     location = rotate(facing, pose.root.location)
     if options.root_motion:
         location = location + travel_of(motion, rig, options)
+    if "gone:left" in motion.channels:
+        location = location + gone_of(motion, rig, options)
     pose.root = Root(location, multiply(facing, pose.root.rotation), pose.root.scale)
     return pose
 
@@ -91,10 +98,18 @@ def travel_of(motion: Motion, rig: Rig, options: PoseOptions) -> Floats:
     return np.cumsum(steps[:, None] * rotate(_facing(motion, options), way), axis=0)
 
 
+def gone_of(motion: Motion, rig: Rig, options: PoseOptions) -> Floats:
+    """Where recordings take the body, with or without root motion."""
+    way = vectors(motion["gone:left"], -motion["gone:forward"], 0.0)
+    # A later move's view turns the body where it is, and does not swing it round the start.
+    start = turned(Z, motion["facing"][:1] * (options.facing == "stage"))
+    return np.asarray(rotate(start, way) * _unit(motion, rig, options)[:, None])
+
+
 def _unit(motion: Motion, rig: Rig, options: PoseOptions) -> Floats:
     sized = (options.feet == "planted" and rig.hind_legs) or rig.is_long
     return np.array([rig.leg_length]) if sized else motion["leg"] * rig.height
 
 
 def _facing(motion: Motion, options: PoseOptions) -> Floats:
-    return turned(Z, motion["facing"] * (options.facing == "stage"))
+    return turned(Z, motion["facing"] * (options.facing == "stage") + motion["bearing"])

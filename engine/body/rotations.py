@@ -131,8 +131,21 @@ def rotate(q: Floats, v: Floats) -> Floats:
 
 def from_matrix(matrix: Floats) -> Floats:
     """The rotation of one 3x3 matrix, whatever its scale."""
-    (a, b, c), (d, e, f), (g, h, i) = (matrix / norm(matrix.T)).tolist()
-    candidates = np.array(
+    candidates = _candidates(*(matrix / norm(matrix.T)).ravel().tolist())
+    return unit(candidates[np.argmax(np.diag(candidates))][None])
+
+
+def from_matrices(matrices: Floats) -> Floats:
+    """As `from_matrix`, for (times, 3, 3)."""
+    candidates = _candidates(*unit(matrices.transpose(0, 2, 1)).transpose(2, 1, 0).reshape(9, -1))
+    best = np.argmax(np.einsum("iin->ni", candidates), axis=1)
+    return unit(candidates[best, :, np.arange(len(best))])
+
+
+def _candidates(*entries: Floats | float) -> Floats:
+    """Four multiples of a matrix's quaternion. The largest is the most exact."""
+    a, b, c, d, e, f, g, h, i = entries
+    return np.array(
         [
             [1 + a + e + i, h - f, c - g, d - b],
             [h - f, 1 + a - e - i, b + d, c + g],
@@ -140,7 +153,6 @@ def from_matrix(matrix: Floats) -> Floats:
             [d - b, c + g, f + h, 1 - a - e + i],
         ]
     )
-    return unit(candidates[np.argmax(np.diag(candidates))][None])
 
 
 def between(a: Floats, b: Floats) -> Floats:

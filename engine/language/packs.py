@@ -8,12 +8,15 @@ from typing import Any
 from .block_fields import FORMAT_VERSION, OP_OF, fields_of
 from .formula import Formula, Value
 from .program import Block, Body, Move, Program, Setting
+from .recorded_moves import recorded_pack
 from .text.header import FIELDS
 
 _WIDTH = 100
 
 
 def to_pack(move: Move) -> dict[str, Any]:
+    if move.program.recording:
+        return recorded_pack(move)
     fields = {key: getattr(move, key) for key in FIELDS if getattr(move, key)}
     if move.tries:
         fields["try"] = [{"edit": each.edit, "says": each.says} for each in move.tries]

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 
 from ..problems import NOWHERE, Problem, Where
 from .formula import Value
+from .recording import Recording
 
 Targets = tuple[tuple[str, Value], ...]  # channel keys and their values, in the order written
 
@@ -106,6 +107,7 @@ class Setting(Located):
 class Program:
     settings: tuple[Setting, ...]
     scripts: tuple[Body, ...]
+    recording: Recording | None = field(default=None, repr=False)  # it plays in place of scripts
 
     @property
     def values(self) -> dict[str, float]:

@@ -16,6 +16,8 @@ from ..problems import InputError, Problem, refuse
 from .findings import Findings, TooManyErrors
 from .pack_reading import parse_pack
 from .program import Move, Parsed, Program
+from .recorded_moves import parse_recorded
+from .recording import is_recording_text
 from .spelling import slug_of
 from .text.finding import parse_text
 from .validation import validate
@@ -91,6 +93,10 @@ def _require_few_operators(text: str) -> None:
 
 
 def _parse(data: bytes | str, findings: Findings) -> Parsed:
+    if is_recording_text(data):
+        return parse_recorded(
+            data if isinstance(data, str) else data.decode("utf-8-sig", "replace")
+        )
     text = decode(data, warn=lambda problem: findings.add([problem]))
     _require_few_operators(text)
     found = json_in(text)

@@ -9,7 +9,7 @@ import numpy as np
 from ..arrays import Floats
 from ..language.channels import HAND_POSES, POSTURES, SIGNS
 from ..problems import refuse
-from .motion import Channels, value_of
+from .motion import QUATERNION, Channels, value_of
 
 _ARM, _LEG = ("arm", "forearm", "hand"), ("leg", "shin", "foot")
 _FACE = ("look", "blink", "mouth", "gaze", *SIGNS)
@@ -39,8 +39,11 @@ def unit_of(channel: str) -> str:
     aspect, _, part = channel.partition(":")
     if not part or aspect in (*_FACE, *POSTURES):
         return aspect
-    base, dot, side = part.partition(".")
-    if base == "hand" and aspect in (*HAND_POSES, "palm"):
+    base, dot, side = part.partition("#")[0].partition(".")
+    base = base.rstrip("0123456789")
+    if base in ("wing", "fin"):
+        return "wings"
+    if base == "hand" and (aspect in (*HAND_POSES, "palm") or aspect.startswith("curl")):
         return "fingers" + dot + side
     return ("arm" if base in _ARM else "leg" if base in _LEG else base) + dot + side
 
@@ -57,13 +60,33 @@ def layered_units(groups: Iterable[str], written: Iterable[str]) -> set[str]:
     return units & (taken | {unit.replace("arm.", "fingers.") for unit in taken})
 
 
+def aligned(turns: Channels, like: Channels) -> Channels:
+    """The recorded turns of the one, each with the sign that is nearer to the other's."""
+    found: Channels = {}
+    for part in {name[3:] for name in (*turns, *like) if name.startswith("qw:")}:
+        names = [f"{it}:{part}" for it in QUATERNION]
+        own, other = (
+            [value_of(it, name) + (name == names[0]) for name in names] for it in (turns, like)
+        )
+        sign = np.where(sum(a * b for a, b in zip(own, other, strict=True)) < 0, -1.0, 1.0)
+        found |= {name: sign * it - (name == names[0]) for name, it in zip(names, own, strict=True)}
+    return found
+
+
+def turned_back(pose: Channels) -> Channels:
+    """What changes in one pose when its heading becomes the way ahead."""
+    shift = value_of(pose, "left") - 1j * value_of(pose, "forward")
+    shift = shift * np.exp(-1j * np.radians(pose["twist:root"]))
+    return {"left": shift.real, "forward": -shift.imag, "twist:root": np.zeros(1)}
+
+
 def fade_in(new: Channels, first: Channels, previous: Channels, remaining: Floats) -> Channels:
     """`new`, starting from the pose `previous` in place of its own `first`.
 
     Only the difference between the two fades, so a move that begins where the last one ended
     plays exactly as written.
     """
-    faded = dict(new)
+    faded, previous = dict(new), previous | aligned(previous, first)
     for name in sorted(first.keys() | previous.keys()):
         gap = float(value_of(previous, name)[0] - value_of(first, name)[0])
         if name in ("facing", "twist:root", "pitch:hips", "roll:hips"):

@@ -7,22 +7,27 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import numpy as np
 
 from ..arrays import Floats, Ints
 from ..language.curves import smoothstep
+from ..language.formula import body_kind
 from ..language.program import Move
 from ..limits import MAX_FRAMES, MAX_SECONDS
 from ..problems import InputError, refuse
-from .blend import fade_in, layered_units, unit_of
+from .blend import aligned, fade_in, layered_units, turned_back, unit_of
 from .clock import NEVER, TICKS, frame_rate, require_playable, to_ticks
 from .grid import Grid, key_grid
 from .motion import Channels, Motion, resolve, rest_of, value_of
+from .recorded.angles import samples_of
+from .recorded.channels import course_channels, exact_channels
+from .recorded.cutting import cut_of
+from .recorded.tracks import Tracks
 from .sample import Samples, jumps, sample
-from .schedule import Length, measure, schedule
+from .schedule import Length, Schedule, measure, schedule
 from .shorthands import spelt_out
 from .timing import Timing
 from .views import mirrored, starting_view
@@ -116,7 +121,7 @@ def perform(
         seconds = max(ends, default=0) / TICKS
     require_playable(seconds, rate)
     end = to_ticks(seconds)
-    players = [Player(cue, legs, end, at_ease) for cue in cues if to_ticks(cue.start) <= end]
+    players = [player_of(cue, legs, end, at_ease) for cue in cues if to_ticks(cue.start) <= end]
     bases = sorted((each for each in players if each.cue.parts is None), key=lambda p: p.start)
     for base, following in pairwise(bases):
         base.until = following.start
@@ -157,8 +162,12 @@ class Player:
         own = self.skip + round((min(self.stop, horizon) - self.start) * cue.speed)
         if cue.seconds is None and self.stop <= horizon:
             own = _length(cue, legs).ticks
-        with _blamed_on(cue.move):
-            self.scheduled = schedule(cue.move.program, own, legs, cue.voice)
+        self._horizon = own
+
+    @cached_property
+    def scheduled(self) -> Schedule:
+        with _blamed_on(self.cue.move):
+            return schedule(self.cue.move.program, self._horizon, self._legs, self.cue.voice)
 
     def samples(self, ticks: Ints) -> Samples:
         """As the move writes them."""
@@ -198,6 +207,43 @@ class Player:
         return min(fade, length or fade)
 
 
+class _RecordingPlayer(Player):
+    """On a body of another kind, and for its traits, a recording plays as a program's angles."""
+
+    def __init__(self, cue: Cue, legs: int, horizon: int, at_ease: bool = True) -> None:
+        super().__init__(cue, legs, horizon, at_ease)
+        self._cut = cut_of(cue.move.program, cue.mirror)
+        self._is_exact = at_ease and body_kind(legs) == body_kind(self._cut.legs)
+
+    def _tracks(self, ticks: Ints) -> Tracks:
+        own = np.round((np.minimum(ticks, self.stop) - self.start) * self.cue.speed)
+        return self._cut.at(own.astype(np.int64) + self.skip)
+
+    def samples(self, ticks: Ints) -> Samples:
+        return samples_of(self._cut, self._tracks(ticks))
+
+    def channels(self, ticks: Ints) -> Channels:
+        cut, tracks = self._cut, self._tracks(ticks)
+        side_on = bool(self.view == "side" or cut.speed.any())
+        if self._is_exact:
+            channels = exact_channels(cut, tracks, side_on)
+        else:
+            channels = resolve(samples_of(cut, tracks), {}, self.view) | course_channels(
+                cut, tracks
+            )
+            channels["facing"] = np.full(len(ticks), 90.0 * side_on)
+        return channels
+
+    def jumps(self) -> Ints:
+        ends = [self.start] if self.cue.parts is None else [self.start, self.stop]
+        return np.array([] if self.fade else ends, np.int64)
+
+
+def player_of(cue: Cue, legs: int, horizon: int, at_ease: bool = True) -> Player:
+    kind = _RecordingPlayer if cue.move.program.recording else Player
+    return kind(cue, legs, horizon, at_ease)
+
+
 class _Mixer:
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
@@ -207,6 +253,7 @@ class _Mixer:
 
     def play_bases(self, bases: list[Player]) -> None:
         previous: Channels | None = None
+        gone, bearing = 0j, 0.0  # where the recordings so far have left the body
         if bases:
             self._travelling[self._span(0, bases[0].start + 1)] = 0.0
         for base in bases:
@@ -217,6 +264,8 @@ class _Mixer:
             inner = np.maximum(self.grid.ticks[span], base.start)
             ticks = np.concatenate([[base.start], inner, [handover]])
             channels = base.channels(ticks)
+            travels = "gone:left" in channels
+            way = channels.pop("gone:left", 0.0) - 1j * channels.pop("gone:forward", 0 * ticks)
             if previous and base.fade:
                 first = {name: values[:1] for name, values in channels.items()}
                 remaining = 1 - smoothstep((ticks - base.start) / base.fade)
@@ -224,6 +273,14 @@ class _Mixer:
             for name, values in channels.items():
                 self._whole(name)[span] = values[1:-1]
             previous = {name: values[-1:] for name, values in channels.items()}
+            if travels or gone or bearing:
+                way = gone + way * np.exp(1j * np.radians(bearing))
+                self._whole("gone:left")[span] = way.real[1:-1]
+                self._whole("gone:forward")[span] = -way.imag[1:-1]
+                self._whole("bearing")[span], gone = bearing, way[-1]
+            if travels:  # the next move starts where this one ends, and faces as it does
+                bearing += float(previous["twist:root"][0])
+                previous |= turned_back(previous)
             if "speed" in channels:
                 self._halt(base)
                 previous["speed"] = previous["speed"] * (base.until < base.stop + _STANDSTILL)
@@ -249,6 +306,7 @@ class _Mixer:
         if layer.fade and not lasts:
             weight *= smoothstep((layer.stop - ticks) / layer.fade)
         units = layered_units(layer.cue.parts or (), channels)
+        channels |= aligned(channels, {name: it[span] for name, it in self.channels.items()})
         if "speed" in units:
             self._travelling[span] = 1.0
         for name in sorted(channels.keys() | self.channels.keys()):

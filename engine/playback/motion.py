@@ -9,6 +9,10 @@ A motion's channels mean the same in every view:
 - `heading` is how far an actor's path has turned it, in degrees;
 - a hand's poses, `palm:P`, `plant:P` and `look:NAME` are weights;
 - `sx`, `sy` and the face's channels are as written;
+- a recording adds to the angles of part P a quaternion, `qw:P` to `qz:P`, less the identity. Its
+  weight is `recorded:P`, and `curled:P` is that of the fingers' `curl0:P` to `curl4:P`. A foot that
+  is `loose` stays on its leg, and one that `leads` carries the hips;
+- `gone:forward`, `gone:left` and `bearing` are how far recordings have taken and turned the body;
 - `clock`, if it is there, is the timeline's own time, by which tears run.
 """
 
@@ -29,6 +33,8 @@ REFERENCE_HEIGHT = 540.0
 REFERENCE_LEG = 0.24
 _REST = {"sx": 1.0, "sy": 1.0, "leg": REFERENCE_LEG}
 DISTANCES = ("step", "lift", "spread", "shrug", "fore", "up", "out")
+
+QUATERNION = ("qw", "qx", "qy", "qz")
 
 Channels = dict[str, Floats]
 

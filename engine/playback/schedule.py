@@ -14,6 +14,7 @@ from ..language.channels import CHANNELS, LOOKS, VIEWS
 from ..language.curves import DEFAULT_EASE, EASES
 from ..language.program import Program
 from .clock import NEVER, TICKS
+from .recorded.cutting import cut_of
 from .runs import ORIGIN, START, STOP, WRITER, Writer, unroll
 from .scope import Scope
 from .timing import Timing
@@ -67,6 +68,8 @@ class Schedule:
 
 def measure(program: Program, legs: int = 2) -> Length:
     """The move's own length, and whether it loops."""
+    if program.recording:
+        return Length(cut_of(program).ticks, cut_of(program).loops)
     return _measure(program, Timing(program, legs))
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from ..language.channels import CHANNELS, LOOKS, VIEWS
 from .clock import TICKS, row_ticks, to_ticks
-from .mix import Cue, Player, require_short_enough, seconds_of
+from .mix import Cue, player_of, require_short_enough, seconds_of
 from .sample import written_channels
 from .views import other_side
 
@@ -21,11 +21,13 @@ def columns_of(cue: Cue, fps: Fraction, legs: int = 2) -> dict[str, NDArray[Any]
     require_short_enough(cue, fps, legs)
     end = to_ticks(seconds_of(cue, legs))
     ticks = row_ticks(end, fps)
-    samples = Player(cue, legs, end).samples(ticks)
+    samples = player_of(cue, legs, end).samples(ticks)
     columns: dict[str, NDArray[Any]] = {"t": ticks / TICKS}
     for key in written_channels(cue.move.program):
         key = other_side(key) if cue.mirror else key
         columns[key] = samples.channels.get(key, CHANNELS[key].rest) + np.zeros(len(ticks))
+    if cue.move.program.recording:
+        columns |= {key: values for key, values in samples.channels.items() if values.any()}
     views, looks = np.array([*VIEWS, ""]), np.array([*LOOKS, ""])
     return columns | {"view": views[samples.view], "look": looks[samples.look]}
 

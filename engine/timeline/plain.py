@@ -13,6 +13,7 @@ from ..body.pose import pose_body
 from ..body.rig import Rig
 from ..playback.clock import require_playable
 from ..playback.mix import Cue, perform, seconds_of
+from ..playback.recorded.cutting import cut_of
 from .arrangement import Arrangement, digest
 from .entries import Entry
 from .recipe_text import cue_data
@@ -120,7 +121,9 @@ class PlainArrangement(Arrangement):
     def _origin(self, entry: Entry, frame: int) -> int:
         """Travel and springs remember all that came before, so they are played from the start."""
         options = entry.recipe.options
-        remembers = self._bases and (options.root_motion or options.springs)
+        earlier = (cue for it in self._bases if it.start <= frame for cue in it.recipe.cues)
+        moved = any(it.move.program.recording and cut_of(it.move.program).travels for it in earlier)
+        remembers = self._bases and (options.root_motion or options.springs or moved)
         return min(frame, self._bases[0].start) if remembers else frame
 
     def _bases_between(self, first: int, last: int) -> list[Entry]:

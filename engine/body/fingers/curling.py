@@ -14,16 +14,31 @@ from ..rotations import norm
 from .hand import Hand
 from .poses import joint_turns
 
-_RELAXED, _GRIP = HAND_POSES.index("relaxed"), HAND_POSES.index("grip")
+_RELAXED, _GRIP, _OPEN, _FIST = map(HAND_POSES.index, ("relaxed", "grip", "open", "fist"))
 
 
 def finger_turns(motion: Motion, rig: Rig) -> Iterator[tuple[str, Floats]]:
     """Each bone with its own rotation, which has one row while the hand is still."""
     for hand in filter(rig.poses_fingers, rig.hands):
-        halves = pose_weights(motion, hand) @ joint_turns(hand) / 2
+        poses = joint_turns(hand)
+        halves = pose_weights(motion, hand) @ poses / 2
+        if (curled := np.clip(motion[f"curled:{hand.part}"], 0, 1)).any() and not hand.holds:
+            halves = halves * (1 - curled)[:, None] + _recorded(motion, hand, poses, curled) / 2
         angles = norm(halves)[..., None]
         turns = np.concatenate([np.cos(angles), np.sinc(angles / np.pi) * halves], axis=2)
         yield from zip(hand.bones, turns, strict=True)
+
+
+def _recorded(motion: Motion, hand: Hand, poses: Floats, weight: Floats) -> Floats:
+    """Each digit between open and a fist. The curls are already scaled by their weight."""
+    spread = np.linspace(1, 4, len(hand.fingers)) if len(hand.fingers) > 1 else [2]
+    numbers = [*map(round, spread), 0]
+    curls = np.broadcast_arrays(weight, *(motion[f"curl{n}:{hand.part}"] for n in numbers))[1:]
+    each = np.array(
+        [it for it, digit in zip(curls, hand.digits, strict=False) for _ in digit.bones]
+    )
+    opened, fist = poses[:, None, _OPEN], poses[:, None, _FIST]
+    return np.asarray(weight[:, None] * opened + each[..., None] * (fist - opened))
 
 
 def pose_weights(motion: Motion, hand: Hand) -> Floats:

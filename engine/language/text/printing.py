@@ -8,6 +8,7 @@ from .. import program as blocks
 from ..channels import CHANNELS
 from ..formula import Formula, Value
 from ..program import Block, Body, Move, Program, Setting, Targets
+from ..recorded_moves import recorded_text
 from ..spelling import number_text
 from .header import FIELDS, written_text, written_try
 from .listing import NOTHING
@@ -33,6 +34,8 @@ def to_listing(program: Program, details: bool = False) -> str:
 
 def to_text(move: Move) -> str:
     """The listing under a header. It reads back as an equal move."""
+    if move.program.recording:
+        return recorded_text(move)
     header = (f"{key}: {written_text(text)}\n" for key in FIELDS if (text := getattr(move, key)))
     tries = (f"{written_try(each)}\n" for each in move.tries)
     return f"{''.join((*header, *tries))}\n{to_listing(move.program, details=True)}"

@@ -1,0 +1,1 @@
+"""Reads the motion of one skeleton into a recording, which any other can play."""

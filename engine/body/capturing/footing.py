@@ -1,0 +1,148 @@
+"""Finds a recording's floor and when each foot bears on it, and stills the feet that do."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ...arrays import Bools, Floats
+from ...language.curves import smoothstep
+from ...playback.recorded.tracks import Tracks, from_vectors, smoothed, to_vectors
+from ..reenacting import ball_of, home_of
+from ..rig import Rig
+from ..rotations import Z, about, between, continuous, inverse, multiply, norm, rotate, unit
+
+# In leg lengths, and seconds.
+_STILL, _STILL_ALOFT = 0.35, 0.12  # speeds, on the floor and on a step
+_NEAR_FLOOR, _TOUCHING = 0.12, 0.035
+_MOST_DRIFT = 0.12  # a foot that creeps further than this in one stand is sliding on purpose
+_SHORTEST, _JITTER, _EASE = 0.07, 0.02, 0.12
+_MOST_TILT = np.radians(35)
+_FLAT_TURN = np.radians(14)  # a foot that turns further as it stands is pivoting
+
+
+def read_feet(
+    rig: Rig,
+    joints: Mapping[str, Floats],
+    frames: Mapping[str, Floats],
+    heading: Floats,
+    rate: float,
+) -> tuple[Tracks, float]:
+    """The feet's tracks, and how high the floor was."""
+    is_bare = not any(len(bone.skin) for bone in rig.skeleton.bones)
+    feet = {it: _Foot(rig, it, joints[it], frames[it], rate, is_bare) for *_, it in rig.all_legs}
+    if not feet:
+        return {}, 0.0
+    lowest = np.min([it.height for it in feet.values()], axis=0)
+    still = np.concatenate([it.height[it.speed < _STILL] for it in feet.values()])
+    floor = float(np.percentile(lowest, 5))
+    if len(still := still[still < floor + _NEAR_FLOOR]):
+        floor = float(np.median(still))
+    if not is_bare and floor > -_NEAR_FLOOR:  # a made clip has the floor of its model, and may fly
+        floor = floor * (floor < _TOUCHING)
+    tracks = Tracks()
+    for name, foot in feet.items():
+        own = foot.tracks(floor, heading)
+        tracks |= {f"{kind}:{rig.links[name].part}": values for kind, values in own.items()}
+    return tracks, floor * rig.leg_length
+
+
+class _Foot:
+    def __init__(
+        self, rig: Rig, name: str, ankle: Floats, turns: Floats, rate: float, is_bare: bool
+    ) -> None:
+        self._rate, self._ankle = rate, ankle / rig.leg_length
+        self._offset = ball_of(rig, name) / rig.leg_length
+        self._home = home_of(rig, name) / rig.leg_length + self._offset
+        self._turns = self._levelled(turns) if is_bare else turns
+        self._ball = self._ankle + rotate(self._turns, self._offset)
+        heel = self._ankle + rotate(self._turns, self._offset * Z)
+        self.height = np.minimum(self._ball[:, 2], heel[:, 2]) - self._home[2]
+        self.speed = np.minimum(self._speed(self._ball), self._speed(heel))
+
+    def _speed(self, places: Floats) -> Floats:
+        steady = smoothed(places, _JITTER * self._rate)
+        return norm(np.gradient(steady, axis=0)) * self._rate
+
+    def _levelled(self, turns: Floats) -> Floats:
+        """A bare skeleton's rest pose says little of its soles. They are flat when it stands."""
+        low = self._ankle[:, 2] < np.percentile(self._ankle[:, 2], 10) + _TOUCHING
+        flat = low & (self._speed(self._ankle) < _STILL)
+        up = np.median(rotate(inverse(turns[flat]), Z), axis=0) if flat.sum() > 2 else Z
+        return multiply(turns, between(Z, up)) if unit(up)[2] > np.cos(_MOST_TILT) else turns
+
+    def tracks(self, floor: float, heading: Floats) -> Tracks:
+        height, count = self.height - floor, len(heading)
+        is_low = height < _NEAR_FLOOR
+        limit = np.where(is_low, _STILL, _STILL_ALOFT)
+        stands = self._runs((self.speed < limit) & (is_low | self._is_on_a_step(height)))
+        rolls = self._runs(self._speed(self._ball) < limit, within=stands)
+        flats = self._runs(self._speed(self._ankle) < limit, within=stands)
+        # Where the floor is a little uneven, or the capture is, a standing foot is on it.
+        sunk = np.where(is_low, height, height - self._held(height[:, None], stands)[:, 0])
+        height = height - self._spread(sunk[:, None], stands)[:, 0]
+        turns = self._turns
+        for run in flats:
+            mean = unit(turns[run].mean(axis=0, keepdims=True))
+            if norm(to_vectors(multiply(mean, inverse(turns[run])))).max() > _FLAT_TURN:
+                flats = [it for it in flats if it != run]
+        wanted = unit(self._held(turns, flats))
+        fix = self._spread(to_vectors(multiply(wanted, inverse(turns))), flats)
+        turns = continuous(multiply(from_vectors(fix), turns))
+        # The ball is where the ankle puts it, and then is held itself for as long as it is still.
+        ball = self._ankle + rotate(turns, self._offset)
+        held = self._runs(self._marked([*rolls, *flats], count))
+        held = [it for it in held if norm(np.ptp(ball[it, :2], axis=0)) < _MOST_DRIFT]
+        ball = ball + self._spread(self._held(ball, held) - ball, held)
+        bearing = heading + self._spread(self._held(heading, stands) - heading, stands, 3 * _EASE)
+        tread = ball - rotate(about(Z, bearing[:, 0]), self._home)
+        tread[:, 2] = np.maximum(height, 0.0)
+        touches = 1 - smoothstep(tread[:, 2:] / _TOUCHING - 1)
+        contact = np.maximum(self._spread(np.ones((count, 1)), stands), touches)
+        return {"tread": tread, "bearing": bearing, "contact": contact, "turn": turns}
+
+    def _is_on_a_step(self, height: Floats) -> Bools:
+        """A sole that is level, and still for a good while."""
+        level = rotate(self._turns, Z)[:, 2] > np.cos(_MOST_TILT)
+        runs = self._runs(level & (self.speed < _STILL_ALOFT))
+        long = [it for it in runs if it.stop - it.start > 3 * _SHORTEST * self._rate]
+        return self._marked(long, len(height))
+
+    def _runs(self, marked: Bools, within: list[slice] | None = None) -> list[slice]:
+        marked = marked if within is None else marked & self._marked(within, len(marked))
+        edges = np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2)
+        runs: list[slice] = []
+        for start, stop in edges.tolist():
+            if runs and start - runs[-1].stop <= _JITTER * self._rate:
+                start = runs.pop().start
+            runs.append(slice(start, stop))
+        return [it for it in runs if it.stop - it.start > _SHORTEST * self._rate]
+
+    @staticmethod
+    def _marked(runs: list[slice], count: int) -> Bools:
+        marked = np.zeros(count, bool)
+        for run in runs:
+            marked[run] = True
+        return marked
+
+    @staticmethod
+    def _held(values: Floats, runs: list[slice]) -> Floats:
+        held = values.copy()
+        for run in runs:
+            held[run] = np.median(values[run], axis=0)
+        return held
+
+    def _spread(self, changes: Floats, runs: list[slice], seconds: float = _EASE) -> Floats:
+        """As given within the runs. Between two, each one's last value dies away."""
+        spread, frames = np.zeros_like(changes), np.arange(len(changes))
+        reach = seconds * self._rate
+        for before, after in zip([None, *runs], [*runs, None], strict=True):
+            gap = slice(before.stop if before else 0, after.start if after else len(frames))
+            length = min(reach, gap.stop - gap.start + 1) if before and after else reach
+            for edge in (*([gap.start - 1] if before else ()), *([gap.stop] if after else ())):
+                fading = 1 - smoothstep(np.abs(frames[gap] - edge) / length)
+                spread[gap] += fading[:, None] * changes[edge]
+            if after:
+                spread[after] = changes[after]
+        return spread

@@ -1,0 +1,116 @@
+"""A recording as its settings leave it: trimmed, looped, pushed, and parted from its way."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from ...arrays import Floats, Ints
+from ...body.rotations import Z, about, continuous, norm, rotate, unit
+from ...language.program import Program
+from ...language.recorded_moves import BEST_LOOP, ONCE
+from ...problems import refuse
+from ..clock import TICKS, to_ticks
+from . import looping
+from .exaggerating import exaggerated
+from .tracks import Tracks, at_frames, heading_of, mirrored, shifted, smoothed, turned_round
+
+_SHORTEST = 0.01  # seconds
+_PATH = 0.3  # seconds: what is quicker is the body's sway, and not its way
+_ON_ITS_SPOT = 0.5  # leg lengths
+_FACING_AHEAD, _SQUARE = np.radians([50, 12])
+
+
+@dataclass(frozen=True, eq=False)
+class Cut:
+    """Beside a recording's tracks it has `way` and `heading`, and `stretch` if it is pushed."""
+
+    tracks: Tracks
+    ticks: int
+    loops: bool
+    speed: Floats  # of a loop over the floor, in leg lengths a second
+    legs: int
+    exaggerate: float
+
+    @property
+    def travels(self) -> bool:
+        """Whether it leaves the body elsewhere, or facing another way."""
+        return not self.loops and bool(self.tracks["way"].any() or self.tracks["heading"].any())
+
+    def at(self, ticks: Ints) -> Tracks:
+        ticks = ticks % self.ticks if self.loops else np.minimum(ticks, self.ticks)
+        return at_frames(self.tracks, ticks / self.ticks * (len(self.tracks["place"]) - 1))
+
+
+@lru_cache(maxsize=32)
+def cut_of(program: Program, mirror: bool = False) -> Cut:
+    assert program.recording is not None
+    values, legs = program.values, program.recording.legs
+    tracks, seconds = _trimmed(program)
+    rate, loops = (len(tracks["place"]) - 1) / seconds, values["loop"] != ONCE
+    if values["loop"] == BEST_LOOP and len(tracks["place"]) > 2:
+        first, last = looping.best_loop(tracks, rate)
+        tracks = {name: it[first : last + 1] for name, it in tracks.items()}
+        seconds = (last - first) / rate
+    tracks = _facing_ahead(mirrored(tracks) if mirror else tracks, rate, loops)
+    way, speed = np.zeros_like(tracks["place"]), np.zeros(3)
+    if loops:
+        tracks, stride = looping.closed(tracks, seconds)
+        speed = stride / seconds if stride.any() else looping.treadmill(tracks, rate)
+        middle = tracks["place"].mean(axis=0) * (1, 1, 0)
+        tracks = shifted(tracks, -middle * (stride.any() or norm(middle) > _ON_ITS_SPOT))
+    else:
+        start = tracks["place"][0] * (1, 1, 0)
+        tracks = shifted(tracks, -start * (norm(start) > _ON_ITS_SPOT / 2))
+        way = smoothed(tracks["place"] * (1, 1, 0), _PATH * rate)
+        way = (way - way[0]) * (norm(way - way[0]).max() > _ON_ITS_SPOT)
+        tracks = shifted(tracks, -way)
+    if values["exaggerate"]:
+        tracks = exaggerated(tracks, values["exaggerate"], rate, loops)
+    heading = smoothed(heading_of(tracks["turn:hips"]), _PATH * rate)
+    heading = (heading - heading[0]) * (np.ptp(heading) > _FACING_AHEAD and not loops)
+    tracks |= {"way": way * values["travel"], "heading": heading}
+    speed = speed * values["travel"]
+    return Cut(tracks, max(to_ticks(seconds), 1), loops, speed, legs, values["exaggerate"])
+
+
+def way_of(cut: Cut, seconds: Floats) -> tuple[Floats, Floats]:
+    """Where it has gone by these times, as (times, 3), and how far it has turned, in radians."""
+    frames = np.linspace(0, cut.ticks / TICKS, len(cut.tracks["way"]))
+    *way, turn = (
+        np.interp(seconds, frames, it) for it in (*cut.tracks["way"].T, *cut.tracks["heading"].T)
+    )
+    return np.column_stack(way), turn
+
+
+def _trimmed(program: Program) -> tuple[Tracks, float]:
+    assert program.recording is not None
+    whole, length = program.recording.tracks, program.recording.seconds
+    whole = {name: continuous(unit(it)) if "turn:" in name else it for name, it in whole.items()}
+    start, end = program.values["start"], program.values["end"]
+    if end - start < min(_SHORTEST, length):
+        says = f"nothing is left of the recording from {start:g} s to {end:g} s"
+        raise refuse("bad-setting", says, f"give a `start` before the `end`, within {length:g} s")
+    rate = (len(whole["place"]) - 1) / length
+    frames = np.linspace(start * rate, end * rate, max(round((end - start) * rate), 1) + 1)
+    return at_frames(whole, frames), end - start
+
+
+def _facing_ahead(tracks: Tracks, rate: float, loops: bool) -> Tracks:
+    """A fighter's stance is at an angle on purpose. A performer who starts further round is not."""
+    headings = heading_of(tracks["turn:hips"])
+    angle = float(headings.mean() if loops else headings[: round(0.3 * rate) + 1].mean())
+    gone = (tracks["place"][-1] - tracks["place"][0]) * (1, 1, 0)
+    if loops and norm(gone) > _ON_ITS_SPOT:  # a gait goes straight ahead, back or to a side
+        x, y, _ = rotate(about(Z, np.array([-angle])), gone)[0]
+        return turned_round(tracks, -angle - _off_square(float(np.arctan2(y, x))))
+    if abs((angle + np.pi) % (2 * np.pi) - np.pi) < _FACING_AHEAD:
+        return turned_round(tracks, -2 * np.pi * round(angle / (2 * np.pi)))
+    off = _off_square(angle)
+    return turned_round(tracks, off * (abs(off) < _SQUARE) - angle)
+
+
+def _off_square(radians: float) -> float:
+    return (radians + np.pi / 4) % (np.pi / 2) - np.pi / 4

@@ -1,0 +1,111 @@
+"""Finds the stretch of a recording that repeats best, and closes its seam."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from ...arrays import Floats
+from ...body.rotations import Z, about, continuous, inverse, multiply, norm, rotate
+from .tracks import (
+    Tracks,
+    feet_of,
+    from_vectors,
+    heading_of,
+    on_the_floor,
+    shifted,
+    to_vectors,
+)
+
+_SHORTEST, _LONGEST = 0.4, 8.0  # seconds
+_AHEAD = 0.1  # seconds: speeds count for as much as the change that they make in this time
+_STIRRING = 0.02  # even a still stretch is taken to move this much, so that it can be chosen
+_GOOD_ENOUGH = 0.03  # a seam within this share of the motion is as good as any
+_LEAST_STRIDE = 0.3  # leg lengths a second
+
+
+def _poses(tracks: Mapping[str, Floats], rate: float) -> Floats:
+    """For each frame, its pose and its speed, wherever it stands and faces."""
+    back = about(Z, -heading_of(tracks["turn:hips"])[:, 0])
+    floor = on_the_floor(tracks)
+    rows = [
+        tracks["place"][:, 2:] * 3,
+        rotate(back, np.gradient(tracks["place"], axis=0)) * rate / 3,
+    ]
+    for name, turns in ((it, tracks[it]) for it in tracks if it.startswith("turn:")):
+        turns = multiply(back, turns) if name in floor else turns
+        weight = 0.4 if "#" in name or "hand" in name or "foot" in name else 1.0
+        rows += [weight * rotate(turns, axis) for axis in (Z, np.array([0.5, 0.0, 0.0]))]
+    poses = np.column_stack(rows)
+    return np.column_stack([poses, np.gradient(poses, axis=0) * rate * _AHEAD])
+
+
+def best_loop(tracks: Mapping[str, Floats], rate: float) -> tuple[int, int]:
+    """Its first and last frame: those most alike, for how much happens between them."""
+    poses, count = _poses(tracks, rate), len(tracks["place"])
+    heading = heading_of(tracks["turn:hips"])[:, 0]
+    sums = np.cumsum(np.pad(poses, ((1, 0), (0, 0))), axis=0)
+    sizes = np.square(poses).sum(axis=1)
+    squares = np.append(0.0, np.cumsum(sizes))
+    found = []
+    for span in range(min(round(_SHORTEST * rate), count - 1), min(round(_LONGEST * rate), count)):
+        apart = np.square(poses[span:] - poses[:-span]).sum(axis=1)
+        apart += np.square(heading[span:] - heading[:-span])
+        means = np.square(sums[span:-1] - sums[: -span - 1]).sum(axis=1) / span**2
+        spread = (squares[span:-1] - squares[: -span - 1]) / span - means
+        costs = (apart + _STIRRING) / (spread + _STIRRING)
+        found.append((float(costs.min()), int(costs.argmin()), span))
+    least = min(found)[0]
+    # Several cycles join as well as one does. Take the first dip that is nearly as good.
+    at = next(n for n, it in enumerate(found) if it[0] <= 1.5 * least + _GOOD_ENOUGH)
+    while at + 1 < len(found) and found[at + 1][0] < found[at][0]:
+        at += 1
+    return found[at][1], found[at][1] + found[at][2]
+
+
+def is_a_cycle(tracks: Mapping[str, Floats], rate: float) -> bool:
+    """Whether it ends as it starts, and passes through that pose without stopping."""
+    poses = _poses(tracks, rate)
+    pose, speed = np.split(poses, 2, axis=1)
+    pose, speed, steps = pose[:, 4:], speed[:, 4:], norm(np.diff(pose[:, 4:], axis=0))
+    joins = norm(pose[-1] - pose[0]) < 0.25 * steps.mean()
+    is_moving = min(steps[0], steps[-1]) > 0.3 * steps.mean()
+    return bool(len(poses) > 4 and joins and is_moving and speed[0] @ speed[-1] > 0)
+
+
+def closed(tracks: Mapping[str, Floats], seconds: float) -> tuple[Tracks, Floats]:
+    """On the spot, with its last frame the same as its first; and how far one cycle goes."""
+    ramp = np.linspace(0.0, 1.0, len(tracks["place"]))[:, None]
+    stride = (tracks["place"][-1] - tracks["place"][0]) * (1, 1, 0)
+    stride = stride * (norm(stride) > _LEAST_STRIDE * seconds)
+    cycle = shifted(tracks, -ramp * stride)
+    for name, values in cycle.items():
+        kind, _, part = name.partition(":")
+        # A foot makes up its difference while it is in the air.
+        is_a_foot = part in feet_of(tracks) and kind != "contact"
+        share = _in_the_air(tracks[f"contact:{part}"]) if is_a_foot else ramp
+        if kind == "turn":
+            gap = to_vectors(multiply(values[:1], inverse(values[-1:])))
+            cycle[name] = continuous(multiply(from_vectors(share * gap), values))
+        else:
+            gap = values[:1] - values[-1:]
+            gap = (gap + np.pi) % (2 * np.pi) - np.pi if kind == "bearing" else gap
+            cycle[name] = values + share * gap
+    return cycle, stride
+
+
+def _in_the_air(contact: Floats) -> Floats:
+    lifted = np.append(0.0, np.cumsum(np.square(1 - np.maximum(contact[1:], contact[:-1])) + 1e-4))
+    return np.asarray(lifted / lifted[-1])[:, None]
+
+
+def treadmill(tracks: Mapping[str, Floats], rate: float) -> Floats:
+    """The speed that a walk made on the spot stands for, from how the floor takes its feet back."""
+    steps = [
+        np.diff(tracks[f"tread:{it}"], axis=0)[tracks[f"contact:{it}"][1:, 0] > 0.9] * rate
+        for it in feet_of(tracks)
+    ]
+    steps = [it for it in steps if len(it)]
+    speed = -np.median(np.concatenate(steps), axis=0) * (1, 1, 0) if steps else np.zeros(3)
+    return np.asarray(speed * (norm(speed) > _LEAST_STRIDE))
