@@ -74,10 +74,10 @@ def aligned(turns: Channels, like: Channels) -> Channels:
 
 
 def turned_back(pose: Channels) -> Channels:
-    """What changes in one pose when its heading becomes the way ahead."""
+    """What changes in a pose when its heading becomes the way ahead."""
     shift = value_of(pose, "left") - 1j * value_of(pose, "forward")
     shift = shift * np.exp(-1j * np.radians(pose["twist:root"]))
-    return {"left": shift.real, "forward": -shift.imag, "twist:root": np.zeros(1)}
+    return {"left": shift.real, "forward": -shift.imag, "twist:root": 0 * shift.real}
 
 
 def fade_in(new: Channels, first: Channels, previous: Channels, remaining: Floats) -> Channels:

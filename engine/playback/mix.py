@@ -108,10 +108,12 @@ def perform(
     legs: int = 2,
     seconds: float | None = None,
     at_ease: bool = True,
+    on_a_path: bool = False,
 ) -> Motion:
     """Plays the cues from 0 to the end of the last, or for `seconds`.
 
     Unless it is `at_ease`, the relaxed stance is left out, which leaves what each move does.
+    `on_a_path`, it is the actor's path that takes a recording where it goes.
     """
     rate = frame_rate(fps)
     for cue in cues:
@@ -128,7 +130,7 @@ def perform(
     snaps = np.concatenate([np.zeros(0, np.int64), *(player.jumps() for player in players)])
 
     mixer = _Mixer(key_grid(end, rate, snaps))
-    mixer.play_bases(bases)
+    mixer.play_bases(bases, on_a_path)
     layers = [each for each in players if each.cue.parts is not None]
     for layer in layers:
         mixer.play_layer(layer, end)
@@ -251,7 +253,7 @@ class _Mixer:
         # The share of the time before each key in which the body travels: a held pose does not.
         self._travelling = np.ones(len(grid.ticks))
 
-    def play_bases(self, bases: list[Player]) -> None:
+    def play_bases(self, bases: list[Player], on_a_path: bool) -> None:
         previous: Channels | None = None
         gone, bearing = 0j, 0.0  # where the recordings so far have left the body
         if bases:
@@ -266,6 +268,8 @@ class _Mixer:
             channels = base.channels(ticks)
             travels = "gone:left" in channels
             way = channels.pop("gone:left", 0.0) - 1j * channels.pop("gone:forward", 0 * ticks)
+            if travels and on_a_path:
+                channels, travels = channels | turned_back(channels), False
             if previous and base.fade:
                 first = {name: values[:1] for name, values in channels.items()}
                 remaining = 1 - smoothstep((ticks - base.start) / base.fade)

@@ -132,7 +132,8 @@ class ActedArrangement(Arrangement):
     def _performed(self, first: int, last: int) -> tuple[Motion, list[Aim]]:
         role, start, end = self._role, time_of(first, self._fps), time_of(last, self._fps)
         cues = [replace(cue, start=cue.start - start) for cue in self._sheet.between(start, end)]
-        motion = perform(cues, self._fps, self._rig.legs, float((last - first) / self._fps))
+        seconds, on_a_path = float((last - first) / self._fps), bool(self._marks)
+        motion = perform(cues, self._fps, self._rig.legs, seconds, on_a_path=on_a_path)
         times, channels = start + motion.times, dict(motion.channels)
         stances = role.course.at(times)
         plant_feet(channels, times, stances, role, self._rig)
@@ -166,7 +167,8 @@ class ActedArrangement(Arrangement):
         """The frames on which the entry's keys depend."""
         options = self._options(entry)
         reach = _REACH + self._sheet.longest_fade + 2 * options.springs
-        start = time_of(self._first if options.root_motion else entry.start, self._fps) - reach
+        remembers = options.root_motion or (self._role.roams and not self._marks)
+        start = time_of(self._first if remembers else entry.start, self._fps) - reach
         end = time_of(entry.start + self.frames(entry), self._fps) + reach
         for first, last in self._stretches:  # a foot is held through a whole stretch of steps
             if first < end - reach and last > start + reach:

@@ -7,6 +7,7 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, field, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..arrays import Floats
 from ..language.curves import smoothstep
@@ -173,6 +174,13 @@ class Course:
         self._extend(time + shares * (end - time), points, headings)
         self.steps.append(Steps(time, end, turn, rounds))
         return end
+
+    def roam(self, times: Floats, places: NDArray[np.complex128], turns: Floats) -> None:
+        """Follows a way that is given from where it stands, and as if it faced the camera."""
+        places = complex(*self.mark) + places * np.exp(1j * math.radians(self.heading))
+        self._extend(times, np.column_stack([places.real, places.imag]), self.heading + turns)
+        if rounds := round(self.heading / 360):  # or its next turn would unwind them all
+            self.jump(self.end + 2 * INSTANT, self.mark, self.heading - 360 * rounds)
 
     def heading_to_set_off(self, way: Way) -> float:
         """Turning while walking looks natural up to a point; the rest is done on the spot."""

@@ -23,6 +23,7 @@ from .course import INSTANT, Build, Course, way_along
 from .entries import Entry
 from .holds import Hold, handled, seconds_to_handle
 from .recipes import Point, Point3, Recipe
+from .roaming import roam_of
 
 SHORTEST_WALK = 0.02
 _NEARLY = 0.3  # seconds
@@ -77,6 +78,7 @@ class Role:
         self.holds: list[Hold] = []
         self.business: list[tuple[float, float, Busy]] = []  # each with its start and its end
         self.perch = ""  # the furniture that it is on
+        self.roams = False  # a recording takes it off its spot
         self.added: list[tuple[float, Recipe]] = []
         self._busy: list[tuple[float, float]] = []
         self.ends: dict[Entry, float] = {}  # of the entries that it was made from
@@ -184,6 +186,11 @@ class Role:
         self.acts.append(act)
         if act.essential:
             self._rise(cue.start)
+        if roam := roam_of(cue, self.build):
+            self.roams = True
+            if self.course.jumps:  # it has a path, which starts at a mark
+                self._stop(cue.start)
+                self.course.roam(cue.start + roam.times, roam.places, roam.turns)
         if whole and traits.sits_down:
             self._sit(act.end, on_same_seat("sitting", cue.move))
         elif whole and traits.seated:

@@ -23,10 +23,12 @@ from ...timeline.recipes import (
     PointRecipe,
     StepRecipe,
 )
+from ...timeline.roaming import roam_of
 from ...timeline.role import SHORTEST_WALK, Busy, on_same_seat
 from ..model import CAMERA, THING, Does, FaceToward, Go, Mood, Put, Spot
 from .blocking import Blocking
 from .postures import GLANCE, HOP, Postured
+from .roaming import set_off
 from .routes import Errand
 from .seating import Berth
 
@@ -48,6 +50,7 @@ class Actor(Postured):
         self.speaks_until = self.hands_free_at = 0.0
         self.comes_from = 0  # the side of its next entrance
         self.is_pinned = False  # by someone's hand
+        self.bumped: str | None = None  # whom its last move, a recording, goes through
         self._whole_until = 0.0  # a move has the whole body until then
 
     @property
@@ -193,16 +196,18 @@ class Actor(Postured):
             return self._stand(time, cue)
         if measure_gait(block.move, self.role.build.legs):
             return self._pace(block, time, cue)
-        if traits.needs_feet and not (self.berth and traits.lies_down and not self.role.seated):
+        needs_feet = traits.needs_feet or roam_of(cue, self.role.build)
+        if needs_feet and not (self.berth and traits.lies_down and not self.role.seated):
             time = max(self._stand(time), self._planted_until)
         steps = self.role.course.steps
         if steps and steps[-1].rounds and self._planted_until <= time:
             time = max(time, steps[-1].end)  # a turn on the spot is over first
-        if traits.looks_about:
+        if traits.looks_about or block.move.program.recording:
             self.watch(time, None)
         for each in self._passes(block, cue):
             if time < self._whole_until - 1e-6 and not traits.on_the_spot:
                 each = replace(each, parts=upper_body(self.role.build.legs))
+            time, self.bumped = set_off(self._blocking, self.key, each, time)
             self._lying = (time, each) if traits.lies_down else None
             time = self._play(time, each)
             if not (traits.on_the_spot or each.parts):

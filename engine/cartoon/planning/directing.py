@@ -128,7 +128,12 @@ class Director:
         if traits.stands_up and actor.is_lying:
             block = replace(block, move=actor.way_up or block.move)
         time = self.free_hands_for(block, time)
-        return block, self.resting.do(actor, block, time)
+        end = self.resting.do(actor, block, time)
+        if other := actor.bumped:
+            says = f"{block.move.name} takes {self._name(actor.key)} through {self._name(other)}"
+            self._warn(says, "put them further apart, or set its `travel` to no")
+        actor.bumped = None
+        return block, end
 
     def free_hands_for(self, block: model.Does, time: float) -> float:
         """Puts down what is in the way of a move, and gives the time at which that is done."""
@@ -175,6 +180,9 @@ class Director:
         if not isinstance(block, model.Does):
             return not isinstance(block, model.FaceToward)
         return not traits_of(block.move).small or places_both_hands(block.move)
+
+    def _name(self, key: str) -> str:
+        return self._cartoon.cast[key].name
 
     def _warn(self, says: str, fix: str) -> None:
         self._plan.warnings.append(warning("not-acted", says, fix, self._where))

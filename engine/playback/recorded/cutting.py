@@ -76,15 +76,6 @@ def cut_of(program: Program, mirror: bool = False) -> Cut:
     return Cut(tracks, max(to_ticks(seconds), 1), loops, speed, legs, values["exaggerate"])
 
 
-def way_of(cut: Cut, seconds: Floats) -> tuple[Floats, Floats]:
-    """Where it has gone by these times, as (times, 3), and how far it has turned, in radians."""
-    frames = np.linspace(0, cut.ticks / TICKS, len(cut.tracks["way"]))
-    *way, turn = (
-        np.interp(seconds, frames, it) for it in (*cut.tracks["way"].T, *cut.tracks["heading"].T)
-    )
-    return np.column_stack(way), turn
-
-
 def _trimmed(program: Program) -> tuple[Tracks, float]:
     assert program.recording is not None
     whole, length = program.recording.tracks, program.recording.seconds
