@@ -3,10 +3,14 @@
 What `__all__` lists is public, and every module is internal. Importing it does not load `bpy`.
 """
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from .engine.language.recording_files import use_reader
 from .engine.problems import InputError
 from .public import bake, export, render, sample
+
+if TYPE_CHECKING:
+    from .engine.language.program import Move
 
 __all__ = ["InputError", "bake", "export", "register", "render", "sample", "unregister"]
 
@@ -39,3 +43,13 @@ def _run_command(arguments: list[str]) -> int:
     from .cli.main import main
 
     return main(arguments)
+
+
+@use_reader
+def _read_recording(reference: str) -> "Move":
+    from .output.quiet import quiet
+
+    with quiet():
+        from .scene.recordings.files import read_recording_file
+
+        return read_recording_file(reference)

@@ -41,6 +41,19 @@ def slot_of(user: bpy.types.AnimData | bpy.types.NlaStrip) -> object:
     return getattr(user, "action_slot", None)
 
 
+def slot_for(action: bpy.types.Action, name: str, owner: bpy.types.Object) -> object:
+    """The slot that was made for the object of this name, or else the one that keys most of it."""
+    bags = (b for it in getattr(action, "layers", ()) for s in it.strips for b in s.channelbags)
+
+    def merit(bag: Any) -> tuple[bool, int]:
+        paths = (it.data_path for it in bag.fcurves)
+        own = sum(it.startswith("pose.") == bool(owner.pose) for it in paths)
+        return bag.slot.name_display == name, own
+
+    fitting = (it for it in bags if it.slot.target_id_type in ("OBJECT", "UNSPECIFIED"))
+    return getattr(max(fitting, key=merit, default=None), "slot", None)
+
+
 def set_action(
     user: bpy.types.AnimData | bpy.types.NlaStrip,
     action: bpy.types.Action | None,

@@ -55,9 +55,11 @@ def read_limited(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
-def decode(data: bytes | str, source: str = "", warn: Warn = lambda _: None) -> str:
+def decode(
+    data: bytes | str, source: str = "", warn: Warn = lambda _: None, limit: int = MAX_FILE_BYTES
+) -> str:
     """Text with "\\n" line ends. `warn` is told where its letters may not be the writer's."""
-    _check_size(data, source)
+    _check_size(data, source, limit)
     text, encoding = (data, "") if isinstance(data, str) else _text_of(data, source)
     text = _LINE_END.sub("\n", text.lstrip("\ufeff").removesuffix("\x1a"))
     text = _COLOUR_CODE.sub("", text)

@@ -14,6 +14,7 @@ from ..problems import InputError, Problem, refuse, warning
 from ..suggest import did_you_mean, quote
 from .program import Move
 from .reading import read_move_file
+from .recording_files import read_recorded, reference_in
 from .spelling import fold, slug_of, words_of
 
 MOVES = PACKS / "moves"
@@ -48,8 +49,10 @@ def usual_move(purpose: Purpose) -> Move:
 
 
 def find_move(name_or_path: str | Path, folders: Folders = ()) -> Move:
-    """The move in a file, or the library's move with that id, short id, slug or name."""
+    """The move or recording in a file, or the library's with that id, short id, slug or name."""
     name = str(name_or_path)
+    if reference_in(name):
+        return read_recorded(name)
     # os.path gives False where pathlib raises, as for a name that is too long to be a path.
     if os.path.exists(name) and not os.path.isdir(name):  # noqa: PTH110, PTH112
         return read_move_file(name)

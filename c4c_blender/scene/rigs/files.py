@@ -48,7 +48,7 @@ def load_rig_file(path: str | Path, armature_name: str | None = None) -> Object:
 
 def add_rig_file(path: str | Path, armature_name: str | None = None) -> Object:
     """Adds a copy of the file's character to the open scene, and nothing else from the file."""
-    before = _all_data()
+    before = all_data()
     loaded: dict[Object, str] = {}
     character: list[Object] = []
     try:
@@ -58,10 +58,10 @@ def add_rig_file(path: str | Path, armature_name: str | None = None) -> Object:
     except InputError as error:
         raise error.within(str(path)) from None
     finally:
-        added = _all_data() - before
+        added = all_data() - before
         shapes = {bone.custom_shape for each in character if each.pose for bone in each.pose.bones}
         spare = set(loaded) - {*character, *shapes} if character else added
-        _disarm(added - spare)
+        disarm(added - spare)
         bpy.data.batch_remove(spare)
     _bring_into_scene(character)
     return armature
@@ -73,15 +73,15 @@ def borrowed_objects(path: Path) -> Iterator[tuple[list[Object], set[ID]]]:
 
     All else that is added meanwhile is removed, and the selection is as it was.
     """
-    before, layer, kept = _all_data(), current_layer(), set[ID]()
+    before, layer, kept = all_data(), current_layer(), set[ID]()
     active, selected = layer.objects.active, list(layer.objects.selected)
     loaders = {**_LOADERS, ".blend": _append_blend, ".obj": _import_obj}
     try:
         objects = list(_load(path, loaders, "model"))
-        _disarm(_all_data() - before)
+        disarm(all_data() - before)
         yield objects, kept
     finally:
-        users = cast(Any, bpy.data).user_map(subset=_all_data() - before)
+        users = cast(Any, bpy.data).user_map(subset=all_data() - before)
         while used := {it for it, by in users.items() if by & kept} - kept:
             kept |= used
         bpy.data.batch_remove(set(users) - kept)
@@ -90,7 +90,7 @@ def borrowed_objects(path: Path) -> Iterator[tuple[list[Object], set[ID]]]:
             each.select_set(True)
 
 
-def _all_data() -> set[ID]:
+def all_data() -> set[ID]:
     return set(cast(Any, bpy.data).user_map())  # the stubs require its optional arguments
 
 
@@ -102,8 +102,14 @@ def _load(path: Path, loaders: Mapping[str, _Loader], what: str = "rig") -> dict
     if not file.is_file():
         raise refuse("no-file", "no such file", "check the path")
     note_input(file)
-    try:
+    with reading_errors(file):
         return loader(str(file))
+
+
+@contextmanager
+def reading_errors(file: Path) -> Iterator[None]:
+    try:
+        yield
     except (RuntimeError, OSError) as error:  # how Blender reports every failure
         if "RecursionError" in str(error):  # its importers call themselves for each bone
             raise too_deep("a bone of this file") from None
@@ -138,7 +144,7 @@ def _append_blend(path: str) -> dict[Object, str]:
     return {each: name for each, name in zip(wanted.objects, names, strict=True) if each}
 
 
-def _disarm(added: Iterable[ID]) -> None:
+def disarm(added: Iterable[ID]) -> None:
     """The open file may be trusted to run scripts, but what was appended to it is not."""
     for each in added:
         if isinstance(each, bpy.types.Text):
@@ -150,7 +156,7 @@ def _disarm(added: Iterable[ID]) -> None:
                     curve.mute = True
 
 
-def _added_since(before: set[Object]) -> dict[Object, str]:
+def added_since(before: set[Object]) -> dict[Object, str]:
     """A name that was taken has gained a number, which the file's own name does not have."""
     taken = {each.name for each in before}
     added = {each: each.name for each in bpy.data.objects if each not in before}
@@ -164,7 +170,7 @@ def _import_gltf(path: str) -> dict[Object, str]:
         mended, backward = _mended(Path(path), Path(folder))
         bpy.ops.import_scene.gltf(filepath=str(mended), disable_bone_shape=True)
     bpy.data.batch_remove([it for it in bpy.data.actions if it.name.startswith(NO_CLIP)])
-    added = _added_since(before)
+    added = added_since(before)
     for each in added:
         if backward and each.parent is None:
             each.matrix_basis = Matrix.Diagonal((-1, -1, 1, 1)) @ each.matrix_basis
@@ -210,13 +216,13 @@ def _import_fbx(path: str) -> dict[Object, str]:
         action.use_fake_user = True
         if stretch != 1:
             _retime(fcurves(action), stretch)
-    return _added_since(objects)
+    return added_since(objects)
 
 
 def _import_obj(path: str) -> dict[Object, str]:
     before = set(bpy.data.objects)
     bpy.ops.wm.obj_import(filepath=path)
-    return _added_since(before)
+    return added_since(before)
 
 
 def _retime(curves: Iterable[FCurve], stretch: float) -> None:
@@ -254,14 +260,14 @@ def _chosen(objects: Mapping[Object, str], name: str | None) -> Object:
         return local[name]
     shown = [each for each in local.values() if each.name in current_scene().objects]
     rigs = shown or list(local.values())
-    rigs = [each for each in rigs if not any(_is_metarig_of(each, other) for other in rigs)]
+    rigs = [each for each in rigs if not any(is_metarig_of(each, other) for other in rigs)]
     if len(rigs) > 1:
         fix = f"choose one with `--armature NAME`: {listed(objects[each] for each in rigs)}"
         raise refuse("several-armatures", f"this file has {len(rigs)} armatures", fix)
     return rigs[0]
 
 
-def _is_metarig_of(armature: Object, other: Object) -> bool:
+def is_metarig_of(armature: Object, other: Object) -> bool:
     """Rigify leaves the template that it made a rig from beside that rig."""
     bones, made = bones_of(armature), bones_of(other)
     copied = sum(f"ORG-{bone.name}" in made for bone in bones)

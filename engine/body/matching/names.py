@@ -59,6 +59,11 @@ def kind_of_clip(name: str) -> str:
     return next((kind for kind, known in kinds if not words.isdisjoint(known)), "")
 
 
+def says_nothing(clip: str) -> bool:
+    """Whether it is a name that an exporter gives to any clip, such as "Take 001"."""
+    return {word.lower() for word in _WORD.findall(clip)} <= set(name_table("clips")["unnamed"])
+
+
 def _unaccented(letter: str) -> str:
     base = unicodedata.normalize("NFD", letter)[0]
     return base if base.isascii() else {"ł": "l", "Ł": "L"}.get(letter, letter)

@@ -1,0 +1,156 @@
+"""From motion as a file has it to a move: finds its rest pose, its up and its parts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...arrays import Floats
+from ...language.program import Move
+from ...problems import Problem, refuse, warning
+from ...suggest import quote
+from ..matching.match import match_bones
+from ..matching.names import role_of
+from ..matching.parts import kind_of_doubt, mapped_bones, missing_parts
+from ..rig import Rig, build_rig
+from ..rotations import between, norm, to_matrices
+from ..skeleton import BoneMap, Skeleton
+from .reading import Performance, recorded_move
+from .rest_poses import Moves, heads_of, is_a_rest_pose, rebuilt_rest, resting_at
+
+_HELD = 1.0  # seconds, for a pose of one frame
+_MOST_CALIBRATION = 3  # frames
+_LEAP, _SUDDEN = 0.04, 5  # of the body's size; times the steps that follow
+_UPRIGHT, _ON_FLOOR = 0.7, 0.12
+_SPINE_OF_A_SNAKE = 6
+_MOST_LISTED = 60
+_AXES = np.vstack([np.eye(3), -np.eye(3)])
+
+Correct = Callable[[Skeleton, Callable[[], BoneMap]], BoneMap]
+
+
+@dataclass(frozen=True, eq=False)
+class Take:
+    skeleton: Skeleton
+    moves: Moves
+    rate: float
+    rig: Rig | None = None  # where a skin, or the user, says how it stands
+    warnings: tuple[Problem, ...] = ()
+
+    @classmethod
+    def in_world(cls, skeleton: Skeleton, world: Floats, moves: Moves, rate: float) -> Take:
+        """For a bare skeleton that rests at `world`, with moves that are in world space."""
+        scale = float(norm(world[:3, :3].T).mean()) or 1.0
+        unscaled = np.diag([1 / scale, 1 / scale, 1 / scale, 1.0])
+        bones = (
+            replace(it, rest=world @ it.rest @ unscaled, length=it.length * scale)
+            for it in skeleton.bones
+        )
+        return cls(Skeleton(tuple(bones)), moves, rate)
+
+    @property
+    def count(self) -> int:
+        return len(next(iter(self.moves.values())))
+
+    def frames(self, wanted: slice | list[int]) -> Take:
+        return replace(self, moves={name: it[wanted] for name, it in self.moves.items()})
+
+
+def move_of(take: Take, name: str, source: str, correct: Correct | None = None) -> Move:
+    """Its description says what was found, and its warnings what was guessed."""
+    if not all(np.isfinite(it).all() for it in take.moves.values()):
+        says = "the motion holds a value that is not a number"
+        raise refuse("damaged", says, "correct its keys, or export it again")
+    found, dropped = list[str](), _calibration_frames(take)
+    if take.rig is None:
+        take, found = _stood(take, dropped, correct or (lambda _, matched: matched()))
+    assert take.rig is not None
+    rig, take = take.rig, take.frames(slice(dropped, None))
+    _require_a_body(rig)
+    if dropped:
+        found.append("its calibration pose is left out")
+    timing = f"{take.count:,} frames at {take.rate:.5g} a second" if take.count > 1 else "One pose"
+    if take.count == 1:
+        take = replace(take.frames([0, 0]), rate=1 / _HELD)
+    move = recorded_move(Performance(rig, (take.count - 1) / take.rate, take.moves), name, source)
+    body = f"{len(rig.skeleton.bones)} bones and {rig.legs or 'no'} legs"
+    doubts = (replace(it, source=source) for it in (*take.warnings, *_doubts(rig)))
+    description = "; ".join([f"{timing}, on {body}", *found]) + "."
+    return replace(move, description=description, warnings=tuple(doubts))
+
+
+def _calibration_frames(take: Take) -> int:
+    """A pose that the take starts on and then leaps from, faster than it goes on to move."""
+    heads = heads_of(take.skeleton, take.frames(slice(_MOST_CALIBRATION + 8)).moves)
+    size = float(np.ptp(heads[-1], axis=0).max())
+    steps = norm(np.diff(heads, axis=0)).mean(axis=1)
+    for at, step in enumerate(steps[: min(_MOST_CALIBRATION, len(steps) - 2)]):
+        if step > max(_LEAP * size, _SUDDEN * np.delete(steps, at).max()):
+            start = resting_at(take.skeleton, take.moves, at)[0]
+            turns = np.array([it[at, :3, :3] for it in take.moves.values()])
+            is_rest = np.allclose(turns, turns[0], atol=0.02)
+            return (at + 1) * (is_rest or (take.rig is None and is_a_rest_pose(start)))
+    return 0
+
+
+def _stood(take: Take, calibration: int, correct: Correct) -> tuple[Take, list[str]]:
+    """With no skin, the file's own rest pose is only one of those that might serve."""
+    skeleton, moves, found = take.skeleton, take.moves, []
+    calibrated = resting_at(skeleton, moves, calibration - 1) if calibration else None
+    if calibrated and is_a_rest_pose(calibrated[0]):
+        skeleton, moves = calibrated
+    elif not is_a_rest_pose(skeleton) and (
+        rebuilt := rebuilt_rest(skeleton, moves, slice(calibration, None))
+    ):
+        (skeleton, moves), found = rebuilt, ["its rest pose is found from the motion"]
+    rig = build_rig(skeleton, correct(skeleton, lambda: match_bones(skeleton)))
+    up, doubts = _up_of(rig, {name: it[calibration:] for name, it in moves.items()})
+    turn = np.eye(4)
+    turn[:3, :3] = to_matrices(between(up, rig.to_armature[:3, 2]))[0]
+    moves = {name: turn @ it for name, it in moves.items()}
+    return Take(skeleton, moves, take.rate, rig, (*take.warnings, *doubts)), found
+
+
+def _up_of(rig: Rig, moves: Mapping[str, Floats]) -> tuple[Floats, list[Problem]]:
+    """The axis along which the body stands on a floor. Files differ, and may not keep to one."""
+    hips = next(it.bones[0] for it in rig.links.values() if it.bones)
+    few = {name: it[:: len(it) // 200 + 1] for name, it in moves.items()}
+    tops = few[hips][:, :3, :3] @ rig.to_rest[:3, 2]
+    uprights = (tops / norm(tops)[:, None]) @ _AXES.T > _UPRIGHT
+    body = [it.name in mapped_bones(rig.bone_map) for it in rig.skeleton.bones]
+    lows = (heads_of(rig.skeleton, few)[:, body] @ _AXES.T).min(axis=1) / rig.height
+    grounded = np.abs(lows) < _ON_FLOOR
+    # Z is up once a file is read. A BVH is read as Y up, so one that is Z up has its up along -Y.
+    usual = np.array([0.0, 0.0, 0.45, 0.0, 0.2, 0.0])
+    merits = uprights.mean(axis=0) + grounded.mean(axis=0) + usual
+    merits += 0.5 * (uprights & grounded).any(axis=0)
+    best = int(merits.argmax())
+    if uprights[:, best].any() or (best == 2 and grounded[:, best].any()):
+        return _AXES[best], []
+    says = "the performer never stands upright, so the way up is a guess"
+    return _AXES[best], [warning("up-axis", says, "if it is wrong, export it with Y up")]
+
+
+def _require_a_body(rig: Rig) -> None:
+    parts, bones = rig.bone_map.parts, rig.skeleton.bones
+    spine = [it for part in ("tail", "hips", "torso", "head") for it in parts.get(part, ())]
+    has_limbs = any(it.partition(".")[0] in ("leg", "arm", "hand", "wing", "fin") for it in parts)
+    is_told = any(len(it.skin) for it in bones) or any(role_of(it) == "head" for it in spine)
+    if has_limbs or (is_told and len(spine) >= _SPINE_OF_A_SNAKE):
+        return
+    names = ", ".join(quote(it.name) for it in bones[:_MOST_LISTED])
+    names += f" and {len(bones) - _MOST_LISTED:,} more" * (len(bones) > _MOST_LISTED)
+    says = f"its skeleton cannot be matched, as no pair of arms or legs was found among {names}"
+    raise refuse("unmatched", says, "name its parts in a bone map")
+
+
+def _doubts(rig: Rig) -> list[Problem]:
+    fix = "if the move looks wrong, name its parts in a bone map"
+    doubts = [replace(it, fix=fix) for it in rig.bone_map.doubts if kind_of_doubt(it) != "stance"]
+    limbs = [it for it in missing_parts(rig.bone_map) if it.startswith(("leg", "arm"))]
+    if limbs:
+        says = f"no bone of the recording was found for {', '.join(map(quote, limbs))}"
+        doubts.append(warning("missing-parts", says, fix))
+    return doubts
