@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import numpy as np
-from mathutils import Vector
 
 from ...engine.arrays import Floats
 from ...engine.body.capturing.takes import Take
@@ -17,6 +16,9 @@ from ...engine.files.bvh import parse_bvh
 from ...engine.files.decoding import decode, read_limited
 from ...engine.limits import MAX_RECORDING_BYTES
 from ...engine.problems import Problem
+
+if TYPE_CHECKING:
+    from mathutils import Vector
 
 _Z_UP = to_matrices(about(X, np.array([np.pi / 2])))[0]
 
@@ -56,6 +58,7 @@ def read_bvh(path: Path) -> Take:
 
 def _joints(hierarchy: str) -> list[_Joint]:
     """Each after its parent."""
+    import bpy  # noqa: F401  (it puts the importers on the path)
     from io_anim_bvh import import_bvh  # type: ignore[import-not-found]
 
     with TemporaryDirectory() as folder:
