@@ -27,6 +27,7 @@ _COMMANDS = (
     "render",
     "rig",
     "lips",
+    "fit",
     "voices",
 )
 

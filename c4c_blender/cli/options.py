@@ -51,10 +51,10 @@ def add_move_options(parser: ArgumentParser, layers: bool = True) -> None:
     group = parser.add_argument_group("playing the move")
     group.add_argument("--fps", type=_rate, default=DEFAULT_FPS, metavar="N", help="default 24")
     group.add_argument(
-        "--seconds", type=_positive, metavar="S", help="each move's length (default: its own)"
+        "--seconds", type=positive, metavar="S", help="each move's length (default: its own)"
     )
     group.add_argument(
-        "--speed", type=_positive, default=1.0, metavar="X", help="2 is twice as fast"
+        "--speed", type=positive, default=1.0, metavar="X", help="2 is twice as fast"
     )
     group.add_argument("--mirror", action="store_true", help="swap left and right")
     if layers:
@@ -191,7 +191,7 @@ def _rate(text: str) -> Fraction:
         raise ArgumentTypeError(str(error)) from None
 
 
-def _positive(text: str) -> float:
+def positive(text: str) -> float:
     try:
         number = float(text)
     except ValueError:

@@ -22,10 +22,9 @@ from .blend import aligned, fade_in, layered_units, turned_back, unit_of
 from .clock import NEVER, TICKS, frame_rate, require_playable, to_ticks
 from .grid import Grid, key_grid
 from .motion import Channels, Motion, resolve, rest_of, value_of
-from .recorded.angles import samples_of
 from .recorded.channels import course_channels, exact_channels
 from .recorded.cutting import cut_of
-from .recorded.tracks import Tracks
+from .recorded.translating import samples_of, translated
 from .sample import Samples, jumps, sample
 from .schedule import Length, Schedule, measure, schedule
 from .shorthands import spelt_out
@@ -215,26 +214,24 @@ class _RecordingPlayer(Player):
     def __init__(self, cue: Cue, legs: int, horizon: int, at_ease: bool = True) -> None:
         super().__init__(cue, legs, horizon, at_ease)
         self._cut = cut_of(cue.move.program, cue.mirror)
+        self._stands = at_ease
         self._is_exact = at_ease and body_kind(legs) == body_kind(self._cut.legs)
 
-    def _tracks(self, ticks: Ints) -> Tracks:
+    def _own(self, ticks: Ints) -> Ints:
         own = np.round((np.minimum(ticks, self.stop) - self.start) * self.cue.speed)
-        return self._cut.at(own.astype(np.int64) + self.skip)
+        return np.asarray(own.astype(np.int64) + self.skip)
 
     def samples(self, ticks: Ints) -> Samples:
-        return samples_of(self._cut, self._tracks(ticks))
+        return samples_of(self._cut, self._own(ticks))
 
     def channels(self, ticks: Ints) -> Channels:
-        cut, tracks = self._cut, self._tracks(ticks)
+        cut, own = self._cut, self._own(ticks)
         side_on = bool(self.view == "side" or cut.speed.any())
         if self._is_exact:
-            channels = exact_channels(cut, tracks, side_on)
-        else:
-            channels = resolve(samples_of(cut, tracks), {}, self.view) | course_channels(
-                cut, tracks
-            )
-            channels["facing"] = np.full(len(ticks), 90.0 * side_on)
-        return channels
+            return exact_channels(cut, cut.at(own), side_on)
+        channels = translated(cut, own, self._legs, self._stands)
+        channels["facing"] = np.full(len(ticks), 90.0 * side_on)
+        return channels | course_channels(cut, cut.at(own))
 
     def jumps(self) -> Ints:
         ends = [self.start] if self.cue.parts is None else [self.start, self.stop]

@@ -25,7 +25,9 @@ def set_off(blocking: Blocking, who: str, cue: Cue, time: float) -> tuple[float,
 
     def overlaps(heading: float) -> dict[str, float]:
         return {
-            key: role.build.radius + it.build.radius - np.abs(path(heading) - complex(*it.course.mark)).min()
+            key: role.build.radius
+            + it.build.radius
+            - np.abs(path(heading) - complex(*it.course.mark)).min()
             for key, it in others.items()
         }
 

@@ -1,67 +1,152 @@
-"""A recording in the language's own channels, which play on any body, and which blocks write."""
+"""A recording in the language's own channels, on each of its frames.
+
+They are worked out for the whole of it, so a moment's value never depends on which are sampled.
+"""
 
 from __future__ import annotations
+
+from functools import lru_cache
 
 import numpy as np
 
 from ...arrays import Floats
-from ...body.rotations import IDENTITY, Z, about, multiply, norm, rotate, to_euler
-from ...language.channels import CHANNELS, VIEWS
+from ...body.rotations import IDENTITY, X, Y, Z, about, inverse, multiply, norm, rotate, unit
+from ...language.curves import smoothstep
 from ...language.recording import KNOTS
-from ..motion import DISTANCES, REFERENCE_HEIGHT, REFERENCE_LEG
-from ..sample import Samples
+from ..clock import TICKS
+from ..motion import DISTANCES, REFERENCE_HEIGHT, REFERENCE_LEG, Channels
 from .channels import foot_channels
 from .cutting import Cut
-from .tracks import Tracks, feet_of
+from .polar import Usual, polar
+from .tracks import feet_of, to_vectors
 
-_PIXELS = REFERENCE_HEIGHT * REFERENCE_LEG  # in a leg length
-_SIDES = {".L": ":-1", ".R": ":1"}
+PIXELS = REFERENCE_HEIGHT * REFERENCE_LEG  # in a leg length
+SIDES = ((".L", "-1", 1.0), (".R", "1", -1.0))  # a part's ending, a key's, and the sign of X there
+_LEANING, _OVER = np.cos(np.radians([55, 80]))
 
 
-def samples_of(cut: Cut, tracks: Tracks) -> Samples:
-    """In the view in which the body shifts most. Where it has `gone` is left out."""
-    count, heading = len(tracks["place"]), tracks["heading"][:, 0]
-    sway = np.ptp(cut.tracks["place"], axis=0)
-    side_on = bool(sway[1] > sway[0] or cut.speed.any() or cut.legs >= 4)
-    x, y, z = tracks["place"].T * _PIXELS
-    values = {"dx": -y if side_on else x, "dy": -z, "turn": np.degrees(heading)}
+@lru_cache(maxsize=16)
+def angles_of(cut: Cut, arms_out: float = 0.0) -> Channels:
+    """By key, with `forward` and `left` in place of `dx`. Where it has `gone` is left out.
+
+    `arms_out` is how many degrees from plumb the arms hang, on the rig that these are meant for.
+    """
+    x, y, z = cut.tracks["place"].T * PIXELS
+    values = {"forward": -y, "left": x, "dy": -z, "turn": np.degrees(cut.tracks["heading"][:, 0])}
     if cut.speed.any():
         course = np.degrees(np.arctan2(cut.speed[0], -cut.speed[1]))
-        values |= {"speed": norm(cut.speed) * _PIXELS + 0 * x, "course": course + 0 * x}
-    hips = multiply(about(Z, -heading), tracks["turn:hips"])
-    for part in ("hips", "torso", "head", "tail"):
-        turns = hips if part == "hips" else tracks.get(f"turn:{part}#{KNOTS[part]}")
-        if turns is not None:
-            pitch, roll, twist = np.degrees(to_euler(turns, "XYZ")).T
-            values |= {f"pitch:{part}": -pitch, f"roll:{part}": roll, f"twist:{part}": twist}
-    for side, number in _SIDES.items():
-        values |= {key + number: it for key, it in _limbs(tracks, side).items()}
-    for foot in (it for it in feet_of(tracks) if it[:-2] in ("foot", "hand")):
-        number, stem = _SIDES[foot[-2:]], foot[:-2]
-        for name, it in foot_channels(tracks, foot).items():
-            aspect = name.partition(":")[0]
-            values[f"{aspect}:{stem}{number}"] = it * (_PIXELS if aspect in DISTANCES else 1.0)
-        toes = rotate(tracks[f"turn:{foot}"], np.array([0.0, -1.0, 0.0]))[:, 2]
-        key = f"{'part' if stem == 'foot' else 'pitch'}:{stem}{number}"
-        values[key] = np.degrees(np.arcsin(np.clip(toes, -1, 1)))
-    view, unset = np.full(count, VIEWS.index("side" if side_on else "front")), np.full(count, -1)
-    known = {key: it for key, it in values.items() if key in CHANNELS}
-    return Samples(known, view, unset, np.zeros(count))
-
-
-def _limbs(tracks: Tracks, side: str) -> dict[str, Floats]:
-    values: dict[str, Floats] = {}
-    for stem in ("arm", "forearm", "hand"):
-        if f"turn:{stem}{side}" in tracks and f"tread:{stem}{side}" not in tracks:
-            pitch, roll, twist = np.degrees(to_euler(tracks[f"turn:{stem}{side}"], "ZXY")).T
-            values |= {f"pitch:{stem}": -pitch, f"roll:{stem}": roll, f"twist:{stem}": twist}
-    if f"turn:leg{side}" in tracks:
-        x, y, z = rotate(tracks[f"turn:leg{side}"], -Z).T
-        values["pitch:leg"] = np.degrees(np.arctan2(-y, -z))
-        values["roll:leg"] = np.degrees(np.arcsin(np.clip(-x, -1, 1)))
-        _, y, z = rotate(tracks.get(f"turn:shin{side}", IDENTITY), -Z).T
-        values["part:shin"] = np.degrees(np.arctan2(y, -z)) + 0 * x
-    if (curls := tracks.get(f"curl:hand{side}")) is not None:
-        values["fist:hand"] = np.clip(curls[:, 1:].mean(axis=1), 0, 1)
-        values["open:hand"] = 1 - values["fist:hand"]
+        values |= {"speed": norm(cut.speed) * PIXELS + 0 * x, "course": course.round() + 0 * x}
+    values |= _trunk(cut)
+    for side, number, outward in SIDES:
+        limbs = _leg(cut, side) | _fingers(cut, side)
+        if f"turn:arm{side}" in cut.tracks and f"tread:hand{side}" not in cut.tracks:
+            limbs |= _arm(cut, side, outward, np.radians(arms_out))
+        for stem in (it for it in ("foot", "hand") if it + side in feet_of(cut.tracks)):
+            limbs |= _foot(cut, stem, side)
+        values |= {f"{key}:{number}": it for key, it in limbs.items()}
     return values
+
+
+def rate_of(cut: Cut) -> float:
+    return (len(cut.tracks["place"]) - 1) * TICKS / cut.ticks
+
+
+def off_its_feet(cut: Cut) -> Floats:
+    """1 where it lies, rolls or is upside down. A bow or a rearing animal is on its feet."""
+    tracks = cut.tracks
+    left, _, up = (rotate(tracks["turn:hips"], axis)[:, 2] for axis in (X, Y, Z))
+    tipped = smoothstep((_LEANING - up) / (_LEANING - _OVER))
+    sideways = smoothstep((np.abs(left) - 0.6) / 0.3)
+    if cut.legs >= 4:
+        return np.maximum(sideways, smoothstep(-2 * up - 0.3))
+    lifts = [tracks[f"tread:{it}"][:, 2] for it in feet_of(tracks)] or [0 * up]
+    under = 1 + tracks["place"][:, 2] - np.min(lifts, axis=0)  # how far below the hips a foot is
+    return np.asarray(tipped * np.maximum(smoothstep((0.7 - under) / 0.3), sideways))
+
+
+def _trunk(cut: Cut) -> Channels:
+    tracks, values = cut.tracks, Channels()
+    turns = {"hips": multiply(about(Z, -tracks["heading"][:, 0]), tracks["turn:hips"])}
+    turns |= {it: at for it in ("torso", "head") if len(at := _end_of(cut, it))}
+    for part, turn in turns.items():
+        x, y, z = rotate(turn, X).T
+        twist, roll = polar(
+            np.column_stack([x, y, -z]), Usual(0, 70), Usual(0, 90), rate_of(cut), cut.loops
+        )
+        _, y, z = rotate(multiply(about(Y, -roll), about(Z, -twist), turn), Z).T
+        pitch = Usual(0, 0).unwound(np.arctan2(y, z))
+        values |= _named(part, pitch, roll, twist)
+    if len(tail := _end_of(cut, "tail")):  # it curls too far for one turn after another
+        x, y, z = to_vectors(tail).T
+        fade = np.minimum(3 * (1 - np.sqrt(x * x + y * y + z * z) / np.pi), 1)
+        values |= _named("tail", -x * fade, y * fade, z * fade)
+    return values
+
+
+def _end_of(cut: Cut, part: str) -> Floats:
+    return cut.tracks.get(f"turn:{part}#{KNOTS[part]}", np.zeros(0))
+
+
+def _named(part: str, pitch: Floats, roll: Floats, twist: Floats) -> Channels:
+    turns = {"pitch": pitch, "roll": roll, "twist": twist}
+    return {f"{aspect}:{part}": np.degrees(it) for aspect, it in turns.items()}
+
+
+def _swung(cut: Cut, way: Floats, rolls: Usual, pitches: Usual) -> tuple[Floats, Floats]:
+    """The roll and the pitch that point a hanging limb that way."""
+    return polar(-way[:, [2, 0, 1]], rolls, pitches, rate_of(cut), cut.loops)
+
+
+def _arm(cut: Cut, side: str, outward: float, hanging: float) -> Channels:
+    """The elbow is a hinge, so the arm's twist says which way it bends."""
+    upper = cut.tracks[f"turn:arm{side}"]
+    lower = multiply(upper, cut.tracks.get(f"turn:forearm{side}", IDENTITY))
+    aside = np.zeros((1, 3))
+    for _ in range(3 if hanging else 1):  # what the hanging angle adds depends on the answer
+        way = unit(rotate(upper, -Z) - aside)
+        roll, pitch = _swung(cut, way, Usual(-outward * 60, 115), Usual(45, 125))
+        swing = multiply(about(Y, roll), about(-X, pitch))
+        x, y, z = rotate(inverse(swing), unit(rotate(lower, -Z) - aside)).T
+        twist, rise = polar(
+            np.column_stack([-y, x, z]), Usual(0, 100), Usual(-10, 80), rate_of(cut), cut.loops
+        )
+        elbow = rise + np.pi / 2
+        aside = rotate(multiply(swing, about(Z, twist)), outward * np.sin(hanging) * X)
+    values = _named("arm", pitch, roll, twist) | {"pitch:forearm": np.degrees(elbow)}
+    if (hand := cut.tracks.get(f"turn:hand{side}")) is not None:
+        forearm = multiply(swing, about(Z, twist), about(-X, elbow))
+        wrist = multiply(inverse(forearm), lower, hand)
+        (x, y, _), (along, across, _) = rotate(wrist, -Z).T, rotate(wrist, X).T
+        # Near half a turn the twist fades out, or it would jump from one way to the other.
+        turned = np.arctan2(across, along) * smoothstep(2.5 * (1 + along))
+        values |= _named("hand", -y, -x, turned * np.minimum(np.hypot(along, across) * 2, 1))
+    return values
+
+
+def _leg(cut: Cut, side: str) -> Channels:
+    if (thigh := cut.tracks.get(f"turn:leg{side}")) is None:
+        return {}
+    roll, pitch = _swung(cut, rotate(thigh, -Z), Usual(0, 50), Usual(40, 100))
+    swing = multiply(about(Y, roll), about(-X, pitch))
+    x, y, _ = rotate(multiply(inverse(swing), thigh), X).T
+    values = _named("leg", pitch, roll, np.arctan2(y, np.maximum(x, 0.2)))
+    _, y, z = rotate(cut.tracks.get(f"turn:shin{side}", IDENTITY), -Z).T
+    return values | {"part:shin": np.degrees(Usual(70, 0).nearest(np.arctan2(y, -z))) + 0 * x}
+
+
+def _foot(cut: Cut, stem: str, side: str) -> Channels:
+    values = {}
+    for name, it in foot_channels(cut.tracks, stem + side).items():
+        aspect = name.partition(":")[0]
+        if aspect != "lag" or cut.tracks["heading"].any():
+            values[f"{aspect}:{stem}"] = it * (PIXELS if aspect in DISTANCES else 1.0)
+    toes = rotate(cut.tracks[f"turn:{stem}{side}"], -Y)[:, 2]
+    key = f"{'part' if stem == 'foot' else 'pitch'}:{stem}"
+    return values | {key: np.degrees(np.arcsin(np.clip(toes, -1, 1)))}
+
+
+def _fingers(cut: Cut, side: str) -> Channels:
+    if (curls := cut.tracks.get(f"curl:hand{side}")) is None:
+        return {}
+    curl = curls[:, 1:].mean(axis=1)
+    return {"fist:hand": smoothstep((curl - 0.4) / 0.45), "open:hand": 1 - smoothstep(curl / 0.25)}
