@@ -14,9 +14,10 @@ from ..playback.motion import Motion
 from .kinematics import Pose, turned
 from .links import Limb, outward_of
 from .reach import misses, reach
-from .reenacting import follow_feet, is_recorded, rolled
+from .reenacting import is_recorded
 from .rotations import X, Y, Z, between, blend, dot, inverse, multiply, norm, rotate, vectors
 from .sitting import settle
+from .treading import follow_feet, rolled
 
 _NEAR_FLOOR = 0.3  # of the leg's length
 _LEAST_CLEARANCE = 0.25  # of a foot's lift, under its lowest point

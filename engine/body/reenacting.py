@@ -10,16 +10,13 @@ from ..arrays import Floats
 from ..language.curves import smoothstep
 from ..language.recording import KNOTS
 from ..playback.motion import QUATERNION, Motion
-from ..playback.recorded.tracks import heading_of
-from .kinematics import Pose, hip_line, swing_of
-from .links import Limb, Link, outward_of
+from .kinematics import Pose, swing_of
+from .links import Link, outward_of
 from .rig import Rig
 from .rotations import (
     IDENTITY,
-    X,
     Y,
     Z,
-    about,
     between,
     blend,
     cross,
@@ -27,14 +24,11 @@ from .rotations import (
     from_matrix,
     inverse,
     multiply,
-    norm,
     rotate,
     unit,
 )
 from .stance import LEVEL
 
-_BALL = 0.7  # of the way from the ankle to the tip of the toes
-_LOW_FOOT = 0.15  # leg lengths
 _LEANING, _OVER = np.cos(np.radians([50, 75]))
 
 
@@ -83,26 +77,6 @@ def plumb_of(rig: Rig) -> dict[str, Floats]:
             across = -outward_of(hand.part) * unit(palm - along * dot(palm, along))
             turns[hand.part] = from_matrix(np.column_stack([across, cross(-along, across), -along]))
     return turns
-
-
-def ball_of(rig: Rig, foot: str) -> Floats:
-    """From the ankle to the point of the sole that a step rolls over."""
-    link = rig.links[foot]
-    offsets = rotate(link.neutral, link.skin - link.joint)
-    ahead = (
-        _BALL * min(float(offsets[:, 1].min()), 0.0) * (rig.shapes[_leg_of(rig, foot)].sprawl < 0.5)
-    )
-    return np.array([0.0, ahead, min(float(offsets[:, 2].min()), 0.0)])
-
-
-def home_of(rig: Rig, foot: str) -> Floats:
-    """Where an ankle's place is measured from. A person's is under the hip, however it rests."""
-    home, hip = rig.standing[foot], rig.standing[_leg_of(rig, foot)[0]]
-    return np.array([hip[0], hip[1], home[2]]) if rig.is_humanlike else home
-
-
-def _leg_of(rig: Rig, foot: str) -> Limb:
-    return next(limb for limb in rig.all_legs if limb[2] == foot)
 
 
 def recorded_swings(motion: Motion, rig: Rig, swings: Mapping[str, Floats]) -> dict[str, Floats]:
@@ -159,40 +133,3 @@ def overturned(pose: Pose, motion: Motion) -> Floats:
         rotate(pose.frames["hips"], Z)[:, 2] + np.abs(rotate(pose.frames["hips"], Y)[:, 2]) ** 4
     )
     return smoothstep((_LEANING - upright) / (_LEANING - _OVER)) * motion["recorded:hips"]
-
-
-def rolled(pose: Pose, foot: str, heading: Floats, target: Floats, lift: Floats) -> Floats:
-    """The ankle's place, within the root, when the sole is at `lift` and its ball has not moved."""
-    root, ball = pose.root, ball_of(pose.rig, foot)
-    shown = rotate(root.rotation, rotate(pose.frames[foot], ball) * root.scale)
-    homed = ball + home_of(pose.rig, foot) - pose.rig.standing[foot]
-    target = target + root.local((rotate(heading, homed) - shown) * (X + Y))
-    sole = root.place(target)[:, 2] - pose.joint(foot)[:, 2] + pose.lowest(foot)
-    return np.asarray(target + (pose.rig.links[foot].sole + lift - sole)[:, None] * root.up)
-
-
-def follow_feet(pose: Pose, motion: Motion, targets: dict[Limb, Floats]) -> dict[Limb, Floats]:
-    """Carries the body to the feet that bear it, and leaves the others on their legs."""
-    rig = pose.rig
-    if rig.is_humanlike:
-        errors, weights, leads = [], [], []
-        for limb in rig.hind_legs:
-            foot = limb[2]
-            low = np.exp(-np.clip(motion[f"lift:{foot}"], 0, 3) / _LOW_FOOT)
-            errors.append(targets[limb] - pose.places[foot] + np.zeros((pose.count, 1)))
-            weights.append(
-                low * (1.1 - np.clip(motion[f"loose:{foot}"], 0, 1)) + np.zeros(pose.count)
-            )
-            leads.append(np.clip(motion[f"leads:{foot}"], 0, 1) + np.zeros(pose.count))
-        shares = np.array(weights) / np.sum(weights, axis=0) * leads
-        shift = (np.array(errors) * shares[..., None]).sum(axis=0)
-        # Off its feet, a body is where it was recorded, and not where other legs would hang it.
-        near = 1 - smoothstep(norm(shift) / rig.leg_length - 0.25) / 2
-        pose.shift(shift * near[:, None])
-    else:  # it turns about the spot that it stands on, as its feet do, and not about its hips
-        pivot, yaw = hip_line(rig), about(Z, heading_of(pose.frames["hips"])[:, 0])
-        pose.shift((rotate(yaw, pivot) - pivot) * motion["recorded:hips"][:, None])
-    loose = {
-        it: np.maximum(np.clip(motion[f"loose:{it[2]}"], 0, 1), pose.toppled) for it in targets
-    }
-    return {it: at + loose[it][:, None] * (pose.places[it[2]] - at) for it, at in targets.items()}

@@ -10,6 +10,7 @@ Its tracks are in body space, facing -Y, and its distances are in the performer'
 | `tread:FOOT` | 3 | How far the ball of a foot is from its place under the hips; its height |
 | `bearing:FOOT` | 1 | The heading that this place is measured at, in radians |
 | `contact:FOOT` | 1 | 1 while the foot bears on the floor |
+| `rest:hips` | 1 | 1 while the trunk sits or lies on the floor |
 | `curl:HAND` | 5 | The thumb and four fingers, from open at 0 to a fist at 1 |
 """
 
@@ -34,11 +35,11 @@ from ..problems import refuse
 
 VERSION = 1
 KNOTS = {"torso": 6, "head": 2, "tail": 6, "wing": 4, "fin": 2, "ear": 2}  # by kind of part
-WIDTHS = {"place": 3, "turn": 4, "tread": 3, "bearing": 1, "contact": 1, "curl": 5}
+WIDTHS = {"place": 3, "turn": 4, "tread": 3, "bearing": 1, "contact": 1, "rest": 1, "curl": 5}
 HIGHEST_RATE = 60.0
 _STEP = 1e-4  # of a stored number
 _LETTERS, _LINE = b"._", 96  # Blender's text editor is slow with long lines
-_TRACK = re.compile(r"place|(?:turn|tread|bearing|contact|curl):[a-z]+\d*(?:\.[LR])?(?:#\d)?")
+_TRACK = re.compile(r"place|(?:turn|tread|bearing|contact|rest|curl):[a-z]+\d*(?:\.[LR])?(?:#\d)?")
 _KIND = re.compile(r'"kind"\s*:\s*"recording"')
 
 

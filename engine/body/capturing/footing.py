@@ -9,17 +9,23 @@ import numpy as np
 from ...arrays import Bools, Floats
 from ...language.curves import smoothstep
 from ...playback.recorded.tracks import Tracks, from_vectors, smoothed, to_vectors
-from ..reenacting import ball_of, home_of
+from ..links import Limb
 from ..rig import Rig
-from ..rotations import Z, about, between, continuous, inverse, multiply, norm, rotate, unit
+from ..rotations import Y, Z, about, between, continuous, inverse, multiply, norm, rotate, unit
+from ..treading import ball_of, home_of
 
 # In leg lengths, and seconds.
 _STILL, _STILL_ALOFT = 0.35, 0.12  # speeds, on the floor and on a step
 _NEAR_FLOOR, _TOUCHING = 0.12, 0.035
 _MOST_DRIFT = 0.12  # a foot that creeps further than this in one stand is sliding on purpose
 _SHORTEST, _JITTER, _EASE = 0.07, 0.02, 0.12
+_HEEL = 0.3  # of the way to the ball, behind the ankle
 _MOST_TILT = np.radians(35)
 _FLAT_TURN = np.radians(14)  # a foot that turns further as it stands is pivoting
+
+
+def is_bare(rig: Rig) -> bool:
+    return not any(len(bone.skin) for bone in rig.skeleton.bones)
 
 
 def read_feet(
@@ -30,8 +36,8 @@ def read_feet(
     rate: float,
 ) -> tuple[Tracks, float]:
     """The feet's tracks, and how high the floor was."""
-    is_bare = not any(len(bone.skin) for bone in rig.skeleton.bones)
-    feet = {it: _Foot(rig, it, joints[it], frames[it], rate, is_bare) for *_, it in rig.all_legs}
+    bare = is_bare(rig)
+    feet = {it: _Foot(rig, it, joints[it], frames[it], rate, bare) for *_, it in rig.all_legs}
     if not feet:
         return {}, 0.0
     lowest = np.min([it.height for it in feet.values()], axis=0)
@@ -39,25 +45,41 @@ def read_feet(
     floor = float(np.percentile(lowest, 5))
     if len(still := still[still < floor + _NEAR_FLOOR]):
         floor = float(np.median(still))
-    if not is_bare and floor > -_NEAR_FLOOR:  # a made clip has the floor of its model, and may fly
+    if not bare and floor > -_NEAR_FLOOR:  # a made clip has the floor of its model, and may fly
         floor = floor * (floor < _TOUCHING)
     tracks = Tracks()
-    for name, foot in feet.items():
-        own = foot.tracks(floor, heading)
+    for limb in rig.all_legs:
+        name = limb[2]
+        own = feet[name].tracks(floor, heading, _peculiar(rig, limb, joints, heading))
         tracks |= {f"{kind}:{rig.links[name].part}": values for kind, values in own.items()}
     return tracks, floor * rig.leg_length
 
 
+def _peculiar(rig: Rig, limb: Limb, joints: Mapping[str, Floats], heading: Floats) -> Floats:
+    """How much of an ankle's place comes of a hip that slides, or a thigh longer than its shin."""
+    if not rig.is_humanlike:
+        return np.zeros((len(heading), 3))
+    hips, (hip, knee, ankle) = [it for it, _, _ in rig.hind_legs], (joints[it] for it in limb)
+    stood = rig.standing[limb[0]] - np.mean([rig.standing[it] for it in hips], axis=0)
+    plain = np.mean([joints[it] for it in hips], axis=0) + rotate(about(Z, heading[:, 0]), stood)
+    return np.asarray(
+        (ankle - plain) / rig.leg_length - (unit(knee - hip) + unit(ankle - knee)) / 2
+    )
+
+
 class _Foot:
     def __init__(
-        self, rig: Rig, name: str, ankle: Floats, turns: Floats, rate: float, is_bare: bool
+        self, rig: Rig, name: str, ankle: Floats, turns: Floats, rate: float, bare: bool
     ) -> None:
         self._rate, self._ankle = rate, ankle / rig.leg_length
         self._offset = ball_of(rig, name) / rig.leg_length
         self._home = home_of(rig, name) / rig.leg_length + self._offset
-        self._turns = self._levelled(turns) if is_bare else turns
+        self._turns = self._levelled(turns) if bare else turns
         self._ball = self._ankle + rotate(self._turns, self._offset)
-        heel = self._ankle + rotate(self._turns, self._offset * Z)
+        link = rig.links[name]
+        behind = rotate(link.neutral, link.skin - link.joint)[:, 1].max() / rig.leg_length
+        behind = -_HEEL * self._offset[1] if bare else max(0.8 * float(behind), 0.0)
+        heel = self._ankle + rotate(self._turns, self._offset * Z + behind * Y)
         self.height = np.minimum(self._ball[:, 2], heel[:, 2]) - self._home[2]
         self.speed = np.minimum(self._speed(self._ball), self._speed(heel))
 
@@ -72,7 +94,7 @@ class _Foot:
         up = np.median(rotate(inverse(turns[flat]), Z), axis=0) if flat.sum() > 2 else Z
         return multiply(turns, between(Z, up)) if unit(up)[2] > np.cos(_MOST_TILT) else turns
 
-    def tracks(self, floor: float, heading: Floats) -> Tracks:
+    def tracks(self, floor: float, heading: Floats, peculiar: Floats) -> Tracks:
         height, count = self.height - floor, len(heading)
         is_low = height < _NEAR_FLOOR
         limit = np.where(is_low, _STILL, _STILL_ALOFT)
@@ -96,7 +118,10 @@ class _Foot:
         held = [it for it in held if norm(np.ptp(ball[it, :2], axis=0)) < _MOST_DRIFT]
         ball = ball + self._spread(self._held(ball, held) - ball, held)
         bearing = heading + self._spread(self._held(heading, stands) - heading, stands, 3 * _EASE)
-        tread = ball - rotate(about(Z, bearing[:, 0]), self._home)
+        peculiar = peculiar + self._spread(
+            self._held(peculiar, stands) - peculiar, stands, 3 * _EASE
+        )
+        tread = ball - rotate(about(Z, bearing[:, 0]), self._home) - peculiar
         tread[:, 2] = np.maximum(height, 0.0)
         touches = 1 - smoothstep(tread[:, 2:] / _TOUCHING - 1)
         contact = np.maximum(self._spread(np.ones((count, 1)), stands), touches)

@@ -9,18 +9,20 @@ from itertools import pairwise
 import numpy as np
 
 from ...arrays import Floats
+from ...language.curves import smoothstep
 from ...language.program import Move
 from ...language.recorded_moves import recorded_program
 from ...language.recording import HIGHEST_RATE, KNOTS, Recording
 from ...language.spelling import slug_of
 from ...playback.recorded.looping import is_a_cycle
-from ...playback.recorded.tracks import Tracks, at_frames, heading_of
+from ...playback.recorded.tracks import Tracks, at_frames, facing_ahead, heading_of, start_heading
 from ..fingers.hand import Hand
 from ..kinematics import hip_line
 from ..reenacting import carrier_of, chains_of, plumb_of
 from ..rig import Rig
 from ..rotations import (
     IDENTITY,
+    Z,
     angle_about,
     between,
     blend,
@@ -33,9 +35,10 @@ from ..rotations import (
     rotate,
     unit,
 )
-from .footing import read_feet
+from .footing import is_bare, read_feet
 
 _FISTS = np.radians([95.0, 175.0, 225.0])  # how far one, two and three joints curl in all
+_NEARLY_DOWN, _FLESH = 0.08, 0.12  # leg lengths: under the trunk, and round a bare spine
 _THUMB_IN = np.radians(60.0)
 
 
@@ -51,6 +54,8 @@ def recorded_move(performance: Performance, name: str, source: str = "") -> Move
     tracks, seconds = _Reader(performance).tracks(), performance.seconds
     count = min(len(tracks["place"]), round(seconds * HIGHEST_RATE) + 1)
     tracks = at_frames(tracks, np.linspace(0, len(tracks["place"]) - 1, max(count, 2)))
+    if is_bare(performance.rig):  # a performer starts facing anywhere; a made clip, as it means to
+        tracks = facing_ahead(tracks, start_heading(tracks, (len(tracks["place"]) - 1) / seconds))
     loops = is_a_cycle(tracks, (len(tracks["place"]) - 1) / seconds)
     program = recorded_program(Recording.of(performance.rig.legs, seconds, tracks), loops)
     return Move(program, name, slug_of(name), source=source)
@@ -99,14 +104,32 @@ class _Reader:
         rig = self._rig
         pivot = hip_line(rig)
         offset = rotate(self._frames["hips"], pivot - rig.standing["hips"])
-        hips = self._joints["hips"] + offset
+        tops = [self._joints[hip] for hip, _, _ in rig.hind_legs if rig.links[hip].bones]
+        hips = np.mean(tops, axis=0) if len(tops) == 2 else self._joints["hips"] + offset
         heading = heading_of(self._frames["hips"])
         feet, floor = read_feet(rig, self._joints, self._frames, heading, self._rate)
         # The body turns about the spot that it stands on, which its hips may not be over.
         under = np.column_stack([_spun(pivot, heading), np.full(self._count, pivot[2] + floor)])
         tracks = {"place": (hips - under) / rig.leg_length, **self._turns(), **feet}
+        tracks |= {"rest:hips": self._resting(floor, tracks["place"])} if rig.legs else {}
         hands = (it for it in rig.hands if len(it.fingers) > 1)
         return tracks | {f"curl:{hand.part}": self._curls(hand) for hand in hands}
+
+    def _resting(self, floor: float, place: Floats) -> Floats:
+        rig, heights = self._rig, []
+        for link in (rig.links[it] for it in rig.named("hips", "torso")):
+            up = rotate(inverse(multiply(self._frames[link.name], link.neutral)), Z)
+            heights.append(
+                self._joints[link.name][:, 2] + (up @ (link.skin - link.joint).T).min(axis=1)
+            )
+        room = (np.min(heights, axis=0) - floor) / rig.leg_length - _FLESH * is_bare(rig)
+        standing = rig.skin_of("hips", "torso")[:, 2].min() / rig.leg_length
+        touches = smoothstep(2 - room / min(_NEARLY_DOWN, max(standing, 1e-3) / 3))
+        # A low belly or a long coat is near the floor in any crouch.
+        tipped = 1 - rotate(self._frames["hips"], Z)[:, 2]
+        return np.asarray(touches * smoothstep(np.maximum(-place[:, 2], tipped) / 0.25 - 2))[
+            :, None
+        ]
 
     def _turns(self) -> Tracks:
         rig, tracks = self._rig, Tracks()

@@ -28,6 +28,8 @@ def exact_channels(cut: Cut, tracks: Tracks, side_on: bool) -> Channels:
             turns = continuous(multiply(back, values) if name in floor else values) - IDENTITY
             channels |= {f"{it}:{part}": turns[:, n] for n, it in enumerate(QUATERNION)}
             channels[f"recorded:{part}"] = ones
+        elif kind == "rest":
+            channels[name] = values[:, 0]
         elif kind == "curl":
             channels |= {f"curl{n}:{part}": it for n, it in enumerate(values.T)}
             channels[f"curled:{part}"] = ones

@@ -8,19 +8,30 @@ from functools import lru_cache
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...body.rotations import Z, about, continuous, norm, rotate, unit
+from ...body.rotations import continuous, norm, unit
 from ...language.program import Program
 from ...language.recorded_moves import BEST_LOOP, ONCE
 from ...problems import refuse
-from ..clock import TICKS, to_ticks
+from ..clock import to_ticks
 from . import looping
 from .exaggerating import exaggerated
-from .tracks import Tracks, at_frames, heading_of, mirrored, shifted, smoothed, turned_round
+from .tracks import (
+    Tracks,
+    at_frames,
+    facing_ahead,
+    heading_of,
+    mirrored,
+    off_square,
+    shifted,
+    smoothed,
+    start_heading,
+    turned_round,
+)
 
 _SHORTEST = 0.01  # seconds
 _PATH = 0.3  # seconds: what is quicker is the body's sway, and not its way
 _ON_ITS_SPOT = 0.5  # leg lengths
-_FACING_AHEAD, _SQUARE = np.radians([50, 12])
+_A_TURN = np.radians(50)
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,7 +65,8 @@ def cut_of(program: Program, mirror: bool = False) -> Cut:
         first, last = looping.best_loop(tracks, rate)
         tracks = {name: it[first : last + 1] for name, it in tracks.items()}
         seconds = (last - first) / rate
-    tracks = _facing_ahead(mirrored(tracks) if mirror else tracks, rate, loops)
+    tracks = _turned_ahead(tracks, rate, loops, start_heading(program.recording.tracks, rate))
+    tracks = mirrored(tracks) if mirror else tracks
     way, speed = np.zeros_like(tracks["place"]), np.zeros(3)
     if loops:
         tracks, stride = looping.closed(tracks, seconds)
@@ -70,7 +82,7 @@ def cut_of(program: Program, mirror: bool = False) -> Cut:
     if values["exaggerate"]:
         tracks = exaggerated(tracks, values["exaggerate"], rate, loops)
     heading = smoothed(heading_of(tracks["turn:hips"]), _PATH * rate)
-    heading = (heading - heading[0]) * (np.ptp(heading) > _FACING_AHEAD and not loops)
+    heading = (heading - heading[0]) * (np.ptp(heading) > _A_TURN and not loops)
     tracks |= {"way": way * values["travel"], "heading": heading}
     speed = speed * values["travel"]
     return Cut(tracks, max(to_ticks(seconds), 1), loops, speed, legs, values["exaggerate"])
@@ -89,19 +101,12 @@ def _trimmed(program: Program) -> tuple[Tracks, float]:
     return at_frames(whole, frames), end - start
 
 
-def _facing_ahead(tracks: Tracks, rate: float, loops: bool) -> Tracks:
-    """A fighter's stance is at an angle on purpose. A performer who starts further round is not."""
-    headings = heading_of(tracks["turn:hips"])
-    angle = float(headings.mean() if loops else headings[: round(0.3 * rate) + 1].mean())
+def _turned_ahead(tracks: Tracks, rate: float, loops: bool, first: float) -> Tracks:
+    """A stretch from the middle faces as the recording did at `first`. A gait goes straight."""
     gone = (tracks["place"][-1] - tracks["place"][0]) * (1, 1, 0)
-    if loops and norm(gone) > _ON_ITS_SPOT:  # a gait goes straight ahead, back or to a side
-        x, y, _ = rotate(about(Z, np.array([-angle])), gone)[0]
-        return turned_round(tracks, -angle - _off_square(float(np.arctan2(y, x))))
-    if abs((angle + np.pi) % (2 * np.pi) - np.pi) < _FACING_AHEAD:
-        return turned_round(tracks, -2 * np.pi * round(angle / (2 * np.pi)))
-    off = _off_square(angle)
-    return turned_round(tracks, off * (abs(off) < _SQUARE) - angle)
-
-
-def _off_square(radians: float) -> float:
-    return (radians + np.pi / 4) % (np.pi / 2) - np.pi / 4
+    if not loops:
+        return facing_ahead(tracks, start_heading(tracks, rate) - first)
+    angle = float(heading_of(tracks["turn:hips"]).mean())
+    if norm(gone) < _ON_ITS_SPOT:
+        return facing_ahead(tracks, angle - first)
+    return turned_round(tracks, -angle - off_square(float(np.arctan2(gone[1], gone[0])) - angle))

@@ -11,6 +11,7 @@ from ...arrays import Floats
 from ...body.rotations import Z, about, continuous, multiply, norm, rotate, unit
 
 Tracks = dict[str, Floats]
+_FACING_AHEAD, _SQUARE = np.radians([60, 12])
 
 
 def feet_of(tracks: Mapping[str, Floats]) -> list[str]:
@@ -67,6 +68,21 @@ def turned_round(tracks: Mapping[str, Floats], radians: float) -> Tracks:
     turned |= {name: multiply(turn, tracks[name]) for name in on_the_floor(tracks)}
     turned |= {name: rotate(turn, tracks[name]) for name in places_of(tracks)}
     return turned | {name: it + radians for name, it in tracks.items() if "bearing:" in name}
+
+
+def start_heading(tracks: Mapping[str, Floats], rate: float) -> float:
+    return float(heading_of(unit(tracks["turn:hips"][: round(0.3 * rate) + 1])).mean())
+
+
+def facing_ahead(tracks: Mapping[str, Floats], angle: float) -> Tracks:
+    """Turned back by `angle`, unless that is as small as a fighter's stance."""
+    if abs((angle + np.pi) % (2 * np.pi) - np.pi) < _FACING_AHEAD:
+        return dict(tracks)
+    return turned_round(tracks, off_square(angle) * (abs(off_square(angle)) < _SQUARE) - angle)
+
+
+def off_square(radians: float) -> float:
+    return (radians + np.pi / 4) % (np.pi / 2) - np.pi / 4
 
 
 def shifted(tracks: Mapping[str, Floats], by: Floats) -> Tracks:
