@@ -2,13 +2,13 @@
 
 import sys
 
-from . import keying, lips, rendering, scaling
+from . import keying, lips, recordings, rendering, scaling
 from .measuring import Row
 
 
 def main(parts: list[str]) -> None:
     print("| First / second | Measured | Ratio | Target |\n|---|---|---|---|")
-    for module in (keying, lips, scaling):
+    for module in (keying, lips, recordings, scaling):
         if module.__name__.rpartition(".")[2] in parts:
             for row in module.rows():
                 print(row, flush=True)
@@ -20,4 +20,4 @@ def main(parts: list[str]) -> None:
             print(f"\n{line}", flush=True)
 
 
-main(sys.argv[1:] or ["keying", "lips", "scaling", "rendering"])
+main(sys.argv[1:] or ["keying", "lips", "recordings", "scaling", "rendering"])

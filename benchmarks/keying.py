@@ -119,12 +119,12 @@ def rebake(ours: bool) -> float:
     if ours:
         bpy.ops.c4c.add_character(body="person")
     else:
-        _add_game_rig()
+        add_game_rig()
     settings = cycle(("on=0", "on=1"))
     return best_of(10, lambda: bpy.ops.c4c.bake_move(move="sit_down", settings=next(settings)))
 
 
-def _add_game_rig() -> None:
+def add_game_rig() -> None:
     """A T-posed biped with fingers and toes, and no stored bone map."""
     import bpy
 

@@ -9,9 +9,9 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..body.kinematics import Pose, hip_line
-from ..body.reenacting import ball_of
 from ..body.rig import Rig
 from ..body.rotations import Z, about, multiply, norm, rotate
+from ..body.treading import ball_of
 from ..language.channels import CHANNELS
 from ..language.program import Move
 from ..language.tweaks import with_settings

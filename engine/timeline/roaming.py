@@ -29,5 +29,5 @@ def roam_of(cue: Cue, build: Build) -> Roam | None:
     frames = np.linspace(0, cut.ticks / TICKS / cue.speed, len(way))
     end = min(seconds_of(cue, build.legs), frames[-1])
     times = np.append(frames[frames < end], end)
-    places = np.interp(times, frames, way[:, 0] + 1j * way[:, 1]) * build.leg_length
-    return Roam(times, places, np.degrees(np.interp(times, frames, heading)))
+    x, y, turns = (np.interp(times, frames, it) for it in (way[:, 0], way[:, 1], heading))
+    return Roam(times, np.asarray((x + 1j * y) * build.leg_length), np.degrees(turns))

@@ -160,7 +160,7 @@ class _Foot:
 
     def _spread(self, changes: Floats, runs: list[slice], seconds: float = _EASE) -> Floats:
         """As given within the runs. Between two, each one's last value dies away."""
-        spread, frames = np.zeros_like(changes), np.arange(len(changes))
+        spread, frames = np.zeros_like(changes), np.arange(float(len(changes)))
         reach = seconds * self._rate
         for before, after in zip([None, *runs], [*runs, None], strict=True):
             gap = slice(before.stop if before else 0, after.start if after else len(frames))

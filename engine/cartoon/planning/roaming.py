@@ -21,7 +21,9 @@ def set_off(blocking: Blocking, who: str, cue: Cue, time: float) -> tuple[float,
     others = {key: blocking.roles[key] for key in blocking.here if key != who}
 
     def path(heading: float) -> NDArray[np.complex128]:
-        return complex(*role.course.mark) + roam.places * np.exp(1j * np.radians(heading))
+        return np.asarray(
+            complex(*role.course.mark) + roam.places * np.exp(1j * np.radians(heading))
+        )
 
     def overlaps(heading: float) -> dict[str, float]:
         return {
