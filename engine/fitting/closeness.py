@@ -24,6 +24,7 @@ class Closeness:
     mean: float
     median: float
     p95: float
+    worst_part: float  # its mean
 
 
 def posed(move: Move, rig: Rig, rate: float = _RATE) -> tuple[Floats, Pose]:
@@ -39,12 +40,17 @@ def directions_of(move: Move, rig: Rig, seconds: float) -> Floats:
     for upper, lower, end in rig.limbs.values():
         spans += [pose.joint(lower) - pose.joint(upper), pose.joint(end) - pose.joint(lower)]
     frames = np.arange(0, seconds, 1 / _RATE)
-    return np.array(
-        [np.column_stack([np.interp(frames, times, axis) for axis in it.T]) for it in spans]
-    )
+    return np.array([resampled(it, times, frames) for it in spans])
+
+
+def resampled(values: Floats, times: Floats, wanted: Floats) -> Floats:
+    columns = np.broadcast_to(values, (len(times), values.shape[1])).T
+    return np.column_stack([np.interp(wanted, times, it) for it in columns])
 
 
 def closeness(wanted: Floats, played: Floats) -> Closeness:
-    wanted, played = wanted.reshape(-1, 3), played.reshape(-1, 3)
+    parts, wanted, played = len(wanted), wanted.reshape(-1, 3), played.reshape(-1, 3)
     angles = np.degrees(np.arctan2(norm(cross(wanted, played)), dot(wanted, played)))
-    return Closeness(float(angles.mean()), *np.percentile(angles, [50, 95]).tolist())
+    median, p95 = np.percentile(angles, [50, 95]).tolist()
+    worst = float(angles.reshape(parts, -1).mean(axis=1).max())
+    return Closeness(float(angles.mean()), median, p95, worst)

@@ -9,9 +9,23 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..body.kinematics import Pose, hip_line
-from ..body.rig import Rig
-from ..body.rotations import Z, about, multiply, norm, rotate
 from ..body.treading import ball_of
+from ..body.rig import Rig
+from ..body.rotations import (
+    X,
+    Z,
+    about,
+    angle_about,
+    between,
+    continuous,
+    cross,
+    dot,
+    inverse,
+    multiply,
+    norm,
+    rotate,
+    unit,
+)
 from ..language.channels import CHANNELS
 from ..language.program import Move
 from ..language.tweaks import with_settings
@@ -19,15 +33,15 @@ from ..playback.clock import TICKS
 from ..playback.motion import Channels
 from ..playback.recorded.angles import PIXELS, SIDES, angles_of, off_its_feet, rate_of
 from ..playback.recorded.cutting import Cut, cut_of
-from ..playback.recorded.tracks import heading_of, smoothed
-from .closeness import posed
-from .mannequin import ARMS_OUT
+from ..playback.recorded.tracks import Tracks, heading_of, smoothed
+from .closeness import posed, resampled
 
 _STEPS = ((6.0, 0.02), (24.0, 0.04), (math.inf, 0.05))  # up to so many seconds, between frames
 _LOW, _STILL = 0.03, 0.5  # leg lengths, and those a second
 _DEEP = 0.25 * PIXELS  # a shift back and forth that is worth the side view
 _CLEARANCE = 0.25  # of a foot's lift, which the pose step keeps under its lowest point
 _QUICK = 0.06  # seconds
+_STRAIGHT = 0.15  # radians: a knee that bends less says little of where it points
 _FROM_THE_POSE = ("forward", "left", "dy", "speed", "course", "step", "lift", "spread", "lag")
 
 
@@ -62,20 +76,26 @@ def curves_of(move: Move, rig: Rig) -> Curves:
         cut = replace(cut, tracks=cut.tracks | {"heading": heading})
     times = _times(cut.ticks / TICKS)
     own = np.linspace(0, cut.ticks / TICKS, len(cut.tracks["place"]))
-    angles = angles_of(cut, ARMS_OUT * rig.is_humanlike)
+    played = posed(move, rig, 1 / max(times[1], 0.02))
+    cut = replace(cut, tracks=cut.tracks | _legs_as_played(*played, own))
+    angles = angles_of(cut, rig.is_humanlike)
     channels = {key: np.interp(times, own, it) for key, it in angles.items()}
     channels = {k: it for k, it in channels.items() if k.partition(":")[0] not in _FROM_THE_POSE}
     if "stretch" in cut.tracks:
         channels["sy"] = 1.0 + np.interp(times, own, cut.tracks["stretch"][:, 0])
-    reader = _Places(move, rig, times, channels, cut)
+    reader = _Places(*played, times, channels, cut)
+    channels |= reader.body() | reader.feet() | reader.knees()
+    # Legs that never stand, as in a swim, are better told by their angles.
     off = np.interp(times, own, off_its_feet(cut))
-    channels |= reader.body() | reader.feet()
+    floats = rig.legs and not any(it.any() for it in reader.stands.values())
+    loose, legs = np.maximum(off, floats), ("leg", "shin", *("arm", "forearm") * (rig.legs >= 4))
     for key in list(channels) if rig.legs else ():
         aspect, part = CHANNELS[key].aspect, CHANNELS[key].part
         if aspect in ("plant", "step", "lift", "spread"):
-            channels[key] = channels[key] * (1 - off)
-        elif part.startswith(("leg", "shin")) and aspect != "twist":
-            channels[key] = channels[key] * off  # a planted leg bends by itself
+            channels[key] = channels[key] * (1 - loose)
+        elif part.startswith(legs):  # a planted leg bends by itself
+            planted = channels[key] if key in reader.twists else 0.0
+            channels[key] = planted + loose * (np.interp(times, own, angles[key]) - planted)
     channels["grounded"] = off * reader.on_the_floor()
     return Curves(times, channels, reader.stands, reader.drifts, reader.view, cut, winds)
 
@@ -89,13 +109,23 @@ def _times(seconds: float) -> Floats:
     return np.append(np.arange(count) * step, end)
 
 
+def _legs_as_played(own: Floats, pose: Pose, times: Floats) -> Tracks:
+    """The floor and the rig's proportions bend them otherwise than the performer's."""
+    turns = Tracks()
+    for name in (it for limb in pose.rig.hind_legs + pose.rig.front_legs for it in limb[:2]):
+        above = pose.frames[pose.rig.links[name].parent or name]
+        turn = continuous(multiply(inverse(above), pose.frames[name]))
+        turns[f"turn:{name}"] = unit(resampled(turn, own, times))
+    return turns
+
+
 class _Places:
     """Where the rig's hips and feet really are, in pixels."""
 
-    def __init__(self, move: Move, rig: Rig, times: Floats, angles: Channels, cut: Cut) -> None:
+    def __init__(self, own: Floats, pose: Pose, times: Floats, angles: Channels, cut: Cut) -> None:
+        self._own, self._pose, rig = own, pose, pose.rig
         self._rig, self._times, self._scale = rig, times, PIXELS / rig.leg_length
         self._speed = cut.speed * PIXELS
-        self._own, self._pose = posed(move, rig, 1 / max(times[1], 0.02))
         self._turn = about(Z, np.radians(angles["turn"]))
         self._hips = self._hips_of(self._pose, angles.get("sy", np.ones(len(times))))
         sway = np.ptp(self._hips, axis=0)
@@ -106,12 +136,12 @@ class _Places:
         # Its spot is the one that the program starts from, wherever the performer stood.
         start = self._hips.mean(axis=0) if cut.loops else self._hips[0]
         self._lost = self._lost + start * ((0, 1, 0) if side_on else (1, 0, 0))
+        self.twists = [f"twist:leg:{it}" for _, it, _ in SIDES if rig.is_humanlike]
         self.stands: dict[str, Ints] = {}
         self.drifts: dict[str, float] = {}
 
     def _at(self, values: Floats) -> Floats:
-        columns = np.broadcast_to(values, (len(self._own), values.shape[1])).T
-        return np.column_stack([np.interp(self._times, self._own, it) for it in columns])
+        return resampled(values, self._own, self._times)
 
     def _hips_of(self, pose: Pose, height: Floats) -> Floats:
         joints = [pose.joint(it[0]) for it in self._rig.hind_legs] or [pose.joint("hips")]
@@ -136,6 +166,25 @@ class _Places:
                 key = f"{aspect}:{foot[:-2]}:{number}"
                 channels[key], self.stands[key] = values, stands
                 self.drifts[key] = float(drifts[aspect])
+        return channels
+
+    def knees(self) -> Channels:
+        """The twists at which planted legs bend their knees the way that they really point."""
+        pose, channels = self._pose, Channels()
+        for key, (hip, knee, ankle) in zip(self.twists, self._rig.hind_legs, strict=False):
+            back = inverse(pose.frames["hips"])
+            thigh, shin = (
+                unit(rotate(back, pose.places[b] - pose.places[a]))
+                for a, b in ((hip, knee), (knee, ankle))
+            )
+            hinge = cross(thigh, shin) + _STRAIGHT * rotate(multiply(back, pose.frames[hip]), X)
+            bend = about(X, np.arccos(np.clip(dot(thigh, shin), -1, 1)) / 2)
+            twist = np.zeros(len(hinge))
+            for _ in range(3):  # the leg bends as it hangs, and then swings to its foot
+                hung = multiply(about(Z, twist), bend)
+                aimed = multiply(between(rotate(hung, -Z), thigh + shin), hung)
+                twist = twist + angle_about(-unit(thigh + shin), rotate(aimed, X), hinge)
+            channels[key] = np.clip(np.degrees(self._at(twist[:, None])[:, 0]), -90, 90)
         return channels
 
     def _foot(self, foot: str) -> tuple[Floats, Ints]:

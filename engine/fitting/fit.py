@@ -24,7 +24,8 @@ from .writing import program_of
 WITHIN = 4.0  # degrees, in the mean
 LINES, LINES_A_SECOND = 60, 12  # the most, unless a size is asked for: whichever is more
 _CHEAPEST, _DEAREST, _TRIES = 0.01, 3000.0, 9  # the prices of a line, in weighted square degrees
-_NO_BETTER = 1.05  # a mean that is within this of the best is worth no more blocks
+_WORST = 1.25  # times the aim, for the part that is furthest off
+_NO_BETTER = 1.08  # a mean that is within this of the best is worth no more blocks
 
 
 @dataclass(frozen=True)
@@ -61,18 +62,23 @@ def fitted(recorded: Move, blocks: int | None = None, within: float | None = Non
     def is_short(fit: Fit) -> bool:
         return fit.blocks <= blocks if blocks else bool(within) or fit.lines <= most_lines
 
+    def miss(fit: Fit) -> float:
+        """Unless a mean is asked for, limbs that keep still must not hide the one that waves."""
+        mean, worst = fit.closeness.mean, fit.closeness.worst_part
+        return mean if within or blocks else max(mean, (mean + worst) / (1 + _WORST))
+
     low, high, fits = _CHEAPEST, _DEAREST, []
     for _ in range(_TRIES):
         fits.append(fit := search.at(price := (low * high) ** 0.5))
-        needs_more = is_short(fit) and fit.closeness.mean > aim
+        needs_more = is_short(fit) and miss(fit) > aim
         low, high = (low, price) if needs_more else (price, high)
     fits = [*filter(is_short, fits)] or [search.at(np.inf)]
     if not is_short(fits[0]):
         says = f"this recording needs at least {fits[0].blocks} blocks"
         raise refuse("too-few-blocks", says, "allow more", source=recorded.source)
-    best = min(it.closeness.mean for it in fits)
+    best = min(map(miss, fits))
     enough = aim if best <= aim else best * _NO_BETTER
-    fit = min((it for it in fits if it.closeness.mean <= enough), key=lambda it: it.lines)
+    fit = min((it for it in fits if miss(it) <= enough), key=lambda it: it.lines)
     move = revised(_described(recorded), fit.move.program)
     return replace(fit, move=move, warnings=_doubts(fit, search.curves, within))
 

@@ -11,7 +11,6 @@ from ..body.skeleton import Bone, BoneMap, Skeleton
 from ..cast.characters import rig_of
 from ..language.formula import body_kind
 
-ARMS_OUT = 5.0  # degrees from plumb at which a realistic rig's arms hang, to miss its hips
 # An adult of 1.8 m, facing -Y: each bone's parent, its two ends and how thick it is.
 _TRUNK = {
     "hips": (None, (0, 0, 0.95), (0, 0, 1.04), 0.09),

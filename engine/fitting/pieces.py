@@ -19,7 +19,7 @@ _WEIGHTS = {"dx": 1.2, "dy": 4.0, "turn": 5.0, "sy": 6e4, "grounded": 1500.0}
 _WEIGHTS |= {"step": 0.6, "spread": 0.6, "lift": 2.5, "plant": 3000.0, "fist": 250.0, "open": 80.0}
 _WEIGHTS |= {"hips": 2.0, "torso": 3.0, "head": 0.7, "tail": 0.3, "arm": 1.8, "forearm": 1.0}
 _WEIGHTS |= {"hand": 0.08, "leg": 1.6, "shin": 1.0, "foot": 0.6}
-_TWISTS = {"hips": 1.0, "torso": 1.5, "head": 0.5, "leg": 0.25, "hand": 0.04, "tail": 0.3}
+_TWISTS = {"hips": 1.0, "torso": 1.5, "head": 0.5, "leg": 0.35, "hand": 0.04, "tail": 0.3}
 _DECIMALS = {"sy": 2, "grounded": 1, "plant": 1, "fist": 1, "open": 1}
 # What a part's carrier misses, it makes up for.
 CARRIERS = {

@@ -18,29 +18,32 @@ from ..motion import DISTANCES, REFERENCE_HEIGHT, REFERENCE_LEG, Channels
 from .channels import foot_channels
 from .cutting import Cut
 from .polar import Usual, polar
-from .tracks import feet_of, to_vectors
+from .tracks import feet_of, from_vectors, to_vectors
 
 PIXELS = REFERENCE_HEIGHT * REFERENCE_LEG  # in a leg length
 SIDES = ((".L", "-1", 1.0), (".R", "1", -1.0))  # a part's ending, a key's, and the sign of X there
-_LEANING, _OVER = np.cos(np.radians([55, 80]))
+_LEANING, _OVER = np.cos(np.radians([42, 64]))
+_ARMS_OUT, _SPINE = np.radians(5), 3
 
 
 @lru_cache(maxsize=16)
-def angles_of(cut: Cut, arms_out: float = 0.0) -> Channels:
+def angles_of(cut: Cut, lifelike: bool = False) -> Channels:
     """By key, with `forward` and `left` in place of `dx`. Where it has `gone` is left out.
 
-    `arms_out` is how many degrees from plumb the arms hang, on the rig that these are meant for.
+    A `lifelike` rig hangs its arms a little out, to miss its hips, and its spine has three bones.
     """
     x, y, z = cut.tracks["place"].T * PIXELS
     values = {"forward": -y, "left": x, "dy": -z, "turn": np.degrees(cut.tracks["heading"][:, 0])}
     if cut.speed.any():
         course = np.degrees(np.arctan2(cut.speed[0], -cut.speed[1]))
         values |= {"speed": norm(cut.speed) * PIXELS + 0 * x, "course": course.round() + 0 * x}
-    values |= _trunk(cut)
+    values |= _trunk(cut, _SPINE if lifelike else 1)
     for side, number, outward in SIDES:
         limbs = _leg(cut, side) | _fingers(cut, side)
-        if f"turn:arm{side}" in cut.tracks and f"tread:hand{side}" not in cut.tracks:
-            limbs |= _arm(cut, side, outward, np.radians(arms_out))
+        if f"tread:hand{side}" in cut.tracks:
+            limbs |= _front_leg(cut, side)
+        elif f"turn:arm{side}" in cut.tracks:
+            limbs |= _arm(cut, side, outward, _ARMS_OUT * lifelike)
         for stem in (it for it in ("foot", "hand") if it + side in feet_of(cut.tracks)):
             limbs |= _foot(cut, stem, side)
         values |= {f"{key}:{number}": it for key, it in limbs.items()}
@@ -64,18 +67,21 @@ def off_its_feet(cut: Cut) -> Floats:
     return np.asarray(tipped * np.maximum(smoothstep((0.7 - under) / 0.3), sideways))
 
 
-def _trunk(cut: Cut) -> Channels:
+def _trunk(cut: Cut, bones: int) -> Channels:
     tracks, values = cut.tracks, Channels()
     turns = {"hips": multiply(about(Z, -tracks["heading"][:, 0]), tracks["turn:hips"])}
     turns |= {it: at for it in ("torso", "head") if len(at := _end_of(cut, it))}
     for part, turn in turns.items():
+        # Each bone takes a share of each angle, which does not add up to their whole.
+        shares = bones if part == "torso" else 1
+        turn = from_vectors(to_vectors(turn) / shares) if shares > 1 else turn
         x, y, z = rotate(turn, X).T
         twist, roll = polar(
             np.column_stack([x, y, -z]), Usual(0, 70), Usual(0, 90), rate_of(cut), cut.loops
         )
         _, y, z = rotate(multiply(about(Y, -roll), about(Z, -twist), turn), Z).T
         pitch = Usual(0, 0).unwound(np.arctan2(y, z))
-        values |= _named(part, pitch, roll, twist)
+        values |= _named(part, shares * pitch, shares * roll, shares * twist)
     if len(tail := _end_of(cut, "tail")):  # it curls too far for one turn after another
         x, y, z = to_vectors(tail).T
         fade = np.minimum(3 * (1 - np.sqrt(x * x + y * y + z * z) / np.pi), 1)
@@ -128,10 +134,21 @@ def _leg(cut: Cut, side: str) -> Channels:
         return {}
     roll, pitch = _swung(cut, rotate(thigh, -Z), Usual(0, 50), Usual(40, 100))
     swing = multiply(about(Y, roll), about(-X, pitch))
-    x, y, _ = rotate(multiply(inverse(swing), thigh), X).T
-    values = _named("leg", pitch, roll, np.arctan2(y, np.maximum(x, 0.2)))
-    _, y, z = rotate(cut.tracks.get(f"turn:shin{side}", IDENTITY), -Z).T
-    return values | {"part:shin": np.degrees(Usual(70, 0).nearest(np.arctan2(y, -z))) + 0 * x}
+    shin = multiply(inverse(swing), thigh, cut.tracks.get(f"turn:shin{side}", IDENTITY))
+    x, y, z = rotate(shin, -Z).T
+    twist, rise = polar(
+        np.column_stack([y, -x, z]), Usual(0, 25), Usual(-20, 90), rate_of(cut), cut.loops
+    )
+    return _named("leg", pitch, roll, twist) | {"part:shin": np.degrees(rise) + 90}
+
+
+def _front_leg(cut: Cut, side: str) -> Channels:
+    if (upper := cut.tracks.get(f"turn:arm{side}")) is None:
+        return {}
+    roll, pitch = _swung(cut, rotate(upper, -Z), Usual(0, 50), Usual(0, 120))
+    _, y, z = rotate(cut.tracks.get(f"turn:forearm{side}", IDENTITY), -Z).T
+    angles = {"pitch:arm": pitch, "roll:arm": roll, "pitch:forearm": np.arctan2(-y, -z) + 0 * roll}
+    return {key: np.degrees(it) for key, it in angles.items()}
 
 
 def _foot(cut: Cut, stem: str, side: str) -> Channels:
