@@ -13,6 +13,7 @@ from ..body.treading import ball_of
 from ..body.rig import Rig
 from ..body.rotations import (
     X,
+    Y,
     Z,
     about,
     angle_about,
@@ -27,6 +28,7 @@ from ..body.rotations import (
     unit,
 )
 from ..language.channels import CHANNELS
+from ..language.curves import smoothstep
 from ..language.program import Move
 from ..language.tweaks import with_settings
 from ..playback.clock import TICKS
@@ -38,6 +40,7 @@ from .closeness import posed, resampled
 
 _STEPS = ((6.0, 0.02), (24.0, 0.04), (math.inf, 0.05))  # up to so many seconds, between frames
 _LOW, _STILL = 0.03, 0.5  # leg lengths, and those a second
+_ALOFT, _TUCKED = 0.3, 100.0  # leg lengths; degrees
 _DEEP = 0.25 * PIXELS  # a shift back and forth that is worth the side view
 _CLEARANCE = 0.25  # of a foot's lift, which the pose step keeps under its lowest point
 _QUICK = 0.06  # seconds
@@ -85,9 +88,10 @@ def curves_of(move: Move, rig: Rig) -> Curves:
         channels["sy"] = 1.0 + np.interp(times, own, cut.tracks["stretch"][:, 0])
     reader = _Places(*played, times, channels, cut)
     channels |= reader.body() | reader.feet() | reader.knees()
-    # Legs that never stand, as in a swim, are better told by their angles.
+    # Legs that never come down, as in a swim, are better told by their angles.
     off = np.interp(times, own, off_its_feet(cut))
-    floats = rig.legs and not any(it.any() for it in reader.stands.values())
+    lifts = [it.min() for key, it in channels.items() if key.startswith("lift")]
+    floats = min(lifts, default=0) > _ALOFT * PIXELS
     loose, legs = np.maximum(off, floats), ("leg", "shin", *("arm", "forearm") * (rig.legs >= 4))
     for key in list(channels) if rig.legs else ():
         aspect, part = CHANNELS[key].aspect, CHANNELS[key].part
@@ -97,6 +101,9 @@ def curves_of(move: Move, rig: Rig) -> Curves:
             planted = channels[key] if key in reader.twists else 0.0
             channels[key] = planted + loose * (np.interp(times, own, angles[key]) - planted)
     channels["grounded"] = off * reader.on_the_floor()
+    if rig.is_humanlike:  # on its back, a body that has a tail would stand on it
+        on_its_back = np.interp(times, own, -rotate(cut.tracks["turn:hips"], Y)[:, 2])
+        channels.setdefault("pitch:tail", _TUCKED * smoothstep(on_its_back / 0.8) * off.any())
     return Curves(times, channels, reader.stands, reader.drifts, reader.view, cut, winds)
 
 

@@ -22,8 +22,8 @@ from ..language.program import (
 )
 from ..language.text.formula_parsing import parse_formula
 from ..playback.clock import TICKS, to_ticks
-from ..playback.recorded.angles import PIXELS, SIDES
-from ..playback.recorded.translating import rearing
+from ..playback.recorded.angles import PIXELS, SIDES, off_its_feet
+from ..playback.recorded.translating import rearing, strides_in
 from ..playback.timing import Timing
 from .curves import Curves
 from .pieces import SHORT_LINE, Piece
@@ -110,7 +110,9 @@ def _suits_four_legs(curves: Curves) -> bool:
         if CHANNELS[key].part in ("hips", "torso") or key == "dy"
     ]
     return bool(
-        max(feet, default=0) < _STILL and max(trunk) < _CALM and not rearing(curves.cut).any()
+        max(feet, default=0) < _STILL
+        and max(trunk) < _CALM
+        and not rearing(curves.cut, off_its_feet(curves.cut)).any()
     )
 
 
@@ -126,15 +128,9 @@ def _footfall(curves: Curves) -> tuple[float, float]:
     return round(float(middle / (2 * np.pi) - grounded / 2) % 1, 2), round(grounded, 2)
 
 
-def _steps(curves: Curves) -> int:
-    """How many times the left foot comes down in the loop."""
-    lift = curves.channels["step:foot:-1"][:-1] + curves.channels["spread:foot:-1"][:-1]
-    return 1 + int(np.abs(np.fft.rfft(lift))[1:].argmax())
-
-
 def _trotting(curves: Curves) -> Body:
     """Four legs take the gait's pace and stride, and their own footfalls."""
-    (lands, grounded), steps = _footfall(curves), _steps(curves)
+    (lands, grounded), steps = _footfall(curves), strides_in(curves.cut)
     length = curves.speed * curves.seconds / steps
     grounded = round(min(max(grounded, 0.35), PIXELS / length), 2)
     stride: Targets = (("stride:length", round(length, 1)), ("stride:lift", 25.0))
@@ -150,7 +146,7 @@ def _trotting(curves: Curves) -> Body:
 
 
 def _swimming(curves: Curves) -> Body:
-    every = share_of(curves.seconds, _steps(curves))
+    every = share_of(curves.seconds, strides_in(curves.cut))
     waves = (
         Wave("sin", ("sway:spine",), every, 30.0, 0.25),
         Wave("sin", ("ripple:spine",), every, 30.0),
@@ -160,7 +156,7 @@ def _swimming(curves: Curves) -> Body:
 
 def _swinging(curves: Curves) -> list[Block]:
     """Arms in place of front legs, each against its own leg."""
-    steps, step = _steps(curves), curves.channels["step:foot:-1"][:-1]
+    steps, step = strides_in(curves.cut), curves.channels["step:foot:-1"][:-1]
     phase = round(float(np.angle(1j * np.fft.rfft(step)[steps])) / (2 * np.pi) % 1, 2)
     every = share_of(curves.seconds, steps)
     waves = (Wave("sin", (f"pitch:arm:{it}",), every, -25 * sign, phase) for _, it, sign in SIDES)

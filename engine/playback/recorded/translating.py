@@ -17,6 +17,7 @@ from ...language.curves import smoothstep
 from ...language.formula import body_kind
 from ..motion import Channels, resolve
 from ..sample import Samples
+from ..shorthands import spelt_out
 from .angles import PIXELS, SIDES, angles_of, off_its_feet, rate_of
 from .cutting import Cut
 from .tracks import feet_of, smoothed
@@ -25,7 +26,8 @@ _PLACING = ("plant", "step", "lift", "spread", "lag")
 _TRUNK = {"hips": 10.0, "torso": 14.0, "head": 35.0}  # the most degrees that another build takes
 _RAISED, _BUSY = 0.55, 0.5  # in arm lengths over a hanging hand; seconds before and after
 _HURRYING = 0.9  # leg lengths a second
-_STILL = 0.06  # leg lengths
+_STILL, _LOW = 0.06, 0.45  # leg lengths
+_COURSE = ("turn", "speed", "course")
 _WAVELENGTH = 2.0  # leg lengths of travel for each wave of a spine
 
 
@@ -50,7 +52,9 @@ def translated(cut: Cut, ticks: Ints, legs: int, at_ease: bool) -> Channels:
             if not (key.startswith(stance) or any(f":{x}" in key for x in ("leg", "shin", "foot")))
         }
         shifts = {}
-    return resolve(_samples(values, len(ticks), True), {}, "side") | shifts
+    samples = spelt_out(_samples(values, len(ticks), True), {}, legs, "side", at_ease)
+    channels = resolve(samples, {}, "side")
+    return channels | {name: it + channels.get(name, 0.0) for name, it in shifts.items()}
 
 
 def _at(cut: Cut, ticks: Ints, values: Channels) -> Channels:
@@ -75,26 +79,41 @@ def _only_stands(cut: Cut) -> bool:
 def reading_for(cut: Cut, kind: int) -> Channels:
     """As `angles_of`, for a body with 0, 2 or 4 legs."""
     values, own, off = dict(angles_of(cut)), body_kind(cut.legs), off_its_feet(cut)
-    if own != kind and own != 2:
-        values |= _calmed(values, 1 - off)
+    lies, posture = _lying(cut, off), Channels()
+    if own == kind:
+        posture = {"limp" if lies[-1] > 0.5 else "grounded": lies}
+    else:  # each kind has its own way to lie, and only a leap is turned over as it was
+        off = off * (_lying_stretches(cut, off) == 0)
+        posture = {"stance:fallen" if lies[-1] > 0.5 > lies[0] else "stance:lying": lies}
+        values |= _calmed(values, (1 - off) * (own != 2))
     if own == 4 and kind != 4:
-        values = _with_arms(values)
+        values = _with_arms(values | _on_two_legs(cut, values))
     if own == 2 and kind == 4:
         values |= _on_four_legs(cut, values, off)
     if not kind:
         values |= _without_legs(cut, values)
     elif not feet_of(cut.tracks):  # it stands where the performer floats
         ends = ("foot", "hand")[: kind // 2]
-        values |= {f"plant:{end}:{it}": 1 + 0 * off for end in ends for _, it, _ in SIDES}
+        values |= {f"plant:{end}:{it}": np.ones(len(off)) for end in ends for _, it, _ in SIDES}
         values |= {key: _soft(values[key], 0.2 * PIXELS) for key in ("forward", "left", "dy")}
-        values |= _calmed(values, 1 + 0 * off)
-        return values
-    if off.any():
-        placed = (key for key in values if key.partition(":")[0] in _PLACING)
-        values |= {key: values[key] * (1 - off) for key in placed}
-        low = smoothstep((values["dy"] / PIXELS - 0.45) / 0.25)
-        values |= {"limp" if low[-1] * off[-1] > 0.5 else "grounded": off * low}
-    return values
+        return values | _calmed(values, np.ones(len(off)))
+    values |= {key: it * (1 - off) for key, it in values.items() if key.startswith(_PLACING)}
+    if own != kind:  # a planted leg bends in its own way, which a hock's angles would reverse
+        values |= {key: it * off for key, it in values.items() if ":leg:" in key or "shin" in key}
+        values |= {key: it * (1 - lies) for key, it in values.items() if key not in _COURSE}
+    return values | posture if lies.any() else values
+
+
+def _lying_stretches(cut: Cut, off: Floats) -> Floats:
+    """`off`, in each stretch off its feet that comes down to the floor."""
+    stretches = np.cumsum(np.diff(off > 0, prepend=False)) * (off > 0)
+    floored = stretches[(off > 0.5) & (cut.tracks["place"][:, 2] < -_LOW)]
+    return np.asarray(off * np.isin(stretches, floored))
+
+
+def _lying(cut: Cut, off: Floats) -> Floats:
+    lies = _lying_stretches(cut, smoothstep(1.5 * off))[:, None]
+    return np.clip(smoothed(lies, 0.07 * rate_of(cut), cut.loops)[:, 0], 0, 1)
 
 
 def _soft(values: Floats, most: float) -> Floats:
@@ -117,9 +136,38 @@ def _sitting(values: Channels) -> Floats:
     return smoothstep((ahead - 0.15) / 0.2) * smoothstep((values["dy"] / PIXELS - 0.1) / 0.3)
 
 
+def strides_in(cut: Cut) -> int:
+    """How many times a foot comes down in a gait's loop."""
+    tread = cut.tracks.get("tread:foot.L", cut.tracks["place"])[:-1]
+    return 1 + int(np.append(np.abs(np.fft.rfft(tread @ cut.speed))[1:], 0).argmax())
+
+
+def _later(cut: Cut, values: Floats, strides: float) -> Floats:
+    frames = np.arange(len(values))
+    lag = strides * frames[-1] / strides_in(cut)
+    return np.interp(frames - lag, frames[:-1], values[:-1], period=frames[-1])
+
+
+def _on_two_legs(cut: Cut, values: Channels) -> Channels:
+    """The hind feet come under the body. In a gait they take turns, even where they gallop."""
+    changed = Channels()
+    for key, it in values.items():
+        if key.startswith("step:foot"):
+            changed[key] = it - np.mean(it - values["forward"])
+        elif key.startswith("spread:foot"):
+            changed[key] = it - it.mean()
+    if cut.speed.any() and "step:foot:-1" in values:
+        for aspect in ("step", "lift", "part"):
+            left = (values | changed)[f"{aspect}:foot:-1"]
+            changed[f"{aspect}:foot:1"] = _later(cut, left, 0.5)
+        for key in (it for it in values if it in ("forward", "dy") or it.startswith("pitch:")):
+            changed.setdefault(key, (values[key] + _later(cut, values[key], 0.5)) / 2)
+    return changed
+
+
 def _with_arms(values: Channels) -> Channels:
     """Each hand goes where that front paw went, or against its own leg in a gait."""
-    arms = {key: it for key, it in values.items() if ":hand:" not in key}
+    arms = {key: it for key, it in values.items() if ":hand:" not in key and "arm:" not in key}
     for _, number, outward in SIDES:
         if f"step:hand:{number}" in values and f"step:foot:{number}" in values:
             step = (values[f"step:hand:{number}"] - values["forward"]) / PIXELS
@@ -134,10 +182,10 @@ def _with_arms(values: Channels) -> Channels:
     return arms
 
 
-def rearing(cut: Cut) -> Floats:
+def rearing(cut: Cut, off: Floats) -> Floats:
     """From 0 to 1: whether the performer's arms are doing more than front legs could."""
     tracks, rate = cut.tracks, rate_of(cut)
-    busy = off_its_feet(cut) > 0
+    busy = off > 0
     for side, _, _ in SIDES if not cut.speed.any() else ():
         if (upper := tracks.get(f"turn:arm{side}")) is not None:
             fore = (
@@ -160,7 +208,7 @@ def _pace(cut: Cut) -> Floats:
 
 
 def _on_four_legs(cut: Cut, values: Channels, off: Floats) -> Channels:
-    up = rearing(cut)
+    up = rearing(cut, off)
     changed = {"reared": up, **_calmed(values, 1 - up), "sitting": _sitting(values) * (1 - up)}
     if "pitch:head" in values:  # it looks where the performer does, and not where the neck bends
         lean = sum(values.get(f"pitch:{it}", 0.0) for it in _TRUNK)
@@ -170,13 +218,13 @@ def _on_four_legs(cut: Cut, values: Channels, off: Floats) -> Channels:
     changed["dy"] = values["dy"] - 0.25 * (1 - up) * np.maximum(values["dy"], 0)
     changed |= {key: it * up for key, it in values.items() if "arm:" in key or ":hand:" in key}
     lifts = [values.get(f"lift:foot:{it}", off) for _, it, _ in SIDES]
-    walks = cut.speed.any() and np.min(lifts, axis=0).max() < 0.02 * PIXELS
+    walks = cut.speed.any() and np.min(lifts, axis=0).max() < _STILL * PIXELS
     for (_, number, _), (_, other, _) in zip(SIDES, SIDES[::-1], strict=True):
         for aspect in (it for it in _PLACING if f"{it}:foot:{other}" in values):
             # A trot moves each paw with the far hind foot. In a walk it follows the near one.
             hind = values[f"{aspect}:foot:{number if walks else other}"]
             if walks:
-                hind = np.resize(np.roll(hind[:-1], len(hind) // 4), len(hind))
+                hind = _later(cut, hind, 0.25)
             elif aspect == "spread":
                 hind = hind[0] - hind
             if aspect == "step":
