@@ -13,7 +13,6 @@ from ..body.treading import ball_of
 from ..body.rig import Rig
 from ..body.rotations import (
     X,
-    Y,
     Z,
     about,
     angle_about,
@@ -28,7 +27,6 @@ from ..body.rotations import (
     unit,
 )
 from ..language.channels import CHANNELS
-from ..language.curves import smoothstep
 from ..language.program import Move
 from ..language.tweaks import with_settings
 from ..playback.clock import TICKS
@@ -40,7 +38,7 @@ from .closeness import posed, resampled
 
 _STEPS = ((6.0, 0.02), (24.0, 0.04), (math.inf, 0.05))  # up to so many seconds, between frames
 _LOW, _STILL = 0.03, 0.5  # leg lengths, and those a second
-_ALOFT, _TUCKED = 0.3, 100.0  # leg lengths; degrees
+_ALOFT = 0.3  # leg lengths
 _DEEP = 0.25 * PIXELS  # a shift back and forth that is worth the side view
 _CLEARANCE = 0.25  # of a foot's lift, which the pose step keeps under its lowest point
 _QUICK = 0.06  # seconds
@@ -101,9 +99,6 @@ def curves_of(move: Move, rig: Rig) -> Curves:
             planted = channels[key] if key in reader.twists else 0.0
             channels[key] = planted + loose * (np.interp(times, own, angles[key]) - planted)
     channels["grounded"] = off * reader.on_the_floor()
-    if rig.is_humanlike:  # on its back, a body that has a tail would stand on it
-        on_its_back = np.interp(times, own, -rotate(cut.tracks["turn:hips"], Y)[:, 2])
-        channels.setdefault("pitch:tail", _TUCKED * smoothstep(on_its_back / 0.8) * off.any())
     return Curves(times, channels, reader.stands, reader.drifts, reader.view, cut, winds)
 
 
@@ -204,7 +199,7 @@ class _Places:
         sole = np.maximum(sole * self._scale, 0)
         slips = (np.gradient(it, times, axis=0) + self._speed for it in (ankle, ball))
         slip = np.min([norm(it[:, :2]) for it in slips], axis=0)
-        down = (sole < _LOW * PIXELS) & (slip < max(_STILL * PIXELS, norm(self._speed) / 2))
+        down = (sole < _LOW * PIXELS) & (slip < max(_STILL * PIXELS, norm(self._speed) / 4))
         stands = np.cumsum(np.diff(down, prepend=False) & down) * down
         back = self._turn * (1, -1, -1, -1)
         x, y, z = (rotate(back, ankle - self._lost) - rig.standing[foot] * self._scale).T

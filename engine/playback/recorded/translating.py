@@ -79,12 +79,12 @@ def _only_stands(cut: Cut) -> bool:
 def reading_for(cut: Cut, kind: int) -> Channels:
     """As `angles_of`, for a body with 0, 2 or 4 legs."""
     values, own, off = dict(angles_of(cut)), body_kind(cut.legs), off_its_feet(cut)
-    lies, posture = _lying(cut, off), Channels()
+    stance, lies = lying(cut)
     if own == kind:
         posture = {"limp" if lies[-1] > 0.5 else "grounded": lies}
     else:  # each kind has its own way to lie, and only a leap is turned over as it was
         off = off * (_lying_stretches(cut, off) == 0)
-        posture = {"stance:fallen" if lies[-1] > 0.5 > lies[0] else "stance:lying": lies}
+        posture = {stance: lies}
         values |= _calmed(values, (1 - off) * (own != 2))
     if own == 4 and kind != 4:
         values = _with_arms(values | _on_two_legs(cut, values))
@@ -111,9 +111,11 @@ def _lying_stretches(cut: Cut, off: Floats) -> Floats:
     return np.asarray(off * np.isin(stretches, floored))
 
 
-def _lying(cut: Cut, off: Floats) -> Floats:
-    lies = _lying_stretches(cut, smoothstep(1.5 * off))[:, None]
-    return np.clip(smoothed(lies, 0.07 * rate_of(cut), cut.loops)[:, 0], 0, 1)
+def lying(cut: Cut) -> tuple[str, Floats]:
+    """The stance in which another kind of body lies where the performer does, and its weight."""
+    lies = _lying_stretches(cut, smoothstep(1.5 * off_its_feet(cut)))[:, None]
+    lies = np.clip(smoothed(lies, 0.07 * rate_of(cut), cut.loops)[:, 0], 0, 1)
+    return "stance:fallen" if lies[-1] > 0.5 > lies[0] else "stance:lying", lies
 
 
 def _soft(values: Floats, most: float) -> Floats:
