@@ -24,7 +24,6 @@ class Closeness:
     mean: float
     median: float
     p95: float
-    worst_part: float  # its mean
 
 
 def posed(move: Move, rig: Rig, rate: float = _RATE) -> tuple[Floats, Pose]:
@@ -49,8 +48,7 @@ def resampled(values: Floats, times: Floats, wanted: Floats) -> Floats:
 
 
 def closeness(wanted: Floats, played: Floats) -> Closeness:
-    parts, wanted, played = len(wanted), wanted.reshape(-1, 3), played.reshape(-1, 3)
+    wanted, played = wanted.reshape(-1, 3), played.reshape(-1, 3)
     angles = np.degrees(np.arctan2(norm(cross(wanted, played)), dot(wanted, played)))
     median, p95 = np.percentile(angles, [50, 95]).tolist()
-    worst = float(angles.reshape(parts, -1).mean(axis=1).max())
-    return Closeness(float(angles.mean()), median, p95, worst)
+    return Closeness(float(angles.mean()), median, p95)

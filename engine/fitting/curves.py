@@ -9,7 +9,6 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..body.kinematics import Pose, hip_line
-from ..body.treading import ball_of
 from ..body.rig import Rig
 from ..body.rotations import (
     X,
@@ -26,6 +25,7 @@ from ..body.rotations import (
     rotate,
     unit,
 )
+from ..body.treading import ball_of
 from ..language.channels import CHANNELS
 from ..language.program import Move
 from ..language.tweaks import with_settings

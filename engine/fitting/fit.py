@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -23,8 +24,9 @@ from .writing import program_of
 
 WITHIN = 4.0  # degrees, in the mean
 LINES, LINES_A_SECOND = 60, 12  # the most, unless a size is asked for: whichever is more
-_CHEAPEST, _DEAREST, _TRIES = 0.01, 3000.0, 9  # the prices of a line, in weighted square degrees
-_WORST = 1.25  # times the aim, for the part that is furthest off
+# The prices of a line, in weighted square degrees; and in those times seconds.
+_CHEAPEST, _DEAREST, _PRICELESS = 0.01, 3000.0, 1e9
+_TELLING, _TRIES = 30.0, 9
 _NO_BETTER = 1.08  # a mean that is within this of the best is worth no more blocks
 
 
@@ -62,25 +64,29 @@ def fitted(recorded: Move, blocks: int | None = None, within: float | None = Non
     def is_short(fit: Fit) -> bool:
         return fit.blocks <= blocks if blocks else bool(within) or fit.lines <= most_lines
 
-    def miss(fit: Fit) -> float:
-        """Unless a mean is asked for, limbs that keep still must not hide the one that waves."""
-        mean, worst = fit.closeness.mean, fit.closeness.worst_part
-        return mean if within or blocks else max(mean, (mean + worst) / (1 + _WORST))
-
-    low, high, fits = _CHEAPEST, _DEAREST, []
-    for _ in range(_TRIES):
-        fits.append(fit := search.at(price := (low * high) ** 0.5))
-        needs_more = is_short(fit) and miss(fit) > aim
-        low, high = (low, price) if needs_more else (price, high)
-    fits = [*filter(is_short, fits)] or [search.at(np.inf)]
-    if not is_short(fits[0]):
-        says = f"this recording needs at least {fits[0].blocks} blocks"
+    # Limbs that keep still would hide a lost nod in the mean, so by default a telling line stays.
+    dearest = _DEAREST if within or blocks else min(_TELLING / search.curves.seconds, _TELLING / 2)
+    fit = search.at(dearest)
+    if not is_short(fit) or fit.closeness.mean > aim:
+        fit = _best(search, is_short, aim, dearest if is_short(fit) else _DEAREST)
+    if not is_short(fit):
+        says = f"this recording needs at least {fit.blocks} blocks"
         raise refuse("too-few-blocks", says, "allow more", source=recorded.source)
-    best = min(map(miss, fits))
-    enough = aim if best <= aim else best * _NO_BETTER
-    fit = min((it for it in fits if miss(it) <= enough), key=lambda it: it.lines)
     move = revised(_described(recorded), fit.move.program)
     return replace(fit, move=move, warnings=_doubts(fit, search.curves, within))
+
+
+def _best(search: _Search, is_short: Callable[[Fit], bool], aim: float, dearest: float) -> Fit:
+    """Halves the range of prices, toward the highest one that meets the aim."""
+    low, high, fits = _CHEAPEST, dearest, []
+    for _ in range(_TRIES):
+        fits.append(fit := search.at(price := (low * high) ** 0.5))
+        needs_more = is_short(fit) and fit.closeness.mean > aim
+        low, high = (low, price) if needs_more else (price, high)
+    fits = [*filter(is_short, fits)] or [search.at(_PRICELESS)]
+    best = min(it.closeness.mean for it in fits)
+    enough = aim if best <= aim else best * _NO_BETTER
+    return min((it for it in fits if it.closeness.mean <= enough), key=lambda it: it.lines)
 
 
 def _require_fittable(move: Move) -> None:
@@ -123,7 +129,6 @@ class _Search:
 
     def at(self, price: float) -> Fit:
         """The program in which each line spares at least `price` of error."""
-        price = min(price, 1e9)
         pieces: dict[tuple[str, ...], Piece] = {}
         for keys in {tuple(it) for ways in self._groupings for way in ways for it in way}:
             pieces[keys] = self._piece(list(keys), price)

@@ -54,6 +54,14 @@ def rounded(key: str, values: Floats) -> Floats:
     return np.asarray(np.round(values, _DECIMALS.get(CHANNELS[key].aspect or key, 0)) + 0.0)
 
 
+def bounded(key: str, values: Floats) -> Floats:
+    """Least squares may overshoot what a weight or a foot's height can be."""
+    aspect = CHANNELS[key].aspect or key
+    if aspect == "lift" or _DECIMALS.get(aspect) == 1:
+        return np.clip(values, 0, np.inf if aspect == "lift" else 1)
+    return values
+
+
 def groupings(curves: Curves) -> list[list[list[list[str]]]]:
     """For the legs, the arms and the trunk: the ways to share their channels out among scripts."""
     groups: dict[str, list[str]] = {}

@@ -12,7 +12,7 @@ from ..language.curves import DEFAULT_EASE, EASES
 from ..language.program import Block, Forever, Ramp, Repeat, Set, Wait
 from .curves import Curves
 from .moments import Cycle, Glides, repeated
-from .pieces import CARRIERS, SHORT_LINE, TARGET, Piece, rounded, weight_of
+from .pieces import CARRIERS, SHORT_LINE, TARGET, Piece, bounded, rounded, weight_of
 
 _SHUFFLE = 8.0  # pixels: a foot that shifts less with no lift stays where it was
 
@@ -57,7 +57,7 @@ class KeyPoses:
                 found.require(ends[1], ends[0], 360 * round(turns) * (key not in curves.stands))
             self._plant(key, found, frames)
             found.thin(CHANNELS[key].rest, price * TARGET * len(wanted) / weight)
-            values[key] = rounded(key, found.values.round(4))
+            values[key] = rounded(key, bounded(key, found.values.round(4)))
             missed[key] = wanted - shares @ values[key]
             error += weight * float(np.mean(missed[key] ** 2))
         return self._written(values, glides, frames, ends, error)
