@@ -1,0 +1,111 @@
+"""A recording on other rigs, as Blender plays it, against the performer that Blender plays."""
+
+import made_rigs
+import numpy as np
+import pytest
+from playing import named
+from retargeted import Shown, baked, limb_errors, slides
+
+from c4c_blender.engine.playback.mix import Cue
+
+
+def recording(reference):
+    from c4c_blender.scene.recordings.files import read_recording_file
+
+    return read_recording_file(str(reference))
+
+
+def performer(bpy, file):
+    """As Blender's own importer gives it, on our frames, and without a first frame in a T."""
+    scene = bpy.context.scene
+    if file.suffix == ".bvh":
+        bpy.ops.preferences.addon_enable(module="io_anim_bvh")
+        bpy.ops.import_anim.bvh(filepath=str(file), update_scene_fps=True)
+    else:
+        bpy.ops.import_scene.fbx(filepath=str(file))
+    armature = next(it for it in scene.objects if it.type == "ARMATURE")
+    first, last = armature.animation_data.action.frame_range
+    step = scene.render.fps / scene.render.fps_base / 24
+    opening = Shown(bpy, armature, [first, first + 1])
+    first += opening.largest_step() > 0.15
+    shown = Shown(bpy, armature, np.arange(first, last + 1e-3, step))
+    shown.length = (last - first) / step
+    return shown
+
+
+def target(bpy, name, shared=None):
+    from c4c_blender.scene.cast.building import build_character
+    from c4c_blender.scene.rigs.files import load_rig_file
+
+    bpy.ops.wm.read_homefile(use_empty=True)
+    if name == "made":
+        return made_rigs.build(made_rigs.plain_biped())
+    return load_rig_file(shared / "rigs" / name) if "." in name else build_character(name)
+
+
+def assert_faithful(source, shown, is_human):
+    assert shown.length == pytest.approx(source.length, abs=1)
+    assert shown.lowest(len(shown.frames) // 12 + 1) > -0.01
+    assert max(slides(source, shown)) < 0.01
+    if is_human:
+        errors = limb_errors(source, shown)
+        assert np.median(errors, axis=1).max() < 5
+        assert np.percentile(errors, 95, axis=1).max() < 15
+
+
+@pytest.mark.parametrize("name", ["cmu_01_01.bvh", "cmu_jumping_jacks.bvh", "cmu_91_48.fbx"])
+def test_a_capture_on_people_of_any_proportions(blender, shared, name):
+    file = shared / "motion" / name
+    source, move = performer(blender, file), recording(file)
+    for body in ("m2m_human_male.glb", "mannequiny.glb", "person", "baby"):
+        assert_faithful(source, baked(blender, target(blender, body, shared), move), "." in body)
+
+
+@pytest.mark.every_version
+def test_our_own_performer_on_a_rig_that_rests_another_way(blender, tmp_path):
+    man, file = target(blender, "man"), tmp_path / "own.bvh"
+    moves = [
+        Cue(named(it), seconds=s) for it, s in (("walk", 2), ("jump", None), ("wave_hello", 1))
+    ]
+    source = baked(blender, man, *moves, root_motion=True, squash=False)
+    blender.context.view_layer.objects.active = man
+    blender.ops.preferences.addon_enable(module="io_anim_bvh")
+    blender.ops.export_anim.bvh(filepath=str(file), frame_start=1, frame_end=source.frames[-1])
+    move = recording(file)
+    for body in ("made", "kid"):
+        assert_faithful(source, baked(blender, target(blender, body), move), body == "made")
+
+
+def test_a_rigs_own_clip_goes_onto_a_person_fingers_and_all(blender, shared):
+    move = recording(f"{shared}/rigs/mannequiny.glb#fight_punch")
+    own = target(blender, "mannequiny.glb", shared)
+    action = next(it for it in blender.data.actions if "fight_punch" in it.name)
+    own.animation_data.use_nla, own.animation_data.action = False, action
+    if hasattr(action, "slots"):
+        own.animation_data.action_slot = action.slots[0]
+    source = Shown(blender, own, np.arange(*action.frame_range))
+    human = target(blender, "m2m_human_male.glb", shared)
+
+    def reach():
+        heads = (human.pose.bones[it].head for it in ("hand_r", "middle_03_r"))
+        return (next(heads) - next(heads)).length
+
+    flat = reach()
+    errors = limb_errors(source, baked(blender, human, move))
+    assert np.median(errors, axis=1).max() < 5 and np.percentile(errors, 95, axis=1).max() < 15
+    assert reach() < 0.75 * flat
+
+
+@pytest.mark.parametrize("body", ["m2m_dog.glb", "khronos_fox.glb", "horse"])
+def test_four_legs_go_onto_four_legs(blender, shared, body):
+    paws = ("foot.L", "foot.R", "hand.L", "hand.R")
+    walk, eat = (recording(f"{shared}/rigs/quaternius_husky.glb#{it}") for it in ("Walk", "Eating"))
+    animal = target(blender, body, shared)
+    eating = baked(blender, animal, eat)
+    assert max(np.ptp(eating.at[it], axis=0).max() for it in paws) < 0.01 * eating.height
+    walking = baked(blender, animal, walk, root_motion=True)
+    assert min(eating.lowest(), walking.lowest(2)) > -0.015
+    for paw in paws:
+        steps = -np.diff(walking.at[paw][:, 1])
+        assert steps.sum() > 0.3 * walking.rig.leg_length * walking.height / walking.rig.height
+        assert np.sort(np.abs(steps))[len(steps) // 4] < 0.2 * steps.mean()  # it stands a while
