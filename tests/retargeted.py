@@ -39,6 +39,8 @@ class Shown:
 
     def lowest(self, step=6):
         """Of its skin, as a share of its height."""
+        for modifier in (it for each in self.armature.children for it in each.modifiers):
+            modifier.show_viewport = modifier.type != "SOLIDIFY"  # the ink
         skins = (vertices(self._bpy, self.armature, it) for it in self.frames[::step])
         return min(it[:, 2].min() for it in skins) / self.height
 

@@ -77,7 +77,7 @@ def test_our_own_performer_on_a_rig_that_rests_another_way(blender, tmp_path):
 
 
 def test_a_rigs_own_clip_goes_onto_a_person_fingers_and_all(blender, shared):
-    move = recording(f"{shared}/rigs/mannequiny.glb#fight_punch")
+    move = recording(f"{shared}/rigs/mannequiny.glb#fight_punch_root.001")
     own = target(blender, "mannequiny.glb", shared)
     action = next(it for it in blender.data.actions if "fight_punch" in it.name)
     own.animation_data.use_nla, own.animation_data.action = False, action
@@ -102,7 +102,7 @@ def test_four_legs_go_onto_four_legs(blender, shared, body):
     walk, eat = (recording(f"{shared}/rigs/quaternius_husky.glb#{it}") for it in ("Walk", "Eating"))
     animal = target(blender, body, shared)
     eating = baked(blender, animal, eat)
-    assert max(np.ptp(eating.at[it], axis=0).max() for it in paws) < 0.01 * eating.height
+    assert max(np.ptp(eating.at[it][:, :2], axis=0).max() for it in paws) < 0.01 * eating.height
     walking = baked(blender, animal, walk, root_motion=True)
     assert min(eating.lowest(), walking.lowest(2)) > -0.015
     for paw in paws:

@@ -115,7 +115,7 @@ def test_exaggeration_widens_and_squashes_and_keeps_the_footfalls(blender, woman
 
 def test_a_mirror_swaps_its_sides(blender, woman, stroll):
     plain, flipped = (baked(blender, woman, Cue(stroll, mirror=it)) for it in (False, True))
-    for stem in ("hand", "foot"):
+    for stem in ("arm", "shin", "foot"):  # a hand is kept out of the hair, which is one-sided
         assert np.abs(plain.at[f"{stem}.L"] * (-1, 1, 1) - flipped.at[f"{stem}.R"]).max() < 0.01
 
 

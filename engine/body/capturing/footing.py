@@ -22,6 +22,7 @@ _SHORTEST, _JITTER, _EASE = 0.07, 0.02, 0.12
 _HEEL = 0.3  # of the way to the ball, behind the ankle
 _MOST_TILT = np.radians(35)
 _FLAT_TURN = np.radians(14)  # a foot that turns further as it stands is pivoting
+_PIVOTING = np.radians(50)  # a second
 
 
 def is_bare(rig: Rig) -> bool:
@@ -105,10 +106,7 @@ class _Foot:
         sunk = np.where(is_low, height, height - self._held(height[:, None], stands)[:, 0])
         height = height - self._spread(sunk[:, None], stands)[:, 0]
         turns = self._turns
-        for run in flats:
-            mean = unit(turns[run].mean(axis=0, keepdims=True))
-            if norm(to_vectors(multiply(mean, inverse(turns[run])))).max() > _FLAT_TURN:
-                flats = [it for it in flats if it != run]
+        flats = [it for run in flats for it in self._unturned(run)]
         wanted = unit(self._held(turns, flats))
         fix = self._spread(to_vectors(multiply(wanted, inverse(turns))), flats)
         turns = continuous(multiply(from_vectors(fix), turns))
@@ -126,6 +124,22 @@ class _Foot:
         touches = 1 - smoothstep(tread[:, 2:] / _TOUCHING - 1)
         contact = np.maximum(self._spread(np.ones((count, 1)), stands), touches)
         return {"tread": tread, "bearing": bearing, "contact": contact, "turn": turns}
+
+    def _unturned(self, run: slice) -> list[slice]:
+        """The stand itself or, where the foot pivots in it, the stretches in which it does not."""
+
+        def stays(part: slice) -> bool:
+            mean = unit(self._turns[part].mean(axis=0, keepdims=True))
+            return bool(
+                norm(to_vectors(multiply(mean, inverse(self._turns[part])))).max() < _FLAT_TURN
+            )
+
+        if stays(run):
+            return [run]
+        slow = self._runs(2 * self._speed(self._turns[run]) < _PIVOTING)
+        return list(
+            filter(stays, (slice(run.start + it.start, run.start + it.stop) for it in slow))
+        )
 
     def _is_on_a_step(self, height: Floats) -> Bools:
         """A sole that is level, and still for a good while."""
