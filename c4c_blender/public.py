@@ -1,7 +1,7 @@
 """The functions of `c4c_blender` that later releases keep as they are.
 
 Each raises `InputError` for bad input, and changes nothing then. What the command would print as
-a warning is a `UserWarning`. Only `sample` works without Blender.
+a warning is a `UserWarning`. Only `sample` works without Blender, unless it reads a recording.
 """
 
 from __future__ import annotations
@@ -34,8 +34,8 @@ def sample(
 ) -> dict[str, NDArray[Any]]:
     """The columns of `c4c sample`: `t` and each channel as floats, `view` and `look` as words.
 
-    `move` is a file, or a library move's id, slug or name. `seconds` is its own length by default,
-    and `settings` is a mapping such as `{"on": "chair"}` or text such as `"on=chair"`.
+    `move` is a file, `FILE#CLIP`, or a library move's id, slug or name. `seconds` is its own length
+    by default, and `settings` is a mapping such as `{"on": "chair"}` or text such as `"on=chair"`.
     """
     from .engine.language.library import find_move
     from .engine.playback.clock import frame_rate

@@ -24,6 +24,7 @@ from ..engine.cartoon.planning.planner import plan_cartoon
 from ..engine.cartoon.planning.relocating import set_in
 from ..engine.cartoon.reading.files import read_cartoon
 from ..engine.files.decoding import decode, read_limited
+from ..engine.language.program import Move
 from ..engine.playback.clock import require_playable
 from ..engine.problems import InputError, Problem, refuse, warning
 from ..engine.speech.voices.shelf import Shelf
@@ -40,7 +41,15 @@ from ..scene.stage.render_settings import DEFAULT_SIZE, aspect_of, check_size, s
 from ..scene.stage.upkeep import is_made
 from ..scene.timing import last_frame, scene_rate, set_rate, working_in
 from ..timeline.actors import build_for
-from ..timeline.cartoon import CartoonRecord, CastRecord, record_of, script_of, store_cartoon
+from ..timeline.cartoon import (
+    CartoonRecord,
+    CastRecord,
+    record_of,
+    recordings_of,
+    script_of,
+    store_cartoon,
+    store_recordings,
+)
 from ..timeline.keying import apply
 from ..timeline.migration import adopt_old_stage, old_cast
 from ..timeline.scene import store_timeline, timeline_of
@@ -79,7 +88,7 @@ def import_cartoon(
 ) -> BuiltCartoon:
     """Builds it in a new scene, or updates `into`. If it is refused, the file is as it was."""
     data, file = read_limited(Path(path)), Path(path).absolute()
-    cartoon = read_cartoon(data, os.fspath(path), Path(path).parent)
+    cartoon = read_cartoon(data, os.fspath(path), Path(path).parent, recordings_of(into))
     with removing_new_data(only_on_error=True) as keep:
         scene = into or _new_scene(cartoon.title or file.stem, settings)
         record, script = record_of(scene) or CartoonRecord(), script_of(scene)
@@ -121,7 +130,7 @@ def update_cartoon(scene: Scene, settings: CartoonSettings | None = None) -> Bui
         raise refuse("no-script", "this scene holds no script", "import the cartoon's file")
     folder = Path(record.source).parent
     folder = folder if record.source and folder.is_dir() else Path(bpy.data.filepath).parent
-    cartoon = read_cartoon(script.as_string(), script.name, folder)
+    cartoon = read_cartoon(script.as_string(), script.name, folder, recordings_of(scene))
     settings = settings or CartoonSettings()
     with working_in(scene):
         with removing_new_data(only_on_error=True), _resized(scene, settings, cartoon):
@@ -152,6 +161,7 @@ class _Prepared:
     cast: dict[str, Casting]
     plan: Plan
     warnings: tuple[Problem, ...]
+    recordings: Mapping[str, Move]
 
 
 def _new_scene(name: str, settings: CartoonSettings) -> Scene:
@@ -202,7 +212,9 @@ def _plan(
         warnings += each.warnings
         if key in plan.roles and plan.roles[key].lines:
             warnings += filter(None, [mute_warning(each.rig, cartoon.cast[key].name)])
-    return _Prepared(cast, plan, (*cartoon.warnings, *plan.warnings, *unheard, *warnings))
+    return _Prepared(
+        cast, plan, (*cartoon.warnings, *plan.warnings, *unheard, *warnings), cartoon.recordings
+    )
 
 
 def _build(
@@ -237,6 +249,7 @@ def _build(
     kept = list(dict.fromkeys([*kept, *notes, *_users_objects(scene, planned.cast)])) * is_update
     record = replace(record, built=digest(script.as_string()), last_frame=last, cast=cast)
     store_cartoon(scene, replace(record, warnings=planned.warnings, kept=tuple(kept)), script)
+    store_recordings(scene, planned.recordings)
     return BuiltCartoon(scene, planned.warnings, tuple(kept))
 
 

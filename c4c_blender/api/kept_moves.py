@@ -13,6 +13,7 @@ from ..engine.files.fields import Fields
 from ..engine.language.library import Folders, find_move
 from ..engine.language.program import Move
 from ..engine.language.reading import Reading, examine
+from ..engine.language.recording_files import reference_in
 from ..engine.language.spelling import words_of
 from ..engine.language.text.printing import to_text
 from ..engine.problems import InputError, Problem
@@ -54,7 +55,7 @@ def forget_move(slug: str) -> None:
 def find_any_move(name: str, folders: Folders = ()) -> Move:
     """A move in a file, in this .blend or in the library, in that order."""
     path = bpy.path.abspath(name) if name.startswith("//") else name
-    if not os.path.isfile(path) and (wanted := words_of(name)):  # noqa: PTH113
+    if not (os.path.isfile(path) or reference_in(path)) and (wanted := words_of(name)):  # noqa: PTH113
         for move in kept_moves():
             names = (move.slug, move.id, move.id.rpartition(":")[2], move.name)
             if wanted in map(words_of, names):

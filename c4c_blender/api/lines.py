@@ -24,7 +24,7 @@ from ..engine.timeline.recipes import LineRecipe
 from ..scene.cast.record import character_of
 from ..scene.sound_files import required_samples
 from ..scene.sound_strips import heard_of, packed_copy, samples_of, sound_strips
-from ..timeline.cartoon import record_of, script_of
+from ..timeline.cartoon import record_of, recordings_of, script_of
 from ..timeline.stored import entries_of
 from .voices import spoken_line
 
@@ -92,7 +92,7 @@ def language_of_scene(scene: Scene) -> str:
         return ENGLISH
     try:
         folder = Path(record.source or bpy.data.filepath).parent
-        cartoon = read_cartoon(script.as_string(), script.name, folder)
+        cartoon = read_cartoon(script.as_string(), script.name, folder, recordings_of(scene))
     except InputError:  # that is for Update to report
         return ENGLISH
     return language_of(cartoon) or cartoon.language

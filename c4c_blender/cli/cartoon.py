@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..engine.cartoon.reading.files import is_cartoon_file, read_cartoon_file
+from ..engine.language.recording_files import reference_in
 from ..engine.problems import refuse
+from .capture_options import CAPTURE_OPTIONS
 from .messages import warn
 from .options import DEFAULT_FPS
 from .voices import shelf_from
@@ -22,7 +24,7 @@ if TYPE_CHECKING:
 _FOR_MOVES: dict[str, object] = {
     **dict.fromkeys(("set", "tweak", "layer", "colour", "seconds", "body", "rig", "armature")),
     **dict.fromkeys(("map", "facing", "mirror", "root_motion", "springs", "chain", "sprites")),
-    **dict.fromkeys(("no_squash", "keep_clips")),
+    **dict.fromkeys(("no_squash", "keep_clips", *CAPTURE_OPTIONS)),
     "speed": 1.0,
     "feet": "planted",
 }
@@ -33,14 +35,15 @@ def names_a_cartoon(args: Namespace) -> bool:
     cartoons = [name for name in args.moves if is_cartoon_file(name)]
     if cartoons:
         _require_alone(args, cartoons[0], "a cartoon", _FOR_MOVES)
-        read_cartoon_file(cartoons[0])
+        if not getattr(args, "update", False):  # the .blend may keep a recording that is gone
+            read_cartoon_file(cartoons[0])
     elif args.voices:
         raise refuse("bad-option", "`--voices` is for a cartoon", "leave it out")
     return bool(cartoons)
 
 
 def names_a_scene(args: Namespace) -> bool:
-    scenes = [name for name in args.moves if Path(name).suffix.lower() == ".blend"]
+    scenes = [name for name in args.moves if _is_a_whole_blend(name)]
     if scenes:
         unused = {k: v for k, v in _FOR_MOVES.items() if k != "sprites"} | {"place": None}
         unused |= {"voices": False}
@@ -50,6 +53,11 @@ def names_a_scene(args: Namespace) -> bool:
             fix = "leave out `--fps`, or bake it again at that rate"
             raise refuse("bad-option", "a saved scene has its own rate", fix, source=scenes[0])
     return bool(scenes)
+
+
+def _is_a_whole_blend(name: str) -> bool:
+    found = reference_in(name)
+    return Path(name).suffix.lower() == ".blend" and not (found and found.clip)
 
 
 def open_cartoon(args: Namespace) -> Scene:

@@ -9,9 +9,9 @@ from pathlib import Path
 from ..engine.cartoon.planning.casting import check_cartoon_file
 from ..engine.cartoon.reading.files import is_cartoon
 from ..engine.cast.describing.files import is_character_file, read_character_file
-from ..engine.files.decoding import read_limited
 from ..engine.language.library import find_move
-from ..engine.language.reading import examine
+from ..engine.language.reading import examine, move_bytes
+from ..engine.language.recording_files import reference_in
 from ..engine.language.tries import try_problems
 from ..engine.playback.check import check_move
 from ..engine.problems import InputError, Problem
@@ -39,8 +39,10 @@ def run(args: Namespace) -> int:
 
 
 def _problems_of(name: str) -> list[Problem]:
+    if reference_in(name):
+        return _recording_problems(name)
     try:
-        data = read_limited(name)
+        data = move_bytes(name)
     except InputError as unreadable:
         return _library_problems(name, unreadable)
     if is_move_set(name):
@@ -57,6 +59,14 @@ def _problems_of(name: str) -> list[Problem]:
     if reading.move and not any(problem.severity == "error" for problem in found):
         found += try_problems(reading.move)
     return sorted(found, key=lambda problem: problem.where.line)
+
+
+def _recording_problems(name: str) -> list[Problem]:
+    try:
+        move = find_move(name)
+    except InputError as error:
+        return list(error.problems)
+    return [*move.warnings, *check_move(move)]
 
 
 def _character_problems(name: str) -> list[Problem]:

@@ -16,6 +16,7 @@ from ..engine.cartoon.reading.files import is_cartoon_file
 from ..engine.cast.describing.files import is_character_file
 from ..engine.language.library import find_move
 from ..engine.language.program import Move
+from ..engine.language.recording_files import reference_in
 from ..engine.language.tweaks import parse_settings, tweak, with_settings
 from ..engine.playback.blend import GROUPS, USUAL_LAYER
 from ..engine.playback.clock import frame_rate
@@ -24,6 +25,7 @@ from ..engine.problems import InputError, Where, refuse
 from ..engine.staging.places import place_names
 from ..engine.timeline.move_sets import is_move_set, read_move_set
 from ..engine.timeline.recipes import MoveRecipe
+from .capture_options import add_capture_options, with_capture_options
 from .messages import warn
 
 if TYPE_CHECKING:
@@ -32,7 +34,7 @@ else:
     Commands = _SubParsersAction
 
 DEFAULT_FPS = Fraction(24)
-MOVE_HELP = "a name from `c4c list`, or the path of a page, listing or JSON file"
+MOVE_HELP = "a name from `c4c list`, a move's file, a .bvh, or FILE#CLIP of a .glb, .fbx or .blend"
 _NOT_FOR_THIS_MOVE = ("unknown-setting", "no-match")
 
 
@@ -44,6 +46,7 @@ def add_edit_options(parser: ArgumentParser) -> None:
     group.add_argument(
         "--tweak", action="append", default=[], metavar="LINE", help='apply a "Try this" line'
     )
+    add_capture_options(parser)
 
 
 def add_move_options(parser: ArgumentParser, layers: bool = True) -> None:
@@ -87,6 +90,7 @@ def moves_from(args: Namespace, names: Sequence[str]) -> list[Move]:
 
 def _with_edits(args: Namespace, moves: list[Move]) -> list[Move]:
     warn(problem for move in moves for problem in move.warnings)
+    moves = with_capture_options(args, moves)
     for line in args.tweak:
         moves = _edited(moves, partial(tweak, line=line))
     for text in args.set:
@@ -155,7 +159,7 @@ def _move(name: str) -> Move:
 
 def _layer(text: str) -> tuple[str, tuple[str, ...]]:
     name, equals, parts = text.rpartition("=")
-    if not equals:
+    if not equals or reference_in(parts):
         return text, USUAL_LAYER
     return name, tuple(part.strip().lower().replace("_", " ") for part in parts.split(","))
 

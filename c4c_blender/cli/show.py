@@ -23,8 +23,12 @@ def add_parser(commands: Commands) -> ArgumentParser:
 
 def run(args: Namespace) -> int:
     (move,) = moves_from(args, [args.move])
-    text = (
-        pack_text(move) if args.json else to_text(move) if args.full else to_listing(move.program)
-    )
+    if args.json:
+        text = pack_text(move)
+    elif move.program.recording:
+        text = f"name: {move.name}\ndescription: {move.description}\n"
+        text += to_listing(move.program, details=args.full)
+    else:
+        text = to_text(move) if args.full else to_listing(move.program)
     print(text.rstrip("\n"))
     return 0

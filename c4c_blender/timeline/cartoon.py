@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache, partial
 
@@ -10,12 +11,16 @@ from bpy.types import Scene, Text
 
 from ..engine.cartoon.planning.merging import Planned
 from ..engine.cast.description import Description
+from ..engine.files.fields import Fields
 from ..engine.files.records import read_record, read_stored, record_data
+from ..engine.language.program import Move
+from ..engine.language.reading import read_move
+from ..engine.language.text.printing import to_text
 from ..engine.problems import Problem
 from ..engine.timeline.recipes import Keys
 from ..scene.typed import custom_properties
 
-_RECORD, _SCRIPT = "c4c_cartoon", "c4c_script"
+_RECORD, _SCRIPT, _RECORDINGS = "c4c_cartoon", "c4c_script", "c4c_recordings"
 VERSION = 1
 
 
@@ -58,6 +63,23 @@ def script_of(scene: Scene) -> Text | None:
 def store_cartoon(scene: Scene, record: CartoonRecord, script: Text) -> None:
     custom_properties(scene)[_RECORD] = json.dumps({"v": VERSION, **record_data(record)})
     custom_properties(scene)[_SCRIPT] = script
+
+
+def recordings_of(scene: Scene | None) -> dict[str, Move]:
+    """Those that its script names, so that their files are not needed again."""
+    text = custom_properties(scene).get(_RECORDINGS) if scene else None
+    fix = f"delete the scene's custom property `{_RECORDINGS}`"
+    return read_stored(str(text), VERSION, "list of recordings", fix, _recordings) if text else {}
+
+
+def store_recordings(scene: Scene, recordings: Mapping[str, Move]) -> None:
+    custom_properties(scene).pop(_RECORDINGS, None)
+    if moves := {name: to_text(move) for name, move in recordings.items()}:
+        custom_properties(scene)[_RECORDINGS] = json.dumps({"v": VERSION, "moves": moves})
+
+
+def _recordings(data: Fields) -> dict[str, Move]:
+    return {name: read_move(str(text)) for name, text in data.child("moves").items()}
 
 
 @lru_cache(maxsize=8)

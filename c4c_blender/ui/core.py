@@ -21,10 +21,11 @@ from ..engine.cast.dressing import fits
 from ..engine.cast.wardrobe import NOTHING, SPOTS, garments_for
 from ..engine.language import editing, slots
 from ..engine.language.formula import Formula
-from ..engine.language.library import library, library_problems, usual_move
+from ..engine.language.library import find_move, library, library_problems, usual_move
 from ..engine.language.licences import is_free_to_ship, licence_notice
 from ..engine.language.packs import pack_text
 from ..engine.language.reading import read_move, read_move_file, revised
+from ..engine.language.recording_files import reference_in
 from ..engine.language.spelling import number_text, slug_of, words_of
 from ..engine.language.text.printing import to_listing, to_text
 from ..engine.language.tries import switches_of, toggled, try_problems
@@ -48,6 +49,8 @@ from ..scene.cast.building import build_character, recolour
 from ..scene.cast.described import description_of
 from ..scene.cast.record import character_of, colours_of
 from ..scene.compat import select_bone
+from ..scene.recordings.actions import actions_for, move_from_action
+from ..scene.recordings.files import clips_of_file
 from ..scene.rigs import reading as rigs
 from ..scene.rigs.record import stored_text
 from ..scene.sound_strips import sound_strips

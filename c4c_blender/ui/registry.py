@@ -29,7 +29,8 @@ from .voices.panel import C4C_Voices
 # Panels appear in this order.
 _MODULES = (
     *("preferences", "widgets", "character.adding", "library.baking", "library.dropping"),
-    *("library.operators", "blocks.operators", "library.browser", "moves.panel", "moves.acting"),
+    *("library.operators", "library.recordings", "blocks.operators", "library.browser"),
+    *("moves.panel", "moves.acting"),
     *(
         "moves.adding",
         "moves.holding",
@@ -64,7 +65,7 @@ def _add_menu(menu: Menu, _context: Context) -> None:
 
 
 def _import_menu(menu: Menu, _context: Context) -> None:
-    menu.layout.operator("c4c.import_move", text="C4C Move (.txt, .json)")
+    menu.layout.operator("c4c.import_move", text="C4C Move (.txt, .json, .bvh, .glb, .fbx)")
     menu.layout.operator("c4c.import_cartoon", text="C4C Cartoon (.txt, .fountain, .json)")
     menu.layout.operator("c4c.load_character", text="C4C Character (.json)").add = True
 

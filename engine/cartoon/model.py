@@ -292,6 +292,7 @@ class Cartoon:
     voices: Mapping[str, Wish] = field(default_factory=dict)  # by key, or NARRATOR
     language: str = ""  # as it was written
     language_where: Where = field(default=NOWHERE, compare=False)
+    recordings: Mapping[str, Move] = field(default_factory=dict, compare=False)  # as it names them
 
 
 def bodies_of(block: SceneBlock) -> tuple[SceneBody, ...]:

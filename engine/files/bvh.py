@@ -12,7 +12,7 @@ import numpy as np
 from .. import limits
 from ..arrays import Floats
 from ..problems import InputError, Where, refuse, warning
-from ..suggest import quote
+from ..suggest import listed, quote
 from .decoding import Warn, position
 
 _MOTION = re.compile(r"^\s*MOTION\b", re.I | re.M)
@@ -149,7 +149,7 @@ class _Hierarchy:
     def _take(self, *wanted: str) -> str:
         if self._next is None or (wanted and self._peek() not in map(str.lower, wanted)):
             found = quote(self._next[0] if self._next else "MOTION")
-            needs = " or ".join(map(quote, wanted)) or "more"
+            needs = listed(wanted) or "more"
             says = f"the hierarchy is damaged: it has {found} where it needs {needs}"
             raise refuse("bad-bvh", says, _AGAIN, self._where())
         word, self._next = self._next[0], next(self._words, None)

@@ -10,14 +10,15 @@ from pathlib import Path
 from typing import Any
 
 from ..files.decoding import decode, position, read_limited
+from ..files.fields import Fields
 from ..files.json_text import load_json
-from ..limits import MAX_OPERATORS
+from ..limits import MAX_OPERATORS, MAX_RECORDED_MOVE_BYTES
 from ..problems import InputError, Problem, refuse
 from .findings import Findings, TooManyErrors
 from .pack_reading import parse_pack
 from .program import Move, Parsed, Program
 from .recorded_moves import parse_recorded
-from .recording import is_recording_text
+from .recording import is_recording_text, stored_json
 from .spelling import slug_of
 from .text.finding import parse_text
 from .validation import validate
@@ -52,12 +53,25 @@ def read_move(data: bytes | str, source: str = "") -> Move:
 
 
 def read_move_file(path: str | Path) -> Move:
-    return read_move(read_limited(path), str(path))
+    return read_move(move_bytes(path), str(path))
+
+
+def move_bytes(path: str | Path) -> bytes:
+    """A recorded move has a limit of its own."""
+    try:
+        return read_limited(path)
+    except InputError as error:
+        if error.problems[0].code != "too-large":
+            raise
+        with Path(path).open("rb") as file:
+            if not is_recording_text(file.read(1000)):
+                raise
+    return read_limited(path, MAX_RECORDED_MOVE_BYTES)
 
 
 def read_move_json(data: Any, path: str = "") -> Move:
     """The move in JSON that is already parsed, found at `path` in a larger file."""
-    return _reading(lambda findings: parse_pack(data, findings, path), "").sound_move()
+    return _reading(lambda findings: _parse_json(data, findings, path), "").sound_move()
 
 
 def examine(data: bytes | str, source: str = "") -> Reading:
@@ -94,13 +108,17 @@ def _require_few_operators(text: str) -> None:
 
 def _parse(data: bytes | str, findings: Findings) -> Parsed:
     if is_recording_text(data):
-        return parse_recorded(
-            data if isinstance(data, str) else data.decode("utf-8-sig", "replace")
-        )
+        return parse_recorded(stored_json(decode(data, limit=MAX_RECORDED_MOVE_BYTES)))
     text = decode(data, warn=lambda problem: findings.add([problem]))
     _require_few_operators(text)
     found = json_in(text)
-    return parse_text(text, findings) if found is None else parse_pack(load_json(found), findings)
+    return parse_text(text, findings) if found is None else _parse_json(load_json(found), findings)
+
+
+def _parse_json(data: Any, findings: Findings, path: str = "") -> Parsed:
+    if isinstance(data, dict) and data.get("kind") == "recording":
+        return parse_recorded(Fields(data, path))
+    return parse_pack(data, findings, path)
 
 
 def _reading(parse: Callable[[Findings], Parsed], source: str) -> Reading:

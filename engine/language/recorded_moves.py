@@ -5,8 +5,9 @@ from __future__ import annotations
 import json
 from dataclasses import replace
 
+from ..files.fields import Fields
 from .program import Move, Parsed, Program, Setting
-from .recording import VERSION, Recording, read_recording, recording_data, stored_json
+from .recording import VERSION, Recording, read_recording, recording_data
 from .text.header import FIELDS
 
 ONCE, BEST_LOOP, WHOLE_LOOP = 0.0, 1.0, 2.0
@@ -40,8 +41,8 @@ def recorded_text(move: Move) -> str:
     return json.dumps(recorded_pack(move), ensure_ascii=False, indent=0) + "\n"
 
 
-def parse_recorded(text: str) -> Parsed:
-    fields = stored_json(text)
+def parse_recorded(fields: Fields) -> Parsed:
+    fields.version(VERSION, "recorded move")
     program, given = recorded_program(read_recording(fields)), fields.child("params")
     values = {it.name: given.number(it.name) for it in program.settings}
     settings = (

@@ -80,8 +80,8 @@ class Recording:
 
 
 def is_recording_text(text: str | bytes) -> bool:
-    head = text[:400]
-    return bool(_KIND.search(head if isinstance(head, str) else head.decode(errors="replace")))
+    head = text[:400] if isinstance(text, str) else text[:400].decode(errors="replace")
+    return bool(_KIND.search(head.replace("\0", "")))  # PowerShell's `>` writes UTF-16
 
 
 def recording_data(recording: Recording) -> dict[str, object]:
@@ -113,9 +113,7 @@ def read_recording(fields: Fields) -> Recording:
 
 def stored_json(text: str) -> Fields:
     try:
-        fields = Fields(json.loads(text))
+        return Fields(json.loads(text))
     except (ValueError, RecursionError):
         fix = "make it again from the file or the action that it came from"
         raise refuse("damaged", "this recorded move is cut short or damaged", fix) from None
-    fields.version(VERSION, "recorded move")
-    return fields

@@ -283,6 +283,9 @@ class BlockTweak:
         return self._find(move) is not None
 
     def made_on(self, move: Move) -> Move:
+        if move.program.recording:
+            says = f"{quote(move.name)} is a recording, so it has no blocks to tweak"
+            raise refuse("no-match", says, "change its settings, or make blocks with `c4c fit`")
         new, found = self.address.read(self.new), self._require(move)
         edited = with_content(found.block, found.slot, new)
         return revised(move, with_block(move.program, found.path, edited))

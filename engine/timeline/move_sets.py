@@ -16,6 +16,7 @@ from ..files.fields import Fields
 from ..files.json_text import load_json
 from ..language.library import Folders, find_move
 from ..language.program import Move
+from ..language.recording_files import reference_in
 from ..language.tweaks import parse_settings, with_settings
 from ..playback.mix import Cue
 from ..problems import NOWHERE, InputError, refuse
@@ -87,7 +88,7 @@ def _move(field: Fields, folder: Path, folders: Folders) -> Move:
     """A file is looked for beside the set."""
     name = field.needed_text()
     beside = folder / name.replace("\\", "/")
-    is_file = os.path.isfile(beside) or bool(beside.suffix)  # noqa: PTH113
+    is_file = os.path.isfile(beside) or bool(beside.suffix or reference_in(name))  # noqa: PTH113
     with _located(field):
         return find_move(beside if is_file else name, folders)
 

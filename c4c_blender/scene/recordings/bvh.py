@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Protocol
@@ -10,6 +11,7 @@ import numpy as np
 
 from ...engine.arrays import Floats
 from ...engine.body.capturing.takes import Take
+from ...engine.body.matching.names import role_of
 from ...engine.body.rotations import X, Y, about, between, multiply, norm, to_matrices
 from ...engine.body.skeleton import Bone, Skeleton
 from ...engine.files.bvh import parse_bvh
@@ -41,8 +43,9 @@ def read_bvh(path: Path) -> Take:
     data = read_limited(path, MAX_RECORDING_BYTES)
     text = parse_bvh(decode(data, limit=MAX_RECORDING_BYTES), warnings.append)
     joints = _joints(text.hierarchy)
+    body = _body_of(joints)
     # The unit is the file's own, and nothing depends on it but the matcher's smallest lengths.
-    size = np.ptp([it.rest_head_world[:] for it in joints], axis=0).max() or 1.0
+    size = np.ptp([it.rest_head_world[:] for it in body], axis=0).max() or 1.0
     space = np.eye(4)
     space[:3, :3] = _Z_UP * 1.7 / size
     adds, poses, moves = _places_add(joints, text.rows), dict[str, Floats](), {}
@@ -52,8 +55,17 @@ def read_bvh(path: Path) -> Take:
         rest = space.copy()
         rest[:3, 3] = space[:3, :3] @ joint.rest_head_world[:]
         moves[joint.name] = pose @ np.linalg.inv(rest)
-    skeleton = Skeleton(tuple(_bone(it, space[:3, :3]) for it in joints))
+    top, *bones = (_bone(it, space[:3, :3]) for it in body)
+    skeleton = Skeleton((replace(top, parent=None), *bones))
+    moves = {it.name: moves[it.name] for it in body}
     return Take(skeleton, moves, text.rate, warnings=tuple(warnings))
+
+
+def _body_of(joints: list[_Joint]) -> list[_Joint]:
+    """Without a root on the floor, which may be any distance from the hips that it carries."""
+    root, below = joints[0], joints[0].children
+    is_apart = len(below) == 1 and len(below[0].children) > 1 and max(below[0].channels[:3]) >= 0
+    return joints[1:] if is_apart and role_of(root.name) != "hips" else joints
 
 
 def _joints(hierarchy: str) -> list[_Joint]:

@@ -42,7 +42,8 @@ def chosen(labels: Sequence[str], wanted: str, file: str) -> int:
             alike = [label for label, it in zip(labels, names, strict=True) if it == name]
             says = f"{len(alike)} clips of this file are called {quote(wanted)}"
             raise refuse("several-clips", says, _choose(alike, file))
-    guess = nearest(short_name(wanted), shorts)
+    starting = (it for it in shorts if words_of(it).startswith(words_of(short_name(wanted))))
+    guess = min(starting, key=len, default=None) or nearest(short_name(wanted), shorts)
     hint = f"did you mean {quote(guess)}? Or " if guess else ""
     says = f"this file has no clip called {quote(wanted)}"
     raise refuse("unknown-clip", says, hint + _choose(labels, file))

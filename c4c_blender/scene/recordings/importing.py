@@ -17,13 +17,11 @@ from bpy.types import Action, Object
 
 from ...engine.files.glb import join_glb, split_glb
 from ...engine.problems import refuse
-from ..compat import fcurves
 from ..rigs.files import added_since, all_data, disarm, is_metarig_of, reading_errors
 from ..rigs.gltf_mending import NO_CLIP
-from ..rigs.own_clips import every_own_action
-from ..rigs.rest import actions_of
 from ..timing import current_layer, current_scene
 from ..typed import animation_of
+from .actions import actions_for, has_keys
 from .gltf_trimming import clip_names, trim
 from .playing import Actions
 
@@ -178,18 +176,8 @@ def _blend_clips(path: Path, folder: Path) -> list[FileClip]:
     return clips
 
 
-def actions_for(armature: Object) -> list[Action]:
-    """Those that it plays, and those that fit its bones and that nothing else plays."""
-    found = actions_of(armature).union(every_own_action(armature))
-    return sorted(filter(has_keys, found), key=lambda it: it.name)
-
-
-def has_keys(action: Action) -> bool:
-    return any(len(it.keyframe_points) for it in fcurves(action))
-
-
 def _armatures(objects: dict[Object, str]) -> list[Object]:
-    every = [it for it in objects if it.type == "ARMATURE"]
+    every = sorted((it for it in objects if it.type == "ARMATURE"), key=objects.__getitem__)
     if not every:
         fix = "export it with its skeleton and its animation"
         raise refuse("no-armature", "this file has no armature, so it holds no recording", fix)

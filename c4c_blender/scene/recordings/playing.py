@@ -158,7 +158,7 @@ def _shown_by(rig: Rig) -> Iterator[tuple[str, str]]:
     shown = {name: name for name in bones}
     for bone in reversed(rig.skeleton.bones) if any(it.mechanism for it in bones.values()) else ():
         above = bone.parent if bone.deforms else None
-        while above and above not in mapped and bones[above].mechanism:
+        while above and above not in mapped:
             above = bones[above].parent
         if above and not bones[above].deforms:
             is_there = norm(bones[above].head - bone.head) < _SAME_JOINT * rig.height

@@ -15,7 +15,7 @@ from ..lazy import core
 from ..moves.panel import DIRECTIONS, STEPS
 from ..props import argument
 from ..typed import Context, Result
-from .panel import CHANNEL_ITEMS, block_of, edit_block, edit_program, typed_text
+from .panel import CHANNEL_ITEMS, block_of, edit_block, edit_program, program_of, typed_text
 
 if TYPE_CHECKING:
     from ...engine.language import editing, slots
@@ -40,6 +40,12 @@ _KINDS = (
 )
 
 
+class _BlockOperator(CueOperator):
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        return needs_cue(context) or ("" if program_of(context) else "A recording has no blocks")
+
+
 class C4C_MT_add_block(Menu):
     bl_label = "Add Block"
     bl_description = "Add a block under the selected row"
@@ -51,7 +57,7 @@ class C4C_MT_add_block(Menu):
             layout.operator("c4c.add_block", text=label).kind = kind
 
 
-class C4C_OT_add_block(CueOperator):
+class C4C_OT_add_block(_BlockOperator):
     bl_idname = "c4c.add_block"
     bl_label = "Add Block"
     bl_description = "Add a block under the selected row"
@@ -73,7 +79,7 @@ class C4C_OT_add_block(CueOperator):
         return edit_program(context, add).warnings
 
 
-class C4C_OT_remove_block(CueOperator):
+class C4C_OT_remove_block(_BlockOperator):
     bl_idname = "c4c.remove_block"
     bl_label = "Remove Block"
     bl_description = "Remove the selected row, with all that is indented under it"
@@ -82,7 +88,7 @@ class C4C_OT_remove_block(CueOperator):
         return edit_program(context, core.editing.remove_row).warnings
 
 
-class C4C_OT_move_block(CueOperator):
+class C4C_OT_move_block(_BlockOperator):
     bl_idname = "c4c.move_block"
     bl_label = "Move Block"
     bl_description = "Move the selected row up or down, into and out of the blocks that hold others"
@@ -96,12 +102,12 @@ class C4C_OT_move_block(CueOperator):
         return edit_program(context, move).warnings
 
 
-class _ChannelOperator(CueOperator):
+class _ChannelOperator(_BlockOperator):
     @classmethod
     def why_not(cls, context: Context) -> str:
         block = block_of(context)
         fits = block is not None and core.slots.channels_of(block)
-        return needs_cue(context) or ("" if fits else "Select a set, a glide or a wave")
+        return super().why_not(context) or ("" if fits else "Select a set, a glide or a wave")
 
 
 class C4C_OT_add_channel(_ChannelOperator):
@@ -135,7 +141,7 @@ class C4C_OT_remove_channel(_ChannelOperator):
         ).warnings
 
 
-class C4C_OT_type_formula(CueOperator):
+class C4C_OT_type_formula(_BlockOperator):
     bl_idname = "c4c.type_formula"
     bl_label = "Type a Formula"
     bl_description = "Put a formula in place of this number, such as h/10"

@@ -13,7 +13,7 @@ from bpy.types import UILayout
 from ...engine.language.channels import CHANNELS
 from ...engine.problems import NOWHERE, InputError, refuse
 from .. import state
-from ..drawing import CLOSED, List, fit_rows, problems_box
+from ..drawing import CLOSED, List, fit_rows, hint, problems_box
 from ..lazy import core
 from ..moves.settings import MovePanel
 from ..props import Definition, as_typed
@@ -58,7 +58,7 @@ def rows_of(program: Program) -> list[Row]:
 
 def program_of(context: Context) -> Program | None:
     cue = state.cue_of(context)
-    return cue.move.program if cue else None
+    return cue.move.program if cue and not cue.move.program.recording else None
 
 
 def row_of(context: Context, program: Program) -> Row:
@@ -122,6 +122,10 @@ class C4C_PT_blocks(MovePanel):
     def draw_contents(self, layout: UILayout, context: Context) -> None:
         program, browser = program_of(context), context.window_manager.c4c
         if program is None:
+            hint(layout, context, "A recording has no blocks. `c4c fit` makes some from it.")
+            row = layout.row(align=True)
+            row.operator("c4c.save_pack", text="Save Pack…", icon="FILE_TICK")
+            row.menu("C4C_MT_move", text="", icon="DOWNARROW_HLT")
             return
         layout.enabled = not context.mode.startswith("EDIT")
         _listed[:] = rows_of(program)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, cast
 
 import bpy
 from bpy.props import BoolProperty, FloatProperty, StringProperty
@@ -82,11 +82,11 @@ class C4C_OT_import_move(Importer):
     bl_idname = "c4c.import_move"
     bl_label = "Import Move"
     bl_description = (
-        "Read a move's page, listing or JSON, keep it in this file, and bake it onto the active"
-        " armature or a new person"
+        "Read a move's page, listing or JSON, or a recording in a .bvh, .glb, .fbx or .blend.\n"
+        "Keep it in this file, and bake it onto the active armature or a new person"
     )
 
-    filepath: file_path("A move's page, listing or JSON")  # type: ignore[valid-type]
+    filepath: file_path("A move's file, or a recording as FILE or FILE#CLIP")  # type: ignore[valid-type]
 
     def invoke(self, context: Context, event: Event) -> Result:  # type: ignore[override]
         self.interactive = True
@@ -97,8 +97,11 @@ class C4C_OT_import_move(Importer):
             raise refuse("no-file", "no file was chosen", "give the path of a move")
         path = absolute(self.filepath)
         try:
-            move = core.read_move_file(path)
-        except InputError:
+            move = core.find_move(path) if core.reference_in(path) else core.read_move_file(path)
+        except InputError as error:
+            if self.interactive and error.problems[0].code == "several-clips":
+                cast(Any, bpy.ops).c4c.import_clip("INVOKE_DEFAULT", True, filepath=path)
+                return []
             if not outputs.is_cartoon_file(path):
                 raise
             says, fix = "this is a cartoon, not a move", "use File > Import > C4C Cartoon"

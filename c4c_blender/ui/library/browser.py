@@ -172,6 +172,7 @@ class C4C_MT_library(Menu):
         layout.operator("c4c.import_move", text="Import Move…", icon="FILEBROWSER")
         layout.operator("c4c.paste_move", icon="PASTEDOWN")
         layout.menu("C4C_MT_texts", icon="TEXT")
+        layout.operator("c4c.make_move", icon="ACTION")
         layout.separator()
         layout.operator("c4c.forget_move", icon="X")
         layout.operator("c4c.reload_library", icon="FILE_REFRESH")

@@ -35,7 +35,8 @@ class C4C_OT_drop_file(Importer, Speaking):
             return add_from_file(context, path)
         if core.is_move_set(path):
             return add_move_set(context, path)
-        return self.take_in(context, core.read_move_file(path))
+        read = core.find_move if core.reference_in(path) else core.read_move_file
+        return self.take_in(context, read(path))
 
 
 class C4C_FH_files(bpy.types.FileHandler):

@@ -56,6 +56,8 @@ class C4C_PT_moves(Panel):
         else:
             hint(layout, context, f"{_why_empty(armature)} Pick a move above and press Play.")
         if armature:
+            if not rows and armature.animation_data:
+                layout.operator("c4c.make_move", icon="ACTION")
             layout.menu("C4C_MT_add_entry", icon="ADD")
             layout.operator("c4c.hold_this", icon=ICONS["handle"])
             layout.operator("c4c.lip_sync", text="Lip Sync to Sound Strip…", icon="SOUND")

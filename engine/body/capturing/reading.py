@@ -18,6 +18,7 @@ from ...playback.recorded.looping import is_a_cycle
 from ...playback.recorded.tracks import Tracks, at_frames, facing_ahead, heading_of, start_heading
 from ..fingers.hand import Hand
 from ..kinematics import hip_line
+from ..matching.names import repeats
 from ..reenacting import carrier_of, chains_of, plumb_of
 from ..rig import Rig
 from ..rotations import (
@@ -54,9 +55,10 @@ def recorded_move(performance: Performance, name: str, source: str = "") -> Move
     tracks, seconds = _Reader(performance).tracks(), performance.seconds
     count = min(len(tracks["place"]), round(seconds * HIGHEST_RATE) + 1)
     tracks = at_frames(tracks, np.linspace(0, len(tracks["place"]) - 1, max(count, 2)))
+    rate, named = (len(tracks["place"]) - 1) / seconds, repeats(name)
     if is_bare(performance.rig):  # a performer starts facing anywhere; a made clip, as it means to
-        tracks = facing_ahead(tracks, start_heading(tracks, (len(tracks["place"]) - 1) / seconds))
-    loops = is_a_cycle(tracks, (len(tracks["place"]) - 1) / seconds)
+        tracks = facing_ahead(tracks, start_heading(tracks, rate))
+    loops = named is not False and is_a_cycle(tracks, rate, bool(named))
     program = recorded_program(Recording.of(performance.rig.legs, seconds, tracks), loops)
     return Move(program, name, slug_of(name), source=source)
 

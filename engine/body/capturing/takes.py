@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,11 +18,20 @@ from ..rig import Rig, build_rig
 from ..rotations import between, norm, to_matrices
 from ..skeleton import BoneMap, Skeleton
 from .reading import Performance, recorded_move
-from .rest_poses import Moves, heads_of, is_a_rest_pose, rebuilt_rest, resting_at
+from .rest_poses import (
+    Moves,
+    from_pose,
+    heads_of,
+    levelled,
+    pose_from_motion,
+    posed,
+    some_of,
+    stands,
+)
 
 _HELD = 1.0  # seconds, for a pose of one frame
 _MOST_CALIBRATION = 3  # frames
-_LEAP, _SUDDEN = 0.04, 5  # of the body's size; times the steps that follow
+_LEAP, _SUDDEN = 0.08, 3  # of the body's size; times the steps that follow
 _UPRIGHT, _ON_FLOOR = 0.7, 0.12
 _SPINE_OF_A_SNAKE = 6
 _MOST_LISTED = 60
@@ -68,7 +77,8 @@ def move_of(take: Take, name: str, source: str, correct: Correct | None = None) 
         take, found = _stood(take, dropped, correct or (lambda _, matched: matched()))
     assert take.rig is not None
     rig, take = take.rig, take.frames(slice(dropped, None))
-    _require_a_body(rig)
+    if correct is None:
+        _require_a_body(rig)
     if dropped:
         found.append("its calibration pose is left out")
     timing = f"{take.count:,} frames at {take.rate:.5g} a second" if take.count > 1 else "One pose"
@@ -82,41 +92,48 @@ def move_of(take: Take, name: str, source: str, correct: Correct | None = None) 
 
 
 def _calibration_frames(take: Take) -> int:
-    """A pose that the take starts on and then leaps from, faster than it goes on to move."""
-    heads = heads_of(take.skeleton, take.frames(slice(_MOST_CALIBRATION + 8)).moves)
+    """A rest pose that the take starts on and then leaps from, faster than it goes on to move."""
+    start = take.frames(slice(_MOST_CALIBRATION + 8))
+    heads = heads_of(take.skeleton, start.moves)
     size = float(np.ptp(heads[-1], axis=0).max())
-    steps = norm(np.diff(heads, axis=0)).mean(axis=1)
+    steps = norm(np.diff(heads, axis=0)).max(axis=1)
     for at, step in enumerate(steps[: min(_MOST_CALIBRATION, len(steps) - 2)]):
         if step > max(_LEAP * size, _SUDDEN * np.delete(steps, at).max()):
-            start = resting_at(take.skeleton, take.moves, at)[0]
             turns = np.array([it[at, :3, :3] for it in take.moves.values()])
             is_rest = np.allclose(turns, turns[0], atol=0.02)
-            return (at + 1) * (is_rest or (take.rig is None and is_a_rest_pose(start)))
+            return (at + 1) * (is_rest or (take.rig is None and _pose_at(take, at) is not None))
     return 0
+
+
+def _pose_at(take: Take, frame: int) -> Moves | None:
+    """That frame's pose, if it would do as a rest pose."""
+    pose = levelled(take.skeleton, {name: it[frame] for name, it in take.moves.items()})
+    skeleton = posed(take.skeleton, pose)
+    moves = from_pose(some_of(take.moves, frame + 1), pose)
+    return pose if stands(skeleton, match_bones(skeleton), moves) else None
 
 
 def _stood(take: Take, calibration: int, correct: Correct) -> tuple[Take, list[str]]:
     """With no skin, the file's own rest pose is only one of those that might serve."""
     skeleton, moves, found = take.skeleton, take.moves, []
-    calibrated = resting_at(skeleton, moves, calibration - 1) if calibration else None
-    if calibrated and is_a_rest_pose(calibrated[0]):
-        skeleton, moves = calibrated
-    elif not is_a_rest_pose(skeleton) and (
-        rebuilt := rebuilt_rest(skeleton, moves, slice(calibration, None))
-    ):
-        (skeleton, moves), found = rebuilt, ["its rest pose is found from the motion"]
-    rig = build_rig(skeleton, correct(skeleton, lambda: match_bones(skeleton)))
-    up, doubts = _up_of(rig, {name: it[calibration:] for name, it in moves.items()})
+    few = some_of(moves, calibration)
+    pose = _pose_at(take, calibration - 1) if calibration else None
+    own = None if pose else match_bones(skeleton)
+    if own and not stands(skeleton, own, few) and (pose := pose_from_motion(skeleton, few)):
+        found.append("its rest pose is found from the motion")
+    if pose:
+        skeleton, moves, own = posed(skeleton, pose), from_pose(moves, pose), None
+    rig = build_rig(skeleton, correct(skeleton, lambda: own or match_bones(skeleton)))
+    up, doubts = _up_of(rig, some_of(moves, calibration))
     turn = np.eye(4)
     turn[:3, :3] = to_matrices(between(up, rig.to_armature[:3, 2]))[0]
     moves = {name: turn @ it for name, it in moves.items()}
     return Take(skeleton, moves, take.rate, rig, (*take.warnings, *doubts)), found
 
 
-def _up_of(rig: Rig, moves: Mapping[str, Floats]) -> tuple[Floats, list[Problem]]:
+def _up_of(rig: Rig, few: Moves) -> tuple[Floats, list[Problem]]:
     """The axis along which the body stands on a floor. Files differ, and may not keep to one."""
     hips = next(it.bones[0] for it in rig.links.values() if it.bones)
-    few = {name: it[:: len(it) // 200 + 1] for name, it in moves.items()}
     tops = few[hips][:, :3, :3] @ rig.to_rest[:3, 2]
     uprights = (tops / norm(tops)[:, None]) @ _AXES.T > _UPRIGHT
     body = [it.name in mapped_bones(rig.bone_map) for it in rig.skeleton.bones]
@@ -125,9 +142,10 @@ def _up_of(rig: Rig, moves: Mapping[str, Floats]) -> tuple[Floats, list[Problem]
     # Z is up once a file is read. A BVH is read as Y up, so one that is Z up has its up along -Y.
     usual = np.array([0.0, 0.0, 0.45, 0.0, 0.2, 0.0])
     merits = uprights.mean(axis=0) + grounded.mean(axis=0) + usual
-    merits += 0.5 * (uprights & grounded).any(axis=0)
+    is_its_own = _AXES @ rig.to_armature[:3, 2] > _UPRIGHT
+    merits += 0.5 * (uprights & grounded).any(axis=0) + 0.4 * is_its_own
     best = int(merits.argmax())
-    if uprights[:, best].any() or (best == 2 and grounded[:, best].any()):
+    if uprights[:, best].any() or (is_its_own[best] and grounded[:, best].any()):
         return _AXES[best], []
     says = "the performer never stands upright, so the way up is a guess"
     return _AXES[best], [warning("up-axis", says, "if it is wrong, export it with Y up")]

@@ -59,6 +59,13 @@ def kind_of_clip(name: str) -> str:
     return next((kind for kind, known in kinds if not words.isdisjoint(known)), "")
 
 
+def repeats(clip: str) -> bool | None:
+    """Whether its name is that of a cycle, of something done once, or of neither."""
+    words = {word.lower() for word in _WORD.findall(clip)}
+    kinds = name_table("clips")["repeats"].items()
+    return next((kind != "never" for kind, known in kinds if not words.isdisjoint(known)), None)
+
+
 def says_nothing(clip: str) -> bool:
     """Whether it is a name that an exporter gives to any clip, such as "Take 001"."""
     return {word.lower() for word in _WORD.findall(clip)} <= set(name_table("clips")["unnamed"])

@@ -21,6 +21,7 @@ from ...files.pictures import PICTURE_SUFFIXES, read_picture_file
 from ...language.library import library_move
 from ...language.program import Move
 from ...language.reading import read_move_file
+from ...language.recording_files import RECORDING_SUFFIXES, Reference, read_recorded, reference_in
 from ...language.spelling import VISIBLE_ONLY
 from ...language.tweaks import with_settings
 from ...problems import NOWHERE, InputError, Problem, Where, refuse, warning
@@ -81,6 +82,7 @@ class CartoonBuilder:
         self.problems: list[Problem] = []
         self._keys: dict[str, str] = {}
         self._moves: dict[str, Move] = {}
+        self.kept: dict[str, Move] = {}
 
     def warn(self, code: str, says: str, fix: str, where: Where) -> None:
         self.problems.append(warning(code, says, fix, where))
@@ -253,7 +255,9 @@ class CartoonBuilder:
         """A move of the library, or one in a file beside the cartoon."""
         if name not in self._moves:
             try:
-                if name.lower().endswith(MOVE_SUFFIXES):
+                if found := reference_in(name.replace("\\", "/"), self.folder):
+                    move = self._recording(name, found, where)
+                elif name.lower().endswith(MOVE_SUFFIXES):
                     move = read_move_file(self.file(name, MOVE_SUFFIXES, where))
                 else:
                     move = library_move(name)
@@ -262,6 +266,15 @@ class CartoonBuilder:
             self.problems += [_located(each, where) for each in move.warnings]
             self._moves[name] = move
         return self._moves[name]
+
+    def _recording(self, name: str, found: Reference, where: Where) -> Move:
+        try:
+            file = self.file(found.path, RECORDING_SUFFIXES, where)
+        except InputError:
+            if name not in self.kept:
+                raise
+            return self.kept[name]
+        return read_recorded(f"{file}#{found.clip}".removesuffix("#"))
 
     def finish(self, title: str, scenes: list[CartoonScene]) -> Cartoon:
         """The cartoon, or an error that holds every problem."""
@@ -288,7 +301,8 @@ class CartoonBuilder:
             key = name if name == NARRATOR else self.known(name) or name
             voices[key] = voices.get(key, Wish()) + wish
         played_as = tuple(scenes), self.source, tuple(problems), things, self.shape
-        return Cartoon(title, self.cast, *played_as, voices, *self.language)
+        recordings = {name: it for name, it in self._moves.items() if it.program.recording}
+        return Cartoon(title, self.cast, *played_as, voices, *self.language, recordings)
 
 
 def _describes(word: str) -> bool:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Mapping
 from itertools import islice
 from pathlib import Path
 
 from ...files.decoding import decode, read_limited
 from ...files.json_text import load_json
+from ...language.program import Move
 from ...language.reading import json_in
+from ...language.recording_files import reference_in
 from ...problems import InputError, Where, refuse
 from ..model import Cartoon
 from .builder import CartoonBuilder, key_of
@@ -61,16 +64,25 @@ def is_cartoon_file(path: str | Path) -> bool:
     """False for whatever cannot be read, such as the name of a move."""
     try:
         # os.path gives False where pathlib raises, as for a name that is too long to be a path.
-        if not os.path.isfile(path):  # noqa: PTH113
+        if not os.path.isfile(path) or reference_in(str(path)):  # noqa: PTH113
             return False
         return str(path).lower().endswith(SCREENPLAY_SUFFIXES) or is_cartoon(read_limited(path))
     except InputError:
         return False
 
 
-def read_cartoon(data: bytes | str, source: str = "", folder: Path | None = None) -> Cartoon:
-    """`source` names the input in messages, and the files that it names are found in `folder`."""
+def read_cartoon(
+    data: bytes | str,
+    source: str = "",
+    folder: Path | None = None,
+    kept: Mapping[str, Move] | None = None,
+) -> Cartoon:
+    """`source` names the input in messages, and the files that it names are found in `folder`.
+
+    `kept` has the recordings that it played before, for any whose file is gone.
+    """
     builder = CartoonBuilder(source, folder or Path())
+    builder.kept |= kept or {}
     text = decode(data, source, builder.problems.append)
     found = _json_of(text)
     move = _MOVE_JSON.search(text) if found else _holds(_MOVE_START, _first_lines(text))

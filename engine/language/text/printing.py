@@ -27,6 +27,8 @@ def to_listing(program: Program, details: bool = False) -> str:
         lines.append(f"settings: {', '.join(pairs)}")
     if details:
         lines += [_INDENT + line for each in program.settings for line in _details(each)]
+    if it := program.recording:
+        lines.append(f"plays a recording of {number_text(round(it.seconds, 3))} s ({it.digest})")
     for script in program.scripts:
         lines += ["when it starts", *_body(script, _INDENT)]
     return "\n".join(lines) + "\n"

@@ -22,6 +22,7 @@ _SHORTEST, _LONGEST = 0.4, 8.0  # seconds
 _AHEAD = 0.1  # seconds: speeds count for as much as the change that they make in this time
 _STIRRING = 0.02  # even a still stretch is taken to move this much, so that it can be chosen
 _GOOD_ENOUGH = 0.03  # a seam within this share of the motion is as good as any
+_NAMED_SEAM = 2.0  # frames of its motion
 _LEAST_STRIDE = 0.3  # leg lengths a second
 
 
@@ -64,11 +65,16 @@ def best_loop(tracks: Mapping[str, Floats], rate: float) -> tuple[int, int]:
     return found[at][1], found[at][1] + found[at][2]
 
 
-def is_a_cycle(tracks: Mapping[str, Floats], rate: float) -> bool:
-    """Whether it ends as it starts, and passes through that pose without stopping."""
+def is_a_cycle(tracks: Mapping[str, Floats], rate: float, is_named_so: bool = False) -> bool:
+    """Whether it ends as it starts, and passes through that pose without stopping.
+
+    A keyed walk eases through its first pose as an attack does, so only its name tells them apart.
+    """
     poses = _poses(tracks, rate)
     pose, speed = np.split(poses, 2, axis=1)
     pose, speed, steps = pose[:, 4:], speed[:, 4:], norm(np.diff(pose[:, 4:], axis=0))
+    if is_named_so and 4 < len(poses) < 2 * _LONGEST * rate:  # its last frame may be left out
+        return bool(norm(pose[-1] - pose[0]) < _NAMED_SEAM * steps.mean())
     joins = norm(pose[-1] - pose[0]) < 0.25 * steps.mean()
     is_moving = min(steps[0], steps[-1]) > 0.3 * steps.mean()
     return bool(len(poses) > 4 and joins and is_moving and speed[0] @ speed[-1] > 0)

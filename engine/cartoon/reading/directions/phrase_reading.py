@@ -10,6 +10,7 @@ from ..builder import MOVE_SUFFIXES, CartoonBuilder
 from . import verbs
 from .mentions import is_adverb, read_mention
 from .phrases import Phrase, fit_verb_to_object
+from .recordings import names_a_recording
 from .rewording import reworded
 from .words import is_lead_in, is_negation
 
@@ -78,7 +79,8 @@ class _PhraseReader:
         first = words[0].lower()
         if not self._may_be_the_verb(first):
             return 0
-        if first.endswith(MOVE_SUFFIXES) or first.startswith("c4c:"):
+        is_a_file = first.endswith(MOVE_SUFFIXES) or names_a_recording(first, phrase.kind == "does")
+        if is_a_file or first.startswith("c4c:"):
             phrase.kind, phrase.move, phrase.named = "move", words[0], True
             return 1
         if phrase.kind == "does" and first in english.ARTICLES and verbs.is_verb(words[1:]):

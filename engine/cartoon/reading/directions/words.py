@@ -10,6 +10,7 @@ from .. import vocabulary as english
 from ..builder import CartoonBuilder
 from ..things import prop_called
 from .mentions import is_adjective
+from .recordings import around_recordings
 from .verbs import ACTS, is_verb
 
 _WORD = re.compile(
@@ -40,6 +41,13 @@ def plain_numbers(text: str) -> str:
 
 def split_words(text: str, builder: CartoonBuilder) -> list[str]:
     """Words and marks. A name of several words, such as "Dr. Fox", comes out as one."""
+    words: list[str] = []
+    for plain, recording in around_recordings(text, builder):
+        words += filter(None, (*_plain_words(plain, builder), recording))
+    return words
+
+
+def _plain_words(text: str, builder: CartoonBuilder) -> list[str]:
     text = re.sub(r"(?i)\b(up|back) and (down|forth)\b", r"\1-and-\2", text)
     text = re.sub(r"(?i)\b(\d+) and a half\b", r"\1.5", plain_numbers(text))
     words = _pattern(builder.names).findall(re.sub(r" ?= ?", "=", " ".join(text.split())))

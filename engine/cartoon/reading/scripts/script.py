@@ -190,7 +190,9 @@ class _ScriptReader:
             if place_in(text) != self.scenes.current.place or light_in(text):
                 self.headings.place(clean_text(text, where), where)
         elif english.plain_words(text) not in _ENDINGS:
-            self.scenes.direct(re.sub(r"[()]", ",", text), where)
+            # Brackets part clauses, but not those in a file's name, such as "Walking (1).fbx".
+            text = re.sub(r"(\(\d{1,3}\)\.\w)|[()]", lambda found: found[1] or ",", text)
+            self.scenes.direct(text, where)
 
     def _read_speech(self, label: str, line: ScriptLine, asides_from: int, words_from: int) -> None:
         story = self.scenes.story
