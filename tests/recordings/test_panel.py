@@ -57,6 +57,10 @@ def test_the_panels_show_a_recording_quickly(ops, tmp_path):
         assert wanted in words
     assert len({catalog.thumbnail(it) or it.picture for it in catalog.cards() if it.is_kept}) == 2
     assert seconds_to_draw() < 0.1
+    text = bpy.data.texts["long.move"]
+    text.from_string(text.as_string().replace('"name": "long"', '"name": "Longest"'))
+    text.cursor_set(3)
+    assert "Longest" in sidebar()
     with pytest.raises(RuntimeError, match="A recording has no blocks"):
         ops.add_block(kind="wait")
 

@@ -11,7 +11,7 @@ import numpy as np
 from ...arrays import Floats
 from ..chains import SIDES
 from ..matching.match import match_bones
-from ..matching.names import says_of_finger, side_of
+from ..matching.names import role_of, says_of_finger, side_of
 from ..rig import build_rig
 from ..rotations import X, Y, Z, between, cross, norm, to_matrices, unit
 from ..skeleton import BoneMap, Skeleton
@@ -20,6 +20,7 @@ Moves = Mapping[str, Floats]  # as in a Performance
 
 _MOMENTS, _TRIED_FRAMES = 200, 6
 _LOPSIDED = 0.07  # of the height
+_ONWARD, _STUB = 0.2, 0.3  # a last bone that points aside goes on for this share of the one before
 _BENT = np.sin(np.radians(12))
 _LIMB = {"leg": ("leg", "shin", "foot"), "arm": ("arm", "forearm", "hand")}
 _WHOLE = {stem + side for stems in _LIMB.values() for stem in stems[:2] for side in SIDES}
@@ -41,13 +42,37 @@ def posed(skeleton: Skeleton, pose: Moves) -> Skeleton:
     return replace(skeleton, bones=bones)
 
 
+def placed(skeleton: Skeleton, world: Floats) -> Skeleton:
+    """In world space, with each bone pointing on: an importer's tails may point anywhere."""
+    heads = {it.name: world[:3] @ it.rest[:, 3] for it in skeleton.bones}
+    bones = []
+    for bone in skeleton.bones:
+        head = heads[bone.name]
+        span = world[:3, :3] @ (bone.tail - bone.head)
+        if ends := [heads[it.name] for it in skeleton.bones if it.parent == bone.name]:
+            span = np.mean(ends, axis=0) - head
+        elif bone.parent and unit(onward := head - heads[bone.parent]) @ unit(span) < _ONWARD:
+            span = onward * min(_STUB, norm(span) / max(norm(onward), 1e-9))
+        rest = np.eye(4)
+        rest[:3, :3], rest[:3, 3] = to_matrices(between(Y, span))[0], head
+        bones.append(replace(bone, rest=rest, length=max(float(norm(span)), 1e-6)))
+    return Skeleton(tuple(bones))
+
+
 def from_pose(moves: Moves, pose: Moves) -> Moves:
     return {name: it @ np.linalg.pinv(pose[name]) for name, it in moves.items()}
 
 
 def levelled(skeleton: Skeleton, pose: Moves) -> Moves:
     """The pose, turned to face -Y if the names of its bones tell its sides."""
-    heads = [(side_of(it.name), (pose[it.name] @ it.rest)[:3, 3]) for it in skeleton.bones]
+    # Where limbs start stays level however they are posed. A collar may start in the middle.
+    places = {it.name: (pose[it.name] @ it.rest)[:3, 3] for it in skeleton.bones}
+    starts: dict[str | None, bool] = {}
+    for it in (it for it in skeleton.bones if it.parent):
+        is_midway = it.parent in starts and not starts[it.parent]
+        if side_of(it.name) and (is_midway or not side_of(it.parent or "")):
+            starts[it.name] = not np.allclose(places[it.name], places[it.parent or ""], atol=1e-4)
+    heads = [(side_of(name), at) for name, at in places.items() if starts.get(name)]
     sides = [[at for side, at in heads if side == wanted] for wanted in (1, -1)]
     if not all(sides):
         return pose
@@ -56,6 +81,17 @@ def levelled(skeleton: Skeleton, pose: Moves) -> Moves:
     turn = np.eye(4)
     turn[:2, :2] = [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
     return {name: turn @ it for name, it in pose.items()}
+
+
+def matched(skeleton: Skeleton) -> BoneMap:
+    """With no sole to go by, a foot that points down passes for shin, unless its name tells."""
+    found = match_bones(skeleton)
+    parts = dict(found.parts)
+    for side in SIDES if found.legs == 2 else ():
+        *shin, last = parts.get(f"shin{side}", ("",))
+        if shin and role_of(last) == "foot" and role_of(shin[-1]) in ("shin", "leg"):
+            parts |= {f"shin{side}": tuple(shin), f"foot{side}": (last,)}
+    return replace(found, parts=parts)
 
 
 def stands(skeleton: Skeleton, bone_map: BoneMap, moves: Moves) -> bool:
@@ -87,7 +123,7 @@ def pose_from_motion(skeleton: Skeleton, moves: Moves) -> Moves | None:
     """An A-pose for two legs, and the usual pose for more. None if no pose shows a body."""
     usual = _mean_pose(skeleton, moves)
     for pose in _trial_poses(skeleton, moves, usual):
-        bone_map = match_bones(posed(skeleton, pose))
+        bone_map = matched(posed(skeleton, pose))
         if bone_map.legs and bone_map.parts.keys() >= _WHOLE:
             return usual if bone_map.legs > 2 else _Straightener(skeleton, usual, bone_map).pose
     return None

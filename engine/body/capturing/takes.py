@@ -11,7 +11,6 @@ from ...arrays import Floats
 from ...language.program import Move
 from ...problems import Problem, refuse, warning
 from ...suggest import quote
-from ..matching.match import match_bones
 from ..matching.names import role_of
 from ..matching.parts import kind_of_doubt, mapped_bones, missing_parts
 from ..rig import Rig, build_rig
@@ -23,6 +22,8 @@ from .rest_poses import (
     from_pose,
     heads_of,
     levelled,
+    matched,
+    placed,
     pose_from_motion,
     posed,
     some_of,
@@ -51,13 +52,7 @@ class Take:
     @classmethod
     def in_world(cls, skeleton: Skeleton, world: Floats, moves: Moves, rate: float) -> Take:
         """For a bare skeleton that rests at `world`, with moves that are in world space."""
-        scale = float(norm(world[:3, :3].T).mean()) or 1.0
-        unscaled = np.diag([1 / scale, 1 / scale, 1 / scale, 1.0])
-        bones = (
-            replace(it, rest=world @ it.rest @ unscaled, length=it.length * scale)
-            for it in skeleton.bones
-        )
-        return cls(Skeleton(tuple(bones)), moves, rate)
+        return cls(placed(skeleton, world), moves, rate)
 
     @property
     def count(self) -> int:
@@ -74,7 +69,7 @@ def move_of(take: Take, name: str, source: str, correct: Correct | None = None) 
         raise refuse("damaged", says, "correct its keys, or export it again")
     found, dropped = list[str](), _calibration_frames(take)
     if take.rig is None:
-        take, found = _stood(take, dropped, correct or (lambda _, matched: matched()))
+        take, found = _stood(take, dropped, correct or (lambda _, found: found()))
     assert take.rig is not None
     rig, take = take.rig, take.frames(slice(dropped, None))
     if correct is None:
@@ -86,7 +81,9 @@ def move_of(take: Take, name: str, source: str, correct: Correct | None = None) 
         take = replace(take.frames([0, 0]), rate=1 / _HELD)
     move = recorded_move(Performance(rig, (take.count - 1) / take.rate, take.moves), name, source)
     body = f"{len(rig.skeleton.bones)} bones and {rig.legs or 'no'} legs"
-    doubts = (replace(it, source=source) for it in (*take.warnings, *_doubts(rig)))
+    doubts = (
+        replace(it, source=source) for it in (*take.warnings, *([] if correct else _doubts(rig)))
+    )
     description = "; ".join([f"{timing}, on {body}", *found]) + "."
     return replace(move, description=description, warnings=tuple(doubts))
 
@@ -110,7 +107,7 @@ def _pose_at(take: Take, frame: int) -> Moves | None:
     pose = levelled(take.skeleton, {name: it[frame] for name, it in take.moves.items()})
     skeleton = posed(take.skeleton, pose)
     moves = from_pose(some_of(take.moves, frame + 1), pose)
-    return pose if stands(skeleton, match_bones(skeleton), moves) else None
+    return pose if stands(skeleton, matched(skeleton), moves) else None
 
 
 def _stood(take: Take, calibration: int, correct: Correct) -> tuple[Take, list[str]]:
@@ -118,12 +115,12 @@ def _stood(take: Take, calibration: int, correct: Correct) -> tuple[Take, list[s
     skeleton, moves, found = take.skeleton, take.moves, []
     few = some_of(moves, calibration)
     pose = _pose_at(take, calibration - 1) if calibration else None
-    own = None if pose else match_bones(skeleton)
+    own = None if pose else matched(skeleton)
     if own and not stands(skeleton, own, few) and (pose := pose_from_motion(skeleton, few)):
         found.append("its rest pose is found from the motion")
     if pose:
         skeleton, moves, own = posed(skeleton, pose), from_pose(moves, pose), None
-    rig = build_rig(skeleton, correct(skeleton, lambda: own or match_bones(skeleton)))
+    rig = build_rig(skeleton, correct(skeleton, lambda: own or matched(skeleton)))
     up, doubts = _up_of(rig, some_of(moves, calibration))
     turn = np.eye(4)
     turn[:3, :3] = to_matrices(between(up, rig.to_armature[:3, 2]))[0]
@@ -168,6 +165,13 @@ def _doubts(rig: Rig) -> list[Problem]:
     fix = "if the move looks wrong, name its parts in a bone map"
     doubts = [replace(it, fix=fix) for it in rig.bone_map.doubts if kind_of_doubt(it) != "stance"]
     limbs = [it for it in missing_parts(rig.bone_map) if it.startswith(("leg", "arm"))]
+    if (
+        rig.legs == 2
+        and not rig.is_humanlike
+        and not any(len(it.skin) for it in rig.skeleton.bones)
+    ):
+        says = "with no mesh to go by, this skeleton is taken for an animal on two legs"
+        doubts.append(warning("unsure-legs", says, fix))
     if limbs:
         says = f"no bone of the recording was found for {', '.join(map(quote, limbs))}"
         doubts.append(warning("missing-parts", says, fix))
