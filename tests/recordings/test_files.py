@@ -115,6 +115,12 @@ def test_an_fbx_with_no_mesh_keeps_its_rate_and_takes_the_files_name(blender, tm
     assert move.slug == "hip_hop"
 
 
+def test_an_fbx_take_keeps_a_name_that_looks_like_a_layers(blender, tmp_path):
+    captured(tmp_path, seconds=0.2).animation_data.action.name = "Player Run"
+    blender.ops.export_scene.fbx(filepath=str(tmp_path / "a.fbx"))
+    assert find_move(tmp_path / "a.fbx").name == "Player Run"
+
+
 def test_joints_with_no_skin_and_a_gltf_in_two_files(blender, tmp_path):
     captured(tmp_path, rest="A")
     blender.ops.export_scene.gltf(filepath=str(tmp_path / "a.gltf"), export_format="GLTF_SEPARATE")

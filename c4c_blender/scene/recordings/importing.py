@@ -26,7 +26,7 @@ from .gltf_trimming import clip_names, trim
 from .playing import Actions
 
 _GLTF_RATE = 60
-_FBX_LAYER = re.compile(r"\|[^|]*layer[^|]*$", re.I)
+_FBX_LAYER = re.compile(r"\|[^|]*(?:\b(?:base ?|anim ?)?layer[ _]?\d*|baseanimation)$", re.I)
 _COPY_NUMBER = re.compile(r"\.\d{3}$")
 _AGAIN = "check that it is whole, or export it again"
 

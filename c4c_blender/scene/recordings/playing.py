@@ -13,7 +13,7 @@ from ...engine.arrays import Floats
 from ...engine.body.capturing.takes import Correct, Take
 from ...engine.body.matching.parts import mapped_bones
 from ...engine.body.rig import Rig, build_rig
-from ...engine.body.rotations import Z, between, norm, to_matrices
+from ...engine.body.rotations import Z, between, norm, to_matrices, unit
 from ...engine.files.bvh import require_few_frames
 from ..bulk import read_all
 from ..compat import fcurves, set_action, slot_for
@@ -24,6 +24,7 @@ from ..rigs.rest import AT_REST, keyed_by, on_its_floor
 from ..typed import animation_for, armature_data, bones_of, pose_bones_of
 
 _SLOWEST, _FASTEST = 20.0, 125.0  # samples a second
+_LEVEL, _AHEAD = np.cos(np.radians([1, 45]))
 _SAME_JOINT = 0.02  # of the height
 
 Actions = Mapping[Object, Action]  # for the armature, and for any of its parents
@@ -48,6 +49,8 @@ def take_of(armature: Object, actions: Actions, fps: float, correct: Correct | N
         bone_map = correct(skeleton, lambda: bone_map)
     rig = on_its_floor(armature, build_rig(skeleton, bone_map))
     carried = np.linalg.pinv(_ground(worlds, rig)) @ worlds
+    for root in bone_map.parts.get("root", ())[:1]:
+        carried = _turned_back(carried[0] @ poses[root][0] @ backs[root], rig) @ carried
     shown = _shown_by(rig)
     return Take(skeleton, {it: carried @ poses[by] @ backs[by] for it, by in shown}, rate, rig)
 
@@ -150,6 +153,16 @@ def _ground(worlds: Floats, rig: Rig) -> Floats:
         ground[:3, :3] = to_matrices(between(up, Z))[0] @ ground[:3, :3]
         ground[2, 3] = worlds[:, 2, 3].min()
     return ground
+
+
+def _turned_back(root: Floats, rig: Rig) -> Floats:
+    """A root bone that starts turned well round places the body, as its object does."""
+    back, (_, behind, up) = np.eye(4), rig.to_armature[:3, :3].T
+    if unit(root[:3, :3] @ up) @ up > _LEVEL and unit(root[:3, :3] @ behind) @ behind < _AHEAD:
+        back = np.linalg.pinv(root)
+        back[:3, :3] /= norm(back[:3, :3] @ up)
+        back[:3, 3] -= up * (back[:3, 3] @ up)
+    return back
 
 
 def _shown_by(rig: Rig) -> Iterator[tuple[str, str]]:

@@ -52,7 +52,7 @@ def placed(skeleton: Skeleton, world: Floats) -> Skeleton:
         if ends := [heads[it.name] for it in skeleton.bones if it.parent == bone.name]:
             span = np.mean(ends, axis=0) - head
         elif bone.parent and unit(onward := head - heads[bone.parent]) @ unit(span) < _ONWARD:
-            span = onward * min(_STUB, norm(span) / max(norm(onward), 1e-9))
+            span = onward * min(_STUB, float(norm(span) / (norm(onward) + 1e-9)))
         rest = np.eye(4)
         rest[:3, :3], rest[:3, 3] = to_matrices(between(Y, span))[0], head
         bones.append(replace(bone, rest=rest, length=max(float(norm(span)), 1e-6)))
