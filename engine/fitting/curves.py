@@ -31,7 +31,7 @@ from ..language.program import Move
 from ..language.tweaks import with_settings
 from ..playback.clock import TICKS
 from ..playback.motion import Channels
-from ..playback.recorded.angles import PIXELS, SIDES, angles_of, off_its_feet, rate_of
+from ..playback.recorded.angles import CLEARANCE, PIXELS, SIDES, angles_of, off_its_feet, rate_of
 from ..playback.recorded.cutting import Cut, cut_of
 from ..playback.recorded.tracks import Tracks, heading_of, smoothed
 from .closeness import posed, resampled
@@ -40,7 +40,6 @@ _STEPS = ((6.0, 0.02), (24.0, 0.04), (math.inf, 0.05))  # up to so many seconds,
 _LOW, _STILL = 0.03, 0.5  # leg lengths, and those a second
 _ALOFT = 0.3  # leg lengths
 _DEEP = 0.25 * PIXELS  # a shift back and forth that is worth the side view
-_CLEARANCE = 0.25  # of a foot's lift, which the pose step keeps under its lowest point
 _QUICK = 0.06  # seconds
 _STRAIGHT = 0.15  # radians: a knee that bends less says little of where it points
 _FROM_THE_POSE = ("forward", "left", "dy", "speed", "course", "step", "lift", "spread", "lag")
@@ -204,7 +203,7 @@ class _Places:
         back = self._turn * (1, -1, -1, -1)
         x, y, z = (rotate(back, ankle - self._lost) - rig.standing[foot] * self._scale).T
         # A tipped foot stands on its toe with no lift, and that raises the ankle by itself.
-        lift = np.clip(z, 0, sole / _CLEARANCE) * ~down
+        lift = np.clip(z, 0, sole / CLEARANCE) * ~down
         travel = self._speed * times[:, None]
         held = (_held(it + way, stands) - way for it, way in ((y, travel[:, 1]), (x, travel[:, 0])))
         return np.array([*held, lift]), stands

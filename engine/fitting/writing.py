@@ -88,6 +88,8 @@ def _full_length(program: Program, curves: Curves) -> Program:
         return Program((), (*scripts, (Forever((Wait(curves.seconds),)),)))
     if any(timing.of_body(it) >= ticks for it in scripts if not isinstance(it[0], If)):
         return program
+    if isinstance(first[-1], If):  # its other branch has the whole length already
+        return Program((), (*scripts, (Wait(curves.seconds),)))
     left = round((ticks - timing.of_body(first)) / TICKS, 3)
     return Program((), ((*first, Wait(left)), *others))
 

@@ -23,6 +23,8 @@ from .tracks import feet_of, from_vectors, to_vectors
 PIXELS = REFERENCE_HEIGHT * REFERENCE_LEG  # in a leg length
 SIDES = ((".L", "-1", 1.0), (".R", "1", -1.0))  # a part's ending, a key's, and the sign of X there
 _LEANING, _OVER = np.cos(np.radians([42, 64]))
+CLEARANCE = 0.25  # of a foot's lift, which the pose step keeps under its lowest point
+_SOLE = 0.3 * PIXELS  # from the ankle to the toes
 _ARMS_OUT, _SPINE = np.radians(5), 3
 
 
@@ -158,6 +160,9 @@ def _foot(cut: Cut, stem: str, side: str) -> Channels:
         if aspect != "lag" or cut.tracks["heading"].any():
             values[f"{aspect}:{stem}"] = it * (PIXELS if aspect in DISTANCES else 1.0)
     toes = rotate(cut.tracks[f"turn:{stem}{side}"], -Y)[:, 2]
+    # A track has the sole's height. A channel has the ankle's, which a tipped foot raises.
+    sole = values[f"lift:{stem}"]
+    values[f"lift:{stem}"] = np.minimum(sole + _SOLE * np.maximum(-toes, 0), sole / CLEARANCE)
     key = f"{'part' if stem == 'foot' else 'pitch'}:{stem}"
     return values | {key: np.degrees(np.arcsin(np.clip(toes, -1, 1)))}
 

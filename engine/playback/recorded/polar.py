@@ -13,7 +13,7 @@ _BEARINGS = np.radians(np.arange(-180.0, 180.0, 10.0))
 _RATE = 30.0  # of the search
 _CALM = 0.025  # seconds: a turn of the bearing costs as much as missing by its speed times this
 _UNUSUAL = 0.03  # the cost of an angle outside its usual range, against that of a miss
-_NEAR_POLE = 0.25
+_NEAR_POLE = 0.3
 
 
 class Usual(NamedTuple):
@@ -50,10 +50,12 @@ def polar(
     every = max(round(rate / _RATE), 1)
     path = np.unwrap(_cheapest(across[::every], along[::every], bearing, rise, every / rate))
     angles = np.interp(np.arange(len(rows)), np.arange(len(path)) * every, path)
-    angles = smoothed(angles[:, None], rate / _RATE)[:, 0]
+    angles = calm = smoothed(angles[:, None], rate / _RATE)[:, 0]
+    hold = np.square(_NEAR_POLE * along)
     for _ in range(4):  # onto the exact bearing, wherever that is well defined
         seen = across * np.exp(-1j * angles)
-        angles = angles + seen.real * seen.imag / (np.abs(seen) ** 2 + _NEAR_POLE**2)
+        pull = seen.real * seen.imag - hold * (angles - calm)
+        angles = angles + pull / (np.abs(seen) ** 2 + hold + 1e-9)
     rises = np.arctan2(along, (across * np.exp(-1j * angles)).real)
     own = slice(count - 1, 2 * count - 1) if loops else slice(None)
     return bearing.unwound(angles[own]), rise.unwound(rises[own])
