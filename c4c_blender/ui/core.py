@@ -19,6 +19,7 @@ from ..engine.cast.describing.reading import Reading, asked_for
 from ..engine.cast.describing.wording import in_words, label_of
 from ..engine.cast.dressing import fits
 from ..engine.cast.wardrobe import NOTHING, SPOTS, garments_for
+from ..engine.fitting.fit import fitted
 from ..engine.language import editing, slots
 from ..engine.language.formula import Formula
 from ..engine.language.library import find_move, library, library_problems, usual_move

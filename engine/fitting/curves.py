@@ -38,9 +38,9 @@ from .closeness import posed, resampled
 
 _STEPS = ((6.0, 0.02), (24.0, 0.04), (math.inf, 0.05))  # up to so many seconds, between frames
 _LOW, _STILL = 0.03, 0.5  # leg lengths, and those a second
-_ALOFT = 0.3  # leg lengths
+_ALOFT, _SQUAT = 0.3, 70.0  # leg lengths; pixels
 _DEEP = 0.25 * PIXELS  # a shift back and forth that is worth the side view
-_QUICK = 0.06  # seconds
+_QUICK, _LETTING_GO = 0.06, 0.15  # seconds
 _STRAIGHT = 0.15  # radians: a knee that bends less says little of where it points
 _FROM_THE_POSE = ("forward", "left", "dy", "speed", "course", "step", "lift", "spread", "lag")
 
@@ -86,18 +86,23 @@ def curves_of(move: Move, rig: Rig) -> Curves:
     reader = _Places(*played, times, channels, cut)
     channels |= reader.body() | reader.feet() | reader.knees()
     # Legs that never come down, as in a swim, are better told by their angles.
-    off = np.interp(times, own, off_its_feet(cut))
+    off = smoothed(off_its_feet(cut)[:, None], _QUICK * rate_of(cut), cut.loops)
+    off = np.interp(times, own, np.clip(off[:, 0], 0, 1))
     lifts = [it.min() for key, it in channels.items() if key.startswith("lift")]
     floats = min(lifts, default=0) > _ALOFT * PIXELS
     loose, legs = np.maximum(off, floats), ("leg", "shin", *("arm", "forearm") * (rig.legs >= 4))
+    # A leg has its angles before its foot is let go, or it would drop through the floor.
+    near = np.clip(8 * smoothed(loose[:, None], _LETTING_GO / times[1])[:, 0], loose, 1)
     for key in list(channels) if rig.legs else ():
         aspect, part = CHANNELS[key].aspect, CHANNELS[key].part
         if aspect in ("plant", "step", "lift", "spread"):
             channels[key] = channels[key] * (1 - loose)
         elif part.startswith(legs):  # a planted leg bends by itself
             planted = channels[key] if key in reader.twists else 0.0
-            channels[key] = planted + loose * (np.interp(times, own, angles[key]) - planted)
-    channels["grounded"] = off * reader.on_the_floor()
+            channels[key] = planted + near * (np.interp(times, own, angles[key]) - planted)
+    # Down low, a stouter body than this one would be in the floor.
+    low = np.clip((channels["dy"] - _SQUAT) / 20, 0, 1) * bool(rig.legs)
+    channels["grounded"] = np.maximum(near * off.any(), low) * reader.on_the_floor()
     return Curves(times, channels, reader.stands, reader.drifts, reader.view, cut, winds)
 
 

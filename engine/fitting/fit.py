@@ -98,7 +98,7 @@ def _require_fittable(move: Move) -> None:
         says = (
             f"the recording lasts {seconds:.0f} s, and blocks are fitted to {MAX_FITTED_SECONDS} s"
         )
-        fix = "trim it with its settings `start` and `end`, or take one cycle with `loop=best`"
+        fix = "trim it with `--cut 0-10` or its `start` and `end`, or take one cycle with `--loop`"
         raise refuse("too-long", f"{says} at most", fix, source=move.source)
 
 

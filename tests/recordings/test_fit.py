@@ -28,6 +28,7 @@ TAKES = {
     "stroll": lambda: take("walk", seconds=2),
     "nod": lambda: take("nod"),
     "sit": lambda: take("take_seat"),
+    "ground": lambda: captured(named("take_seat", on=0)),
     "fall": lambda: take("die"),
     "instant": lambda: take("walk", seconds=1 / 60),
     "still": lambda: captured(move_of("set left arm roll -40"), seconds=1, loop="whole"),
@@ -68,7 +69,7 @@ def test_it_is_as_close_on_a_body_that_it_was_not_fitted_on(fits, name):
     assert found.mean < 8
 
 
-@pytest.mark.parametrize("name", ["jacks", "walk", "run", "sit", "fall", "dog"])
+@pytest.mark.parametrize("name", ["jacks", "walk", "run", "sit", "ground", "fall", "dog"])
 @pytest.mark.parametrize("body", ["person", "dog", "monster"])
 def test_it_plays_on_each_kind_of_body(fits, name, body):
     pose = played(fits[name].move, body)

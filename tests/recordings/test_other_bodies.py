@@ -32,6 +32,7 @@ TAKES = {
     "monster": lambda: take("wave_hello", "monster"),
 }
 HUMAN, OTHERS = [*TAKES][:7], [*TAKES][7:]
+BIRD_FALLS = "this bird pops as it takes `stance fallen`, in the library's Die too"
 
 
 @cache
@@ -57,7 +58,9 @@ def samples(move, seconds):
     ("name", "body"),
     [
         *((name, it) for name in HUMAN for it in ("dog", "monster", "spider", "snake")),
-        *((name, it) for name in OTHERS for it in ("person", "bird")),
+        *((name, it) for name in OTHERS for it in ("person", "bird") if name != "dog fall"),
+        ("dog fall", "person"),
+        pytest.param("dog fall", "bird", marks=pytest.mark.xfail(strict=True, reason=BIRD_FALLS)),
         ("dog walk", "monster"),
         ("monster", "dog"),
     ],

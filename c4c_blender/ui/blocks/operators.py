@@ -46,6 +46,23 @@ class _BlockOperator(CueOperator):
         return needs_cue(context) or ("" if program_of(context) else "A recording has no blocks")
 
 
+class C4C_OT_make_blocks(CueOperator):
+    bl_idname = "c4c.make_blocks"
+    bl_label = "Make Blocks"
+    bl_description = "Replace this recording with a short program of blocks that comes close to it"
+
+    @classmethod
+    def why_not(cls, context: Context) -> str:
+        return needs_cue(context) or ("This move has blocks already" if program_of(context) else "")
+
+    def run(self, context: Context) -> list[Problem]:
+        fit = core.fitted(state.required_cue(context).move)
+        outcome = state.change_cue(context, move=fit.move)
+        context.scene.c4c.block = 0
+        self.report({"INFO"}, fit.summary)
+        return [*fit.warnings, *outcome.warnings]
+
+
 class C4C_MT_add_block(Menu):
     bl_label = "Add Block"
     bl_description = "Add a block under the selected row"

@@ -122,7 +122,8 @@ class C4C_PT_blocks(MovePanel):
     def draw_contents(self, layout: UILayout, context: Context) -> None:
         program, browser = program_of(context), context.window_manager.c4c
         if program is None:
-            hint(layout, context, "A recording has no blocks. `c4c fit` makes some from it.")
+            hint(layout, context, "A recording has no blocks, but some can be fitted to it.")
+            layout.operator("c4c.make_blocks", text="Make Blocks", icon="LINENUMBERS_ON")
             row = layout.row(align=True)
             row.operator("c4c.save_pack", text="Save Pack…", icon="FILE_TICK")
             row.menu("C4C_MT_move", text="", icon="DOWNARROW_HLT")

@@ -25,6 +25,7 @@ from .tracks import feet_of, smoothed
 _PLACING = ("plant", "step", "lift", "spread", "lag")
 _TRUNK = {"hips": 10.0, "torso": 14.0, "head": 35.0}  # the most degrees that another build takes
 _RAISED, _BUSY = 0.55, 0.5  # in arm lengths over a hanging hand; seconds before and after
+_FLOP = 0.1  # seconds
 _HURRYING = 0.9  # leg lengths a second
 _STILL, _LOW = 0.06, 0.45  # leg lengths
 _COURSE = ("turn", "speed", "course")
@@ -114,7 +115,7 @@ def _lying_stretches(cut: Cut, off: Floats) -> Floats:
 def lying(cut: Cut) -> tuple[str, Floats]:
     """The stance in which another kind of body lies where the performer does, and its weight."""
     lies = _lying_stretches(cut, smoothstep(1.5 * off_its_feet(cut)))[:, None]
-    lies = np.clip(smoothed(lies, 0.07 * rate_of(cut), cut.loops)[:, 0], 0, 1)
+    lies = np.clip(smoothed(lies, _FLOP * rate_of(cut), cut.loops)[:, 0], 0, 1)
     return "stance:fallen" if lies[-1] > 0.5 > lies[0] else "stance:lying", lies
 
 
@@ -150,14 +151,20 @@ def _later(cut: Cut, values: Floats, strides: float) -> Floats:
     return np.interp(frames - lag, frames[:-1], values[:-1], period=frames[-1])
 
 
+def _while_standing(cut: Cut, values: Floats) -> float:
+    """Their mean, without the frames in which the performer sits or lies."""
+    weights = (1 - off_its_feet(cut)) * (1 - smoothstep(-cut.tracks["place"][:, 2] / _LOW))
+    return float(np.average(values, weights=weights + 1e-6))
+
+
 def _on_two_legs(cut: Cut, values: Channels) -> Channels:
     """The hind feet come under the body. In a gait they take turns, even where they gallop."""
     changed = Channels()
     for key, it in values.items():
         if key.startswith("step:foot"):
-            changed[key] = it - np.mean(it - values["forward"])
+            changed[key] = it - _while_standing(cut, it - values["forward"])
         elif key.startswith("spread:foot"):
-            changed[key] = it - it.mean()
+            changed[key] = it - _while_standing(cut, it)
     if cut.speed.any() and "step:foot:-1" in values:
         for aspect in ("step", "lift", "part"):
             left = (values | changed)[f"{aspect}:foot:-1"]
@@ -210,7 +217,8 @@ def _pace(cut: Cut) -> Floats:
 
 
 def _on_four_legs(cut: Cut, values: Channels, off: Floats) -> Channels:
-    up = rearing(cut, off)
+    flops = smoothed(lying(cut)[1][:, None], 2 * _FLOP * rate_of(cut), cut.loops)[:, 0]
+    up = rearing(cut, off) * (1 - smoothstep(4 * flops))  # it comes down on its paws first
     changed = {"reared": up, **_calmed(values, 1 - up), "sitting": _sitting(values) * (1 - up)}
     if "pitch:head" in values:  # it looks where the performer does, and not where the neck bends
         lean = sum(values.get(f"pitch:{it}", 0.0) for it in _TRUNK)
@@ -230,7 +238,7 @@ def _on_four_legs(cut: Cut, values: Channels, off: Floats) -> Channels:
             elif aspect == "spread":
                 hind = hind[0] - hind
             if aspect == "step":
-                hind = hind - np.median(hind - values["forward"])
+                hind = hind - _while_standing(cut, hind - values["forward"])
             changed[f"{aspect}:hand:{number}"] = hind * (1 - changed["sitting"])
     return changed
 
