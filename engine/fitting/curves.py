@@ -135,7 +135,8 @@ class _Places:
         self._turn = about(Z, np.radians(angles["turn"]))
         self._hips = self._hips_of(self._pose, angles.get("sy", np.ones(len(times))))
         sway = np.ptp(self._hips, axis=0)
-        side_on = rig.legs >= 4 or cut.speed.any() or sway[1] > max(sway[0], _DEEP)
+        is_deep = sway[1] > max(sway[0], _DEEP) and not angles["turn"].any()
+        side_on = rig.legs >= 4 or cut.speed.any() or is_deep
         self.view = "side" if side_on else "front"
         # The hips cannot shift toward the viewer, so the feet make up for it.
         self._lost = self._hips * ((1, 0, 0) if side_on else (0, 1, 0))

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import numpy as np
 
+from ..arrays import Bools
 from ..language.channels import CHANNELS
 from ..language.program import Block, Body, Follow, Forever, If, Ramp, Set, Targets, Wait, Wave
 from ..language.text.formula_parsing import parse_formula
-from ..playback.recorded.angles import PIXELS, SIDES, off_its_feet
-from ..playback.recorded.translating import lying, rearing, strides_in
+from ..playback.recorded.angles import PIXELS, SIDES, angles_of, off_its_feet
+from ..playback.recorded.translating import lying, rearing, sitting, strides_in
 from .curves import Curves
 from .waves import share_of
 
 _CALM, _STILL = 20.0, 0.06 * PIXELS  # degrees of the trunk and pixels of a foot, on all fours
 _FLOP = 0.4  # seconds
+_SEATED = (("sitting", 1.0), ("dx", -80.0), ("dy", 80.0))
 
 
 def suits_four_legs(curves: Curves) -> bool:
@@ -75,19 +77,34 @@ def swinging(curves: Curves) -> list[Block]:
     return [If(parse_formula("legs != 4"), (Follow("dx", ahead), *waves))]
 
 
-def lying_down(curves: Curves) -> Body:
-    """In place of a move that is about lying: on its back, a reared dog would stand on its tail."""
-    stance, weights = lying(curves.cut)
-    lies = weights > 0.5
-    if not (lies[0] or lies[-1] or lies.mean() > 1 / 3):
-        return ()
-    body: list[Block] = [Set(((stance, 1.0),))] if lies[0] else []
-    now = 0.0
-    for frame in np.flatnonzero(np.diff(lies)) + 1:
-        start = max(round(curves.seconds * int(frame) / len(lies) - _FLOP / 2, 2), now)
+def resting(curves: Curves) -> Body:
+    """Four legs' own way, in place of a move that is about lying or sitting, or nothing.
+
+    A reared dog would lie and sit on its tail.
+    """
+    cut, (stance, lies) = curves.cut, lying(curves.cut)
+    if _is_the_point(lies > 0.5):
+        return _taking(((stance, 1.0),), lies > 0.5, curves)
+    sits = sitting(angles_of(cut)) > 0.5
+    if _is_the_point(sits) and not rearing(cut, off_its_feet(cut))[sits].any():
+        planted = Set(tuple((f"plant:foot:{it}", 1.0) for _, it, _ in SIDES))
+        return (planted, *_taking(_SEATED, sits, curves))
+    return ()
+
+
+def _is_the_point(frames: Bools) -> bool:
+    return bool(frames[0] or frames[-1] or frames.mean() > 1 / 3)
+
+
+def _taking(pose: Targets, held: Bools, curves: Curves) -> Body:
+    """It goes into the pose on the frames where that is `held`, and out of it on the others."""
+    body: list[Block] = [Set(pose)] if held[0] else []
+    standing, now = tuple((key, 0.0) for key, _ in pose), 0.0
+    for frame in np.flatnonzero(np.diff(held)) + 1:
+        start = max(round(curves.seconds * int(frame) / len(held) - _FLOP / 2, 2), now)
         end = min(start + _FLOP, curves.seconds)
         body += [Wait(round(start - now, 3))] if start > now else []
-        body.append(Ramp(((stance, float(lies[frame])),), round(end - start, 3)))
+        body.append(Ramp(pose if held[frame] else standing, round(end - start, 3)))
         now = end
     body += [Wait(round(curves.seconds - now, 3))] if now < curves.seconds else []
     return (Forever(tuple(body)),) if curves.cut.loops else tuple(body)

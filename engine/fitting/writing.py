@@ -32,7 +32,7 @@ _PLANTED_PAWS = tuple((f"plant:hand:{number}", 1.0) for _, number, _ in SIDES)
 def program_of(curves: Curves, legs: list[Piece], arms: list[Piece], trunk: list[Piece]) -> Program:
     kind, top = body_kind(curves.cut.legs), list[Block]([View(curves.view)])
     scripts: list[Body]
-    in_its_way = other_bodies.trotting if curves.speed else other_bodies.lying_down
+    in_its_way = other_bodies.trotting if curves.speed else other_bodies.resting
     if kind == 2 and (on_four_legs := in_its_way(curves)):
         own, branches = _parts([*legs, *trunk, *arms])
         own += [Together(tuple(branches))] if len(branches) > 1 else [*sum(branches, ())]

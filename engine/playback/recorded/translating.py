@@ -133,7 +133,7 @@ def _calmed(values: Channels, share: Floats) -> Channels:
     return calm
 
 
-def _sitting(values: Channels) -> Floats:
+def sitting(values: Channels) -> Floats:
     steps = [values.get(f"step:foot:{it}", 0 * values["dy"]) for _, it, _ in SIDES]
     ahead = (np.min(steps, axis=0) - values["forward"]) / PIXELS
     return smoothstep((ahead - 0.15) / 0.2) * smoothstep((values["dy"] / PIXELS - 0.1) / 0.3)
@@ -219,7 +219,7 @@ def _pace(cut: Cut) -> Floats:
 def _on_four_legs(cut: Cut, values: Channels, off: Floats) -> Channels:
     flops = smoothed(lying(cut)[1][:, None], 2 * _FLOP * rate_of(cut), cut.loops)[:, 0]
     up = rearing(cut, off) * (1 - smoothstep(4 * flops))  # it comes down on its paws first
-    changed = {"reared": up, **_calmed(values, 1 - up), "sitting": _sitting(values) * (1 - up)}
+    changed = {"reared": up, **_calmed(values, 1.0 - up), "sitting": sitting(values) * (1 - up)}
     if "pitch:head" in values:  # it looks where the performer does, and not where the neck bends
         lean = sum(values.get(f"pitch:{it}", 0.0) for it in _TRUNK)
         rest = sum(changed.get(f"pitch:{it}", 0.0) for it in ("hips", "torso"))
