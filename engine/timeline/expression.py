@@ -100,8 +100,15 @@ def watch(channels: Channels, times: Floats, role: Role, heading: Floats, seen: 
         ("gaze:x", watching * np.clip((bearing - heading - twist) / 90, -0.7, 0.7), _EYE_TURN),
         ("gaze:y", np.clip((rise - tilt) / 30, -0.7, 0.7), _EYE_TURN),
     ):
-        eased = _smoothed(_smoothed(values, times, seconds), times, seconds / 2)
-        channels[name] = value_of(channels, name) + eased
+        channels[name] = value_of(channels, name) + _eased(values, times, seconds)
+    # The eased twist lags behind a body that turns, which would swing the head past its aim.
+    eased, lag = _eased(twist, times, _HEAD_TURN), _eased(heading, times, _HEAD_TURN) - heading
+    steady = np.clip(eased + _eased(watching, times, _HEAD_TURN) * lag, -_MOST_TWIST, _MOST_TWIST)
+    channels["twist:head"] = channels["twist:head"] + share * (steady - eased)
+
+
+def _eased(values: Floats, times: Floats, seconds: float) -> Floats:
+    return _smoothed(_smoothed(values, times, seconds), times, seconds / 2)
 
 
 def held_at(changes: Sequence[tuple[float, _Held]], first: _Held, times: Floats) -> NDArray[Any]:

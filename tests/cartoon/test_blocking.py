@@ -10,6 +10,7 @@ from cartoons import Body, busy_script, play
 
 from c4c_blender.engine.cartoon.planning.furniture import Furniture
 from c4c_blender.engine.staging.places import find_place
+from c4c_blender.engine.timeline.expression import watch
 from c4c_blender.engine.timeline.recipe_text import read_recipe, recipe_text
 from c4c_blender.engine.timeline.scene import DoorOpen, PropPlaced
 
@@ -157,3 +158,12 @@ def test_someone_can_sit_on_the_foot_of_a_sleepers_bed():
     ava, dad = last_moment(played, "ava"), played.stance("dad", played.seconds - 0.1)
     assert not played.plan.warnings and played.roles["dad"].sittings[0].furnished
     assert dad[0] > ava.skin("hips")[0][-1, :, 0].max()
+
+
+def test_a_head_keeps_to_whom_it_watches_while_the_body_turns():
+    times = np.arange(0, 3, 1 / 24)
+    heading = np.interp(times, [1, 1.3], [-20, 45])
+    seen = np.tile([1.0, 90.0, 0.0], (len(times), 1))
+    channels = {}
+    watch(channels, times, play("Ada: Hi.").roles["ada"], heading, seen)
+    assert np.ptp((heading + channels["twist:head"])[times > 0.8]) < 0.5

@@ -121,7 +121,7 @@ class _Foot:
         )
         tread = ball - rotate(about(Z, bearing[:, 0]), self._home) - peculiar
         tread[:, 2] = np.maximum(height, 0.0)
-        touches = 1 - smoothstep(tread[:, 2:] / _TOUCHING - 1)
+        touches = 1 - smoothstep(np.asarray(tread[:, 2:] / _TOUCHING - 1, float))
         contact = np.maximum(self._spread(np.ones((count, 1)), stands), touches)
         return {"tread": tread, "bearing": bearing, "contact": contact, "turn": turns}
 
