@@ -6,29 +6,25 @@ import math
 import os
 from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
 from typing import Any, cast
 
 import bpy
 
 from ..engine.problems import Problem, refuse
-from ..engine.staging.subtitles import srt_from
 from ..output.progress import Progress
 from ..output.render.contact_sheet import write_contact_sheet
 from ..output.render.folder import check_folder, write_frames
 from ..output.render.tracing import changed, check_renderable, uses_cycles
-from ..output.side_files import write_side_file
 from ..output.targets import Target, render_target
 from ..output.video.gif import write_gif
 from ..output.video.mp4 import write_video
-from ..scene.stage.captions import srt_of
 from ..scene.stage.daylight import add_daylight, has_our_world, lit_objects, one_ray_is_enough
 from ..scene.stage.render_settings import LIT_SAMPLES, SAMPLED_FILTER
 from ..scene.stage.upkeep import is_made
-from ..scene.timing import scene_rate
 from .licences import notice_for_scene
 from .overlays import hold_dissolves
 from .render_doubts import doubts_about
+from .subtitles import write_subtitles
 from .words import take_up_rewording
 
 Steps = Generator[Progress, None, list[Problem]]
@@ -87,9 +83,7 @@ def _steps(scene: bpy.types.Scene, target: Target, frames: range, resume: bool) 
             warnings += yield from write_frames(scene, target.path, frames, resume)
         else:
             warnings += yield from _WRITERS[target.kind](scene, target.path, frames)
-    if subtitles := _subtitles_for(scene, target, frames):
-        warnings += write_side_file(_subtitles_path(target), subtitles)
-    return warnings
+    return warnings + write_subtitles(scene, target, frames)
 
 
 @contextmanager
@@ -107,20 +101,6 @@ def _well_lit(scene: bpy.types.Scene) -> Iterator[None]:
             if has_our_world(scene):
                 stack.enter_context(changed(cast(Any, scene.world).cycles_visibility, glossy=True))
         yield
-
-
-def _subtitles_for(scene: bpy.types.Scene, target: Target, frames: range) -> str:
-    """A video's are timed from its own first frame. A sheet and a chunk of frames have none."""
-    if target.kind == ".png" or (target.kind == "folder" and frames != _chosen_frames(scene, None)):
-        return ""
-    skipped = float((frames.start - 1) / scene_rate(scene))
-    return srt_from(srt_of(scene), skipped) if skipped else srt_of(scene)
-
-
-def _subtitles_path(target: Target) -> Path:
-    return (
-        target.path / "captions.srt" if target.kind == "folder" else target.path.with_suffix(".srt")
-    )
 
 
 def _chosen_frames(scene: bpy.types.Scene, frames: tuple[int, int] | None) -> range:

@@ -15,6 +15,7 @@ from ..engine.cast.colours import parse_colour
 from ..engine.problems import refuse
 from ..engine.speech.diction import word_times
 from ..engine.staging import subtitles
+from ..engine.staging.srt import to_srt
 from ..engine.staging.subtitles import Card
 from ..engine.suggest import quote
 from ..engine.timeline.entries import frames_between
@@ -64,7 +65,7 @@ def stage_words(scene: Scene, cast: Mapping[str, Performer] | None = None) -> li
     return [
         *(_reworded_note(which, text, which in written) for which, text in reworded.items()),
         *_hang(scene, hung),
-        *keep_subtitles(scene, subtitles.to_srt(subtitles.cards_of(spoken, 16 / 9))),
+        *keep_subtitles(scene, to_srt(subtitles.cards_of(spoken, 16 / 9))),
         *lay_sounds(scene, [*timeline.all(Playing), *voices]),
     ]
 

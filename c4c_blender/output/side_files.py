@@ -35,7 +35,18 @@ def write_side_file(path: Path, text: str) -> list[Problem]:
     return [warning("side-file", says, "delete or move it to free the name", source=str(path))]
 
 
-def _is_free(path: Path, wanted: bytes) -> bool:
+def remove_side_file(path: Path) -> list[Problem]:
+    """For an output that has none now. Only a file that we wrote and nobody has edited goes."""
+    if not path.is_file():
+        return []
+    if _is_free(path, None):
+        path.unlink()
+        return []
+    says = "this file may hold your own work, so it was kept, but the new output has none like it"
+    return [warning("side-file", says, "delete it if it is old", source=str(path))]
+
+
+def _is_free(path: Path, wanted: bytes | None) -> bool:
     if not path.is_file():
         return not os.path.lexists(path)
     if not os.access(path, os.R_OK):

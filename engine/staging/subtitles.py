@@ -1,8 +1,7 @@
-"""Captions as cards of up to two lines that fit the picture, and as an .srt file."""
+"""Captions as cards of up to two lines that fit the picture."""
 
 from __future__ import annotations
 
-import math
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -16,7 +15,6 @@ from ..timeline.scene import Words
 LINE_HEIGHT = 1.25  # of the letters' size
 OUTLINE = 0.14  # of the letters' size
 MARGIN = 0.035  # of the picture's height, under the lowest line
-_ENTRY = re.compile(r"(\d+:\d+:\d+,\d+) --> (\d+:\d+:\d+,\d+)(.*(?:\n.+)*)")
 _FIRST_LETTER = re.compile(r"\W*")
 _STOPS = (
     re.compile(r"(?<![A-Z]\w)(?<!Mrs)[.!?…][\"”’)]* |[。！？]"),
@@ -215,36 +213,3 @@ def cards_for_each(captions: Iterable[Words], aspect: float) -> dict[Words, list
         showing.append((words.end, range(row, row + height)))
         cards[words] = _in_turn(words, lines, 2, Card(0, 0, "", row))
     return cards
-
-
-def to_srt(cards: Iterable[Card]) -> str:
-    entries = []
-    for number, card in enumerate(sorted(cards, key=lambda card: card.start), 1):
-        # A blank line would end the entry, and an arrow could pass for the next one's times.
-        lines = (
-            line.replace("-->", "--\u200b>") for line in card.text.splitlines() if line.strip()
-        )
-        times = f"{_timestamp(card.start)} --> {_timestamp(card.end)}"
-        entries.append("\n".join([str(number), times, *lines, "", ""]))
-    return "".join(entries)
-
-
-def srt_from(srt: str, seconds: float) -> str:
-    """The subtitles for a video that starts this far into the cartoon."""
-    entries: list[str] = []
-    for found in _ENTRY.finditer(srt):
-        start, end = (_seconds_of(found[at]) - seconds for at in (1, 2))
-        if end > 0:
-            times = f"{_timestamp(start)} --> {_timestamp(end)}"
-            entries.append(f"{len(entries) + 1}\n{times}{found[3]}\n\n")
-    return "".join(entries)
-
-
-def _seconds_of(timestamp: str) -> float:
-    hours, minutes, seconds = map(float, timestamp.replace(",", ".").split(":"))
-    return 3600 * hours + 60 * minutes + seconds
-
-
-def _timestamp(seconds: float) -> str:
-    whole, milliseconds = divmod(math.floor(max(seconds, 0.0) * 1000 + 0.5), 1000)
-    return f"{whole // 3600:02}:{whole // 60 % 60:02}:{whole % 60:02},{milliseconds:03}"

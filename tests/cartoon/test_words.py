@@ -6,6 +6,7 @@ from c4c_blender.engine.playback.voice import loudness
 from c4c_blender.engine.speech.timing import speech_from_samples, speech_from_text
 from c4c_blender.engine.staging import subtitles
 from c4c_blender.engine.staging.right_to_left import display_order
+from c4c_blender.engine.staging.srt import srt_between, to_srt
 from c4c_blender.engine.timeline.scene import Words
 
 
@@ -58,7 +59,7 @@ def test_captions_at_the_same_time_stack():
 
 def test_srt():
     cards = [subtitles.Card(3599.9996, 3601.25, "a --> b\n<i>é</i>"), subtitles.Card(0, 1, "1")]
-    assert subtitles.to_srt(cards) == (
+    assert to_srt(cards) == (
         "1\n00:00:00,000 --> 00:00:01,000\n1\n\n"
         "2\n01:00:00,000 --> 01:00:01,250\na --\u200b> b\n<i>é</i>\n\n"
     )
@@ -80,5 +81,28 @@ def test_right_to_left_lines_are_ordered_and_joined(line, seen):
 
 def test_the_srt_of_a_later_start_is_shifted_and_renumbered():
     cards = [subtitles.Card(start, start + 2, text, 0) for start, text in ((0, "A"), (3, "B\nC"))]
-    later = subtitles.srt_from(subtitles.to_srt(cards), 3.5)
+    later = srt_between(to_srt(cards), 3.5, 60)
     assert later == "1\n00:00:00,000 --> 00:00:01,500\nB\nC\n\n"
+
+
+def test_the_srt_ends_with_the_video():
+    srt = to_srt(subtitles.Card(start, start + 2, text) for start, text in ((0, "A"), (3, "B")))
+    assert srt_between(srt, 0, 1.5) == "1\n00:00:00,000 --> 00:00:01,500\nA\n\n"
+    assert srt_between(srt, 1, 3) == "1\n00:00:00,000 --> 00:00:01,000\nA\n\n"
+    assert srt_between(srt, 2, 3) == ""
+    assert srt_between(f"My note\n\n{srt}", 0, 5) == f"My note\n\n{srt}"
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("<sigh> Fine. </rant>", "‹sigh› Fine. ‹/rant›"),
+        ("<a long\nsigh> <3>", "‹a long\nsigh› ‹3›"),
+        ("<b>Press</b> <b> or <i><gasp></i>", "<b>Press</b> ‹b› or <i>‹gasp›</i>"),
+        ("{sigh} {\\an8}", "｛sigh｝ ｛\\an8｝"),
+        ("C:\\new &amp; R&D", "C:\\\u200bnew &\u200bamp; R&D"),
+        ("1 < 2 > 0, I <3 you -> ok", "1 < 2 > 0, I <\u200b3 you -> ok"),
+    ],
+)
+def test_no_words_of_an_srt_pass_for_markup(said, written):
+    assert to_srt([subtitles.Card(0, 1, said)]).split("\n", 2)[2] == f"{written}\n\n"

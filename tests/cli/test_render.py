@@ -151,6 +151,6 @@ def test_a_rig_looks_the_same_at_any_size_and_heading(blender, tmp_path):
 
 def test_a_video_of_some_frames_gets_subtitles_in_step_with_it(c4c, tmp_path):
     (tmp_path / "c.txt").write_text("Ada: Hm.")
-    options = ("--size", "32x18", "--fps", "10", "--frames", "3-4")
+    options = ("--size", "32x18", "--fps", "10", "--frames", "3-6")
     c4c("render", "c.txt", "-o", "c.gif", *options, cwd=tmp_path)
-    assert (tmp_path / "c.srt").read_text() == "1\n00:00:00,200 --> 00:00:01,400\nHm.\n\n"
+    assert (tmp_path / "c.srt").read_text() == "1\n00:00:00,200 --> 00:00:00,400\nHm.\n\n"
