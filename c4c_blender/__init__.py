@@ -41,7 +41,9 @@ def unregister() -> None:
 
 def _run_command(arguments: list[str]) -> int:
     from .cli.main import main
+    from .scene.factory import switch_on_bundled_add_ons
 
+    switch_on_bundled_add_ons()
     return main(arguments)
 
 

@@ -28,9 +28,9 @@ def pytest_cmdline_main():
     status = yield
     PROFILE.cleanup()
     if "bpy" in sys.modules:
-        sys.stdout.flush()
-        sys.stderr.flush()
-        os._exit(int(status or 0))
+        from c4c_blender.output.leaving import leave
+
+        leave(int(status or 0))
     return status
 
 

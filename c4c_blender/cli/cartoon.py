@@ -65,8 +65,9 @@ def open_cartoon(args: Namespace) -> Scene:
     import bpy
 
     from ..api.cartoons import import_cartoon
+    from ..scene.factory import open_empty_file
 
-    bpy.ops.wm.read_homefile(use_empty=True)
+    open_empty_file()
     built = import_cartoon(args.moves[0], _settings(args))
     warn(built.warnings)
     for other in [scene for scene in bpy.data.scenes if scene != built.scene]:

@@ -107,14 +107,13 @@ def _code(text: str, slot: str, who: Description) -> str:
 def characters_from(args: Namespace) -> list[bpy.types.Object]:
     """Opens a file with the characters in it, and gives their armatures."""
     bodies = bodies_from(args)
-    import bpy
-
     from ..scene.cast.building import build_character
+    from ..scene.factory import open_empty_file
     from ..scene.rigs.files import load_rig_file
     from ..scene.rigs.reading import load_bone_map
     from ..scene.timing import current_scene, set_rate
 
-    bpy.ops.wm.read_homefile(use_empty=True)
+    open_empty_file()
     set_rate(current_scene(), args.fps)
     if not args.rig:
         return [build_character(who) for who in bodies]

@@ -11,8 +11,11 @@ from importlib import import_module
 from typing import NoReturn
 
 from ..engine.files.inputs import one_job
+from ..engine.files.room import needing_room
 from ..engine.problems import InputError
+from ..output.leaving import leave
 from ..version import version
+from .stopping import stopping_cleanly
 
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 _COMMANDS = (
@@ -38,9 +41,9 @@ def main(argv: Sequence[str]) -> int:
     except SystemExit as stop:  # argparse has printed its help or its complaint
         return int(stop.code or DONE)
     try:
-        with one_job():
+        with stopping_cleanly(), one_job(), needing_room():
             status = int(args.run(args))
-        sys.stdout.flush()
+            sys.stdout.flush()
     except InputError as error:
         print(error, file=sys.stderr)
         return BAD_INPUT
@@ -51,7 +54,7 @@ def main(argv: Sequence[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return DONE
     except (OSError, MemoryError) as error:
-        print(f"c4c: {error or 'out of memory'}", file=sys.stderr)
+        print(f"c4c: {str(error) or 'out of memory'}", file=sys.stderr)
         return FAILED
     except ImportError as error:
         fix = "the README's Install section lists what it needs"
@@ -70,9 +73,7 @@ def run() -> NoReturn:
     finally:
         if sys.exception() is not None:
             traceback.print_exc()
-        sys.stderr.flush()
-        # bpy can crash or hang while Python shuts down.
-        os._exit(status)
+        leave(status)
 
 
 def _parser() -> argparse.ArgumentParser:

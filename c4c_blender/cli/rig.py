@@ -84,13 +84,13 @@ def run(args: Namespace) -> int:
 
 
 def _bone_map(args: Namespace) -> str:
-    import bpy
 
     from ..output.match.sheet import write_match
+    from ..scene.factory import open_empty_file
     from ..scene.rigs.files import load_rig_file
     from ..scene.rigs.reading import load_bone_map, read_rig
 
-    bpy.ops.wm.read_homefile(use_empty=True)
+    open_empty_file()
     armature = load_rig_file(args.rig, args.armature)
     if args.map:
         warn(load_bone_map(armature, args.map))

@@ -9,11 +9,13 @@ from pathlib import Path
 
 import bpy
 
+from ..engine.files.room import cut_short
 from ..engine.problems import refuse
 from ..scene.timing import current_scene
 from .files import check_writable, is_writable, replacing
 
 _MOST_BACKUPS = 32  # as in Blender's preferences
+_LAST_BYTES = bytes.fromhex("b1ea928f")  # of the table that ends a seekable Zstandard file
 
 
 def open_blend(path: str | os.PathLike[str]) -> bpy.types.Scene:
@@ -43,6 +45,16 @@ def save_blend(path: str | os.PathLike[str], over_open_file: bool = False) -> No
             shutil.copy2(target, stack.enter_context(replacing(_backup_of(target))))
         with replacing(path, over_open_file) as partial:
             bpy.ops.wm.save_as_mainfile(filepath=str(partial), copy=True, compress=True)
+            _require_whole(partial)
+
+
+def _require_whole(file: Path) -> None:
+    """Blender does not notice a failure to write the last pieces of a compressed file."""
+    with file.open("rb") as opened:
+        opened.seek(max(file.stat().st_size - len(_LAST_BYTES), 0))
+        is_whole = opened.read() == _LAST_BYTES
+    if not is_whole:
+        raise cut_short(file)
 
 
 def _backup_of(target: Path) -> Path:

@@ -10,11 +10,11 @@ from __future__ import annotations
 import os
 import time
 import zlib
-from itertools import count
+from itertools import chain
 from pathlib import Path
 
 from ..engine.problems import Problem, warning
-from .files import is_writable, replacing
+from .files import is_writable, numbered_names, replacing
 
 _MICROSECONDS = 10**6
 
@@ -22,8 +22,7 @@ _MICROSECONDS = 10**6
 def write_side_file(path: Path, text: str) -> list[Problem]:
     """Replaces only a file that we wrote and nobody has edited. Otherwise it takes another name."""
     data = text.encode()
-    names = (path.with_stem(f"{path.stem}-{number}") if number > 1 else path for number in count(1))
-    chosen = next(name for name in names if _is_free(name, data))
+    chosen = next(name for name in chain([path], numbered_names(path)) if _is_free(name, data))
     if not (chosen.exists() and chosen.read_bytes() == data):
         with replacing(chosen) as partial:
             partial.write_bytes(data)

@@ -11,6 +11,7 @@ import numpy as np
 
 from ..engine import limits
 from ..engine.arrays import Floats
+from ..engine.files.room import lack_of_room
 from ..engine.problems import refuse
 from ..engine.speech.recordings import RATES, check_length, check_size, read_wav, unreadable
 from .mixed_sound import mixed_down
@@ -29,6 +30,8 @@ def read_samples(path: Path, whole: bool = False) -> tuple[Floats, float] | None
         check_size(path)
         found = _decoded(path, whole) if has_sound() else read_wav(path)
     except OSError as error:
+        if lack_of_room(error):
+            raise
         raise unreadable(path) from error
     if found is None:
         return None

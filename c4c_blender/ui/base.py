@@ -12,6 +12,7 @@ from bpy.props import BoolProperty
 from bpy.types import Event, Object
 
 from ..engine.files.inputs import one_job
+from ..engine.files.room import WriteError, needing_room
 from ..engine.problems import InputError, Problem
 from . import state
 from .lazy import core
@@ -61,7 +62,7 @@ class Operator(bpy.types.Operator):
             bpy.ops.object.mode_set(mode="OBJECT")
         state.forget_drawn()
         try:
-            with one_job():
+            with one_job(), needing_room():
                 self.tell(self.run(context) or ())
         except (InputError, OSError) as error:
             self.tell_error(error)
@@ -81,6 +82,8 @@ class Operator(bpy.types.Operator):
     def tell_error(self, error: InputError | OSError) -> None:
         if isinstance(error, InputError):
             self.tell(error.problems)
+        elif isinstance(error, WriteError):
+            self.report({"ERROR"}, str(error))
         else:
             self.report({"ERROR"}, f"{error}; check the path, and that the disk has room")
 

@@ -18,6 +18,7 @@ from mathutils import Matrix
 
 from ...engine.files.glb import join_glb, split_glb
 from ...engine.files.inputs import note_input
+from ...engine.files.room import lack_of_room
 from ...engine.problems import InputError, refuse
 from ...engine.suggest import did_you_mean, listed, quote
 from ..compat import fcurves
@@ -111,6 +112,8 @@ def reading_errors(file: Path) -> Iterator[None]:
     try:
         yield
     except (RuntimeError, OSError) as error:  # how Blender reports every failure
+        if lack_of_room(error):
+            raise
         if "RecursionError" in str(error):  # its importers call themselves for each bone
             raise too_deep("a bone of this file") from None
         lines = [line for line in str(error).splitlines() if line and not line.startswith("Locat")]

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 import platformdirs
 
+from ...files.room import needing_room
 from ...problems import NOWHERE, InputError, Where, refuse
 from ...suggest import nearest, quote
 from .catalogue import Listed, family_of, published
@@ -94,6 +95,7 @@ class Shelf:
         total, digest = max(voice.size // _MEGABYTE, 1), hashlib.md5(usedforsecurity=False)
         try:
             with (
+                needing_room(downloads_folder() / file.name),
                 requests.get(address, stream=True, timeout=_PATIENCE) as got,
                 file.open("wb") as to,
             ):

@@ -9,13 +9,14 @@ import re
 import wave
 from dataclasses import dataclass, replace
 from pathlib import Path
-from tempfile import NamedTemporaryFile
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import platformdirs
 
 from ...files.fields import Fields
 from ...files.records import read_record, record_data
+from ...files.room import WriteError, needing_room
 from ...problems import InputError, refuse
 from ..diction import Diction
 from ..libraries import HOW_TO_GET_SPEECH, has
@@ -111,10 +112,13 @@ def _note(voice: Listed, *request: object) -> Path:
 
 def _keep(file: Path, data: bytes) -> None:
     try:
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with NamedTemporaryFile(dir=file.parent, prefix=".part-", delete=False) as part:
-            part.write(data)
-        Path(part.name).replace(file)
+        with needing_room(file):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with TemporaryDirectory(prefix=".part-", dir=file.parent) as scratch:
+                (part := Path(scratch) / file.name).write_bytes(data)
+                part.replace(file)
+    except WriteError:
+        raise
     except OSError as error:
         says = f"spoken lines cannot be kept in `{file.parent}` ({error.strerror})"
-        raise refuse("no-cache", says, "make room there, or allow writing to it") from error
+        raise refuse("no-cache", says, "allow writing to it") from error
