@@ -24,7 +24,7 @@ from ..scene.stage.upkeep import is_made
 from .licences import notice_for_scene
 from .overlays import hold_dissolves
 from .render_doubts import doubts_about
-from .subtitles import write_subtitles
+from .subtitles import subtitling_a_kept_video, write_subtitles
 from .words import take_up_rewording
 
 Steps = Generator[Progress, None, list[Problem]]
@@ -77,7 +77,7 @@ def finish(steps: Steps, progress: Callable[[Progress], object] | None) -> list[
 def _steps(scene: bpy.types.Scene, target: Target, frames: range, resume: bool) -> Steps:
     warnings = doubts_about(scene, frames) + notice_for_scene(scene, frames[-1])
     take_up_rewording(scene)
-    with _well_lit(scene):
+    with _well_lit(scene), subtitling_a_kept_video(scene, target, frames):
         hold_dissolves(scene)
         if target.kind == "folder":
             warnings += yield from write_frames(scene, target.path, frames, resume)

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from bpy.types import Scene
 
 from ..engine.problems import Problem
 from ..engine.staging.srt import srt_between
+from ..output.files import NotReplacedError
 from ..output.side_files import remove_side_file, write_side_file
 from ..output.targets import Target
 from ..scene.stage.captions import srt_of
@@ -25,3 +29,14 @@ def write_subtitles(scene: Scene, target: Target, frames: range) -> list[Problem
         return write_side_file(path, text)
     is_the_mp4s = target.kind == ".gif" and target.path.with_suffix(".mp4").exists()
     return [] if is_the_mp4s else remove_side_file(path)
+
+
+@contextmanager
+def subtitling_a_kept_video(scene: Scene, target: Target, frames: range) -> Iterator[None]:
+    """One that had to take another name gets its subtitles under that name."""
+    try:
+        yield
+    except NotReplacedError as error:
+        if target.kind != "folder":
+            write_subtitles(scene, Target(target.kind, error.kept), frames)
+        raise

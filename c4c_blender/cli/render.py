@@ -3,10 +3,8 @@
 from __future__ import annotations
 
 import re
-import signal
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -64,7 +62,7 @@ def run(args: Namespace) -> int:
     if saved:
         note_input(args.moves[0])
     _check(args, saved)  # now that the inputs are known
-    with _stopping_cleanly(), quiet(), closing(ProgressBar()) as bar:
+    with quiet(), closing(ProgressBar()) as bar:
         from ..api.rendering import render_shot
         from ..api.sprites import export_sprites
         from ..output.blend import save_blend
@@ -189,18 +187,6 @@ def _best_turn(clips: list[MoveRecipe], rig: Rig) -> float:
     if sides := [facing for facing in facings if np.isclose(abs(facing), 90)]:
         return _THREE_QUARTERS if max(sides) > 0 else -_THREE_QUARTERS
     return _THREE_QUARTERS if length > 1.5 * max(width, height) else 0.0
-
-
-@contextmanager
-def _stopping_cleanly() -> Iterator[None]:
-    """Ctrl-C and a request to end both unwind the stack, also inside Blender's own program."""
-    stops = (signal.SIGINT, signal.SIGTERM)
-    before = [signal.signal(stop, signal.default_int_handler) for stop in stops]
-    try:
-        yield
-    finally:
-        for stop, handler in zip(stops, before, strict=True):
-            signal.signal(stop, signal.SIG_DFL if handler is None else handler)
 
 
 def _samples(text: str) -> int:

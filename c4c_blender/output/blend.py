@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import os
 import shutil
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import bpy
 
-from ..engine.files.room import cut_short
+from ..engine.files.room import WriteError, cut_short, require_room
 from ..engine.problems import refuse
 from ..scene.timing import current_scene
 from .files import check_writable, is_writable, replacing
 
 _MOST_BACKUPS = 32  # as in Blender's preferences
+_LARGE_FILE = 200 * 10**6  # bytes
 _LAST_BYTES = bytes.fromhex("b1ea928f")  # of the table that ends a seekable Zstandard file
 
 
@@ -44,8 +46,19 @@ def save_blend(path: str | os.PathLike[str], over_open_file: bool = False) -> No
         if target.exists():
             shutil.copy2(target, stack.enter_context(replacing(_backup_of(target))))
         with replacing(path, over_open_file) as partial:
-            bpy.ops.wm.save_as_mainfile(filepath=str(partial), copy=True, compress=True)
+            with writing_blend(partial):
+                bpy.ops.wm.save_as_mainfile(filepath=str(partial), copy=True, compress=True)
             _require_whole(partial)
+
+
+@contextmanager
+def writing_blend(file: Path) -> Iterator[None]:
+    """Blender gives no reason for a failed write, or a wrong one, so the disk itself is asked."""
+    try:
+        yield
+    except (RuntimeError, OSError) as error:
+        require_room(file, _LARGE_FILE)
+        raise WriteError(f"Blender could not save a .blend ({str(error).strip()})") from error
 
 
 def _require_whole(file: Path) -> None:

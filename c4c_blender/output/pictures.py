@@ -14,6 +14,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engine.files.room import cut_short
+
 Picture = NDArray[np.uint8]
 
 _TGA_HEADER = struct.Struct("<BBB5xHHHHBB")
@@ -29,7 +31,9 @@ _OUR_START = re.compile(
 def read_tga(path: Path) -> Picture:
     """An uncompressed RGBA Targa file, the simplest to parse of those that Blender writes."""
     data = path.read_bytes()
-    skip, _, _, _, _, width, height, _, _ = _TGA_HEADER.unpack_from(data)
+    skip, _, _, _, _, width, height, _, _ = _TGA_HEADER.unpack_from(data.ljust(_TGA_HEADER.size))
+    if len(data) < _TGA_HEADER.size + skip + width * height * 4:
+        raise cut_short(path)
     pixels = np.frombuffer(data, np.uint8, width * height * 4, _TGA_HEADER.size + skip)
     return _swap_red_and_blue(pixels.reshape(height, width, 4))
 

@@ -12,7 +12,7 @@ _ADD_ON = (__package__ or "").rpartition(".")[0]
 
 def open_empty_file() -> None:
     """Not the user's start-up file or template, and other add-ons do not get to furnish it."""
-    others = tuple(f"{it.module}." for it in bpy.context.preferences.addons if it.module != _ADD_ON)
+    others = tuple(f"{name}." for name in _enabled() if name != _ADD_ON)
     lists = bpy.app.handlers.load_post, bpy.app.handlers.load_factory_startup_post
     held = [
         (handlers, each)
@@ -32,5 +32,10 @@ def open_empty_file() -> None:
 def switch_on_bundled_add_ons() -> None:
     """For `blender -c c4c`, which loads the user's preferences and never saves them."""
     for name in _NEEDED:
-        if name not in bpy.context.preferences.addons:
+        if name not in _enabled():
             import_module("addon_utils").enable(name, default_set=True)
+
+
+def _enabled() -> list[str]:
+    assert bpy.context.preferences is not None
+    return [each.module for each in bpy.context.preferences.addons]

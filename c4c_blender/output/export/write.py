@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import redirect_stderr
+from io import StringIO
 from pathlib import Path
 
 import bpy
@@ -60,7 +62,8 @@ def write_game_file(
         model = build_model(copy, skeleton, rig, takes, scratch)
         warnings = [*model.warnings, *losses(copy, model.meshes)]
         warnings += misplaced(model, sights, most_weights)
-        write(unfinished, model, takes)
+        with redirect_stderr(StringIO()):  # Blender prints the traceback that it also raises
+            write(unfinished, model, takes)
     if write is write_fbx:  # it has no place for them that every engine reads
         warnings += write_side_file(path.with_suffix(".clips.json"), notes_text(takes))
     return warnings

@@ -1,7 +1,7 @@
 """Colour tags for the H.264 of a Blender that writes none, such as 4.2.
 
 It converts with FFmpeg's default matrix, BT.601. Players take a large untagged video for BT.709,
-which shifts every strong colour. The fields' names are those of the H.264 standard, 7.3.2.1 and E.1.
+which shifts every strong colour. The fields are those of the H.264 standard, 7.3.2.1 and E.1.
 """
 
 from __future__ import annotations

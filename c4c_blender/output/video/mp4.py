@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 import subprocess
 from collections.abc import Generator
 from contextlib import ExitStack
@@ -14,16 +13,20 @@ import bpy
 import numpy as np
 from bpy.types import Scene
 
+from ...engine.files.room import require_room
 from ...engine.problems import Problem, warning
 from ...scene import compat
+from ...scene.mixed_sound import write_mix
 from ...scene.new_data import removing_new_data
 from .. import second_blender
+from ..blend import writing_blend
 from ..files import replacing
 from ..pictures import Picture, is_opaque, on_white, tiff_bytes
 from ..progress import Progress
 from ..render.frames import each_picture
 from ..render.tracing import changed
 from . import encoder
+from .index import copy_for_streaming
 
 _SECONDS_TO_FINISH = 600
 _NO_SOUND = warning(
@@ -42,7 +45,7 @@ def write_video(
     with replacing(path) as partial, ExitStack() as stack:
         video = _Video(scene, frames, stack)
         yield from each_picture(scene, frames, video.add)
-        shutil.move(video.finish(), partial)
+        copy_for_streaming(video.finish(), partial)
     return list(video.warnings)
 
 
@@ -92,12 +95,14 @@ class _Video:
                 self.warnings[_NO_SOUND] = None
             elif _has_sound(self._scene):
                 _add_sound(copy, _mix_down(self._scene, self._frames, self._folder))
-            bpy.data.libraries.write(str(self._folder / encoder.SCENE_FILE), {copy})
+            with writing_blend(file := self._folder / encoder.SCENE_FILE):
+                bpy.data.libraries.write(str(file), {copy})
         encoding = second_blender.running(encoder.__file__, self._folder)
         self._process = self._stack.enter_context(encoding)
         return self._process
 
     def _failure(self) -> OSError:
+        require_room(self._folder / encoder.VIDEO_FILE)  # on a full disk the log is empty too
         log = (self._folder / second_blender.LOG_FILE).read_text(errors="replace").strip()
         cause = log.splitlines()[-1] if log else "it gave no reason"
         return OSError(f"the video encoder stopped: {cause}")
@@ -135,11 +140,8 @@ def _has_sound(scene: Scene) -> bool:
 
 def _mix_down(scene: Scene, frames: range, folder: Path) -> Path:
     file = folder / "sound.wav"
-    with (
-        changed(scene, frame_start=frames[0], frame_end=frames[-1]),
-        bpy.context.temp_override(scene=scene, view_layer=scene.view_layers[0]),
-    ):
-        bpy.ops.sound.mixdown(filepath=str(file), container="WAV", codec="PCM", format="S16")
+    with changed(scene, frame_start=frames[0], frame_end=frames[-1]):
+        write_mix(scene, file)
     return file
 
 
