@@ -64,12 +64,12 @@ def test_one_frame_is_a_pose_that_is_held(tmp_path):
 @pytest.mark.every_version
 def test_the_joints_are_where_blenders_importer_puts_them(blender, tmp_path):
     path = Bvh("daz", rest="A", facing=40, places="whole", seconds=0.5).save(tmp_path / "a.bvh")
-    take = read_bvh(tmp_path / "a.bvh")
+    capture = read_bvh(tmp_path / "a.bvh")
     blender.ops.import_anim.bvh(filepath=path)
     blender.context.scene.frame_set(9)
     bones = blender.context.object.pose.bones
-    theirs = np.array([bones[it.name].head for it in take.skeleton.bones])
-    ours = heads_of(take.skeleton, take.moves)[8]
+    theirs = np.array([bones[it.name].head for it in capture.skeleton.bones])
+    ours = heads_of(capture.skeleton, capture.moves)[8]
     assert ours / np.linalg.norm(ours) == pytest.approx(theirs / np.linalg.norm(theirs), abs=1e-5)
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bpy.types import Action, Object
 
-from ...engine.body.capturing.takes import move_of
+from ...engine.body.capturing.captures import move_of
 from ...engine.language.program import Move
 from ...engine.problems import InputError, refuse
 from ...engine.suggest import listed, quote
@@ -13,7 +13,7 @@ from ..rigs.own_clips import every_own_action
 from ..rigs.rest import actions_of, keyed_by
 from ..timing import scene_of, scene_rate
 from ..typed import bones_of
-from .playing import take_of
+from .playing import capture_of
 
 
 def move_from_action(armature: Object, action: Action, name: str = "") -> Move:
@@ -26,8 +26,8 @@ def move_from_action(armature: Object, action: Action, name: str = "") -> Move:
         fix = "select the armature that it was made for" + f", or use {others}" * bool(others)
         raise refuse("no-clip", says, fix)
     try:
-        take = take_of(armature, {armature: action}, float(scene_rate(scene_of(armature))))
-        return move_of(take, name or action.name.rpartition("|")[2] or action.name, action.name)
+        capture = capture_of(armature, {armature: action}, float(scene_rate(scene_of(armature))))
+        return move_of(capture, name or action.name.rpartition("|")[2] or action.name, action.name)
     except InputError as error:
         raise error.within(action.name) from None
 

@@ -1,4 +1,4 @@
-"""A BVH file as a take. Blender reads its joints; its frames need no keys, so they skip them."""
+"""A BVH file as a capture. Blender reads its joints; its frames need no keys, so they skip them."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Protocol
 import numpy as np
 
 from ...engine.arrays import Floats
-from ...engine.body.capturing.takes import Take
+from ...engine.body.capturing.captures import Capture
 from ...engine.body.matching.names import role_of
 from ...engine.body.rotations import X, Y, about, between, multiply, norm, to_matrices
 from ...engine.body.skeleton import Bone, Skeleton
@@ -38,7 +38,7 @@ class _Joint(Protocol):
     rot_order: tuple[int, ...]
 
 
-def read_bvh(path: Path) -> Take:
+def read_bvh(path: Path) -> Capture:
     warnings: list[Problem] = []
     data = read_limited(path, MAX_RECORDING_BYTES)
     text = parse_bvh(decode(data, limit=MAX_RECORDING_BYTES), warnings.append)
@@ -58,7 +58,7 @@ def read_bvh(path: Path) -> Take:
     top, *bones = (_bone(it, space[:3, :3]) for it in body)
     skeleton = Skeleton((replace(top, parent=None), *bones))
     moves = {it.name: moves[it.name] for it in body}
-    return Take(skeleton, moves, text.rate, warnings=tuple(warnings))
+    return Capture(skeleton, moves, text.rate, warnings=tuple(warnings))
 
 
 def _body_of(joints: list[_Joint]) -> list[_Joint]:

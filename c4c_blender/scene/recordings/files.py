@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
 
-from ...engine.body.capturing.takes import Correct, move_of
+from ...engine.body.capturing.captures import Correct, move_of
 from ...engine.body.matching.map_file import from_json
 from ...engine.body.matching.names import says_nothing
 from ...engine.body.matching.parts import misfits
@@ -23,7 +23,7 @@ from .bvh import read_bvh
 from .choosing import chosen, labels_of, short_name
 from .gltf_trimming import clip_names
 from .importing import clips_in, tree_of
-from .playing import take_of
+from .playing import capture_of
 
 _GLTF = (".glb", ".gltf", ".vrm")
 
@@ -96,10 +96,13 @@ def _read(path: Path, wanted: str, _stamps: object) -> Move:
     with clips_in(path, needed) as clips:
         labels = labels_of(clips)
         clip = clips[chosen(labels, wanted, path.name)]
-        name, take = short_name(clip.name), take_of(clip.armature, clip.actions, clip.fps, correct)
+        name, capture = (
+            short_name(clip.name),
+            capture_of(clip.armature, clip.actions, clip.fps, correct),
+        )
     if says_nothing(name):
         name = f"{stem} {name}" if len(labels) > 1 else stem
-    return move_of(take, name, "", correct)
+    return move_of(capture, name, "", correct)
 
 
 def _map_of(path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""An action as a take: what Blender evaluates, with constraints and the moves of parents."""
+"""An action as a capture: what Blender evaluates, with constraints and the moves of parents."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 from bpy.types import Action, Object, Scene
 
 from ...engine.arrays import Floats
-from ...engine.body.capturing.takes import Correct, Take
+from ...engine.body.capturing.captures import Correct, Capture
 from ...engine.body.matching.parts import mapped_bones
 from ...engine.body.rig import Rig, build_rig
 from ...engine.body.rotations import Z, between, norm, to_matrices, unit
@@ -30,7 +30,9 @@ _SAME_JOINT = 0.02  # of the height
 Actions = Mapping[Object, Action]  # for the armature, and for any of its parents
 
 
-def take_of(armature: Object, actions: Actions, fps: float, correct: Correct | None = None) -> Take:
+def capture_of(
+    armature: Object, actions: Actions, fps: float, correct: Correct | None = None
+) -> Capture:
     """`fps` is the rate that the actions' frames are counted at."""
     bone_map = bone_map_of(armature)
     skeleton = skeleton_for(armature, bone_map)
@@ -44,7 +46,7 @@ def take_of(armature: Object, actions: Actions, fps: float, correct: Correct | N
         moves = {
             it: worlds @ poses[it] @ back @ np.linalg.pinv(world) for it, back in backs.items()
         }
-        return Take.in_world(skeleton, world, moves, rate)
+        return Capture.in_world(skeleton, world, moves, rate)
     if correct:
         bone_map = correct(skeleton, lambda: bone_map)
     rig = on_its_floor(armature, build_rig(skeleton, bone_map))
@@ -52,7 +54,7 @@ def take_of(armature: Object, actions: Actions, fps: float, correct: Correct | N
     for root in bone_map.parts.get("root", ())[:1]:
         carried = _turned_back(carried[0] @ poses[root][0] @ backs[root], rig) @ carried
     shown = _shown_by(rig)
-    return Take(skeleton, {it: carried @ poses[by] @ backs[by] for it, by in shown}, rate, rig)
+    return Capture(skeleton, {it: carried @ poses[by] @ backs[by] for it, by in shown}, rate, rig)
 
 
 def _frames(actions: list[Action], fps: float, bones: int) -> tuple[Floats, float]:

@@ -42,7 +42,7 @@ Correct = Callable[[Skeleton, Callable[[], BoneMap]], BoneMap]
 
 
 @dataclass(frozen=True, eq=False)
-class Take:
+class Capture:
     skeleton: Skeleton
     moves: Moves
     rate: float
@@ -50,7 +50,7 @@ class Take:
     warnings: tuple[Problem, ...] = ()
 
     @classmethod
-    def in_world(cls, skeleton: Skeleton, world: Floats, moves: Moves, rate: float) -> Take:
+    def in_world(cls, skeleton: Skeleton, world: Floats, moves: Moves, rate: float) -> Capture:
         """For a bare skeleton that rests at `world`, with moves that are in world space."""
         return cls(placed(skeleton, world), moves, rate)
 
@@ -58,63 +58,71 @@ class Take:
     def count(self) -> int:
         return len(next(iter(self.moves.values())))
 
-    def frames(self, wanted: slice | list[int]) -> Take:
+    def frames(self, wanted: slice | list[int]) -> Capture:
         return replace(self, moves={name: it[wanted] for name, it in self.moves.items()})
 
 
-def move_of(take: Take, name: str, source: str, correct: Correct | None = None) -> Move:
+def move_of(capture: Capture, name: str, source: str, correct: Correct | None = None) -> Move:
     """Its description says what was found, and its warnings what was guessed."""
-    if not all(np.isfinite(it).all() for it in take.moves.values()):
+    if not all(np.isfinite(it).all() for it in capture.moves.values()):
         says = "the motion holds a value that is not a number"
         raise refuse("damaged", says, "correct its keys, or export it again")
-    found, dropped = list[str](), _calibration_frames(take)
-    if take.rig is None:
-        take, found = _stood(take, dropped, correct or (lambda _, found: found()))
-    assert take.rig is not None
-    rig, take = take.rig, take.frames(slice(dropped, None))
+    found, dropped = list[str](), _calibration_frames(capture)
+    if capture.rig is None:
+        capture, found = _stood(capture, dropped, correct or (lambda _, found: found()))
+    assert capture.rig is not None
+    rig, capture = capture.rig, capture.frames(slice(dropped, None))
     if correct is None:
         _require_a_body(rig)
     if dropped:
         found.append("its calibration pose is left out")
-    timing = f"{take.count:,} frames at {take.rate:.5g} a second" if take.count > 1 else "One pose"
-    if take.count == 1:
-        take = replace(take.frames([0, 0]), rate=1 / _HELD)
-    move = recorded_move(Performance(rig, (take.count - 1) / take.rate, take.moves), name, source)
+    timing = (
+        f"{capture.count:,} frames at {capture.rate:.5g} a second"
+        if capture.count > 1
+        else "One pose"
+    )
+    if capture.count == 1:
+        capture = replace(capture.frames([0, 0]), rate=1 / _HELD)
+    move = recorded_move(
+        Performance(rig, (capture.count - 1) / capture.rate, capture.moves), name, source
+    )
     body = f"{len(rig.skeleton.bones)} bones and {rig.legs or 'no'} legs"
     doubts = (
-        replace(it, source=source) for it in (*take.warnings, *([] if correct else _doubts(rig)))
+        replace(it, source=source) for it in (*capture.warnings, *([] if correct else _doubts(rig)))
     )
     description = "; ".join([f"{timing}, on {body}", *found]) + "."
     return replace(move, description=description, warnings=tuple(doubts))
 
 
-def _calibration_frames(take: Take) -> int:
-    """A rest pose that the take starts on and then leaps from, faster than it goes on to move."""
-    start = take.frames(slice(_MOST_CALIBRATION + 8))
-    heads = heads_of(take.skeleton, start.moves)
+def _calibration_frames(capture: Capture) -> int:
+    """A rest pose that it starts on and then leaps from, faster than it goes on to move."""
+    start = capture.frames(slice(_MOST_CALIBRATION + 8))
+    heads = heads_of(capture.skeleton, start.moves)
     size = float(np.ptp(heads[-1], axis=0).max())
     steps = norm(np.diff(heads, axis=0)).max(axis=1)
     for at, step in enumerate(steps[: min(_MOST_CALIBRATION, len(steps) - 2)]):
         if step > max(_LEAP * size, _SUDDEN * np.delete(steps, at).max()):
-            turns = np.array([it[at, :3, :3] for it in take.moves.values()])
+            turns = np.array([it[at, :3, :3] for it in capture.moves.values()])
             is_rest = np.allclose(turns, turns[0], atol=0.02)
-            return (at + 1) * (is_rest or (take.rig is None and _pose_at(take, at) is not None))
+            return (at + 1) * (
+                is_rest or (capture.rig is None and _pose_at(capture, at) is not None)
+            )
     return 0
 
 
-def _pose_at(take: Take, frame: int) -> Moves | None:
+def _pose_at(capture: Capture, frame: int) -> Moves | None:
     """That frame's pose, if it would do as a rest pose."""
-    pose = levelled(take.skeleton, {name: it[frame] for name, it in take.moves.items()})
-    skeleton = posed(take.skeleton, pose)
-    moves = from_pose(some_of(take.moves, frame + 1), pose)
+    pose = levelled(capture.skeleton, {name: it[frame] for name, it in capture.moves.items()})
+    skeleton = posed(capture.skeleton, pose)
+    moves = from_pose(some_of(capture.moves, frame + 1), pose)
     return pose if stands(skeleton, matched(skeleton), moves) else None
 
 
-def _stood(take: Take, calibration: int, correct: Correct) -> tuple[Take, list[str]]:
+def _stood(capture: Capture, calibration: int, correct: Correct) -> tuple[Capture, list[str]]:
     """With no skin, the file's own rest pose is only one of those that might serve."""
-    skeleton, moves, found = take.skeleton, take.moves, []
+    skeleton, moves, found = capture.skeleton, capture.moves, []
     few = some_of(moves, calibration)
-    pose = _pose_at(take, calibration - 1) if calibration else None
+    pose = _pose_at(capture, calibration - 1) if calibration else None
     own = None if pose else matched(skeleton)
     if own and not stands(skeleton, own, few) and (pose := pose_from_motion(skeleton, few)):
         found.append("its rest pose is found from the motion")
@@ -125,7 +133,7 @@ def _stood(take: Take, calibration: int, correct: Correct) -> tuple[Take, list[s
     turn = np.eye(4)
     turn[:3, :3] = to_matrices(between(up, rig.to_armature[:3, 2]))[0]
     moves = {name: turn @ it for name, it in moves.items()}
-    return Take(skeleton, moves, take.rate, rig, (*take.warnings, *doubts)), found
+    return Capture(skeleton, moves, capture.rate, rig, (*capture.warnings, *doubts)), found
 
 
 def _up_of(rig: Rig, few: Moves) -> tuple[Floats, list[Problem]]:
