@@ -15,9 +15,9 @@ from c4c_blender.engine.playback.mix import Cue, perform
 RATE = 60
 
 
-def captured(move, body="man", seconds=None, **settings):
+def performed(cues, body="man"):
     rig = rig_of(body)
-    motion = perform([Cue(move, seconds=seconds)], RATE, rig.legs)
+    motion = perform(cues, RATE, rig.legs)
     pose = pose_body(motion, rig, PoseOptions("keep", root_motion=True, squash=False))
     frames = np.arange(int(motion.times[-1] * RATE + 1e-6) + 1)
     rows, moves = np.searchsorted(motion.times, frames / RATE - 1e-6), {}
@@ -28,7 +28,11 @@ def captured(move, body="man", seconds=None, **settings):
         moves |= dict.fromkeys(link.bones, carry[rows])
     for bone in rig.skeleton.bones:  # fingers and the face go with what carries them
         moves.setdefault(bone.name, moves.get(bone.parent, moves[rig.links["hips"].bones[0]]))
-    recorded = recorded_move(Performance(rig, frames[-1] / RATE, moves), "Take")
+    return recorded_move(Performance(rig, frames[-1] / RATE, moves), "Take")
+
+
+def captured(move, body="man", seconds=None, **settings):
+    recorded = performed([Cue(move, seconds=seconds)], body)
     return with_settings(recorded, {"loop": "no", **settings})
 
 

@@ -61,10 +61,10 @@ def baked(bpy, armature, *cues, **options):
     return shown
 
 
-def limb_errors(source, target):
-    """In degrees, for each limb and frame, once the two are turned to face the same way."""
+def limb_errors(source, target, turned=True):
+    """In degrees, for each limb and frame, once the two are `turned` to face the same way."""
     count = min(len(source.frames), len(target.frames))
-    turn = np.sum(target.across[:count] * source.across[:count].conj())
+    turn = np.sum(target.across[:count] * source.across[:count].conj()) if turned else 1
     errors = []
     for upper, lower in LIMBS:
         theirs, ours = ((it.at[lower] - it.at[upper])[:count] for it in (source, target))

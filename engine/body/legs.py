@@ -119,7 +119,7 @@ def _placed(pose: Pose, motion: Motion, unit: Floats, limb: Limb, free: Floats) 
     stood = target + (planted * np.maximum(depth, 0))[:, None] * root.up
     if recorded.any():
         stood = stood + recorded[:, None] * (
-            rolled(pose, foot, heading, target, offset[:, 2]) - stood
+            rolled(pose, motion, foot, heading, target, offset[:, 2]) - stood
         )
     return np.asarray(stood)
 

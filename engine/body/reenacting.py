@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 
@@ -105,13 +106,14 @@ def recorded_swings(motion: Motion, rig: Rig, swings: Mapping[str, Floats]) -> d
     return turned
 
 
+def recorded_turn(motion: Motion, name: str) -> Floats:
+    parts = np.broadcast_arrays(*(motion[f"{it}:{name}"] for it in QUATERNION))
+    return unit(np.column_stack(parts) + IDENTITY)
+
+
 def _turn_of(motion: Motion, link: Link, along: float) -> tuple[Floats, Floats]:
     """Against its carrier, that far along its chain; and how much of it is recorded."""
-
-    def knot(name: str) -> Floats:
-        parts = np.broadcast_arrays(*(motion[f"{it}:{name}"] for it in QUATERNION))
-        return unit(np.column_stack(parts) + IDENTITY)
-
+    knot = partial(recorded_turn, motion)
     if not (count := KNOTS.get(link.stem)):
         return knot(link.part), np.clip(motion[f"recorded:{link.part}"], 0, 1)
     before = min(int(along * count + 1e-9), count - 1)

@@ -5,12 +5,14 @@ from __future__ import annotations
 import numpy as np
 
 from ..arrays import Floats
+from ..language.recording import STOOD
 from ..playback.motion import Motion
 from ..playback.recorded.tracks import heading_of
-from .kinematics import Pose, hip_line
+from .kinematics import Pose, hip_line, turned
 from .links import Limb
+from .reenacting import recorded_turn
 from .rig import Rig
-from .rotations import X, Y, Z, about, cross, multiply, norm, rotate, unit
+from .rotations import X, Y, Z, about, blend, cross, multiply, norm, rotate, unit
 
 _BALL = 0.7  # of the way from the ankle to the tip of the toes
 _LOW_FOOT = 0.15  # leg lengths
@@ -35,12 +37,16 @@ def _leg_of(rig: Rig, foot: str) -> Limb:
     return next(limb for limb in rig.all_legs if limb[2] == foot)
 
 
-def rolled(pose: Pose, foot: str, heading: Floats, target: Floats, lift: Floats) -> Floats:
+def rolled(
+    pose: Pose, motion: Motion, foot: str, heading: Floats, target: Floats, lift: Floats
+) -> Floats:
     """The ankle's place, within the root, when the sole is at `lift` and its ball has not moved."""
     root, ball = pose.root, ball_of(pose.rig, foot)
     shown = rotate(root.rotation, rotate(pose.frames[foot], ball) * root.scale)
-    homed = ball + home_of(pose.rig, foot) - pose.rig.standing[foot]
-    target = target + root.local((rotate(heading, homed) - shown) * (X + Y))
+    stood = multiply(turned(Z, motion["twist:root"]), recorded_turn(motion, foot + STOOD))
+    stood = blend(heading, stood, np.clip(motion[f"recorded:{foot}{STOOD}"], 0, 1))
+    home = rotate(heading, home_of(pose.rig, foot) - pose.rig.standing[foot]) + rotate(stood, ball)
+    target = target + root.local((home - shown) * (X + Y))
     return np.asarray(target + (lift - _clearance(pose, foot, target))[:, None] * root.up)
 
 

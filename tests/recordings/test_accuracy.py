@@ -7,6 +7,8 @@ from playing import named
 from retargeted import Shown, baked, limb_errors, slides
 
 from c4c_blender.engine.playback.mix import Cue
+from c4c_blender.engine.playback.recorded.cutting import cut_of
+from c4c_blender.engine.playback.recorded.tracks import feet_of
 
 
 def recording(reference):
@@ -94,6 +96,38 @@ def test_a_rigs_own_clip_goes_onto_a_person_fingers_and_all(blender, shared):
     errors = limb_errors(source, baked(blender, human, move))
     assert np.median(errors, axis=1).max() < 5 and np.percentile(errors, 95, axis=1).max() < 15
     assert reach() < 0.75 * flat
+
+
+@pytest.mark.parametrize("clip", ["Blocking", "Walking_A"])
+def test_big_boots_and_wide_hips_do_not_bend_a_persons_legs(blender, shared, clip):
+    from c4c_blender.scene.compat import set_action, slot_for
+    from c4c_blender.scene.recordings.importing import clips_in
+
+    file = shared / "rigs" / "kaykit_knight.glb"
+    with clips_in(file, lambda _: [clip]) as (own,):
+        knight, action = own.armature, own.actions[own.armature]
+        knight.animation_data.use_nla = False
+        set_action(knight.animation_data, action, slot_for(action, knight.name, knight))
+        source = Shown(blender, knight, np.arange(*action.frame_range, own.fps / 24))
+    human = target(blender, "m2m_human_male.glb", shared)
+    errors = limb_errors(source, baked(blender, human, recording(f"{file}#{clip}")), turned=False)
+    assert np.median(errors, axis=1).max() < 5 and np.percentile(errors, 95, axis=1).max() < 15
+
+
+@pytest.mark.parametrize(
+    "clip",
+    [
+        "robot_expressive.glb#Walking",  # a foot dips through the floor
+        "mannequiny.glb#run_root.001",
+        "quaternius_triceratops.glb#Triceratops_Walk",  # slow, and dragged
+    ],
+)
+def test_a_walk_keyed_on_the_spot_goes_ahead_on_the_floor(blender, shared, clip):
+    cut = cut_of(recording(f"{shared}/rigs/{clip}").program)
+    left, back, _ = cut.speed
+    assert back < -0.5 and abs(left) < -0.1 * back
+    lowest = np.min([cut.tracks[f"tread:{it}"][:, 2] for it in feet_of(cut.tracks)], axis=0)
+    assert "run" in clip or np.median(lowest) < 0.03
 
 
 @pytest.mark.parametrize("body", ["m2m_dog.glb", "khronos_fox.glb", "horse"])

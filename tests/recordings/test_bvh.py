@@ -10,6 +10,7 @@ from c4c_blender import InputError
 from c4c_blender.engine import limits
 from c4c_blender.engine.body.capturing.rest_poses import heads_of
 from c4c_blender.engine.language.library import find_move
+from c4c_blender.engine.playback.mix import Cue, seconds_of
 from c4c_blender.scene.recordings.bvh import read_bvh
 
 DIALECTS = {
@@ -19,6 +20,7 @@ DIALECTS = {
     "rests Y up and moves Z up": Bvh(up="Z", rest_up="Y"),
     "rests Z up and moves Y up": Bvh(rest_up="Z"),
     "far off and facing away": Bvh(facing=180, start=(3, 0, -5)),
+    "aslant in the room": Bvh(facing=35),
     "calibrated at 120": Bvh(facing=90, calibrated=True, rate=120),
     "NTSC": Bvh(rate=30000 / 1001, seconds=2.002),
     "places on every joint": Bvh(places="whole"),
@@ -51,6 +53,12 @@ def test_somebody_who_lies_down_throughout_is_not_stood_up(tmp_path, up):
     pose = limbs_on_the_person(move, 0.1)[1]
     _, along, rise = (pose.joint("head") - pose.joint("hips"))[0]
     assert abs(along) > 2 * abs(rise)
+
+
+def test_a_cycle_whose_last_frame_was_left_out_keeps_its_pace(tmp_path):
+    move = find_move(Bvh(rate=10, seconds=1.9).save(tmp_path / "march.bvh"))
+    assert 1.95 < seconds_of(Cue(move), 2) <= 2
+    assert misses(move, 1.9).max() < 3
 
 
 def test_one_frame_is_a_pose_that_is_held(tmp_path):

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 from cartoons import Body, Played
 from playing import named
+from recorded_takes import performed
 from retargeted import Shown, baked, limb_errors
 
-from c4c_blender.engine.body.capturing.reading import Performance, recorded_move
 from c4c_blender.engine.body.pose import PoseOptions, pose_body
-from c4c_blender.engine.body.rotations import to_matrices
 from c4c_blender.engine.cartoon.planning.casting import plan_with_stand_ins
 from c4c_blender.engine.cartoon.reading.files import read_cartoon
 from c4c_blender.engine.cast.characters import rig_of
@@ -23,27 +22,11 @@ from c4c_blender.engine.problems import InputError
 FEET = ("foot.L", "foot.R")
 
 
-def captured(*cues):
-    """Our man's moves, as the motion of his bones."""
-    rig, motion = rig_of("man"), perform(chain(cues), 60)
-    pose = pose_body(motion, rig, PoseOptions("keep", root_motion=True, squash=False))
-    rows = np.searchsorted(motion.times, np.arange(int(motion.times[-1] * 60) + 1) / 60 - 1e-6)
-    moves = {}
-    for name, link in rig.links.items():
-        carry = np.tile(np.eye(4), (pose.count, 1, 1))
-        carry[:, :3, :3] = to_matrices(pose.root.rotation) @ to_matrices(pose.turn(name))
-        carry[:, :3, 3] = pose.joint(name) - carry[:, :3, :3] @ link.joint
-        moves |= dict.fromkeys(link.bones, carry[rows])
-    still = moves[rig.links["hand.L"].bones[0]]
-    moves = {bone.name: moves.get(bone.name, still) for bone in rig.skeleton.bones}
-    return recorded_move(Performance(rig, (len(rows) - 1) / 60, moves), "Take")
-
-
 @pytest.fixture(scope="module")
 def stroll():
     """It stands, walks for four seconds, jumps, and turns to its left."""
     moves = (("idle", 0.5), ("walk", 4), ("jump", None), ("turn_left", None))
-    return captured(*(Cue(named(name), seconds=seconds) for name, seconds in moves))
+    return performed(chain([Cue(named(name), seconds=seconds) for name, seconds in moves]))
 
 
 @pytest.fixture
@@ -136,7 +119,7 @@ def test_the_next_move_starts_where_it_ends_and_faces_as_it_does(blender, woman,
 
 
 def test_it_takes_a_layer_and_is_one(blender, woman, stroll):
-    wave, waving = named("wave_hello"), captured(Cue(named("wave_hello")))
+    wave, waving = named("wave_hello"), performed([Cue(named("wave_hello"))])
     for base, layer in ((stroll, wave), (named("walk"), waving)):
         under = baked(blender, woman, Cue(base, seconds=2))
         both = baked(blender, woman, Cue(base, seconds=2), Cue(layer, seconds=2, parts=("arms",)))

@@ -10,7 +10,7 @@ import numpy as np
 from bpy.types import Action, Object, Scene
 
 from ...engine.arrays import Floats
-from ...engine.body.capturing.captures import Correct, Capture
+from ...engine.body.capturing.captures import Capture, Correct
 from ...engine.body.matching.parts import mapped_bones
 from ...engine.body.rig import Rig, build_rig
 from ...engine.body.rotations import Z, between, norm, to_matrices, unit

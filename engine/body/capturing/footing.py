@@ -8,6 +8,7 @@ import numpy as np
 
 from ...arrays import Bools, Floats
 from ...language.curves import smoothstep
+from ...language.recording import STOOD
 from ...playback.recorded.tracks import Tracks, from_vectors, smoothed, to_vectors
 from ..links import Limb
 from ..rig import Rig
@@ -20,6 +21,7 @@ _NEAR_FLOOR, _TOUCHING = 0.12, 0.035
 _MOST_DRIFT = 0.12  # a foot that creeps further than this in one stand is sliding on purpose
 _SHORTEST, _JITTER, _EASE = 0.07, 0.02, 0.12
 _HEEL = 0.3  # of the way to the ball, behind the ankle
+_PLAIN_SOLE = np.array([[0, -0.18, -0.11], [0, 0.05, -0.11]])  # its ball and heel, from the ankle
 _MOST_TILT = np.radians(35)
 _FLAT_TURN = np.radians(14)  # a foot that turns further as it stands is pivoting
 _PIVOTING = np.radians(50)  # a second
@@ -48,12 +50,27 @@ def read_feet(
         floor = float(np.median(still))
     if not bare and floor > -_NEAR_FLOOR:  # a made clip has the floor of its model, and may fly
         floor = floor * (floor < _TOUCHING)
-    tracks = Tracks()
+    elif not bare and np.percentile(lowest, 25) > -_NEAR_FLOOR:  # or dip through it for a moment
+        floor = 0.0
+    tracks, hovering = Tracks(), _hovering(rig, joints, feet) if rig.is_humanlike else {}
     for limb in rig.all_legs:
         name = limb[2]
-        own = feet[name].tracks(floor, heading, _peculiar(rig, limb, joints, heading))
-        tracks |= {f"{kind}:{rig.links[name].part}": values for kind, values in own.items()}
+        peculiar = _peculiar(rig, limb, joints, heading)
+        own = feet[name].tracks(floor, heading, peculiar, hovering.get(name, 0.0))
+        tracks |= {kind.replace("FOOT", rig.links[name].part): it for kind, it in own.items()}
     return tracks, floor * rig.leg_length
+
+
+def _hovering(
+    rig: Rig, joints: Mapping[str, Floats], feet: Mapping[str, _Foot]
+) -> dict[str, Floats]:
+    """How far each sole would be above the lower one, on a plain body with these angles."""
+    soles = {
+        foot: (unit(joints[knee] - joints[hip]) + unit(joints[foot] - joints[knee]))[:, 2] / 2
+        + np.min([rotate(feet[foot].turns, it)[:, 2] for it in _PLAIN_SOLE], axis=0)
+        for hip, knee, foot in rig.hind_legs
+    }
+    return {foot: it - np.min(list(soles.values()), axis=0) for foot, it in soles.items()}
 
 
 def _peculiar(rig: Rig, limb: Limb, joints: Mapping[str, Floats], heading: Floats) -> Floats:
@@ -73,14 +90,15 @@ class _Foot:
         self, rig: Rig, name: str, ankle: Floats, turns: Floats, rate: float, bare: bool
     ) -> None:
         self._rate, self._ankle = rate, ankle / rig.leg_length
+        self._is_a_persons = rig.is_humanlike
         self._offset = ball_of(rig, name) / rig.leg_length
         self._home = home_of(rig, name) / rig.leg_length + self._offset
-        self._turns = self._levelled(turns) if bare else turns
-        self._ball = self._ankle + rotate(self._turns, self._offset)
+        self.turns = self._levelled(turns) if bare else turns
+        self._ball = self._ankle + rotate(self.turns, self._offset)
         link = rig.links[name]
         behind = rotate(link.neutral, link.skin - link.joint)[:, 1].max() / rig.leg_length
         behind = -_HEEL * self._offset[1] if bare else max(0.8 * float(behind), 0.0)
-        heel = self._ankle + rotate(self._turns, self._offset * Z + behind * Y)
+        heel = self._ankle + rotate(self.turns, self._offset * Z + behind * Y)
         self.height = np.minimum(self._ball[:, 2], heel[:, 2]) - self._home[2]
         self.speed = np.minimum(self._speed(self._ball), self._speed(heel))
 
@@ -95,7 +113,9 @@ class _Foot:
         up = np.median(rotate(inverse(turns[flat]), Z), axis=0) if flat.sum() > 2 else Z
         return multiply(turns, between(Z, up)) if unit(up)[2] > np.cos(_MOST_TILT) else turns
 
-    def tracks(self, floor: float, heading: Floats, peculiar: Floats) -> Tracks:
+    def tracks(
+        self, floor: float, heading: Floats, peculiar: Floats, hovering: Floats | float
+    ) -> Tracks:
         height, count = self.height - floor, len(heading)
         is_low = height < _NEAR_FLOOR
         limit = np.where(is_low, _STILL, _STILL_ALOFT)
@@ -105,7 +125,7 @@ class _Foot:
         # Where the floor is a little uneven, or the capture is, a standing foot is on it.
         sunk = np.where(is_low, height, height - self._held(height[:, None], stands)[:, 0])
         height = height - self._spread(sunk[:, None], stands)[:, 0]
-        turns = self._turns
+        turns = self.turns
         flats = [it for run in flats for it in self._unturned(run)]
         wanted = unit(self._held(turns, flats))
         fix = self._spread(to_vectors(multiply(wanted, inverse(turns))), flats)
@@ -120,30 +140,38 @@ class _Foot:
             self._held(peculiar, stands) - peculiar, stands, 3 * _EASE
         )
         tread = ball - rotate(about(Z, bearing[:, 0]), self._home) - peculiar
-        tread[:, 2] = np.maximum(height, 0.0)
+        tracks = {"bearing:FOOT": bearing, "turn:FOOT": turns}
+        if self._is_a_persons:  # so that a foot of any length is laid from the same ankle
+            fix = to_vectors(multiply(unit(self._held(turns, stands)), inverse(turns)))
+            stood = continuous(multiply(from_vectors(self._spread(fix, stands)), turns))
+            tread += rotate(about(Z, bearing[:, 0]), self._offset) - rotate(stood, self._offset)
+            tracks[f"turn:FOOT{STOOD}"] = stood
+        standing = self._spread(np.ones((count, 1)), stands)
+        # A big boot brushes the floor where a plain foot would be well off it.
+        lifted = (1 - standing[:, 0]) * (hovering - _NEAR_FLOOR / 2)
+        tread[:, 2] = np.maximum(np.maximum(height, lifted), 0.0)
         touches = 1 - smoothstep(np.asarray(tread[:, 2:] / _TOUCHING - 1, float))
-        contact = np.maximum(self._spread(np.ones((count, 1)), stands), touches)
-        return {"tread": tread, "bearing": bearing, "contact": contact, "turn": turns}
+        return {"tread:FOOT": tread, "contact:FOOT": np.maximum(standing, touches), **tracks}
 
     def _unturned(self, run: slice) -> list[slice]:
         """The stand itself or, where the foot pivots in it, the stretches in which it does not."""
 
         def stays(part: slice) -> bool:
-            mean = unit(self._turns[part].mean(axis=0, keepdims=True))
+            mean = unit(self.turns[part].mean(axis=0, keepdims=True))
             return bool(
-                norm(to_vectors(multiply(mean, inverse(self._turns[part])))).max() < _FLAT_TURN
+                norm(to_vectors(multiply(mean, inverse(self.turns[part])))).max() < _FLAT_TURN
             )
 
         if stays(run):
             return [run]
-        slow = self._runs(2 * self._speed(self._turns[run]) < _PIVOTING)
+        slow = self._runs(2 * self._speed(self.turns[run]) < _PIVOTING)
         return list(
             filter(stays, (slice(run.start + it.start, run.start + it.stop) for it in slow))
         )
 
     def _is_on_a_step(self, height: Floats) -> Bools:
         """A sole that is level, and still for a good while."""
-        level = rotate(self._turns, Z)[:, 2] > np.cos(_MOST_TILT)
+        level = rotate(self.turns, Z)[:, 2] > np.cos(_MOST_TILT)
         runs = self._runs(level & (self.speed < _STILL_ALOFT))
         long = [it for it in runs if it.stop - it.start > 3 * _SHORTEST * self._rate]
         return self._marked(long, len(height))

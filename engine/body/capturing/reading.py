@@ -15,7 +15,15 @@ from ...language.recorded_moves import recorded_program
 from ...language.recording import HIGHEST_RATE, KNOTS, Recording
 from ...language.spelling import slug_of
 from ...playback.recorded.looping import is_a_cycle
-from ...playback.recorded.tracks import Tracks, at_frames, facing_ahead, heading_of, start_heading
+from ...playback.recorded.tracks import (
+    FACING_AHEAD,
+    Tracks,
+    at_frames,
+    facing_ahead,
+    heading_of,
+    start_heading,
+    turned_round,
+)
 from ..fingers.hand import Hand
 from ..kinematics import hip_line
 from ..matching.names import repeats
@@ -40,7 +48,9 @@ from .footing import is_bare, read_feet
 
 _FISTS = np.radians([95.0, 175.0, 225.0])  # how far one, two and three joints curl in all
 _NEARLY_DOWN, _FLESH = 0.08, 0.12  # leg lengths: under the trunk, and round a bare spine
-_THUMB_IN = np.radians(60.0)
+_THUMB_IN, _ASLANT = np.radians([60.0, 20.0])
+_GLANCING = 0.35  # of the way that the hips are turned
+_ABOVE = ("torso", "head")
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,10 +67,20 @@ def recorded_move(performance: Performance, name: str, source: str = "") -> Move
     tracks = at_frames(tracks, np.linspace(0, len(tracks["place"]) - 1, max(count, 2)))
     rate, named = (len(tracks["place"]) - 1) / seconds, repeats(name)
     if is_bare(performance.rig):  # a performer starts facing anywhere; a made clip, as it means to
-        tracks = facing_ahead(tracks, start_heading(tracks, rate))
+        tracks = _facing_us(tracks, rate)
     loops = named is not False and is_a_cycle(tracks, rate, bool(named))
     program = recorded_program(Recording.of(performance.rig.legs, seconds, tracks), loops)
     return Move(program, name, slug_of(name), source=source)
+
+
+def _facing_us(tracks: Tracks, rate: float) -> Tracks:
+    """A fighter's hips stand aslant, but the head looks ahead. Otherwise the room is aslant."""
+    hips, line = start_heading(tracks, rate), ["hips", *(f"{it}#{KNOTS[it]}" for it in _ABOVE)]
+    gaze = multiply(*(tracks.get(f"turn:{it}", IDENTITY) for it in line))
+    head = start_heading({"turn:hips": gaze}, rate)
+    if _ASLANT < abs(hips) < FACING_AHEAD and head / hips > _GLANCING:
+        return turned_round(tracks, -hips)
+    return facing_ahead(tracks, hips)
 
 
 class _Reader:

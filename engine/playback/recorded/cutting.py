@@ -61,16 +61,26 @@ def cut_of(program: Program, mirror: bool = False) -> Cut:
     values, legs = program.values, program.recording.legs
     tracks, seconds = _trimmed(program)
     rate, loops = (len(tracks["place"]) - 1) / seconds, values["loop"] != ONCE
+    faced = start_heading(program.recording.tracks, rate)
     if values["loop"] == BEST_LOOP and len(tracks["place"]) > 2:
         first, last = looping.best_loop(tracks, rate)
         tracks = {name: it[first : last + 1] for name, it in tracks.items()}
         seconds = (last - first) / rate
-    tracks = _turned_ahead(tracks, rate, loops, start_heading(program.recording.tracks, rate))
+    elif (
+        loops
+        and seconds == program.recording.seconds
+        and (short := looping.missing_frame(tracks, rate))
+    ):
+        tracks, seconds = looping.run_on(tracks, short), seconds + short / rate
+        rate = (len(tracks["place"]) - 1) / seconds
+    tracks = _turned_ahead(tracks, rate, loops, faced)
     tracks = mirrored(tracks) if mirror else tracks
     way, speed = np.zeros_like(tracks["place"]), np.zeros(3)
     if loops:
         tracks, stride = looping.closed(tracks, seconds)
         speed = stride / seconds if stride.any() else looping.treadmill(tracks, rate)
+        if legs >= 4 and speed.any():  # a person's legs keep the performer's angles
+            tracks = looping.steadied(tracks, speed / rate)
         middle = tracks["place"].mean(axis=0) * (1, 1, 0)
         tracks = shifted(tracks, -middle * (stride.any() or norm(middle) > _ON_ITS_SPOT))
     else:

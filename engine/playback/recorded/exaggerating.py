@@ -28,7 +28,7 @@ def exaggerated(tracks: Mapping[str, Floats], amount: float, rate: float, loops:
 
     for name, turns in tracks.items():
         kind, _, part = name.partition(":")
-        if kind == "turn" and part not in feet:
+        if kind == "turn" and part.partition("#")[0] not in feet:
             slow, quick = (
                 to_vectors(multiply(inverse(unit(eased(turns, it))), turns))
                 for it in (_HELD, _QUICK)

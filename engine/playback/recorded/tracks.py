@@ -9,9 +9,10 @@ import numpy as np
 
 from ...arrays import Floats
 from ...body.rotations import Z, about, continuous, multiply, norm, rotate, unit
+from ...language.recording import STOOD
 
 Tracks = dict[str, Floats]
-_FACING_AHEAD, _SQUARE = np.radians([60, 12])
+FACING_AHEAD, _SQUARE = np.radians([60, 12])
 
 
 def feet_of(tracks: Mapping[str, Floats]) -> list[str]:
@@ -20,7 +21,8 @@ def feet_of(tracks: Mapping[str, Floats]) -> list[str]:
 
 def on_the_floor(tracks: Mapping[str, Floats]) -> list[str]:
     """The turns that are measured against the floor."""
-    return ["turn:hips", *(f"turn:{foot}" for foot in feet_of(tracks))]
+    feet = (f"turn:{foot}{stood}" for foot in feet_of(tracks) for stood in ("", STOOD))
+    return ["turn:hips", *(it for it in feet if it in tracks)]
 
 
 def places_of(tracks: Mapping[str, Floats]) -> list[str]:
@@ -76,7 +78,7 @@ def start_heading(tracks: Mapping[str, Floats], rate: float) -> float:
 
 def facing_ahead(tracks: Mapping[str, Floats], angle: float) -> Tracks:
     """Turned back by `angle`, unless that is as small as a fighter's stance."""
-    if abs((angle + np.pi) % (2 * np.pi) - np.pi) < _FACING_AHEAD:
+    if abs((angle + np.pi) % (2 * np.pi) - np.pi) < FACING_AHEAD:
         return dict(tracks)
     return turned_round(tracks, off_square(angle) * (abs(off_square(angle)) < _SQUARE) - angle)
 

@@ -9,23 +9,10 @@ from bvh_writing import Bvh, misses
 from drawn import seconds_to_draw, sidebar
 from sidebar import baked, contents, listed, set_setting, skeleton
 
-import c4c_blender
 from c4c_blender.api.kept_moves import kept_moves
 from c4c_blender.engine.language.library import find_move
 from c4c_blender.ui import state
 from c4c_blender.ui.library import catalog
-
-
-@pytest.fixture(scope="module")
-def add_on():
-    c4c_blender.register()
-    yield
-    c4c_blender.unregister()
-
-
-@pytest.fixture(autouse=True)
-def ops(add_on, blender):
-    return blender.ops.c4c
 
 
 def captured(folder, name):

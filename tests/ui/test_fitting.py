@@ -6,19 +6,11 @@ from drawn import sidebar
 from recorded_takes import take
 from sidebar import skeleton
 
-import c4c_blender
 from c4c_blender.engine.language.text.printing import to_text
 from c4c_blender.ui import state
 
 
-@pytest.fixture(scope="module")
-def add_on():
-    c4c_blender.register()
-    yield
-    c4c_blender.unregister()
-
-
-def test_a_recorded_entry_becomes_blocks_that_can_be_edited(add_on, blender, tmp_path):
+def test_a_recorded_entry_becomes_blocks_that_can_be_edited(blender, tmp_path):
     (path := tmp_path / "take.json").write_text(to_text(take("wave_hello")))
     ops, context = blender.ops.c4c, blender.context
     ops.import_move(filepath=str(path))
