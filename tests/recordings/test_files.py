@@ -40,10 +40,12 @@ def pack(tmp_path_factory):
     return folder / "pack"
 
 
-def captured(folder, **dialect):
+def captured(folder, axes=None, **dialect):
     """The made-up performer as an armature with no mesh."""
     path = Bvh("mixamo", **dialect).save(folder / "source.bvh")
-    bpy.ops.import_anim.bvh(filepath=path, update_scene_fps=True, update_scene_duration=True)
+    bpy.ops.import_anim.bvh(
+        filepath=path, update_scene_fps=True, update_scene_duration=True, **(axes or {})
+    )
     bpy.context.scene.frame_end = round(bpy.context.object.animation_data.action.frame_range[1])
     return bpy.context.object
 
@@ -89,12 +91,13 @@ def test_a_walk_loops_and_several_clips_are_listed(pack, blender):
 
 @pytest.mark.parametrize("suffix", ["glb", "fbx", "blend"])
 @pytest.mark.parametrize("share", [0, 0.01, 0.6])
-def test_a_cut_file_is_refused_and_leaves_nothing(pack, blender, tmp_path, suffix, share):
+def test_a_cut_file_is_refused_and_leaves_nothing(pack, blender, tmp_path, capfd, suffix, share):
     data, before = pack.with_suffix(f".{suffix}").read_bytes(), all_data()
     (cut := tmp_path / f"cut.{suffix}").write_bytes(data[: int(len(data) * share)])
     with pytest.raises(InputError, match="export it again"):
         find_move(f"{cut}#kick")
     assert all_data() == before
+    assert not capfd.readouterr().err
 
 
 @pytest.mark.every_version
@@ -129,6 +132,19 @@ def test_joints_with_no_skin_and_a_gltf_in_two_files(blender, tmp_path):
     (tmp_path / "b.gltf").write_text(json.dumps(tree))
     empty_file()
     assert_is_the_performer(find_move(tmp_path / "b.gltf"))
+
+
+@pytest.mark.every_version
+@pytest.mark.parametrize("axes", [{}, {"axis_up": "Z", "axis_forward": "Y"}])
+def test_a_gltf_in_centimetres_with_no_mesh(blender, tmp_path, axes):
+    """The importer makes its last bones a hundred times too long."""
+    armature = captured(tmp_path, axes)
+    armature.scale, armature.rotation_euler.x = (0.01,) * 3, np.pi / 2 * bool(axes)
+    blender.ops.export_scene.gltf(filepath=str(tmp_path / "a.glb"))
+    empty_file()
+    move = find_move(tmp_path / "a.glb")
+    assert_is_the_performer(move)
+    assert "rest pose is found" not in move.description
 
 
 def test_a_model_with_no_clip_or_no_armature_says_so(pack, blender, tmp_path):

@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import struct
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stderr
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, cast
@@ -110,7 +111,8 @@ def _load(path: Path, loaders: Mapping[str, _Loader], what: str = "rig") -> dict
 @contextmanager
 def reading_errors(file: Path) -> Iterator[None]:
     try:
-        yield
+        with redirect_stderr(StringIO()):  # the FBX importer prints a traceback of its own
+            yield
     except (RuntimeError, OSError) as error:  # how Blender reports every failure
         if lack_of_room(error):
             raise
@@ -121,7 +123,8 @@ def reading_errors(file: Path) -> Iterator[None]:
             (lines or ["no cause given"])[-1].removeprefix("Error: ").replace(str(file), file.name)
         )
         says = f"Blender cannot read this file ({cause[:_LONGEST_CAUSE].strip()})"
-        fix = "check that it is whole, or export it again (an FBX must be binary)"
+        fix = "check that it is whole, or export it again"
+        fix += " (an FBX must be binary)" * (file.suffix.lower() == ".fbx")
         raise refuse("bad-rig-file", says, fix) from None
 
 

@@ -21,6 +21,7 @@ Moves = Mapping[str, Floats]  # as in a Performance
 _MOMENTS, _TRIED_FRAMES = 200, 6
 _LOPSIDED = 0.07  # of the height
 _ONWARD, _STUB = 0.2, 0.3  # a last bone that points aside goes on for this share of the one before
+_LONGEST_END = 0.6  # of the skeleton's size
 _BENT = np.sin(np.radians(12))
 _LIMB = {"leg": ("leg", "shin", "foot"), "arm": ("arm", "forearm", "hand")}
 _WHOLE = {stem + side for stems in _LIMB.values() for stem in stems[:2] for side in SIDES}
@@ -45,12 +46,14 @@ def posed(skeleton: Skeleton, pose: Moves) -> Skeleton:
 def placed(skeleton: Skeleton, world: Floats) -> Skeleton:
     """In world space, with each bone pointing on: an importer's tails may point anywhere."""
     heads = {it.name: world[:3] @ it.rest[:, 3] for it in skeleton.bones}
-    bones = []
+    bones, size = [], np.ptp(list(heads.values()), axis=0).max()
     for bone in skeleton.bones:
         head = heads[bone.name]
         span = world[:3, :3] @ (bone.tail - bone.head)
         if ends := [heads[it.name] for it in skeleton.bones if it.parent == bone.name]:
             span = np.mean(ends, axis=0) - head
+        elif bone.parent and norm(span) > _LONGEST_END * size:  # a glTF's, in centimetres
+            span = (head - heads[bone.parent]) * _STUB
         elif bone.parent and unit(onward := head - heads[bone.parent]) @ unit(span) < _ONWARD:
             span = onward * min(_STUB, float(norm(span) / (norm(onward) + 1e-9)))
         rest = np.eye(4)
