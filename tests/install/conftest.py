@@ -67,7 +67,9 @@ def in_clean_blender(run, tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def validate(run):
-    """Gives what Blender's own tool says of a zip."""
+    """Gives what `blender --command extension validate` says of a zip."""
     blender = Path(importlib.util.find_spec("bpy").origin).parent
     tool = next(blender.glob("*/scripts/addons_core/bl_pkg/cli/blender_ext.py"))
-    return lambda package: run(sys.executable, tool, "validate", package, cwd=package.parent).stdout
+    tags = next(blender.glob("*/scripts/modules/_bpy_internal/extensions/tags.py"))
+    command = sys.executable, tool, "validate", f"--valid-tags={tags}"
+    return lambda package: run(*command, package, cwd=package.parent).stdout

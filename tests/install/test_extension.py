@@ -40,6 +40,14 @@ def test_blenders_own_tool_finds_it_valid(validate, package):
     assert "Success" in validate(package)
 
 
+def test_it_asks_for_each_permission_that_its_code_needs_and_no_other(package):
+    with zipfile.ZipFile(package) as archive:
+        asked = tomllib.loads(archive.read("blender_manifest.toml").decode())["permissions"]
+        code = b"".join(archive.read(name) for name in archive.namelist() if name.endswith(".py"))
+    signs = {"files": b".write_bytes(", "network": b"urlopen(", "clipboard": b".clipboard"}
+    assert set(asked) == {permission for permission, sign in signs.items() if sign in code}
+
+
 def test_make_builds_it_with_no_package_installed(run, windows_checkout, package, tmp_path):
     run(sys.executable, "-m", "venv", "--without-pip", tmp_path, cwd=tmp_path)
     python = f"PYTHON={tmp_path}/bin/python"
