@@ -12,8 +12,8 @@ from ..engine.arrays import Floats
 from ..engine.cartoon.planning.dubbing import language_of
 from ..engine.cartoon.reading.files import read_cartoon
 from ..engine.problems import InputError, Problem, refuse
+from ..engine.speech.damage import damage_of
 from ..engine.speech.hearing import hear
-from ..engine.speech.recordings import damage_of
 from ..engine.speech.timing import levels_text
 from ..engine.speech.voices.casting import Speaker, cast_voices
 from ..engine.speech.voices.catalogue import ENGLISH, family_of, language_in

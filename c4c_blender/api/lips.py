@@ -16,7 +16,7 @@ from ..output.export.nla import users_actions_over
 from ..scene import compat
 from ..scene.actions import shape_actions
 from ..scene.rigs.reading import read_rig
-from ..scene.sound_strips import file_laid, heard_of, sound_strips
+from ..scene.sound_strips import damage_in, file_laid, heard_of, sound_strips
 from ..timeline.edits import options_for
 from ..timeline.keying import Outcome, apply
 from ..timeline.stored import KeyedEntry, entries_of
@@ -71,6 +71,7 @@ def lip_sync(
     others = [each for each in entries if each not in earlier]
     outcome = apply(armature, [*others, new], focus=new, again=[new], rig=rig)
     assert outcome.focus is not None
+    outcome.warnings += damage_in(strip)
     outcome.warnings += [*doubts, *notes, *_covered(armature, outcome.focus, first, stop)]
     return outcome, f"{armature.name} follows “{strip.name}” with {speaks_with(rig)}: {how}"
 

@@ -11,9 +11,9 @@ from ..engine.cartoon.model import Cartoon, Say, sounds_of
 from ..engine.cartoon.planning.dubbing import language_of
 from ..engine.cartoon.planning.soundtrack import Soundtrack
 from ..engine.problems import InputError, Problem, refuse, warning
+from ..engine.speech.damage import damage_of
 from ..engine.speech.hearing import hear
 from ..engine.speech.mixing import levelling, measure
-from ..engine.speech.recordings import damage_of
 from ..engine.speech.timing import levels_text
 from ..engine.speech.voices.delivery import Delivery
 from ..engine.speech.voices.shelf import Report, Shelf, quietly

@@ -12,6 +12,7 @@ from ..engine.arrays import Floats
 from ..engine.files.decoding import decode, read_limited
 from ..engine.problems import Problem, refuse
 from ..engine.speech import recordings
+from ..engine.speech.damage import damage_of
 from ..engine.speech.hearing import hear
 from ..engine.speech.voices.catalogue import language_in
 from ..output.quiet import quiet
@@ -36,7 +37,7 @@ def run(args: Namespace) -> int:
     sound = Path(args.sound)
     heard = hear(*_samples(sound), text, language_in(args.language) or args.language)
     problems += [replace(each, source=args.sound) for each in heard.problems]
-    warn([*recordings.damage_of(sound), *problems])
+    warn([*damage_of(sound), *problems])
     print(f"{args.sound}: note: the lips follow {heard.how}", file=sys.stderr)
     end = int(heard.speech.seconds * 100) / 100
     starts = [each for each in heard.diction.starts if each < end] or [0.0]

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, cast
@@ -11,7 +13,8 @@ import numpy as np
 from bpy.types import Scene, Sound
 
 from ..engine.arrays import Floats
-from ..engine.problems import refuse
+from ..engine.problems import Problem, refuse
+from ..engine.speech.damage import damage_of
 from ..engine.suggest import quote
 from . import compat
 from .sound_files import required_samples
@@ -54,13 +57,27 @@ def heard_of(scene: Scene, strip: SoundStrip) -> tuple[Floats, float]:
 
 
 def samples_of(sound: Sound) -> tuple[Floats, float]:
+    with _played_file(sound) as file:
+        return required_samples(file)
+
+
+def damage_in(strip: SoundStrip) -> list[Problem]:
+    """For a strip that can be heard."""
+    assert strip.sound is not None
+    with _played_file(strip.sound) as file:
+        return damage_of(file)
+
+
+@contextmanager
+def _played_file(sound: Sound) -> Iterator[Path]:
     """Blender plays what is packed, even where a newer file has its name."""
     if sound.packed_file is None:
-        return required_samples(_file_of(sound))
+        yield _file_of(sound)
+        return
     with TemporaryDirectory(prefix="c4c-") as folder:
         copy = Path(folder) / (bpy.path.basename(sound.filepath) or "sound")
         copy.write_bytes(cast(bytes, sound.packed_file.data))
-        return required_samples(copy)
+        yield copy
 
 
 def file_laid(strip: SoundStrip) -> str | None:

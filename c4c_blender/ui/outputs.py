@@ -28,6 +28,7 @@ from ..api.staging import (
 from ..api.voices import blenders_shelf
 from ..api.words import captions_at, reword, stage_words
 from ..engine.cartoon.reading.files import is_cartoon_file
+from ..engine.speech.damage import damage_of
 from ..engine.speech.timing import reading_seconds
 from ..engine.speech.voices.catalogue import language_name
 from ..engine.timeline.entries import frames_between, time_of

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 from lip_scores import RATE, SAMPLES, SOUND, SPOKEN, TEXT, cues_of, scores, write_pcm
 
-from c4c_blender.engine.speech.recordings import damage_of, read_wav
+from c4c_blender.engine.speech.damage import damage_of
+from c4c_blender.engine.speech.recordings import read_wav
 
 
 def without(tmp_path, *modules):
@@ -132,3 +133,30 @@ def test_an_ogg_that_is_cut_off_gets_a_warning(aud, tmp_path):
     for size in (len(whole) // 2, len(whole) - 1, whole.rindex(b"OggS")):
         sound.write_bytes(whole[:size])
         assert [each.code for each in damage_of(sound)] == ["sound-cut-off"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "rate", "frame"),
+    [("MP3", 44100, b"\xff\xfb"), ("MP3", 22050, b"\xff\xf3"), ("FLAC", 44100, b"\xff\xf8")],
+)
+def test_an_mp3_or_a_flac_that_is_cut_off_gets_a_warning(aud, tmp_path, kind, rate, frame):
+    sound = tmp_path / f"a.{kind.lower()}"
+    container, codec = getattr(aud, f"CONTAINER_{kind}"), getattr(aud, f"CODEC_{kind}")
+    source = aud.Sound(str(SOUND)).resample(rate)
+    source.write(str(sound), rate, 1, aud.FORMAT_S16, container, codec, bitrate=64000)
+    whole = sound.read_bytes()
+    for tag in (b"", b"TAG".ljust(128, b"x")):
+        sound.write_bytes(whole + tag)
+        assert not damage_of(sound)
+    for size in (len(whole) // 2, len(whole) - 1, whole.index(frame, len(whole) // 2)):
+        sound.write_bytes(whole[:size])
+        assert [each.code for each in damage_of(sound)] == ["sound-cut-off"]
+
+
+def test_an_m4a_that_is_cut_off_gets_a_warning(tmp_path):
+    boxes = {b"ftyp": b"M4A \0\0\0\0", b"moov": bytes(100), b"mdat": SOUND.read_bytes()}
+    whole = b"".join((8 + len(it)).to_bytes(4, "big") + kind + it for kind, it in boxes.items())
+    (sound := tmp_path / "a.m4a").write_bytes(whole)
+    assert not damage_of(sound)
+    sound.write_bytes(whole[: len(whole) // 2])
+    assert [each.code for each in damage_of(sound)] == ["sound-cut-off"]

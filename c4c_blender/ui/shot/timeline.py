@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bpy.props import BoolProperty, FloatProperty, StringProperty
@@ -209,7 +210,7 @@ class C4C_OT_add_sound(_ShotOperator):
         scene, file = context.scene, str(whole_path(self.filepath))
         outputs.required_samples(whole_path(self.filepath), whole=False)
         sound = outputs.Playing(_now(scene), file, as_typed(self.volume), planned=False)
-        return _change(scene, None, sound)
+        return [*outputs.damage_of(Path(file)), *_change(scene, None, sound)]
 
 
 class _OwnRowOperator(Operator):
