@@ -59,7 +59,7 @@ def test_ctrl_c_leaves_the_old_video_and_nothing_else(tmp_path):
     assert process.returncode != 0
     assert sorted(file.name for file in tmp_path.iterdir()) == ["a.mp4", "temp"]
     assert (tmp_path / "a.mp4").read_text() == "old"
-    assert not list((tmp_path / "temp").glob("c4c-*"))
+    assert not list((tmp_path / "temp").iterdir())
 
 
 def test_the_atlas_is_still_that_of_its_first_version(blender, tmp_path):

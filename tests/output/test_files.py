@@ -30,6 +30,7 @@ def test_an_interruption_keeps_the_old_file(tmp_path):
     target.write_text("old")
     with pytest.raises(KeyboardInterrupt), replacing(target) as partial:
         partial.write_text("half")
+        Path(f"{partial}@").write_text("as Blender leaves it")
         raise KeyboardInterrupt
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
