@@ -44,7 +44,7 @@ def test_it_asks_for_each_permission_that_its_code_needs_and_no_other(package):
     with zipfile.ZipFile(package) as archive:
         asked = tomllib.loads(archive.read("blender_manifest.toml").decode())["permissions"]
         code = b"".join(archive.read(name) for name in archive.namelist() if name.endswith(".py"))
-    signs = {"files": b".write_bytes(", "network": b"urlopen(", "clipboard": b".clipboard"}
+    signs = {"files": b".write_bytes(", "network": b"requests.get(", "clipboard": b".clipboard"}
     assert set(asked) == {permission for permission, sign in signs.items() if sign in code}
 
 
