@@ -156,10 +156,17 @@ def _candidates(*entries: Floats | float) -> Floats:
 
 
 def between(a: Floats, b: Floats) -> Floats:
-    """The shortest turn from direction `a` to direction `b`; about Y if they are opposite."""
+    """The shortest turn from direction `a` to direction `b`.
+
+    Opposite ones turn about the axis nearest to Y, or about Z if they lie along Y.
+    """
     a, b = unit(np.atleast_2d(a)), unit(np.atleast_2d(b))
     q = np.concatenate([1 + dot(a, b)[:, None], cross(a, b)], axis=1)
-    return unit(np.where(q[:, :1] < 1e-12, [0.0, 0.0, 1.0, 0.0], q))
+    if (opposite := q[:, 0] < 1e-12).any():
+        start = np.broadcast_to(a, (len(q), 3))[opposite]
+        axis = Y - start * start[:, 1:2]
+        q[opposite] = np.pad(np.where(norm(axis)[:, None] < 1e-4, Z, axis), ((0, 0), (1, 0)))
+    return unit(q)
 
 
 def angle_about(axis: Floats, start: Floats, end: Floats) -> Floats:

@@ -39,3 +39,9 @@ def test_an_axis_and_angle_run_on_through_a_full_turn():
 def test_a_matrix_gives_its_quaternion_back():
     for q in SPINS[3][::7]:
         assert apart(rotations.from_matrix(3 * rotations.to_matrices(q[None])[0]), q[None]) < 1e-12
+
+
+@pytest.mark.parametrize("way", [X, Y, -Y, Z, rotations.unit(X + 2 * Y + Z)])
+def test_the_turn_between_opposite_ways_gets_there(way):
+    turned = rotations.rotate(rotations.between(way, np.array([-way, way])), way)
+    assert turned == pytest.approx(np.array([-way, way]))

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from contextlib import redirect_stdout
 from dataclasses import replace
+from io import StringIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Protocol
@@ -73,7 +75,7 @@ def _joints(hierarchy: str) -> list[_Joint]:
     import bpy  # noqa: F401  (it puts the importers on the path)
     from io_anim_bvh import import_bvh  # type: ignore[import-not-found]
 
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, redirect_stdout(StringIO()):  # it prints each short joint
         # It reads in the system's encoding, so other letters pass through it as escapes.
         (copy := Path(folder, "hierarchy.bvh")).write_bytes(
             hierarchy.replace("\\", "/").encode("ascii", "backslashreplace")

@@ -22,7 +22,7 @@ _MOMENTS, _TRIED_FRAMES = 200, 6
 _LOPSIDED = 0.07  # of the height
 _ONWARD, _STUB = 0.2, 0.3  # a last bone that points aside goes on for this share of the one before
 _LONGEST_END = 0.6  # of the skeleton's size
-_BENT = np.sin(np.radians(12))
+_BENT, _ROLLED = np.sin(np.radians([12, 17]))
 _LIMB = {"leg": ("leg", "shin", "foot"), "arm": ("arm", "forearm", "hand")}
 _WHOLE = {stem + side for stems in _LIMB.values() for stem in stems[:2] for side in SIDES}
 _TO_THE_BALL = unit(np.array([0.0, -1.0, -0.45]))
@@ -80,9 +80,11 @@ def levelled(skeleton: Skeleton, pose: Moves) -> Moves:
     if not all(sides):
         return pose
     across = np.mean(sides[0], axis=0) - np.mean(sides[1], axis=0)
-    angle = np.arctan2(across[1], across[0])
+    # A Z-up file lies along Y once it is read, so there a turn of the body lifts one side.
+    aside = 2 if abs(across[2]) > max(2 * abs(across[1]), _ROLLED * norm(across)) else 1
+    angle, plane = np.arctan2(across[aside], across[0]), np.ix_([0, aside], [0, aside])
     turn = np.eye(4)
-    turn[:2, :2] = [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
+    turn[plane] = [[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]]
     return {name: turn @ it for name, it in pose.items()}
 
 
