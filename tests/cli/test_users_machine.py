@@ -139,3 +139,13 @@ def test_a_stop_inside_an_exporter_leaves_nothing(tmp_path, stop, name):
     assert (done.returncode, done.stderr) == (130, "stopped\n")
     assert sorted(each.name for each in tmp_path.rglob("*")) == [name, "temp"]
     assert (tmp_path / name).read_text() == "old"
+
+
+def test_the_speech_libraries_start_no_telemetry_and_leave_no_file(c4c, tmp_path, monkeypatch):
+    for name in ("ORT_DISABLE_TELEMETRY", "CI"):  # either would switch it off for us
+        monkeypatch.delenv(name, raising=False)
+    (text := tmp_path / "words.txt").write_text("Zorblax the mittens.")  # Piper pronounces it
+    (home := tmp_path / "home").mkdir()
+    folders = dict.fromkeys(("TMPDIR", "HOME", "XDG_CACHE_HOME"), str(home))
+    c4c("lips", SOUND, "--text", text, env=folders)
+    assert not list(home.iterdir())
