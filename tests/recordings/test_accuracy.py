@@ -130,6 +130,18 @@ def test_a_walk_keyed_on_the_spot_goes_ahead_on_the_floor(blender, shared, clip)
     assert "run" in clip or np.median(lowest) < 0.03
 
 
+def test_a_strafe_keyed_on_the_root_goes_aside(blender, shared):
+    cut = cut_of(recording(f"{shared}/rigs/kaykit_knight.glb#Running_Strafe_Left").program)
+    left, back, _ = cut.speed
+    assert left > -back > 0
+
+
+def test_toes_that_go_through_the_floor_do_not_lift_the_whole_clip(blender, shared):
+    fall = recording(f"{shared}/rigs/kaykit_knight.glb#Death_B")
+    shown = baked(blender, target(blender, "made"), fall)
+    assert shown.lowest(len(shown.frames)) == pytest.approx(0, abs=0.01)
+
+
 @pytest.mark.parametrize("body", ["m2m_dog.glb", "khronos_fox.glb", "horse"])
 def test_four_legs_go_onto_four_legs(blender, shared, body):
     paws = ("foot.L", "foot.R", "hand.L", "hand.R")

@@ -10,6 +10,7 @@ from recorded_takes import performed
 from retargeted import Shown, baked, limb_errors
 
 from c4c_blender.engine.body.pose import PoseOptions, pose_body
+from c4c_blender.engine.body.rotations import X, Z, about, multiply
 from c4c_blender.engine.cartoon.planning.casting import plan_with_stand_ins
 from c4c_blender.engine.cartoon.reading.files import read_cartoon
 from c4c_blender.engine.cast.characters import rig_of
@@ -17,6 +18,9 @@ from c4c_blender.engine.language.reading import read_move
 from c4c_blender.engine.language.text.printing import to_text
 from c4c_blender.engine.language.tweaks import with_settings
 from c4c_blender.engine.playback.mix import Cue, chain, perform, seconds_of
+from c4c_blender.engine.playback.recorded.cutting import cut_of
+from c4c_blender.engine.playback.recorded.looping import is_a_cycle
+from c4c_blender.engine.playback.recorded.tracks import on_the_floor, shifted
 from c4c_blender.engine.problems import InputError
 
 FEET = ("foot.L", "foot.R")
@@ -71,6 +75,30 @@ def test_the_best_loop_is_one_stride_with_no_seam_and_is_a_gait(blender, woman, 
     going = baked(blender, woman, Cue(loop, seconds=3 * cycle), root_motion=True)
     assert going.at["hips"][-1, 1] < -going.height
     assert np.median(stillest(going)) < 0.002
+
+
+def test_a_cycle_ends_facing_as_it_starts_and_under_way():
+    """Whatever its name says."""
+    waving = cut_of(performed([Cue(named("wave_hello"))]).program).tracks
+    ramp = np.linspace(0, 1, len(waving["place"]))
+    waving = {name: np.repeat(it[:1], len(ramp), axis=0) for name, it in waving.items()}
+    waving["turn:arm.L"] = about(X, np.sin(2 * np.pi * ramp))
+
+    def loops(degrees=0, way=0 * ramp):
+        turn = about(Z, np.radians(degrees) * ramp)
+        turned = {it: multiply(turn, waving[it]) for it in on_the_floor(waving)}
+        return is_a_cycle(shifted(waving | turned, np.outer(way, (0, -2, 0))), 60, True)
+
+    assert loops() and loops(degrees=360) and loops(way=ramp)
+    assert not loops(degrees=90)
+    assert not loops(way=np.clip(2 * ramp - 0.5, 0, 1))
+
+
+def test_a_looped_spin_starts_facing_us():
+    spin = with_settings(performed([Cue(named("spin"))]), {"loop": "whole"})
+    pose = pose_body(perform([Cue(spin)], 24), rig_of("woman"), PoseOptions("keep"))
+    left, back, _ = (pose.joint("leg.L") - pose.joint("leg.R"))[0]
+    assert abs(back) < 0.2 * left
 
 
 def test_a_seam_that_does_not_join_is_closed(stroll):

@@ -21,7 +21,7 @@ from ..measure import evaluate_at
 from ..rigs.own_state import state_of
 from ..rigs.reading import bone_map_of, has_stored_map, skeleton_for
 from ..rigs.rest import AT_REST, keyed_by, on_its_floor
-from ..typed import animation_for, armature_data, bones_of, pose_bones_of
+from ..typed import animation_for, armature_data, bones_of, custom_properties, pose_bones_of
 
 _SLOWEST, _FASTEST = 20.0, 125.0  # samples a second
 _LEVEL, _AHEAD = np.cos(np.radians([1, 45]))
@@ -52,7 +52,9 @@ def capture_of(
     rig = on_its_floor(armature, build_rig(skeleton, bone_map))
     carried = np.linalg.pinv(_ground(worlds, rig)) @ worlds
     for root in bone_map.parts.get("root", ())[:1]:
-        carried = _turned_back(carried[0] @ poses[root][0] @ backs[root], rig) @ carried
+        is_staged = any("c4c_recipe" in custom_properties(it) for it in actions.values())
+        start = carried[0] @ poses[root][0] @ backs[root]
+        carried = _turned_back(start, rig, is_staged) @ carried
     shown = _shown_by(rig)
     return Capture(skeleton, {it: carried @ poses[by] @ backs[by] for it, by in shown}, rate, rig)
 
@@ -157,10 +159,12 @@ def _ground(worlds: Floats, rig: Rig) -> Floats:
     return ground
 
 
-def _turned_back(root: Floats, rig: Rig) -> Floats:
-    """A root bone that starts turned well round places the body, as its object does."""
+def _turned_back(root: Floats, rig: Rig, is_staged: bool) -> Floats:
+    """A root that starts turned square, or to our stage, only places the body. A strafe's acts."""
     back, (_, behind, up) = np.eye(4), rig.to_armature[:3, :3].T
-    if unit(root[:3, :3] @ up) @ up > _LEVEL and unit(root[:3, :3] @ behind) @ behind < _AHEAD:
+    ahead = unit(root[:3, :3] @ behind) @ behind
+    is_square = ahead < -_LEVEL or 1 - ahead**2 > _LEVEL**2
+    if unit(root[:3, :3] @ up) @ up > _LEVEL and ahead < _AHEAD and (is_staged or is_square):
         back = np.linalg.pinv(root)
         back[:3, :3] /= norm(back[:3, :3] @ up)
         back[:3, 3] -= up * (back[:3, 3] @ up)

@@ -50,8 +50,9 @@ def read_feet(
         floor = float(np.median(still))
     if not bare and floor > -_NEAR_FLOOR:  # a made clip has the floor of its model, and may fly
         floor = floor * (floor < _TOUCHING)
-    elif not bare and np.percentile(lowest, 25) > -_NEAR_FLOOR:  # or dip through it for a moment
-        floor = 0.0
+    elif not bare:  # or dip through it, for a moment or with its toes
+        ankles = min(joints[it][:, 2].min() for it in feet)
+        floor *= bool(ankles < 0 and np.percentile(lowest, 25) < -_NEAR_FLOOR)
     tracks, hovering = Tracks(), _hovering(rig, joints, feet) if rig.is_humanlike else {}
     for limb in rig.all_legs:
         name = limb[2]

@@ -114,9 +114,10 @@ def _trimmed(program: Program) -> tuple[Tracks, float]:
 def _turned_ahead(tracks: Tracks, rate: float, loops: bool, first: float) -> Tracks:
     """A stretch from the middle faces as the recording did at `first`. A gait goes straight."""
     gone = (tracks["place"][-1] - tracks["place"][0]) * (1, 1, 0)
-    if not loops:
+    heading = heading_of(tracks["turn:hips"])
+    if not loops or np.ptp(heading) > 2 * _A_TURN:  # a spin has no mean heading
         return facing_ahead(tracks, start_heading(tracks, rate) - first)
-    angle = float(heading_of(tracks["turn:hips"]).mean())
+    angle = float(heading.mean())
     if norm(gone) < _ON_ITS_SPOT:
         return facing_ahead(tracks, angle - first)
     return turned_round(tracks, -angle - off_square(float(np.arctan2(gone[1], gone[0])) - angle))

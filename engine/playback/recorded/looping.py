@@ -33,6 +33,7 @@ _BRIEF, _FINER = 0.1, 4  # of a frame; frames for each one, so that none is blur
 _ONWARD = np.cos(np.radians(75))
 _A_STEP = 0.3  # leg lengths
 _VEERING = np.radians(15)
+_UNDER_WAY = 0.25  # of its mean speed
 _CREEP = 0.1  # of the longest step
 
 
@@ -81,6 +82,8 @@ def is_a_cycle(tracks: Mapping[str, Floats], rate: float, is_named_so: bool = Fa
 
     A keyed walk eases through its first pose as an attack does, so only its name tells them apart.
     """
+    if not _goes_on(tracks, rate):
+        return False
     poses = _poses(tracks, rate)
     pose, speed = np.split(poses, 2, axis=1)
     pose, speed, steps = pose[:, 4:], speed[:, 4:], norm(np.diff(pose[:, 4:], axis=0))
@@ -89,6 +92,18 @@ def is_a_cycle(tracks: Mapping[str, Floats], rate: float, is_named_so: bool = Fa
     joins = norm(pose[-1] - pose[0]) < 0.25 * steps.mean()
     is_moving = min(steps[0], steps[-1]) > 0.3 * steps.mean()
     return bool(len(poses) > 4 and joins and is_moving and speed[0] @ speed[-1] > 0)
+
+
+def _goes_on(tracks: Mapping[str, Floats], rate: float) -> bool:
+    """It ends facing as it starts and, if it goes somewhere, is under way at both ends."""
+    heading, place = heading_of(tracks["turn:hips"])[:, 0], tracks["place"][:, :2]
+    turned = (heading[-1] - heading[0] + np.pi) % (2 * np.pi) - np.pi
+    if abs(turned) > _VEERING + _NAMED_SEAM * np.abs(np.diff(heading)).mean():
+        return False
+    gone, last = float(norm(place[-1] - place[0])), len(place) - 1
+    frames = min(max(round(_AHEAD * rate), 1), last)
+    slowest = min(norm(place[frames] - place[0]), norm(place[-1] - place[-1 - frames]))
+    return bool(gone < _A_STEP or slowest / frames > _UNDER_WAY * gone / last)
 
 
 def missing_frame(tracks: Mapping[str, Floats], rate: float) -> float:
