@@ -44,6 +44,7 @@ gallery: venv
 	PYTHONPATH=. $(PY) tools/mouth_chart.py
 	PYTHONPATH=. $(PY) tools/place_sheet.py
 	PYTHONPATH=. $(PY) tools/prop_sheet.py
+	PYTHONPATH=. $(PY) tools/recording_sheet.py
 
 venv:
 	@sh tools/make_venv.sh "$(VENV)" "$(BLENDER)" "$(PYTHON)"
