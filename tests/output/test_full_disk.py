@@ -121,13 +121,36 @@ def test_a_finished_file_whose_place_is_taken_gets_another_name(here):
     assert contents(here) == {here / "a-2.txt": b"mine", here / "a-3.txt": b"done"}
 
 
-def test_a_video_that_cannot_replace_an_open_one_is_kept_with_its_words(here, capsys, monkeypatch):
+@pytest.fixture
+def held_open(monkeypatch):
+    """Windows does not replace a file that is open. Here that is any that says "old"."""
+
     def as_on_windows(file, target, replace=Path.replace):
-        if target.name == "a.gif":
+        if target.exists() and target.read_bytes() == b"old":
             raise PermissionError(errno.EACCES, "Access is denied")
         return replace(file, target)
 
     monkeypatch.setattr(Path, "replace", as_on_windows)
+
+
+@pytest.mark.parametrize(
+    ("command", "beside"),
+    [
+        ("bake nod --body monster -o a.blend", []),
+        ("bake nod --body monster -o a.fbx", ["a.clips.json"]),
+        (f"render nod {TINY} -o a.mp4", []),
+        (f"render nod {TINY} --sprites -o a.png", ["a.json"]),
+    ],
+)
+def test_an_output_that_cannot_replace_an_open_one_is_kept(here, held_open, command, beside):
+    (old := here / command.split()[-1]).write_text("old")
+    assert main(command.split()) == 1
+    kept = old.with_stem("a-2")
+    assert {file.name for file in contents(here)} == {old.name, kept.name, *beside}
+    assert old.read_text() == "old" and kept.stat().st_size > 500
+
+
+def test_a_video_that_cannot_replace_an_open_one_is_kept_with_its_words(here, held_open, capsys):
     (here / "s.txt").write_text("Cast: Bo (monster)\nBo: Hm.")
     (here / "a.gif").write_text("old")
     assert main(["render", "s.txt", "--size", "16x16", "--fps", "1", "-o", "a.gif"]) == 1

@@ -64,6 +64,6 @@ def write_game_file(
         warnings += misplaced(model, sights, most_weights)
         with redirect_stderr(StringIO()):  # Blender prints the traceback that it also raises
             write(unfinished, model, takes)
-    if write is write_fbx:  # it has no place for them that every engine reads
-        warnings += write_side_file(path.with_suffix(".clips.json"), notes_text(takes))
+        if write is write_fbx:  # it has no place for them that every engine reads
+            warnings += write_side_file(path.with_suffix(".clips.json"), notes_text(takes))
     return warnings
