@@ -18,7 +18,8 @@ _TWO_DEPTHS = (0.35, -0.5)
 _CLEAR_OF = 0.1
 _GRAZE, _STEP_OUT = 0.03, 1.2  # metres
 _NEVER = 100.0  # metres of detour that one through a disc is worth
-_RING = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+_AROUND = np.linspace(0, 2 * np.pi, 48, endpoint=False)
+_RING = np.stack([np.cos(_AROUND), np.sin(_AROUND)], axis=1)
 
 
 @dataclass(frozen=True)
@@ -81,13 +82,13 @@ def route(start: Point, end: Point, taken: Sequence[Disc], back: float = math.in
     if math.dist(start, end) < 1e-6:
         return np.array([start])
     # A disc that an end lies in shrinks to let it out.
-    discs = [
-        Disc(it.centre, min(it.radius, *(0.97 * math.dist(p, it.centre) for p in (start, end))))
-        for it in taken
-    ]
+    radii = (
+        min(it.radius, *(0.97 * math.dist(p, it.centre) for p in (start, end))) for it in taken
+    )
+    discs = _Discs(np.reshape([it.centre for it in taken], (-1, 2)), np.fromiter(radii, float))
 
     def cost(corners: Floats, side: int) -> float:
-        cut = max((it.radius - _distance(corners, it.centre) for it in discs), default=0.0)
+        cut = discs.cuts(corners).max(initial=0.0)
         beyond = corners[1:-1, 1].max(initial=-math.inf) - max(back, start[1], end[1])
         # It would rather go behind, so as to hide nobody.
         return length_of(corners) - 0.075 * side + _NEVER * max(cut - _GRAZE, beyond, 0.0)
@@ -106,37 +107,48 @@ def route(start: Point, end: Point, taken: Sequence[Disc], back: float = math.in
     return min(tried, key=lambda each: each[0])[1]
 
 
-def _ways_out(point: Point, discs: Sequence[Disc]) -> list[Point]:
+@dataclass(frozen=True, eq=False)
+class _Discs:
+    centres: Floats
+    radii: Floats
+
+    def cuts(self, corners: Floats) -> Floats:
+        """How far a way goes into each one."""
+        starts, legs = corners[:-1], corners[1:] - corners[:-1]
+        points = self.centres[:, None]
+        shares = ((points - starts) * legs).sum(axis=2) / np.maximum((legs**2).sum(axis=1), 1e-12)
+        apart = starts + shares.clip(0, 1)[..., None] * legs - points
+        return np.asarray(self.radii - np.hypot(apart[..., 0], apart[..., 1]).min(axis=1))
+
+
+def _ways_out(point: Point, discs: _Discs) -> list[Point]:
     """Open spots that it can walk straight to: the furthest forward, and the furthest back."""
-    spots = point + _STEP_OUT * np.stack([np.cos(_RING[::3]), np.sin(_RING[::3])], axis=1)
-    near = [it for it in discs if math.dist(it.centre, point) < it.radius + _STEP_OUT]
-    free = [
-        (float(x), float(y))
-        for x, y in spots
-        if all(_distance(np.array([point, (x, y)]), it.centre) > it.radius - _GRAZE for it in near)
-    ]
+    spots = (point + _STEP_OUT * _RING[::3]).tolist()
+    free = [(x, y) for x, y in spots if (discs.cuts(np.array([point, (x, y)])) < _GRAZE).all()]
     return [*dict.fromkeys(pick(free, key=lambda it: it[1]) for pick in (min, max) if free)]
 
 
-def _taut(start: Point, end: Point, discs: Sequence[Disc], side: int) -> Floats:
+def _taut(start: Point, end: Point, discs: _Discs, side: int) -> Floats:
     origin, span = np.array(start), np.subtract(end, start)
     length = float(np.hypot(*span))
     along = span / length
     across = np.array([-along[1], along[0]]) * side * (1 if along[0] >= 0 else -1)
-    corners = np.array([start, end])
-    rims = np.zeros((0, 2))
-    while hit := [each for each in discs if _distance(corners, each.centre) < each.radius]:
-        discs = [each for each in discs if each not in hit]
-        for each in hit:
-            rim = each.centre + each.radius * np.stack([np.cos(_RING), np.sin(_RING)], axis=1)
-            rims = np.concatenate([rims, (rim - origin) @ np.stack([along, across], axis=1)])
-        inside = rims[(rims[:, 0] > 0) & (rims[:, 0] < length)]
-        hull = _upper_hull([(0.0, 0.0), *sorted(map(tuple, inside)), (length, 0.0)])
+    corners, hull = np.array([start, end]), np.zeros((2, 2))
+    passed = np.zeros(len(discs.radii), bool)
+    while (hit := (discs.cuts(corners) > 0) & ~passed).any():
+        passed |= hit
+        rims = discs.centres[hit, None] + discs.radii[hit, None, None] * _RING
+        rims = (rims - origin).reshape(-1, 2) @ np.stack([along, across], axis=1)
+        # What is under the way so far stays under it.
+        rims = rims[(rims[:, 0] > 0) & (rims[:, 0] < length)]
+        rims = rims[rims[:, 1] > np.interp(rims[:, 0], *hull.T) - 1e-9]
+        inside = sorted([*hull[1:-1].tolist(), *rims.tolist()])
+        hull = _upper_hull([[0.0, 0.0], *inside, [length, 0.0]])
         corners = origin + hull @ np.stack([along, across])
     return corners
 
 
-def _upper_hull(points: list[tuple[float, ...]]) -> Floats:
+def _upper_hull(points: list[list[float]]) -> Floats:
     hull: list[tuple[float, ...]] = []
     for x, y in points:
         while len(hull) > 1:
@@ -146,13 +158,6 @@ def _upper_hull(points: list[tuple[float, ...]]) -> Floats:
             hull.pop()
         hull.append((x, y))
     return np.array(hull)
-
-
-def _distance(corners: Floats, point: Point) -> float:
-    starts, legs = corners[:-1], np.diff(corners, axis=0)
-    shares = ((point - starts) * legs).sum(axis=1) / np.maximum((legs**2).sum(axis=1), 1e-12)
-    nearest = starts + np.clip(shares, 0, 1)[:, None] * legs
-    return float(np.hypot(*(nearest - point).T).min())
 
 
 def length_of(corners: Floats) -> float:
