@@ -12,7 +12,19 @@ from ..language.curves import smoothstep
 from .kinematics import Pose
 from .links import ARMS, TRUNK, Link, outward_of
 from .reach import reach
-from .rotations import X, about, between, cross, inverse, multiply, norm, rotate, to_matrices, unit
+from .rotations import (
+    X,
+    about,
+    between,
+    cross,
+    dot,
+    inverse,
+    multiply,
+    norm,
+    rotate,
+    to_matrices,
+    unit,
+)
 
 _FACES = np.array([each for each in product((-1.0, 0.0, 1.0), repeat=3) if any(each)])
 _PASSES = 4
@@ -40,6 +52,14 @@ class _Bulk:
         offsets = points - pose.places[self.link.name][:, None]
         turned = offsets @ to_matrices(pose.turn(self.link.name))
         return np.asarray(turned + self.link.joint - self.middle)
+
+    def is_clear_of(self, pose: Pose, points: Floats, skin: float) -> bool:
+        """A quick test, which may say no in error: at each time, one plane keeps them all out."""
+        first = self.inside(pose, points[:, :1])[:, 0]
+        middle = self.inside(pose, points[:, :: len(points[0]) // 8 + 1].mean(axis=1)[:, None])
+        planes = self.planes[(middle[:, 0] @ self.planes.T).argmax(axis=1)]
+        along = (points @ (to_matrices(pose.turn(self.link.name)) @ planes[..., None]))[..., 0]
+        return bool((along.min(axis=1) - along[:, 0] + dot(first, planes) >= skin).all())
 
     def gauge(self, offsets: Floats) -> Floats:
         """0 at its middle, and 1 on its surface."""
@@ -126,6 +146,8 @@ def _push(
     """The shift that brings the deepest points to the surface, away from each middle."""
     pushes = [np.zeros((pose.count, 1, 3))]
     for bulk, skin in zip(bulks, skins, strict=True):
+        if bulk.is_clear_of(pose, points, skin):
+            continue
         at = bulk.inside(pose, points)
         at = at[:, (np.abs(at) < 2 * skin * bulk.half).all(axis=2).any(axis=0)]
         if at.size and (gauge := bulk.gauge(at) / skin).min() < 1:

@@ -31,18 +31,36 @@ def fit_shapes(
     moved = (weights[:, None, :, None] * np.eye(3)[:, None]).reshape(len(rest), 3, -1)
     effects = np.concatenate([moved, rest[:, :, None] * np.eye(3)[:, :2]], axis=2)
     wanted, flat = shapes - rest * (0.0, 0.0, 1.0), effects.reshape(-1, 3 * bones + 2)
-    lifts = np.ascontiguousarray((normals.transpose(1, 0, 2) @ effects).transpose(1, 2, 0))
-    heights = (wanted * normals).sum(axis=2)
-    system = np.tile(sliding * flat.T @ flat, (len(shapes), 1, 1))
-    known = sliding * wanted.reshape(len(shapes), -1) @ flat
-    costs = np.ones_like(heights)
-    for _ in range(_PASSES):
-        costed = lifts * costs[:, None]
-        right = known[..., None] + costed @ heights[..., None]
-        found = np.linalg.solve(system + costed @ lifts.transpose(0, 2, 1), right)[..., 0]
-        costs[heights - (found[:, None] @ lifts)[:, 0] > slack] *= _STERNER
-        too_flat = found[:, -1] < flattest
-        system[too_flat, -1, -1] += _PINNED
-        known[too_flat, -1] += _PINNED * flattest
+    along = sliding * flat.T @ flat
+    knowns = sliding * wanted.reshape(len(shapes), -1) @ flat
+    axes, sizes = effects.any(axis=0).argmax(axis=0), effects.sum(axis=1).T.copy()
+    found = np.stack(
+        [
+            _fit(along, known, sizes * ways.T[axes], (goal * ways).sum(axis=1), slack, flattest)
+            for known, goal, ways in zip(knowns, wanted, normals, strict=True)
+        ]
+    )
     scales = np.column_stack([found[:, -2:], np.ones(len(shapes))])
     return found[:, :-2].reshape(len(shapes), bones, 3), scales
+
+
+def _fit(
+    along: Floats, known: Floats, lifts: Floats, heights: Floats, slack: float, flattest: float
+) -> Floats:
+    """One shape's unknowns. `lifts` is how far each of them raises each point off the skin."""
+    system, known = along + lifts @ lifts.T, known + lifts @ heights
+    costs = np.ones_like(heights)
+    for _ in range(_PASSES):
+        found = np.linalg.solve(system, known)
+        sunk = np.flatnonzero(heights - found @ lifts > slack)
+        if found[-1] < flattest:
+            system[-1, -1] += _PINNED
+            known[-1] += _PINNED * flattest
+        elif not len(sunk):
+            break
+        own = lifts[:, sunk]
+        dearer = own * ((_STERNER - 1) * costs[sunk])
+        system += dearer @ own.T
+        known += dearer @ heights[sunk]
+        costs[sunk] *= _STERNER
+    return np.asarray(found, float)

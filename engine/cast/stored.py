@@ -12,8 +12,8 @@ import numpy as np
 from ..body.face import SIGNALS, Control, Face
 from ..body.lips import LIPS, MANNERS
 from ..files.fields import Fields
-from ..files.json_text import load_json
 from ..language.channels import LOOKS
+from ..limits import MAX_CAST
 from ..problems import InputError, refuse
 
 VERSION = 3
@@ -54,10 +54,10 @@ def _control_data(control: Control) -> dict[str, object]:
     }
 
 
-@lru_cache(maxsize=32)
+@lru_cache(maxsize=2 * MAX_CAST)
 def from_text(text: str) -> Stored:
     try:
-        data = Fields(load_json(text))
+        data = Fields(json.loads(text))
         data.version(VERSION, "character")
         colours = data.needed("colours")
         slots = {slot: colours.needed_text(slot) for slot, _ in colours.items()}
@@ -66,8 +66,8 @@ def from_text(text: str) -> Stored:
             raise data.wrong(("manners",), "the manners of speaking, in their order")
         face = Face(tuple(_control(each, looks) for each in data.needed("face").children()))
         return Stored(data.needed_text("character"), slots, face)
-    except InputError as error:
-        if error.problems[0].code == "newer-version":
+    except (InputError, ValueError, RecursionError) as error:
+        if isinstance(error, InputError) and error.problems[0].code == "newer-version":
             raise
         says = "this character's stored face and colours are damaged"
         raise refuse("damaged-character", says, "add the character again") from error

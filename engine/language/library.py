@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..packs_folder import PACKS
 from ..problems import InputError, Problem, refuse, warning
@@ -42,10 +43,26 @@ def library_problems(folders: Folders = ()) -> tuple[Problem, ...]:
     return tuple(each for each in _entries(folders) if isinstance(each, Problem))
 
 
+class Heading(NamedTuple):
+    """What one of our moves is known by."""
+
+    slug: str
+    name: str
+    verbs: str
+    purpose: str
+
+
+@cache
+def headings() -> tuple[Heading, ...]:
+    """By slug. A script needs all of these and few of the programs, which are slow to read."""
+    packs = (json.loads(path.read_bytes()) for path in _our_files().values())
+    return tuple(Heading(*(pack.get(key, "") for key in Heading._fields)) for pack in packs)
+
+
 @cache
 def usual_move(purpose: Purpose) -> Move:
     """The move of ours that plays where the user names none."""
-    return next(move for move in library() if move.purpose == purpose)
+    return library_move(next(each.slug for each in headings() if each.purpose == purpose))
 
 
 def find_move(name_or_path: str | Path, folders: Folders = ()) -> Move:

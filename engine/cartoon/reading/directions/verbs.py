@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache
 
-from ....language.library import library
+from ....language.library import headings
 from .. import vocabulary as english
 from ..builder import key_of
 
@@ -20,14 +20,14 @@ OBJECTS = english.groups("objects")  # the verbs that take each kind
 
 @cache
 def move_names() -> dict[str, str]:
-    names = ((name, move.slug) for move in library() for name in (move.slug, move.name))
+    names = ((name, move.slug) for move in headings() for name in (move.slug, move.name))
     return {key_of(name).replace("_", " "): slug for name, slug in names}
 
 
 @cache
 def move_verbs() -> dict[str, str]:
     """The slug that each verb of the library plays."""
-    moves = (move for move in library() if move.verbs)
+    moves = (move for move in headings() if move.verbs)
     return {key_of(verb): move.slug for move in moves for verb in move.verbs.split(",")}
 
 
