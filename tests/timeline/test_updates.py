@@ -425,7 +425,7 @@ def built_with_the_bodies_of(fixture, folder, monkeypatch, keys=None):
         return armature
 
     bpy.ops.wm.read_homefile(use_empty=True)
-    monkeypatch.setattr("c4c_blender.scene.cast.actors.build_character", old_body)
+    monkeypatch.setattr("c4c_blender.scene.cast.actors.build_apart", old_body)
     script = (FIXTURES / "v1-cartoon.txt").read_text()
     return build(folder, script, fps=Fraction(8), keys=keys).scene
 

@@ -24,7 +24,7 @@ from ..stage.upkeep import remove_objects
 from ..stage.visibility import shadow_owner
 from ..typed import animation_for, custom_properties, shape_keys_of
 from . import toon
-from .building import build_character
+from .building import build_apart
 from .record import character_of
 
 _HOME, _SHAPE = "c4c_home", "c4c_shape"
@@ -34,10 +34,11 @@ def add_actor(scene: Scene, member: Member) -> Object:
     """The character at the origin, facing -Y, at its height on the stage."""
     collection = bpy.data.collections.new(member.name)
     custom_properties(collection)[_HOME] = True
-    scene.collection.children.link(collection)
     if member.rig is None:
-        armature = build_character(member.description, collection=collection)
+        armature = build_apart(member.description, collection)
+        scene.collection.children.link(collection)
     else:
+        scene.collection.children.link(collection)
         armature = _add_own_rig(scene, member.rig, member.armature, collection)
         # Matching looks at the way that it faces, which is about to change.
         store_bone_map(armature, bone_map_of(armature))
@@ -46,8 +47,8 @@ def add_actor(scene: Scene, member: Member) -> Object:
     armature.rotation_mode = "XYZ"
     scale = height_of(member, own, rig) / rig.height
     armature.matrix_world = Matrix(at_origin(rig, scale).tolist())
-    scene.view_layers[0].update()
     if member.rig is not None:
+        scene.view_layers[0].update()
         toon.restyle(armature)
     for mesh in meshes_of(armature):
         custom_properties(mesh)[_SHAPE] = _shape_of(mesh)

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import asdict, replace
 from typing import Literal, cast
 
@@ -24,7 +24,7 @@ from ...engine.problems import refuse
 from ...engine.suggest import quote
 from ..materials import PAINT, add_outline, cel_material, flat_material, set_colour
 from ..rigs.reading import store_bone_map
-from ..timing import current_layer, current_scene
+from ..timing import current_layer, current_scene, working_in
 from ..typed import armature_data, custom_properties, mesh_data
 from .described import description_of, store_description
 from .pieces import BODY, FACE, FACE_BONES, mark_piece
@@ -39,21 +39,47 @@ def build_character(
     collection: bpy.types.Collection | None = None,
 ) -> Object:
     """Adds a character at the origin and returns its armature. It leaves Blender in Object mode."""
+    armature = _built(who, colours, collection or _active_collection(), editing)
+    current_layer().update()
+    return armature
+
+
+def build_apart(who: Description, collection: bpy.types.Collection) -> Object:
+    """Adds a character to a collection, at a cost that does not grow with any scene."""
+    return _built(who, None, collection, _editing_alone)
+
+
+def _built(
+    who: str | Description,
+    colours: Mapping[str, str] | None,
+    home: bpy.types.Collection,
+    edit: Callable[[Object], AbstractContextManager[bpy.types.ArmatureEditBones]],
+) -> Object:
     asked = fitted(described(who))
     character, model = load_character(asked), model_of(asked)
     chosen = with_colours(colours_for(asked), colours, character.follows)
     title = character.name.capitalize()
     armature = bpy.data.objects.new(title, bpy.data.armatures.new(title))
     armature_data(armature).display_type = "STICK"
-    home = collection or _active_collection()
     # All are linked at once, because Blender goes over the whole scene after each such change.
     for each in (armature, *new_meshes(armature, asked, chosen).values()):
         home.objects.link(each)
-    with editing(armature) as edit_bones:
+    with edit(armature) as edit_bones:
         place_bones(armature, edit_bones, model.skeleton)
     store_character(armature, asked, chosen)
-    current_layer().update()
     return armature
+
+
+@contextmanager
+def _editing_alone(armature: Object) -> Iterator[bpy.types.ArmatureEditBones]:
+    """Each change of mode has Blender evaluate the whole scene, so this is in an empty one."""
+    bare = bpy.data.scenes.new("Bones")
+    try:
+        bare.collection.objects.link(armature)
+        with working_in(bare), editing(armature) as edit_bones:
+            yield edit_bones
+    finally:
+        bpy.data.scenes.remove(bare)
 
 
 def new_meshes(armature: Object, who: Description, colours: Mapping[str, str]) -> dict[str, Object]:
