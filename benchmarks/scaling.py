@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import os
 import resource
+import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .measuring import Row, best_of, in_own_process
+from .measuring import ROOT, Row, best_of, in_own_process
 
 _BODIES = ("person", "kid", "dog", "cat", "monster")
 _LINES = ("Did you see that?", "(happy, waves) I did, and it was grand!", "(shrugs) Maybe so.")
 _FIVE_MINUTES_OF_LINES = 175
+_CROWD, _CROWD_LINES, _CROWD_MEGABYTES = 40, 200, 3000
 
 
 def rows() -> Iterator[Row]:
@@ -27,6 +30,10 @@ def rows() -> Iterator[Row]:
         pair = f"{10 * size:,} {name} / {size:,}"
         yield Row(f"{pair}, time", more_time, time, at_most=12)
         yield Row(f"{pair}, added memory", more_memory, memory, "MB", at_most=12)
+    (time, _), (more_time, peak) = (_bake_crowd(cast) for cast in (_CROWD // 10, _CROWD))
+    crowd = f"{_CROWD_LINES} lines of nods and walks, cast of {_CROWD}"
+    yield Row(f"{crowd} / {_CROWD // 10}, CPU time", more_time, time, at_most=10)
+    yield Row(f"{crowd}, peak memory / its budget", peak, _CROWD_MEGABYTES, "MB", at_most=1)
 
 
 def reports() -> Iterator[str]:
@@ -80,12 +87,39 @@ def long_cartoon() -> tuple[float, ...]:
         return seconds, build, save, reopen, blend.stat().st_size / 1e6, _peak_megabytes()
 
 
+def crowd_script(cast: int, lines: int = _CROWD_LINES) -> str:
+    """All are on stage throughout. Each speaks in turn, and nods or, one time in five, walks."""
+    names = [f"Actor {chr(ord('A') + n // 26)}{chr(ord('a') + n % 26)}" for n in range(cast)]
+    script = [_cast_line(names)]
+    for number in range(lines):
+        walks = (number + number // cast) % 5 == 4
+        aside = f"walks to {names[(number + 2) % cast]}" if walks else "nods"
+        script.append(f"{names[number % cast]}: ({aside}) Yes, I think so.")
+    return "\n".join(script)
+
+
+def _bake_crowd(cast: int) -> tuple[float, float]:
+    """The CPU seconds and the peak MB of the whole command."""
+    with TemporaryDirectory() as folder:
+        script, blend = Path(folder) / "crowd.txt", Path(folder) / "crowd.blend"
+        script.write_text(crowd_script(cast), encoding="utf-8")
+        command = [sys.executable, "-m", "c4c_blender", "bake", str(script), "-o", str(blend)]
+        _, status, used = os.wait4(subprocess.Popen(command, cwd=ROOT).pid, 0)
+    if status:
+        raise subprocess.CalledProcessError(os.waitstatus_to_exitcode(status), command)
+    return used.ru_utime + used.ru_stime, _megabytes(used.ru_maxrss)
+
+
+def _cast_line(names: list[str]) -> str:
+    members = (f"{name} ({_BODIES[number % len(_BODIES)]})" for number, name in enumerate(names))
+    return f"Cast: {', '.join(members)}"
+
+
 def _write_script(folder: Path, lines: int, cast: int) -> str:
     names = [f"Actor {chr(ord('A') + number)}" for number in range(cast)]
-    members = (f"{name} ({_BODIES[number % len(_BODIES)]})" for number, name in enumerate(names))
     spoken = (f"{names[number % cast]}: {_LINES[number % len(_LINES)]}" for number in range(lines))
     path = folder / "script.txt"
-    path.write_text("\n".join([f"Cast: {', '.join(members)}", *spoken]), encoding="utf-8")
+    path.write_text("\n".join([_cast_line(names), *spoken]), encoding="utf-8")
     return str(path)
 
 
@@ -97,5 +131,8 @@ def _cost(work: Callable[[], object]) -> tuple[float, float, float]:
 
 
 def _peak_megabytes() -> float:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    return _megabytes(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+
+
+def _megabytes(peak: int) -> float:
     return peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)

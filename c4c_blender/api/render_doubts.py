@@ -18,6 +18,7 @@ from ..scene.stage.visibility import is_seen
 from ..scene.surfaces import surfaces_in, world_points
 from ..scene.textures import unreadable_textures
 from ..scene.typed import armature_data, pose_bones_of
+from ..timeline.near_strips import only_strips_at
 from ..timeline.stored import entries_of, is_ours
 
 _LOOKS = 5
@@ -51,7 +52,7 @@ def _watched(scene: Scene, cast: dict[Object, list[Object]], looks: list[int]) -
     skins: dict[Object, list[Floats]] = {it: [] for it in cast}
     joints: dict[Object, list[Floats]] = {it: [] for it in cast}
     seen, everything = False, {thing for things in cast.values() for thing in things}
-    with keeping_frame(scene):
+    with only_strips_at(scene, looks), keeping_frame(scene):
         for frame in looks:
             depsgraph = evaluate_at(scene, frame)
             surfaces = surfaces_in(depsgraph, everything)

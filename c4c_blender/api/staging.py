@@ -32,6 +32,7 @@ from ..scene.timing import scene_rate
 from ..timeline import edits
 from ..timeline.actors import build_for
 from ..timeline.migration import adopt_old_stage
+from ..timeline.near_strips import only_strips_at
 from ..timeline.scene import store_timeline, timeline_of
 from ..timeline.stored import is_ours
 from .cameras import outlines_of, stage_cameras
@@ -112,9 +113,11 @@ def stage(scene: Scene) -> list[str]:
     upkeep = Upkeep(scene, "seat", "shadow", "camera", "place", "prop")
     floor = min((_floor_under(each) for each in cast.values()), default=0.0)
     boxes = []
-    for number, each in enumerate(cast.values()):
-        _shadow(upkeep, each, floor, number)
-        boxes += _seats(upkeep, timeline, each, floor)
+    seated = [at for each in cast.values() for _, at, _ in each.seats_needed(timeline, fps)]
+    with only_strips_at(scene, seated):
+        for number, each in enumerate(cast.values()):
+            _shadow(upkeep, each, floor, number)
+            boxes += _seats(upkeep, timeline, each, floor)
     toon.light_if_needed(scene, [each.armature for each in cast.values()])
     first, last = frames_played(scene)
     span = min(time_of(first, fps), 0.0), max(time_of(last + 1, fps), timeline.seconds)

@@ -66,12 +66,14 @@ def open_cartoon(args: Namespace) -> Scene:
 
     from ..api.cartoons import import_cartoon
     from ..scene.factory import open_empty_file
+    from ..timeline.near_strips import only_strips_at
 
     open_empty_file()
     built = import_cartoon(args.moves[0], _settings(args))
     warn(built.warnings)
-    for other in [scene for scene in bpy.data.scenes if scene != built.scene]:
-        bpy.data.scenes.remove(other)
+    with only_strips_at(built.scene, [built.scene.frame_current]):  # the scene that is left plays
+        for other in [scene for scene in bpy.data.scenes if scene != built.scene]:
+            bpy.data.scenes.remove(other)
     return built.scene
 
 

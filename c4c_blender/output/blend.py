@@ -13,6 +13,7 @@ import bpy
 from ..engine.files.room import WriteError, cut_short, require_room
 from ..engine.problems import refuse
 from ..scene.timing import current_scene
+from ..timeline.near_strips import whole_only_when_saved
 from .files import check_writable, is_writable, replacing
 
 _MOST_BACKUPS = 32  # as in Blender's preferences
@@ -46,7 +47,7 @@ def save_blend(path: str | os.PathLike[str], over_open_file: bool = False) -> No
         if target.exists():
             shutil.copy2(target, stack.enter_context(replacing(_backup_of(target))))
         with replacing(path, over_open_file) as partial:
-            with writing_blend(partial):
+            with writing_blend(partial), whole_only_when_saved(current_scene()):
                 bpy.ops.wm.save_as_mainfile(filepath=str(partial), copy=True, compress=True)
             _require_whole(partial)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, MutableMapping
+from collections.abc import MutableMapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -138,6 +138,7 @@ def _fill(action: bpy.types.Action, owner: bpy.types.ID, curves: list[Curve], ke
         if len(curve.values) > 1:
             still = _FLOAT32_STEP * np.abs(curve.values).max()
             moves = (np.ptp(curve.values, axis=0) > still).tolist()
+        bezier = _Bezier(keys, curve.values, curve.spline) if curve.spline else None
         for index, first in enumerate(curve.values[0].tolist()):
             if (fcurve := spare.pop((path, index), None)) is None:
                 label = "Object Transforms" if curve.owner == "object" else curve.name
@@ -146,8 +147,8 @@ def _fill(action: bpy.types.Action, owner: bpy.types.ID, curves: list[Curve], ke
                 fcurve.group = groups[label]
             if not moves[index]:
                 _write_still(fcurve, start, first)
-            elif curve.spline is not None:
-                _write_spline(fcurve, keys, curve.values[:, index], curve.spline, index)
+            elif bezier is not None:
+                bezier.write(fcurve, index)
             else:
                 points[:, 1] = curve.values[:, index]
                 _write_points(fcurve, points, keys.interpolations)
@@ -190,25 +191,26 @@ def _write_points(
     fcurve.keyframe_points.foreach_set("interpolation", interpolations)
 
 
-def _write_spline(
-    fcurve: bpy.types.FCurve, keys: _Keys, values: Floats, spline: Spline, index: int
-) -> None:
-    points = np.stack([keys.frames[spline.keys], values[spline.keys]], axis=1)
-    snaps = np.append(np.diff(spline.keys) == 1, False) & (
-        keys.interpolations[spline.keys] == _CONSTANT
-    )
-    interpolations = np.where(snaps, _CONSTANT, _BEZIER).astype(np.int32)
-    _write_points(fcurve, points.astype(np.float32), interpolations)
-    for side, handles in _handles(points, spline, index):
-        free = np.full(len(points), _FREE_HANDLE, np.int32)
-        fcurve.keyframe_points.foreach_set(f"handle_{side}_type", free)
-        fcurve.keyframe_points.foreach_set(f"handle_{side}", handles.astype(np.float32).ravel())
-    fcurve.update()
+class _Bezier:
+    """A curve's keys and handles as Blender takes them, for each of its components."""
 
+    def __init__(self, keys: _Keys, values: Floats, spline: Spline) -> None:
+        frames, heights = keys.frames[spline.keys], values[spline.keys].T
+        snaps = np.append(np.diff(spline.keys) == 1, False)
+        snaps &= keys.interpolations[spline.keys] == _CONSTANT
+        self._interpolations = np.where(snaps, _CONSTANT, _BEZIER).astype(np.int32)
+        self._free = np.full(len(frames), _FREE_HANDLE, np.int32)
+        thirds, level = np.diff(frames) / 3, np.zeros((len(heights), 1))
+        self._points = np.empty((len(heights), 3, len(frames), 2), np.float32)
+        self._points[..., 0] = frames, frames - np.append(1, thirds), frames + np.append(thirds, 1)
+        self._points[:, 0, :, 1] = heights
+        self._points[:, 1, :, 1] = heights + np.hstack([level, spline.arriving.T])
+        self._points[:, 2, :, 1] = heights + np.hstack([spline.leaving.T, level])
 
-def _handles(points: Floats, spline: Spline, index: int) -> Iterator[tuple[str, Floats]]:
-    thirds = np.diff(points[:, 0]) / 3
-    arriving = np.stack([-thirds, spline.arriving[:, index]], axis=1)
-    leaving = np.stack([thirds, spline.leaving[:, index]], axis=1)
-    yield "left", points + np.concatenate([[[-1.0, 0.0]], arriving])
-    yield "right", points + np.concatenate([leaving, [[1.0, 0.0]]])
+    def write(self, fcurve: bpy.types.FCurve, index: int) -> None:
+        points, *handles = self._points[index]
+        _write_points(fcurve, points, self._interpolations)
+        for side, ends in zip(("left", "right"), handles, strict=True):
+            fcurve.keyframe_points.foreach_set(f"handle_{side}_type", self._free)
+            fcurve.keyframe_points.foreach_set(f"handle_{side}", ends.ravel())
+        fcurve.update()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import bpy
 import numpy as np
@@ -12,10 +13,9 @@ from ..engine.arrays import Floats, Ints
 from ..engine.body.rig import Rig
 from ..scene.measure import evaluate_at
 from ..scene.typed import bones_of, pose_bones_of
-from .stored import is_ours
-from .strips import our_strips
+from .near_strips import NearStrips, has_many_strips
 
-_FEW_STRIPS, _FEW_FRAMES = 24, 32
+_AT_A_TIME = 48  # frames that are played with one choice of strips
 
 
 def played(
@@ -23,14 +23,18 @@ def played(
 ) -> tuple[Floats, Floats]:
     """The world matrix on each frame, and these bones' within it, as (frames, bones, 4, 4)."""
     rows = [pose_bones_of(armature).find(name) for name in bones]
-    # Alone in a scene, the armature is played with no skin to deform, which is most of the cost.
-    bare = bpy.data.scenes.new("Outline")
-    try:
-        bare.render.fps, bare.render.fps_base = scene.render.fps, scene.render.fps_base
-        worlds, poses = zip(*_played(bare, armature, frames.tolist(), rows), strict=True)
-    finally:
-        bpy.data.scenes.remove(bare)
-    return np.array(worlds), np.array(poses).swapaxes(2, 3)
+    matrices = np.empty((len(pose_bones_of(armature)), 4, 4), np.float32)
+    worlds, poses = np.empty((len(frames), 4, 4)), np.empty((len(frames), len(rows), 4, 4), "f")
+    with _alone(scene, armature) as (bare, player):
+        strips = NearStrips([player] if player != armature else [])
+        for row, frame in enumerate(frames.tolist()):
+            if row % _AT_A_TIME == 0:
+                coming = frames[row : row + _AT_A_TIME]
+                strips.keep([(coming.min(), coming.max())])
+            posed = player.evaluated_get(evaluate_at(bare, frame))
+            pose_bones_of(posed).foreach_get("matrix", matrices.ravel())
+            worlds[row], poses[row] = posed.matrix_world, matrices[rows]
+    return worlds, poses.swapaxes(2, 3)
 
 
 def from_body_space(armature: Object, rig: Rig, bone: str) -> Floats:
@@ -38,40 +42,19 @@ def from_body_space(armature: Object, rig: Rig, bone: str) -> Floats:
     return np.asarray(np.linalg.pinv(np.array(bones_of(armature)[bone].matrix_local)) @ rig.to_rest)
 
 
-def _played(
-    bare: Scene, armature: Object, frames: list[int], rows: list[int]
-) -> Iterator[tuple[Floats, Floats]]:
-    """The world matrix and these bones' on each frame.
-
-    Blender goes over every strip on every frame, so each half of a long timeline is played by a
-    copy that has only the strips near it.
-    """
-    if len(frames) > _FEW_FRAMES and len(list(our_strips(armature, is_ours))) > _FEW_STRIPS:
-        for half in (frames[: len(frames) // 2], frames[len(frames) // 2 :]):
-            copy = armature.copy()
-            try:
-                _drop_far_strips(copy, half[0], half[-1])
-                yield from _played(bare, copy, half, rows)
-            finally:
-                bpy.data.objects.remove(copy)
-        return
-    bare.collection.objects.link(armature)
-    matrices = np.empty((len(pose_bones_of(armature)), 4, 4), np.float32)
-    for frame in frames:
-        posed = armature.evaluated_get(evaluate_at(bare, frame))
-        pose_bones_of(posed).foreach_get("matrix", matrices.ravel())
-        yield np.array(posed.matrix_world), matrices[rows]
-
-
-def _drop_far_strips(copy: Object, first: int, last: int) -> None:
-    """The nearest one on each side stays, as its pose may hold."""
-    strips = list(our_strips(copy, is_ours))
-    for track in {track for _, track, _ in strips}:
-        own = [strip for _, home, strip in strips if home == track]
-        earlier = [strip for strip in own if strip.frame_end < first]
-        later = [strip for strip in own if strip.frame_start > last]
-        for strip in (*earlier[:-1], *later[1:]):
-            track.strips.remove(strip)
+@contextmanager
+def _alone(scene: Scene, armature: Object) -> Iterator[tuple[Scene, Object]]:
+    """A scene with no skin to deform, and the armature in it, or a copy if it has many strips."""
+    bare = bpy.data.scenes.new("Outline")
+    player = armature.copy() if has_many_strips(armature) else armature
+    try:
+        bare.render.fps, bare.render.fps_base = scene.render.fps, scene.render.fps_base
+        bare.collection.objects.link(player)
+        yield bare, player
+    finally:
+        bpy.data.scenes.remove(bare)
+        if player != armature:
+            bpy.data.objects.remove(player)
 
 
 def carriers(rig: Rig) -> list[str]:

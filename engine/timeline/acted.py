@@ -20,6 +20,7 @@ from ..body.clip import Clip
 from ..body.kinematics import Pose
 from ..body.pose import PoseOptions, pose_body
 from ..body.rig import Rig
+from ..body.thinning import thin_keys
 from ..language.program import Move
 from ..playback.clock import require_playable
 from ..playback.mix import Cue, perform
@@ -40,6 +41,7 @@ from .role import Role
 
 _REACH = 1.2  # seconds: a blink, a glance or a change of face depends on nothing further away
 _LONGEST_REST = 20  # seconds, so that no change re-bakes much more than that
+_AT_ONCE = 2000  # frames; posing takes far more memory than the keys that come of it
 
 
 class ActedArrangement(Arrangement):
@@ -154,14 +156,22 @@ class ActedArrangement(Arrangement):
             whole = clip_of(*self.pose(first, last, self._options(group[0])))
             for entry in group:
                 ends = (entry.start - first, entry.start + self.frames(entry) - first)
-                clips[entry] = whole.between(*(float(frame / self._fps) for frame in ends))
+                clip = whole.between(*(float(frame / self._fps) for frame in ends))
+                # Nearly all that a crowd does is rest, and a key on each frame would fill memory.
+                rests = isinstance(entry.recipe, RestRecipe) and entry.recipe.keys == "every"
+                clips[entry] = thin_keys(clip) if rests else clip
         return clips
 
     def _groups(self, entries: Sequence[Entry]) -> Iterator[tuple[int, int, list[Entry]]]:
-        """Entries whose windows overlap are played in one go."""
-        windows = {entry: self._window(entry) for entry in entries}
-        for first, last in Spans(windows.values()).merged:
-            yield int(first), int(last), [e for e in entries if first <= windows[e][0] <= last]
+        """Entries whose windows overlap are played in one go, up to a length."""
+        windows, spans = {entry: self._window(entry) for entry in entries}, list[list[int]]()
+        for first, last in sorted(windows.values()):
+            if spans and first <= min(spans[-1][2], spans[-1][0] + _AT_ONCE):
+                spans[-1][1:] = first, max(last, spans[-1][2])
+            else:
+                spans.append([first, first, last])
+        for first, latest, last in spans:
+            yield first, last, [e for e in entries if first <= windows[e][0] <= latest]
 
     def _window(self, entry: Entry) -> tuple[int, int]:
         """The frames on which the entry's keys depend."""
