@@ -18,6 +18,7 @@ from ..engine.body.pose import PoseOptions
 from ..engine.cartoon.model import Cartoon
 from ..engine.cartoon.planning.casting import require_playable_moves
 from ..engine.cartoon.planning.dubbing import plan_aloud
+from ..engine.cartoon.planning.feasibility import require_bakeable
 from ..engine.cartoon.planning.merging import merge
 from ..engine.cartoon.planning.plan import Plan
 from ..engine.cartoon.planning.planner import plan_cartoon
@@ -25,7 +26,6 @@ from ..engine.cartoon.planning.relocating import set_in
 from ..engine.cartoon.reading.files import read_cartoon
 from ..engine.files.decoding import decode, read_limited
 from ..engine.language.program import Move
-from ..engine.playback.clock import require_playable
 from ..engine.problems import InputError, Problem, refuse, warning
 from ..engine.speech.voices.shelf import Shelf
 from ..engine.staging.framing import SIZES
@@ -52,6 +52,7 @@ from ..timeline.cartoon import (
 )
 from ..timeline.keying import apply
 from ..timeline.migration import adopt_old_stage, old_cast
+from ..timeline.near_strips import show_current_frame
 from ..timeline.scene import store_timeline, timeline_of
 from ..timeline.stored import entries_of
 from .casting import Casting, cast_in, settle_cast, users_work_on
@@ -205,7 +206,7 @@ def _plan(
     sizes, shelf = measure_models(scene, cartoon), settings.shelf or blenders_shelf()
     plan_with = partial(plan_cartoon, cartoon, builds, aspect=aspect_of(scene), sizes=sizes)
     plan = plan_aloud(cartoon, sound, shelf, plan_with) if aloud else plan_with(sound)
-    require_playable(plan.seconds, scene_rate(scene))
+    require_bakeable(plan, scene_rate(scene), settings.keys or record.keys, cartoon.source)
     check_places(plan.scene_timeline)
     for key, each in cast.items():
         entries_of(each.replaces or each.armature)  # a damaged timeline is refused here
@@ -245,7 +246,7 @@ def _build(
         notes.append(f"your last frame, {scene.frame_end}, though the cartoon ends on {last}")
     notes += [f"your {each.kind} {each.title}, at {each.start:.1f} s" for each in own]
     notes += stage(scene)
-    scene.frame_set(scene.frame_current)
+    show_current_frame(scene)
     kept = list(dict.fromkeys([*kept, *notes, *_users_objects(scene, planned.cast)])) * is_update
     record = replace(record, built=digest(script.as_string()), last_frame=last, cast=cast)
     store_cartoon(scene, replace(record, warnings=planned.warnings, kept=tuple(kept)), script)

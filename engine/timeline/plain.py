@@ -14,6 +14,7 @@ from ..body.rig import Rig
 from ..playback.clock import require_playable
 from ..playback.mix import Cue, perform, seconds_of
 from ..playback.recorded.cutting import cut_of
+from . import memory
 from .arrangement import Arrangement, digest
 from .entries import Entry
 from .recipe_text import cue_data
@@ -68,7 +69,27 @@ class PlainArrangement(Arrangement):
         layers = (it for it in self._layers if first - self.frames(it) < it.start < last)
         return self._cues([*self._bases_between(first, last), *layers], first)
 
+    def require_memory(self, entries: Sequence[Entry]) -> None:
+        parts = {entry: self._segment(entry) for entry in entries}
+        frames = {
+            entry: math.ceil(min(self._seconds[entry], part.seconds) * self._fps)
+            for entry, part in parts.items()
+        }
+        if memory.surely_fits(sum(frames.values()), len(entries), self._rig):
+            return
+        needed = 0.0
+        for number, (entry, part) in enumerate(parts.items(), start=1):
+            motion, recipe = perform(part.cues, self._rate, self._legs, part.seconds), entry.recipe
+            needed += memory.bytes_of_clip(
+                motion, frames[entry], self._rig, recipe.options, recipe.keys
+            )
+            fix = "ask for a shorter length or a lower frame rate"
+            fix += ", or use `--keys fewest`" * (recipe.keys == "every")
+            what = f"the first {number} moves" if number > 1 else f"`{recipe.slug}`"
+            memory.require_memory(needed, f"the keys of {what}", fix)
+
     def _play(self, entries: Sequence[Entry]) -> dict[Entry, Clip]:
+        self.require_memory(entries)
         clips = {}
         for entry in entries:
             part = self._segment(entry)

@@ -112,7 +112,7 @@ def test_the_voice_drives_loud():
     ("blocks", "code", "words"),
     [
         ("for 2 s:\n  dx follows (1/(1 - local))", "not-finite", "test.txt:3:"),
-        ("for 2 s:\n  dx follows (sqrt(0.5 - t))", "not-finite", "at t = 0.508333 s"),
+        ("for 2 s:\n  dx follows (sqrt(0.5 - t))", "not-finite", "at t = 0.541667 s"),
         ("wait 1 s\nset dx (pow(10, 99*t))", "too-large", "at t = 1 s"),
         ("repeat 9999:\n  repeat 9999:\n    set dx 1", "too-many-events", "test.txt:2:"),
         ("repeat 99999:\n  wait 0.005 s\n  dx follows (t)", "too-many-layers", "inside a `for`"),

@@ -15,7 +15,8 @@ import bpy
 import numpy as np
 from bpy.types import Scene, Sound
 
-from ...engine.problems import refuse
+from ...engine.cartoon.planning.feasibility import too_many_sounds
+from ...engine.limits import MAX_SOUNDS_AT_ONCE
 from ...engine.speech.mixing import Keys, Measured, Track, measure, mix
 from ...engine.timeline.arrangement import digest
 from ...engine.timeline.scene import Playing
@@ -30,7 +31,6 @@ if TYPE_CHECKING:
 
 _FADES = "c4c_fades"  # on a strip whose volume is keyed: a digest of those keys
 _FADE_OUT = 0.6  # seconds, at the end of music
-_CHANNELS = 128  # all that the sequencer has
 _SHORTEST_MUSIC = 0.5
 _measures: dict[tuple[str, object], Measured] = {}
 
@@ -110,10 +110,9 @@ def _add_strips(
     every = max(int(frames), math.ceil(_SHORTEST_MUSIC * fps))
     spans = ((each.channel, *compat.frames_of(each)) for each in strips)
     taken = {channel for channel, start, end in spans if start <= stop + frames and end > first}
-    channel = min(set(range(1, _CHANNELS + 1)) - taken, default=0)
+    channel = min(set(range(1, MAX_SOUNDS_AT_ONCE + 1)) - taken, default=0)
     if not channel:
-        says = f"more than {_CHANNELS} sounds play at {playing.start:.1f} s"
-        raise refuse("too-many-sounds", says, "put waits between them")
+        raise too_many_sounds(playing)
     for start in [first] if playing.end is None else range(first, stop, every):
         strip = strips.new_sound(file.stem, str(file), channel, start)
         if loaded.setdefault(playing.file, own := strip.sound) == own:

@@ -12,11 +12,12 @@ from ...body.rig import Rig
 from ...cast.characters import rig_of
 from ...cast.palettes import colours_for
 from ...language.formula import body_kind
-from ...limits import MAX_SOUND_BYTES
-from ...playback.check import check_move
+from ...playback.check import USUAL_RATE, check_cue
+from ...playback.mix import Cue
 from ...problems import InputError, Problem, Where
-from ...speech.recordings import read_wav
-from ...speech.timing import levels_text, speech_from_samples
+from ...speech.damage import damage_of
+from ...speech.recordings import check_length, check_size, read_wav, unreadable
+from ...speech.timing import Speech, levels_text, speech_from_samples
 from ...speech.voices.shelf import Shelf
 from ...speech.voices.utterances import Utterance
 from ...staging.framing import SIZES
@@ -27,6 +28,7 @@ from .. import model
 from ..model import Cartoon, Member
 from ..reading.files import read_cartoon_file
 from .dubbing import plan_aloud
+from .feasibility import require_bakeable, require_few_sounds
 from .plan import Plan
 from .planner import plan_cartoon
 from .soundtrack import Soundtrack
@@ -65,11 +67,7 @@ def plan_with_stand_ins(cartoon: Cartoon, voices: Shelf | None = None) -> Plan:
     """The plan as far as it can be known with no Blender, which opens rigs and most sounds."""
     lines = [(it, line) for it, line in model.sounds_of(cartoon) if isinstance(line, model.Say)]
     files = {file: line.where for file, line in lines}
-    heard = {
-        file: speech_from_samples(*found)
-        for file in files
-        if file.stat().st_size <= MAX_SOUND_BYTES and (found := read_wav(file)) and len(found[0])
-    }
+    heard, lengths, notes = _read_sounds(cartoon)
     sound = Soundtrack({
         (file, line.text): Utterance(str(file), heard[file].seconds, levels_text(heard[file]))
         for file, line in lines
@@ -79,6 +77,9 @@ def plan_with_stand_ins(cartoon: Cartoon, voices: Shelf | None = None) -> Plan:
     width, height = SIZES[cartoon.shape or "wide"]
     plan_with = partial(plan_cartoon, cartoon, builds, aspect=width / height)
     plan = plan_aloud(cartoon, sound, voices, plan_with) if voices else plan_with(sound)
+    require_bakeable(plan, USUAL_RATE, "every", cartoon.source)
+    require_few_sounds(plan, lengths, cartoon.source)
+    plan.warnings += notes
     for file in files.keys() - heard.keys():
         plan.guesses.append((files[file], f"the line with {file.name} is timed from its text here"))
     for member in (each for each in cartoon.cast.values() if each.rig):
@@ -86,8 +87,35 @@ def plan_with_stand_ins(cartoon: Cartoon, voices: Shelf | None = None) -> Plan:
     return plan
 
 
+def _read_sounds(cartoon: Cartoon) -> tuple[dict[Path, Speech], dict[str, float], list[Problem]]:
+    """The lines that are plain WAV, the seconds of each file that is, and the warnings."""
+    heard, lengths, problems = {}, {}, list[Problem]()
+    named = {
+        (file, isinstance(it, model.Say)): it for file, it in [*model.sounds_of(cartoon)][::-1]
+    }
+    for (file, is_line), block in reversed(named.items()):
+        try:
+            check_size(file)
+            found, notes = read_wav(file), damage_of(file)
+            if not (len(found[0]) if found else file.stat().st_size):
+                raise unreadable(file)
+            if found:
+                lengths[str(file)] = len(found[0]) / found[1]
+            if found and is_line:
+                check_length(file, lengths[str(file)])
+                heard[file] = speech_from_samples(*found)
+        except OSError:
+            notes = list(unreadable(file).problems)
+        except InputError as error:
+            notes = list(error.problems)
+        problems += [replace(it, where=block.where, source=cartoon.source) for it in notes]
+    if errors := [each for each in problems if each.severity == "error"]:
+        raise InputError(errors)
+    return heard, lengths, problems
+
+
 def check_cartoon_file(path: str | Path) -> list[Problem]:
-    """Every error and warning. Rigs and sounds must exist, and are not opened."""
+    """Every error and warning. Rigs, models and sounds but WAV must exist, and are not read."""
     try:
         cartoon = read_cartoon_file(path)
     except InputError as error:
@@ -107,13 +135,16 @@ def require_playable_moves(cartoon: Cartoon) -> None:
 
 
 def move_problems(cartoon: Cartoon) -> list[Problem]:
-    """What goes wrong in playing each move, such as a formula that divides by zero."""
+    """What goes wrong in playing each move, such as a formula that divides by zero.
+
+    A cartoon's moves start between frames, so a mistake at any frame rate is an error.
+    """
     blocks = (block for scene in cartoon.scenes for block in model.walk(scene.body))
     moves = {block.move: block.where for block in blocks if isinstance(block, model.Does)}
     return [
         each if move.source else replace(each, source=cartoon.source, where=_inline(each, where))
         for move, where in moves.items()
-        for each in check_move(move)
+        for each in check_cue(Cue(move), strict=True)
     ]
 
 
