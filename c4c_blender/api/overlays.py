@@ -19,10 +19,8 @@ from ..engine.staging.overlays import Overlays, veils_of
 from ..engine.timeline.entries import frames_between
 from ..engine.timeline.scene import Dissolve, Fade, ShownPicture
 from ..output.pictures import png_bytes
-from ..output.render.digest import Digester
-from ..output.render.shortcuts import find_shortcuts
+from ..output.render.digest import traced_digests
 from ..output.render.tracing import changed, trace
-from ..output.render.views import view_at
 from ..scene.measure import evaluate_at, keeping_frame
 from ..scene.stage import overlays
 from ..scene.stage.backdrop import check_picture
@@ -100,12 +98,9 @@ def hold_dissolves(scene: Scene) -> None:
         keeping_frame(scene),
         changed(scene.render, engine="CYCLES", use_persistent_data=False),
     ):
-        shortcuts = find_shortcuts(scene)
-        digester = Digester(scene, shortcuts) if shortcuts else None
         for obj in sorted(held, key=first_shown):
             frame = first_shown(obj) - 1
-            view = view_at(scene, shortcuts, frame) if shortcuts else None
-            digest = digester.digest(view) if digester and view else ""
+            (digest,) = traced_digests(scene, [frame])
             if obj.parent is None or (digest and custom_properties(obj).get(_HELD) == digest):
                 continue
             evaluate_at(scene, frame)

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..engine.problems import Problem
+
 
 @dataclass(frozen=True)
 class Progress:
@@ -9,3 +11,4 @@ class Progress:
     total: int
     doing: str = "Rendering"
     kept: int = 0  # of those done: the frames that were there already
+    warnings: tuple[Problem, ...] = ()  # worth knowing before the wait. The result has them too

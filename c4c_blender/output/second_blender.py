@@ -15,14 +15,17 @@ LOG_FILE = "log"
 
 
 @contextmanager
-def running(script: str, folder: Path) -> Iterator[subprocess.Popen[bytes]]:
-    """The script gets `folder` as its last argument, and its log is written there."""
+def running(script: str, folder: Path, answers: bool = False) -> Iterator[subprocess.Popen[bytes]]:
+    """The script gets `folder` as its last argument, and its log is written there.
+
+    If it `answers`, the log is its standard output instead, which must be read.
+    """
     with (folder / LOG_FILE).open("wb") as log:
         process = subprocess.Popen(
             [*_command(script), str(folder)],
             stdin=subprocess.PIPE,
-            stdout=log,
-            stderr=log,
+            stdout=subprocess.PIPE if answers else log,
+            stderr=subprocess.STDOUT,
             env=_environment(folder),
             start_new_session=True,  # Ctrl-C is ours to handle
         )
@@ -32,6 +35,8 @@ def running(script: str, folder: Path) -> Iterator[subprocess.Popen[bytes]]:
     finally:
         process.kill()
         process.wait()
+        if process.stdout is not None:
+            process.stdout.close()
         with suppress(OSError):  # what is still buffered has nowhere to go
             process.stdin.close()
 

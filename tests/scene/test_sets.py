@@ -18,7 +18,7 @@ from c4c_blender.engine.staging.framing import Framing
 from c4c_blender.engine.staging.lighting import LIGHTS
 from c4c_blender.engine.staging.places import find_place, place_names
 from c4c_blender.engine.timeline.scene import CameraCut, DoorOpen, PlaceChange, SceneTimeline
-from c4c_blender.output.render.shortcuts import find_shortcuts
+from c4c_blender.output.render.inventory import inventory_of
 from c4c_blender.scene.measure import evaluate_at, local_points, skin_points, transformed
 from c4c_blender.scene.stage.camera import add_camera
 from c4c_blender.scene.stage.render_settings import set_up_render
@@ -135,7 +135,7 @@ def test_plain_moves_keep_clear_of_the_furniture(blender):
 
 def test_furniture_is_traced_with_the_backdrop_and_not_on_every_frame(blender, tmp_path):
     scene, _ = staged(cue("groove"), place="room at night", size=(320, 180))
-    assert {"Sofa", "Door", "Door leaf"} < {obj.name for obj in find_shortcuts(scene).still}
+    assert {"Sofa", "Door", "Door leaf"} < {obj.name for obj in inventory_of(scene).still}
     scene.frame_start, scene.frame_end = 5, 6
     render_shot(scene, f"{tmp_path}/ours/")
     ours, theirs = frames_in(tmp_path / "ours"), blenders_frames(scene, tmp_path / "theirs")

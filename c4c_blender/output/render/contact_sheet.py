@@ -37,10 +37,10 @@ def write_contact_sheet(
     shown = [frames[round(index)] for index in np.linspace(0, len(frames) - 1, count)]
     factor = math.ceil(max(whole_picture(scene)) / _LARGEST_CELL) if count > 1 else 1
     cells: list[Picture] = []
-    yield from each_picture(scene, shown, lambda picture: cells.append(shrunk(picture, factor)))
+    slow = yield from each_picture(scene, shown, lambda each: cells.append(shrunk(each, factor)))
     with replacing(path) as partial:
         partial.write_bytes(png_bytes(_sheet(cells, shown) if count > 1 else cells[0]))
-    return []
+    return slow
 
 
 def _sheet(cells: Sequence[Picture], frames: Sequence[int]) -> Picture:

@@ -1,4 +1,4 @@
-"""A digest of what one frame shows. Its file carries it, so a later render knows what to keep.
+"""A digest of what a traced frame shows. Its file carries it, so a later render knows what to keep.
 
 It leaves out what cannot change the picture: whatever is hidden or out of view, the frame's number,
 the names of data-blocks, the order in which things were made, and selection.
@@ -17,8 +17,8 @@ from bpy.types import ID, Image, Mesh, Node, NodeSocket, NodeTree, Object, Scene
 
 from ...scene import compat
 from ...scene.bulk import read_all
-from .shortcuts import Shortcuts
-from .views import FrameView, Sighting, key_of
+from .inventory import Inventory, inventory_of
+from .views import FrameView, Sighting, key_of, view_at
 
 # Settings that change no pixel, or that are read in another way.
 _LEFT_OUT = (
@@ -44,11 +44,20 @@ _ATTRIBUTES = {
 }
 
 
-class Digester:
+def traced_digests(scene: Scene, frames: Iterable[int]) -> Iterator[str]:
+    """Equal digests mean equal pictures, in any session. One is empty where that is unsure."""
+    inventory = inventory_of(scene)
+    digester = _Digester(scene, inventory) if inventory else None
+    for frame in frames:
+        view = view_at(scene, inventory, frame) if inventory else None
+        yield digester.digest(view) if digester and view else ""
+
+
+class _Digester:
     """Reads each thing once, so it serves for one render, in which the scene is not edited."""
 
-    def __init__(self, scene: Scene, shortcuts: Shortcuts) -> None:
-        self._layer, self._shortcuts = scene.view_layers[0], shortcuts
+    def __init__(self, scene: Scene, inventory: Inventory) -> None:
+        self._layer, self._inventory = scene.view_layers[0], inventory
         self._known: dict[ID | Node, bytes] = {}
         self._camera = b""
         self._still: dict[Object, Sighting] = {}  # through that camera
@@ -61,15 +70,14 @@ class Digester:
         )
 
     def digest(self, view: FrameView) -> str:
-        """Equal digests mean equal pictures, in any session. It is empty where that is unsure."""
         if view.unmeasured:
             return ""
         if self._camera != view.to_clip.tobytes():
             self._camera, self._still = view.to_clip.tobytes(), {}
         self._still |= {obj: view.sight(obj) for obj in view.still if obj not in self._still}
         shown = [*view.movers, *(self._still[obj] for obj in view.still)]
-        in_view = [each for each in shown if each.box.area]
-        if self._shortcuts.sharp and self._shortcuts.lit.isdisjoint(e.obj for e in in_view):
+        in_view = [each for each in shown if each.in_view]
+        if self._inventory.sharp and self._inventory.lit.isdisjoint(e.obj for e in in_view):
             shown = in_view
         things = sorted(self._once(each.obj) + each.shape for each in shown)
         return key_of(self._scene, self._camera, *things)

@@ -4,19 +4,21 @@ from __future__ import annotations
 
 import shutil
 from collections.abc import Generator, Sequence
+from contextlib import closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from bpy.types import Scene
 
 from ...engine.problems import Problem, refuse, warning
+from ...scene.measure import keeping_frame
 from ..files import check_writable, replacing
 from ..pictures import is_our_png, is_png, png_bytes, png_digest
 from ..progress import Progress
-from .frames import open_reel
+from .frames import Reel
 
 _ENOUGH_TO_TELL = 1024  # bytes
-_COPIED_PER_STEP = 50
+_COPIED_PER_STEP, _PLANNED_PER_STEP = 50, 12
 
 
 def check_folder(folder: Path, frames: Sequence[int], resume: bool) -> None:
@@ -39,38 +41,42 @@ def write_frames(
 ) -> Generator[Progress, None, list[Problem]]:
     """Draws only the pictures that the folder lacks. With `resume`, any complete PNG is kept."""
     there = {file: png_digest(file) for file in folder.glob("*.png") if file.stem.isdecimal()}
-    with open_reel(scene) as reel, TemporaryDirectory(prefix="c4c-") as aside:
-        digests = yield from reel.look_through(frames, digest=True)
+    reel, digests = Reel(scene), dict[int, str]()
+    with keeping_frame(scene), TemporaryDirectory(prefix="c4c-") as aside:
+        for frame, digest in zip(frames, reel.digests(frames), strict=True):
+            if len(digests) % _PLANNED_PER_STEP == 0:
+                yield Progress(len(digests), len(frames), "Planning", warnings=tuple(reel.warnings))
+            digests[frame] = digest
         sources = {key: file for file, key in there.items() if key and is_our_png(_start_of(file))}
         moved, missing = [], []
         for frame, digest in digests.items():
             found = there.get(_file_of(folder, frame))
             if found is not None and (resume or (digest and found == digest)):
-                reel.skip(frame)
-            elif digest in sources:
-                reel.skip(frame)
+                continue
+            if digest in sources:
                 moved.append(frame)
                 # It is set aside first, because its own number may be wanted for another picture.
                 shutil.copyfile(sources[digest], Path(aside, digest))
             else:
                 missing.append(frame)
         kept = len(frames) - len(missing)
-        reel.share_out()
         for done, frame in enumerate(moved, kept - len(moved)):
             if done % _COPIED_PER_STEP == 0:
                 yield Progress(done, len(frames), "Planning")
             with replacing(_file_of(folder, frame)) as partial:
                 shutil.copyfile(Path(aside, digests[frame]), partial)
-        for done, frame in enumerate(missing, kept):
-            yield Progress(done, len(frames), kept=kept)
-            data = png_bytes(reel.picture(frame), digests[frame], scene.render.film_transparent)
-            with replacing(_file_of(folder, frame)) as partial:
-                partial.write_bytes(data)
-        yield Progress(len(frames), len(frames), kept=kept)
+        yield Progress(kept, len(frames), kept=kept)
+        with closing(reel.pictures(missing)) as pictures:
+            for done, (frame, picture) in enumerate(zip(missing, pictures, strict=True), kept + 1):
+                data = png_bytes(picture, digests[frame], scene.render.film_transparent)
+                with replacing(_file_of(folder, frame)) as partial:
+                    partial.write_bytes(data)
+                yield Progress(done, len(frames), kept=kept)
     if all(int(file.stem) <= scene.frame_end for file in there):
-        return []
+        return reel.warnings
     says = f"the folder also holds frames after {scene.frame_end}, where this shot ends"
-    return [warning("stray-frames", says, "delete them if they are old", source=str(folder))]
+    stray = warning("stray-frames", says, "delete them if they are old", source=str(folder))
+    return [*reel.warnings, stray]
 
 
 def _file_of(folder: Path, frame: int) -> Path:

@@ -1,143 +1,133 @@
-"""A scene's pictures, one after another, tracing as little as gives Blender's own result."""
+"""A scene's pictures, one after another: painted where that is sure to be right, or else traced."""
 
 from __future__ import annotations
 
-import time
-from collections import Counter
+from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import closing, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import numpy as np
 from bpy.types import Scene
 
-from ...scene.measure import keeping_frame
+from ...engine.problems import Problem, warning
+from ...scene.measure import evaluate_at, keeping_frame
 from ..pictures import Picture
 from ..progress import Progress
-from .digest import Digester
-from .patches import go_to_frame, trace_piece
-from .pieces import FramePiece, pieces_of
-from .second_tracer import SecondTracer, TraceOrder, can_share, start_second_tracer
-from .shortcuts import find_shortcuts, shows_strips
-from .tracing import changed, trace
-from .views import view_at
+from ..raster.drafting import Draughtsman
+from ..raster.drawing import content_key
+from ..raster.painter import AT_ONCE, PainterStopped, borrowed_painter
+from ..raster.shading import Undrawable
+from ..raster.smoothing import finished
+from ..raster.survey import survey_of
+from .changes import shows_strips
+from .digest import traced_digests
+from .tracing import can_reach_gpu, changed, trace
 
-_SPLIT_PER_STEP = 12
-_NAP = 0.005  # seconds
-
-
-class Reel:
-    """Splits every frame first, so that a piece is kept, on disk, only until its last use."""
-
-    def __init__(self, scene: Scene, scratch: Path, stack: ExitStack) -> None:
-        self._scene, self._scratch, self._stack = scene, scratch, stack
-        self._shortcuts = find_shortcuts(scene)
-        self._pieces: dict[int, tuple[FramePiece, ...]] = {}
-        self._uses: Counter[str] = Counter()
-        self._waiting: dict[str, TraceOrder] = {}  # pieces that nobody has begun, in order
-        self._second: SecondTracer | None = None
-
-    def look_through(
-        self, frames: Sequence[int], digest: bool = False
-    ) -> Generator[Progress, None, dict[int, str]]:
-        """Splits each frame into pieces. Gives their digests: empty where unsure or unwanted."""
-        scene, shortcuts, digests = self._scene, self._shortcuts, {}
-        digester = Digester(scene, shortcuts) if shortcuts and digest else None
-        for done, frame in enumerate(frames):
-            if done % _SPLIT_PER_STEP == 0:
-                yield Progress(done, len(frames), "Planning")
-            view = view_at(scene, shortcuts, frame) if shortcuts else None
-            digests[frame] = digester.digest(view) if digester and view else ""
-            self._pieces[frame] = pieces_of(shortcuts, view, frame)
-            self._uses.update(piece.key for piece in self._pieces[frame])
-        return digests
-
-    def picture(self, frame: int) -> Picture:
-        whole, *patches = self._pieces[frame]
-        picture = self._pixels(whole, frame)
-        for patch in patches:
-            assert patch.box is not None
-            patch.box.of(picture)[:] = self._pixels(patch, frame)
-        self.skip(frame)
-        return picture
-
-    def skip(self, frame: int) -> None:
-        """Forgets a frame, and the pieces that no later frame needs."""
-        for piece in self._pieces.pop(frame):
-            self._uses[piece.key] -= 1
-            if not self._uses[piece.key]:
-                del self._uses[piece.key]
-                self._file_of(piece).unlink(missing_ok=True)
-
-    def share_out(self) -> None:
-        """Starts a second tracer, where enough is left to trace for its start-up to pay."""
-        firsts: dict[str, TraceOrder] = {}
-        for frame, pieces in self._pieces.items():
-            for piece in pieces:
-                if not piece.without:
-                    firsts.setdefault(piece.key, TraceOrder(piece.key, frame, piece.box))
-        if self._shortcuts is not None and can_share(self._scene, len(firsts)):
-            self._waiting = firsts
-            self._second = self._stack.enter_context(
-                start_second_tracer(self._scene, self._scratch)
-            )
-
-    def _pixels(self, piece: FramePiece, frame: int) -> Picture:
-        file = self._file_of(piece)
-        self._waiting.pop(piece.key, None)
-        if self._second is not None:
-            self._work_beside(self._second, piece.key)
-        if file.exists():
-            return np.asarray(np.load(file))
-        if self._shortcuts is None:
-            go_to_frame(self._scene, frame)
-            return trace(self._scene, self._scratch, sequencer=shows_strips(self._scene))
-        pixels = trace_piece(self._scene, self._scratch, frame, piece.box, piece.without)
-        if self._uses[piece.key] > 1:
-            np.save(file, pixels)
-        return pixels
-
-    def _work_beside(self, second: SecondTracer, key: str) -> None:
-        """Keeps the second tracer busy. If it has this piece, traces the next one meanwhile."""
-        spare_turns = 1
-        while True:
-            while self._waiting and second.has_room():
-                second.give(self._next_order())
-            if not second.is_tracing(key):
-                return
-            if self._waiting and spare_turns:
-                spare_turns -= 1
-                order = self._next_order()
-                pixels = trace_piece(self._scene, self._scratch, order.frame, order.box)
-                np.save(self._scratch / f"{order.key}.npy", pixels)
-            else:
-                time.sleep(_NAP)
-
-    def _next_order(self) -> TraceOrder:
-        return self._waiting.pop(next(iter(self._waiting)))
-
-    def _file_of(self, piece: FramePiece) -> Path:
-        return self._scratch / f"{piece.key}.npy"
+_TRACING_ONLY = ContextVar("tracing only", default=False)
+_NO_GL = "install libegl1 and libgl1-mesa-dri, or a graphics driver"
 
 
 @contextmanager
-def open_reel(scene: Scene) -> Iterator[Reel]:
-    # What Cycles kept from an earlier render misses some edits, such as a repainted texture file.
-    with changed(scene.render, use_persistent_data=False):
-        pass
-    with TemporaryDirectory(prefix="c4c-") as scratch, keeping_frame(scene), ExitStack() as stack:
-        yield Reel(scene, Path(scratch), stack)
+def by_blenders_renderer() -> Iterator[None]:
+    """For a user who has asked for an engine."""
+    token = _TRACING_ONLY.set(True)
+    try:
+        yield
+    finally:
+        _TRACING_ONLY.reset(token)
+
+
+class Reel:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        self._draughtsman: Draughtsman | None = None
+        self.warnings: list[Problem] = []
+        if _TRACING_ONLY.get():
+            return
+        try:
+            self._survey = survey_of(scene)
+        except Undrawable as error:
+            self._slow(str(error), "change that for a faster render")
+            return
+        if can_reach_gpu():
+            self._draughtsman = Draughtsman(scene, self._survey)
+        else:
+            self._slow("this machine has no OpenGL", _NO_GL)
+
+    def digests(self, frames: Sequence[int]) -> Iterator[str]:
+        """Equal ones mean equal pictures, in any session. One is empty where that is unsure."""
+        if self._draughtsman is None:
+            return traced_digests(self._scene, frames)
+        finish = self._survey.scale, self._survey.smooth
+        return (content_key(each.key, finish) for each in self._draughtsman.drawings(frames))
+
+    def pictures(self, frames: Sequence[int]) -> Generator[Picture, None, None]:
+        """Nobody may change one, as it is given again for as long as nothing moves."""
+        done = 0
+        if self._draughtsman is not None and frames:
+            try:
+                with closing(self._painted(self._draughtsman, frames)) as painted:
+                    for picture in painted:
+                        done += 1
+                        yield picture
+            except PainterStopped as error:
+                self._slow(f"OpenGL did not work ({error})", _NO_GL)
+        yield from self._traced(frames[done:])
+
+    def _painted(
+        self, draughtsman: Draughtsman, frames: Sequence[int]
+    ) -> Generator[Picture, None, None]:
+        survey, transparent = self._survey, self._scene.render.film_transparent
+        holds: deque[int] = deque()  # for how many frames each drawing that waits is shown
+
+        def oldest() -> list[Picture]:
+            picture = finished(painter.take(), survey.scale, survey.smooth, transparent)
+            return [picture] * holds.popleft()
+
+        with borrowed_painter() as painter:
+            before = ""
+            for drawing in draughtsman.drawings(frames):
+                if drawing.key == before:
+                    holds[-1] += 1
+                    continue
+                yield from oldest() if painter.waiting == AT_ONCE else ()
+                painter.give(drawing)
+                holds.append(1)
+                before = drawing.key
+            rest = [picture for _ in range(len(holds)) for picture in oldest()]
+        yield from rest
+
+    def _traced(self, frames: Sequence[int]) -> Iterator[Picture]:
+        if not frames:
+            return
+        scene, before = self._scene, ""
+        # What Cycles kept from an earlier render misses some edits, such as a repainted texture.
+        with changed(scene.render, use_persistent_data=False):
+            pass
+        with TemporaryDirectory(prefix="c4c-") as scratch:
+            for frame, digest in zip(frames, traced_digests(scene, frames), strict=True):
+                if not digest or digest != before:
+                    evaluate_at(scene, frame)
+                    picture = trace(scene, Path(scratch), sequencer=shows_strips(scene))
+                before = digest
+                yield picture
+
+    def _slow(self, reason: str, fix: str) -> None:
+        self._draughtsman = None
+        says = f"Blender's own renderer is used, which is slower, as {reason}"
+        self.warnings.append(warning("slow-render", says, fix))
 
 
 def each_picture(
     scene: Scene, frames: Sequence[int], take: Callable[[Picture], object]
-) -> Generator[Progress, None, None]:
+) -> Generator[Progress, None, list[Problem]]:
     """Hands the picture of each frame to `take`, one for each step."""
-    with open_reel(scene) as reel:
-        yield from reel.look_through(frames)
-        reel.share_out()
-        for done, frame in enumerate(frames):
+    reel = Reel(scene)
+    with keeping_frame(scene), closing(reel.pictures(frames)) as pictures:
+        yield Progress(0, len(frames), warnings=tuple(reel.warnings))
+        for done, picture in enumerate(pictures, 1):
+            take(picture)
             yield Progress(done, len(frames))
-            take(reel.picture(frame))
-        yield Progress(len(frames), len(frames))
+    return reel.warnings

@@ -9,7 +9,6 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import NamedTuple
 
 import bpy
 from bpy.types import Object, Scene, bpy_struct
@@ -21,37 +20,11 @@ from ..pictures import Picture, read_tga
 _EGL = "libEGL.so.1"
 
 
-class Box(NamedTuple):
-    """Pixels from the picture's bottom left corner. `right` and `top` are just outside."""
-
-    left: int
-    bottom: int
-    right: int
-    top: int
-
-    @property
-    def area(self) -> int:
-        return max(self.right - self.left, 0) * max(self.top - self.bottom, 0)
-
-    def grown(self, pixels: int) -> Box:
-        return Box(self.left - pixels, self.bottom - pixels, self.right + pixels, self.top + pixels)
-
-    def within(self, other: Box) -> Box:
-        return Box(*map(max, self[:2], other[:2]), *map(min, self[2:], other[2:]))
-
-    def joined(self, other: Box) -> Box:
-        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
-
-    def of(self, picture: Picture, origin: tuple[int, int] = (0, 0)) -> Picture:
-        """A view of these pixels, in a picture whose own corner is at `origin`."""
-        x, y = origin
-        return picture[self.bottom - y : self.top - y, self.left - x : self.right - x]
-
-
-def whole_picture(scene: Scene) -> Box:
+def whole_picture(scene: Scene) -> tuple[int, int]:
+    """Its width and height."""
     render = scene.render
     scale = render.resolution_percentage
-    return Box(0, 0, render.resolution_x * scale // 100, render.resolution_y * scale // 100)
+    return render.resolution_x * scale // 100, render.resolution_y * scale // 100
 
 
 def uses_cycles(scene: Scene) -> bool:
@@ -77,12 +50,12 @@ def check_renderable(scene: Scene) -> None:
     if render.use_multiview:
         raise refuse("stereo", "the scene renders two views", "use Blender's Render Animation")
     on_gpu = render.compositor_device == "GPU" and compat.compositors_of(scene)
-    if (not uses_cycles(scene) or on_gpu) and not _can_reach_gpu():
+    if (not uses_cycles(scene) or on_gpu) and not can_reach_gpu():
         says = "EEVEE, Workbench and the GPU compositor need EGL, which is not installed"
         raise refuse("no-egl", says, "use Cycles and the CPU compositor, or install libegl1")
 
 
-def _can_reach_gpu() -> bool:
+def can_reach_gpu() -> bool:
     if sys.platform != "linux" or not bpy.app.background:
         return True
     try:
@@ -95,19 +68,16 @@ def _can_reach_gpu() -> bool:
 def trace(
     scene: Scene,
     scratch: Path,
-    box: Box | None = None,
     without: Iterable[Object] = (),
     sequencer: bool = False,
 ) -> Picture:
-    """The scene's current frame, or a box of it, with some objects left out."""
+    """The scene's current frame, with some objects left out."""
     render, file = scene.render, scratch / "traced.tga"
     targa = compat.output_format("TARGA_RAW", render.image_settings)
     with ExitStack() as stack:
         enter = stack.enter_context
         enter(changed(render.image_settings, **targa, color_mode="RGBA", color_depth="8"))
         enter(changed(render, filepath=str(file), use_sequencer=sequencer))
-        if box is not None:
-            enter(changed(render, **_border(box, whole_picture(scene))))
         for obj in without:
             enter(changed(obj, visible_camera=False))
         # The operator takes its frame from the context's scene, whichever scene it is told to use.
@@ -136,18 +106,6 @@ def _interrupts_held() -> Iterator[None]:
             signal.signal(stop, handlers[stop])
         if caught:
             signal.raise_signal(caught[0])
-
-
-def _border(box: Box, whole: Box) -> dict[str, object]:
-    # A quarter of a pixel inside is the same pixel, whether Blender rounds or truncates.
-    return {
-        "use_border": True,
-        "use_crop_to_border": True,
-        "border_min_x": (box.left + 0.25) / whole.right,
-        "border_min_y": (box.bottom + 0.25) / whole.top,
-        "border_max_x": min((box.right + 0.25) / whole.right, 1.0),
-        "border_max_y": min((box.top + 0.25) / whole.top, 1.0),
-    }
 
 
 def _assign(owner: bpy_struct, values: dict[str, object]) -> None:

@@ -1,4 +1,4 @@
-"""What one frame shows, and where in the picture: all that its pieces and its digest start from."""
+"""What one frame shows: all that the digest of a traced picture starts from."""
 
 from __future__ import annotations
 
@@ -10,20 +10,18 @@ from bpy.types import Depsgraph, Object, Scene
 
 from ...engine.arrays import Floats
 from ...scene.bulk import read_all
-from ...scene.measure import evaluate_at, local_points, transformed
-from .shortcuts import Shortcuts, is_measured_text
-from .tracing import Box, whole_picture
+from ...scene.measure import evaluate_at, local_points
+from .inventory import Inventory, is_measured_text
+from .tracing import whole_picture
 
-NOWHERE = Box(0, 0, 0, 0)
 _FRINGE = 3  # pixels that the filter and the edge smoothing spread an outline by
 
 
 @dataclass(frozen=True, slots=True)
 class Sighting:
     obj: Object
-    box: Box  # the pixels that it can cover
+    in_view: bool
     shape: bytes  # equal for equal vertices in an equal place
-    vertices: int
 
 
 @dataclass(frozen=True)
@@ -31,9 +29,8 @@ class FrameView:
     """It holds only until the scene goes to another frame."""
 
     depsgraph: Depsgraph
-    camera: Object
     to_clip: Floats
-    whole: Box
+    whole: tuple[int, int]
     movers: tuple[Sighting, ...]
     still: tuple[Object, ...]  # those that are shown
     unmeasured: frozenset[Object]  # shown, but hidden in the viewport, so not evaluated
@@ -42,29 +39,30 @@ class FrameView:
         return _sight(obj, self.depsgraph, self.to_clip, self.whole)
 
 
-def view_at(scene: Scene, shortcuts: Shortcuts, frame: int) -> FrameView | None:
+def view_at(scene: Scene, inventory: Inventory, frame: int) -> FrameView | None:
     """None where the camera or something that moves cannot be measured."""
     depsgraph = evaluate_at(scene, frame)
     movers, still = (
         tuple(obj for obj in objects if not obj.evaluated_get(depsgraph).hide_render)
-        for objects in (shortcuts.movers, shortcuts.still)
+        for objects in (inventory.movers, inventory.still)
     )
     measured = {each.object.original for each in depsgraph.object_instances if each.object}
     if scene.camera is None or not measured.issuperset(movers):
         return None
-    whole = whole_picture(scene)
-    camera, render = scene.camera.evaluated_get(depsgraph), scene.render
-    lens = camera.calc_matrix_camera(
-        depsgraph,
-        x=whole.right,
-        y=whole.top,
-        scale_x=render.pixel_aspect_x,
-        scale_y=render.pixel_aspect_y,
-    )
-    to_clip = np.array(lens @ camera.matrix_world.normalized().inverted_safe())
+    whole, to_clip = whole_picture(scene), world_to_clip(scene, depsgraph)
     sightings = tuple(_sight(obj, depsgraph, to_clip, whole) for obj in movers)
     unmeasured = frozenset(still) - measured
-    return FrameView(depsgraph, scene.camera, to_clip, whole, sightings, still, unmeasured)
+    return FrameView(depsgraph, to_clip, whole, sightings, still, unmeasured)
+
+
+def world_to_clip(scene: Scene, depsgraph: Depsgraph) -> Floats:
+    assert scene.camera is not None
+    camera, render = scene.camera.evaluated_get(depsgraph), scene.render
+    width, height = whole_picture(scene)
+    lens = camera.calc_matrix_camera(
+        depsgraph, x=width, y=height, scale_x=render.pixel_aspect_x, scale_y=render.pixel_aspect_y
+    )
+    return np.asarray(np.array(lens) @ np.array(camera.matrix_world.normalized().inverted_safe()))
 
 
 def key_of(*parts: bytes) -> str:
@@ -75,25 +73,18 @@ def key_of(*parts: bytes) -> str:
     return digest.hexdigest()
 
 
-def _sight(obj: Object, depsgraph: Depsgraph, to_clip: Floats, whole: Box) -> Sighting:
+def _sight(obj: Object, depsgraph: Depsgraph, to_clip: Floats, whole: tuple[int, int]) -> Sighting:
     evaluated = obj.evaluated_get(depsgraph)
     matrix = np.array(evaluated.matrix_world)
-    if obj.type == "MESH":
-        points = local_points(evaluated)
-        box = _box_round(points, to_clip @ matrix, whole)
-    elif obj.type == "LIGHT":
-        points, box = np.zeros(0), whole if obj.visible_camera else NOWHERE
-    elif is_measured_text(obj):
-        points = _curve_points(evaluated).reshape(-1, 3)
-        box = _box_round(points, to_clip @ matrix, whole)
-    else:  # a render can divide a curve more finely, and so reach further
-        points, box = _curve_points(evaluated), whole
-    return Sighting(
-        obj,
-        box,
-        key_of(_bits(points), _bits(matrix), _bits(np.array(evaluated.color))).encode(),
-        len(points),
-    )
+    if obj.type == "LIGHT":
+        points, in_view = np.zeros(0), obj.visible_camera
+    else:
+        points = local_points(evaluated) if obj.type == "MESH" else _curve_points(evaluated)
+        # A render can divide a curve more finely, and so reach further.
+        measured = obj.type == "MESH" or is_measured_text(obj)
+        in_view = not measured or _reaches_view(points.reshape(-1, 3), to_clip @ matrix, whole)
+    shape = key_of(_bits(points), _bits(matrix), _bits(np.array(evaluated.color)))
+    return Sighting(obj, in_view, shape.encode())
 
 
 def _curve_points(evaluated: Object) -> Floats:
@@ -103,15 +94,10 @@ def _curve_points(evaluated: Object) -> Floats:
     return points
 
 
-def _box_round(points: Floats, to_clip: Floats, whole: Box) -> Box:
-    x, y, w = transformed(points, to_clip[[0, 1, 3]]).T
-    if (points @ to_clip[2, :3] + to_clip[2, 3] < -w).all():  # nearer than the camera sees
-        return NOWHERE
-    if not (w.min() > 1e-9 and np.isfinite(x + y).all()):  # it reaches behind the camera
-        return whole
-    x, y = np.clip(x / w + 1, -2, 4) * whole.right / 2, np.clip(y / w + 1, -2, 4) * whole.top / 2
-    box = Box(int(x.min()), int(y.min()), int(x.max()) + 1, int(y.max()) + 1)
-    return box.grown(_FRINGE).within(whole)
+def _reaches_view(points: Floats, to_clip: Floats, whole: tuple[int, int]) -> bool:
+    x, y, z, w = (points @ to_clip[:, :3].T + to_clip[:, 3]).T
+    wide, high = (w * (1 + 2 * _FRINGE / side) for side in whole)
+    return not any(out.all() for out in (z < -w, x > wide, x < -wide, y > high, y < -high))
 
 
 def _bits(values: Floats) -> bytes:

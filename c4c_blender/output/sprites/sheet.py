@@ -14,6 +14,7 @@ from ...scene.timing import scene_rate
 from ..files import replacing
 from ..pictures import Picture, png_bytes, shrunk
 from ..progress import Progress
+from ..raster.painter import keeping_painter
 from ..render.frames import each_picture
 from ..render.tracing import changed
 from ..side_files import write_side_file
@@ -46,11 +47,13 @@ def write_sheet(
             cut_off[tag.move] = None
         cutouts.append(cut_out(small, settings.trims))
 
-    with changed(scene.render, resolution_percentage=100 * rays):
+    slow: dict[Problem, None] = {}
+    with changed(scene.render, resolution_percentage=100 * rays), keeping_painter():
         for tag, show in tags.items():
             show()
             with closing(each_picture(scene, tag.frames, add)) as steps:
-                for _ in steps:
+                for step in steps:
+                    slow |= dict.fromkeys(step.warnings)
                     yield Progress(len(cutouts), total)
     sheet, rects = pack(cutouts, grid=not settings.trims)
     frames = [(rect, cutout.offset) for rect, cutout in zip(rects, cutouts, strict=True)]
@@ -59,7 +62,7 @@ def write_sheet(
     with replacing(path) as partial:
         partial.write_bytes(png_bytes(sheet[::-1], keep_alpha=True))
         kept = write_side_file(path.with_suffix(".json"), json.dumps(atlas, indent=1) + "\n")
-    return [*kept, *map(_cut_off, cut_off), *_faults_of(sheet, cell, settings)]
+    return [*slow, *kept, *map(_cut_off, cut_off), *_faults_of(sheet, cell, settings)]
 
 
 def _cut_off(move: str) -> Problem:

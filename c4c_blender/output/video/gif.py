@@ -39,9 +39,9 @@ def write_gif(scene: Scene, path: Path, frames: range) -> Generator[Progress, No
     with replacing(path) as partial, partial.open("wb") as file:
         gif = _Gif(file, scene.render.film_transparent)
         shown = [frames[index] for index in kept]
-        yield from each_picture(scene, shown, lambda picture: gif.add(picture, int(next(delays))))
+        slow = yield from each_picture(scene, shown, lambda it: gif.add(it, int(next(delays))))
         file.write(b";")
-    return []
+    return slow
 
 
 class _Gif:

@@ -44,9 +44,9 @@ def write_video(
 ) -> Generator[Progress, None, list[Problem]]:
     with replacing(path) as partial, ExitStack() as stack:
         video = _Video(scene, frames, stack)
-        yield from each_picture(scene, frames, video.add)
+        slow = yield from each_picture(scene, frames, video.add)
         copy_for_streaming(video.finish(), partial)
-    return list(video.warnings)
+    return [*slow, *video.warnings]
 
 
 class _Video:

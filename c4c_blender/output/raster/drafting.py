@@ -1,0 +1,83 @@
+"""Turns a scene's frames into drawings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from weakref import WeakValueDictionary
+
+import numpy as np
+from bpy.types import Depsgraph, Image, Object, Scene
+
+from ...engine.arrays import Floats
+from ...scene.measure import evaluate_at
+from ..render.tracing import whole_picture
+from ..render.views import world_to_clip
+from .deforming import Deformer, as_rendered, deformers_of
+from .drawing import Drawing, Stroke, Texture
+from .models import Model, TooManyWeights, read_texture
+from .survey import Survey
+
+# The scene is changed while it is read, and is put back after a run of frames. Each change makes
+# Blender evaluate everything again.
+_RUN = 48
+_MOST_READS = 24  # of meshes that change on every frame, in one run
+
+
+class Draughtsman:
+    """It serves for one render, in which the scene is not edited."""
+
+    def __init__(self, scene: Scene, survey: Survey) -> None:
+        self._scene, self._survey = scene, survey
+        self._deformers = deformers_of(survey.objects)
+        self._models: dict[Object, Model] = {}  # of those that are shown now
+        self._textures = WeakValueDictionary[Image, Texture]()
+        self._reads = 0
+
+    def drawings(self, frames: Sequence[int]) -> Iterator[Drawing]:
+        done = 0
+        while done < len(frames):
+            run: list[Drawing] = []
+            self._reads = 0
+            with as_rendered(self._scene, self._deformers):
+                for frame in frames[done : done + _RUN]:
+                    drawing = self._drawing(evaluate_at(self._scene, frame))
+                    run += [drawing] if drawing else []
+                    if drawing is None or self._reads >= _MOST_READS:
+                        break
+            done += len(run)
+            yield from run
+
+    def _drawing(self, depsgraph: Depsgraph) -> Drawing | None:
+        """None if an object turns out to need its modifiers."""
+        to_clip, placings, strokes = world_to_clip(self._scene, depsgraph), list[Floats](), []
+        before, self._models = self._models, {}
+        for obj, deformer in self._deformers.items():
+            evaluated = obj.evaluated_get(depsgraph)
+            if evaluated.hide_render:
+                continue
+            model = before.get(obj) if deformer.steady else None
+            try:
+                model = model or Model(evaluated, deformer, self._survey.shadings, self._texture)
+            except TooManyWeights:
+                self._deformers[obj], self._models = Deformer(False), before | self._models
+                return None
+            self._models[obj] = model
+            self._reads += not deformer.steady
+            if not model.patches:
+                continue
+            placing, seen, nearest = model.place(evaluated, depsgraph, to_clip)
+            for index in np.flatnonzero(seen):
+                patch, near, mirrored = model.patches[index], nearest[index], placing[11, 1] < 0
+                for coat in patch.coats:
+                    # Solid things from the front, which spares shading what they hide.
+                    order = (coat.blended, -near if coat.blended else near)
+                    strokes.append((order, Stroke(patch, coat, len(placings), bool(mirrored))))
+            placings += [placing] if seen.any() else []
+        strokes.sort(key=lambda each: each[0])
+        whole, scale = whole_picture(self._scene), self._survey.scale
+        size = (whole[0] * scale, whole[1] * scale)
+        return Drawing(size, self._survey.background, [each for _, each in strokes], placings)
+
+    def _texture(self, image: Image) -> Texture:
+        self._textures[image] = texture = self._textures.get(image) or read_texture(image)
+        return texture

@@ -1,0 +1,125 @@
+"""Cuts a mesh into patches: one for each material and for its outline, and large ones again."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from bpy.types import Image, Mesh
+
+from ...engine.arrays import Floats, Ints
+from ...scene.bulk import read_all
+from ...scene.rigs.skin import positions
+from .deforming import Weights
+from .drawing import Patch, Texture
+from .shaders import LAYER_WIDTHS, Deformation, coats_for, needs_directions
+from .shading import Shading
+
+_LARGEST = 2048  # triangles; what is out of view is left out a patch at a time
+_BONES_STEP = 32  # so that characters share shaders
+
+
+class Hull(NamedTuple):
+    material_offset: int
+    widths: Floats  # for each vertex, as a share of the outline's
+
+
+def bone_rows(weights: Weights | None) -> int:
+    return 0 if weights is None else (len(weights.bones) // _BONES_STEP + 1) * _BONES_STEP
+
+
+class Cutter:
+    def __init__(
+        self, mesh: Mesh, weights: Weights | None, texture_of: Callable[[Image], Texture]
+    ) -> None:
+        self._mesh, self._weights, self._texture_of = mesh, weights, texture_of
+        self._places = positions(mesh)
+        self._corners = read_all(mesh.loop_triangles, "loops", 3, kind=np.int32)
+        self._vertex_at = read_all(mesh.loops, "vertex_index", kind=np.int32)
+        self._layers: dict[tuple[str, str], Floats] = {}
+
+    def patches(
+        self, shadings: Sequence[Shading], hull: Hull | None, split: bool
+    ) -> Iterator[Patch]:
+        mesh, last = self._mesh, len(shadings) - 1
+        slots = np.zeros(len(self._corners), int)
+        if "material_index" in mesh.attributes:
+            stored: Any = mesh.attributes["material_index"]  # only its subclasses have `data`
+            faces = read_all(mesh.loop_triangle_polygons, "value", kind=np.int32)
+            slots = read_all(stored.data, "value", kind=np.int32)[faces]
+        shells = [(slots.clip(0, last), self._corners, None)]
+        if hull is not None:
+            pushes = read_all(mesh.vertex_normals, "vector", 3) * hull.widths[:, None]
+            outer = (slots + hull.material_offset).clip(0, last)
+            shells.append((outer, self._corners[:, ::-1], pushes[self._vertex_at]))
+        for chosen, corners, directions in shells:
+            for slot in np.flatnonzero(np.bincount(chosen)):
+                own = corners[chosen == slot]
+                for piece in self._halved(own) if split else [own]:
+                    yield self._patch(shadings[slot], piece, directions)
+
+    def _halved(self, corners: Ints) -> Iterator[Ints]:
+        if len(corners) <= _LARGEST:
+            yield corners
+            return
+        places = self._places[self._vertex_at[corners[:, 0]]]
+        order = np.argsort(places[:, np.ptp(places, axis=0).argmax()], kind="stable")
+        for half in np.array_split(order, 2):
+            yield from self._halved(corners[np.sort(half)])
+
+    def _patch(self, shading: Shading, corners: Ints, pushes: Floats | None) -> Patch:
+        used, weights = corners.ravel(), self._weights
+        vertices = self._vertex_at[used]
+        most = 0 if weights is None else int(weights.shares[vertices].any(axis=0).sum())
+        deformation = Deformation(bone_rows(weights), most + most % 2, pushes is not None)
+        own = {f"given{n}": self._layer(*each)[used] for n, each in enumerate(shading.layers)}
+        if needs_directions(shading, deformation):
+            own["direction"] = (self._layer("normal", "") if pushes is None else pushes)[used]
+        kept, triangles = _shared(vertices, list(own.values()))
+        columns = {"place": self._places[vertices[kept]]}
+        columns |= {name: values[kept] for name, values in own.items()}
+        if weights is not None:
+            columns["bones"] = weights.indices[vertices[kept]]
+            columns["weights"] = weights.shares[vertices[kept]]
+        return Patch(
+            triangles.astype(np.int32).reshape(-1, 3),
+            {name: values.astype(np.float32) for name, values in columns.items()},
+            np.array(list(shading.constants.values()) or [(0,) * 4], np.float32),
+            tuple(map(self._texture_of, shading.images)),
+            coats_for(shading, deformation),
+        )
+
+    def _layer(self, kind: str, name: str) -> Floats:
+        """A row for each corner. A layer that the mesh lacks is zeros, as in Cycles."""
+        if (kind, name) not in self._layers:
+            self._layers[kind, name] = self._read(kind, name)
+        return self._layers[kind, name]
+
+    def _read(self, kind: str, name: str) -> Floats:
+        mesh = self._mesh
+        if kind == "normal":
+            return read_all(mesh.corner_normals, "vector", 3)
+        for each in mesh.uv_layers if kind == "uv" else ():
+            if each.name == name or (each.active_render and not name):
+                return read_all(each.uv, "vector", 2)
+        colours: Any = mesh.color_attributes.get(name or mesh.attributes.default_color_name or "")
+        if kind == "colour" and colours is not None:
+            values = read_all(colours.data, "color", 4)
+            return values[self._vertex_at] if colours.domain == "POINT" else values
+        return np.zeros((len(self._vertex_at), LAYER_WIDTHS[kind]), np.float32)
+
+
+def _shared(vertices: Ints, columns: list[Floats]) -> tuple[Ints, Ints]:
+    """The corners to keep, and which of those stands for each. Like ones at a vertex share."""
+    everyone = np.arange(len(vertices))
+    stands_for, left = everyone.copy(), everyone
+    first = np.empty(vertices.max() + 1, int)
+    for _ in range(3):  # kinds of corner at one vertex; any more are few
+        first[vertices[left[::-1]]] = left[::-1]
+        leaders, same = first[vertices[left]], np.ones(len(left), bool)
+        for values in columns:
+            same &= (np.abs(values[left] - values[leaders]) < 1e-4).all(axis=1)
+        stands_for[left[same]], left = leaders[same], left[~same]
+    kept = stands_for == everyone
+    return everyone[kept], (np.cumsum(kept) - 1)[stands_for]
