@@ -10,13 +10,13 @@ from c4c_blender.engine.problems import InputError
 
 
 def summary(block):
-    """A block in a few words, leaving out what has its default. `#` marks a thing, `*` a seat."""
+    """A block in a few words, less its defaults and its voice. `#` marks a thing, `*` a seat."""
     if isinstance(block, model.SceneTogether):
         return " | ".join(map(told, block.branches))
     words = [type(block).__name__.lower().removeprefix("scene").removesuffix("toward")]
     for field in fields(block):
         name, value = field.name, getattr(block, field.name)
-        if name == "where" or value == field.default:
+        if name in ("where", "wish", "any_seat") or value == field.default:
             continue
         if isinstance(value, model.Spot):
             words += summary(value).split()[1:]
