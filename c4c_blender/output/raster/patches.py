@@ -50,7 +50,7 @@ class Cutter:
             slots = read_all(stored.data, "value", kind=np.int32)[faces]
         shells = [(slots.clip(0, last), self._corners, None)]
         if hull is not None:
-            pushes = read_all(mesh.vertex_normals, "vector", 3) * hull.widths[:, None]
+            pushes = self._true_normals() * hull.widths[:, None]
             outer = (slots + hull.material_offset).clip(0, last)
             shells.append((outer, self._corners[:, ::-1], pushes[self._vertex_at]))
         for chosen, corners, directions in shells:
@@ -58,6 +58,21 @@ class Cutter:
                 own = corners[chosen == slot]
                 for piece in self._halved(own) if split else [own]:
                     yield self._patch(shadings[slot], piece, directions)
+
+    def _true_normals(self) -> Floats:
+        """Those that Solidify pushes along. The mesh's own are bent by its custom normals."""
+        starts = read_all(self._mesh.polygons, "loop_start", kind=np.int32)
+        ends = np.append(starts[1:], len(self._vertex_at))
+        following = np.arange(1, ends[-1] + 1)
+        following[ends - 1] = starts
+        places = self._places[self._vertex_at].astype(float)
+        faces = _unit(np.add.reduceat(np.cross(places, places[following]), starts))
+        leaving = _unit(places[following] - places)
+        angles = np.empty(len(places))
+        angles[following] = np.arccos((-leaving * leaving[following]).sum(axis=1).clip(-1, 1))
+        shares = np.repeat(faces, ends - starts, axis=0) * angles[:, None]
+        sums = [np.bincount(self._vertex_at, axis, len(self._places)) for axis in shares.T]
+        return _unit(np.column_stack(sums))
 
     def _halved(self, corners: Ints) -> Iterator[Ints]:
         if len(corners) <= _LARGEST:
@@ -108,6 +123,10 @@ class Cutter:
             values = read_all(colours.data, "color", 4)
             return values[self._vertex_at] if colours.domain == "POINT" else values
         return np.zeros((len(self._vertex_at), LAYER_WIDTHS[kind]), np.float32)
+
+
+def _unit(vectors: Floats) -> Floats:
+    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30))
 
 
 def _shared(vertices: Ints, columns: list[Floats]) -> tuple[Ints, Ints]:

@@ -19,7 +19,8 @@ Packed = NDArray[np.uint32]  # a pixel in each number
 
 _EDGE = 8  # levels; a power of two
 _COARSE = np.uint32((256 - _EDGE) * 0x01010101)
-_DIAGONAL = 0.2  # of its neighbour, for a pixel on a slope of 45°
+_DIAGONAL = 0.25  # of its neighbour, for a pixel on a slope of 45°
+_TIP = 0.2  # the same, at the tip of a curve
 _LEVELS = np.arange(256) / 255
 _LIGHT = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
 _STEPS = 8191
@@ -112,7 +113,10 @@ def _blends(
     # The slope leaves each stair half a pixel high, and meets the edge at the run's middle.
     position = (np.arange(len(edges)) - np.repeat(first + (lengths - 1) / 2, lengths)).astype("f")
     rise = np.where(position < 0, np.repeat(start, lengths), np.repeat(end, lengths))
-    heights = rise * np.abs(position) / np.repeat(lengths, lengths).astype(np.float32)
+    outward = np.abs(position) / np.repeat(lengths, lengths).astype(np.float32)
+    # Between two like stairs the edge is a curve's tip, which is round.
+    tip = np.repeat(start == end, lengths)
+    heights = rise * np.where(tip, _TIP + (2 - 4 * _TIP) * outward**2, outward)
     single, sloped = lengths == 1, heights != 0
     edges = np.concatenate([edges[sloped], edges[first[single]], edges[first[single]]])
     heights = np.concatenate([heights[sloped], *(_DIAGONAL * e[single] for e in (start, end))])
