@@ -70,7 +70,7 @@ class Draughtsman:
                 patch, near, mirrored = model.patches[index], nearest[index], placing[11, 1] < 0
                 for coat in patch.coats:
                     # Solid things from the front, which spares shading what they hide.
-                    order = (coat.blended, -near if coat.blended else near)
+                    order = (2, -near) if coat.blended else (patch.broad, near)
                     strokes.append((order, Stroke(patch, coat, len(placings), bool(mirrored))))
             placings += [placing] if seen.any() else []
         strokes.sort(key=lambda each: each[0])

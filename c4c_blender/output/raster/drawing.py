@@ -56,6 +56,7 @@ class Patch:
     constants: Floats
     textures: tuple[Texture, ...]
     coats: tuple[Coat, ...]
+    broad: bool = False  # a mesh's largest triangles, such as a wall behind its pictures
 
     @cached_property
     def key(self) -> str:

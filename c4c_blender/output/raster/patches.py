@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from bpy.types import Image, Mesh
 
-from ...engine.arrays import Floats, Ints
+from ...engine.arrays import Bools, Floats, Ints
 from ...scene.bulk import read_all
 from ...scene.rigs.skin import positions
 from .deforming import Weights
@@ -17,6 +18,7 @@ from .shaders import LAYER_WIDTHS, Deformation, coats_for, needs_directions
 from .shading import Shading
 
 _LARGEST = 2048  # triangles; what is out of view is left out a patch at a time
+_BROADEST = 256
 _BONES_STEP = 32  # so that characters share shaders
 
 
@@ -55,9 +57,18 @@ class Cutter:
             shells.append((outer, self._corners[:, ::-1], pushes[self._vertex_at]))
         for chosen, corners, directions in shells:
             for slot in np.flatnonzero(np.bincount(chosen)):
-                own = corners[chosen == slot]
+                own = corners[chosen == slot][::-1]  # what was added last tends to be in front
+                if split and self._weights is None and len(own) > 4 * _BROADEST:
+                    broad = self._broadest(own)
+                    yield replace(self._patch(shadings[slot], own[broad], directions), broad=True)
+                    own = own[~broad]
                 for piece in self._halved(own) if split else [own]:
                     yield self._patch(shadings[slot], piece, directions)
+
+    def _broadest(self, corners: Ints) -> Bools:
+        a, b, c = self._places[self._vertex_at[corners.T]]
+        ranks = np.argsort(np.linalg.norm(np.cross(b - a, c - a), axis=1), kind="stable")
+        return np.isin(np.arange(len(corners)), ranks[-_BROADEST:])
 
     def _true_normals(self) -> Floats:
         """Those that Solidify pushes along. The mesh's own are bent by its custom normals."""
