@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 from collections.abc import Callable, Generator, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from typing import Any, cast
 
 import bpy
@@ -13,6 +13,7 @@ import bpy
 from ..engine.problems import Problem, refuse
 from ..output.progress import Progress
 from ..output.render.contact_sheet import write_contact_sheet
+from ..output.render.draft import as_draft
 from ..output.render.folder import check_folder, write_frames
 from ..output.render.tracing import changed, check_renderable, uses_cycles
 from ..output.targets import Target, render_target
@@ -38,18 +39,19 @@ def render_steps(
     path: str | os.PathLike[str],
     frames: tuple[int, int] | None = None,
     resume: bool = False,
+    draft: bool = False,
 ) -> Steps:
     """Renders a picture for each step, and returns the warnings. Closing it cancels cleanly.
 
     `path` ends in .mp4, .gif or .png (a contact sheet), or is a folder for numbered frames.
-    Bad input is refused by this call, before the first step.
+    A `draft` is small and unsmoothed. Bad input is refused by this call, before the first step.
     """
     target = render_target(path)
     check_renderable(scene)
     chosen = _chosen_frames(scene, frames)
     if target.kind == "folder":
         check_folder(target.path, chosen, resume)
-    return _steps(scene, target, chosen, resume)
+    return _steps(scene, target, chosen, resume, draft)
 
 
 def render_shot(
@@ -58,9 +60,10 @@ def render_shot(
     frames: tuple[int, int] | None = None,
     progress: Callable[[Progress], object] | None = None,
     resume: bool = False,
+    draft: bool = False,
 ) -> list[Problem]:
     """`render_steps` from start to end."""
-    return finish(render_steps(scene, path, frames, resume), progress)
+    return finish(render_steps(scene, path, frames, resume, draft), progress)
 
 
 def finish(steps: Steps, progress: Callable[[Progress], object] | None) -> list[Problem]:
@@ -74,15 +77,18 @@ def finish(steps: Steps, progress: Callable[[Progress], object] | None) -> list[
                 progress(step)
 
 
-def _steps(scene: bpy.types.Scene, target: Target, frames: range, resume: bool) -> Steps:
+def _steps(
+    scene: bpy.types.Scene, target: Target, frames: range, resume: bool, draft: bool
+) -> Steps:
     warnings = doubts_about(scene, frames) + notice_for_scene(scene, frames[-1])
     take_up_rewording(scene)
     with _well_lit(scene), subtitling_a_kept_video(scene, target, frames):
         hold_dissolves(scene)
-        if target.kind == "folder":
-            warnings += yield from write_frames(scene, target.path, frames, resume)
-        else:
-            warnings += yield from _WRITERS[target.kind](scene, target.path, frames)
+        with as_draft(scene) if draft else nullcontext():
+            if target.kind == "folder":
+                warnings += yield from write_frames(scene, target.path, frames, resume)
+            else:
+                warnings += yield from _WRITERS[target.kind](scene, target.path, frames)
     return warnings + write_subtitles(scene, target, frames)
 
 

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import sys
 import time
+from collections.abc import Iterable
 
+from ..engine.problems import Problem
 from ..output.progress import Progress
+from .messages import warn
 
 _WIDTH = 24
 _LOG_LINES = 10
@@ -17,6 +20,10 @@ class ProgressBar:
     def __init__(self) -> None:
         self._doing, self._started, self._tenth = "", 0.0, -1
         self._line_open = False
+        self._told: set[Problem] = set()
+
+    def untold(self, warnings: Iterable[Problem]) -> list[Problem]:
+        return [each for each in warnings if each not in self._told]
 
     def step(self, doing: str, done: int, total: int) -> None:
         """For work that says nothing more when it is done."""
@@ -26,6 +33,10 @@ class ProgressBar:
             self.close()
 
     def __call__(self, progress: Progress) -> None:
+        if news := self.untold(progress.warnings):
+            self.close()
+            warn(news)
+            self._told.update(news)
         if progress.doing != self._doing:
             self._doing, self._started, self._tenth = progress.doing, time.monotonic(), -1
         tenth = _LOG_LINES * progress.done // progress.total

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -44,8 +44,14 @@ def add_parser(commands: Commands) -> ArgumentParser:
     parser.add_argument("-o", "--output", required=True, metavar="OUT", help=kinds)
     group = add_picture_options(parser)
     group.add_argument("--frames", type=_frames, metavar="A-B", help="only these, counted from 1")
-    group.add_argument("--engine", choices=("cycles", "eevee"), type=str.lower)
-    group.add_argument("--samples", type=_samples, metavar="N", help="rays a pixel: slower, finer")
+    group.add_argument("--draft", action="store_true", help="small and unsmoothed, for timing")
+    group.add_argument(
+        "--engine",
+        choices=("cycles", "eevee"),
+        type=str.lower,
+        help="Blender's own renderer: slower",
+    )
+    group.add_argument("--samples", type=_samples, metavar="N", help="for a pixel: slower, finer")
     group.add_argument("--blend", metavar="FILE", help="also save the staged scene")
     group.add_argument("--resume", action="store_true", help="keep every frame that is in FOLDER/")
     add_voice_options(parser)
@@ -62,7 +68,7 @@ def run(args: Namespace) -> int:
     if saved:
         note_input(args.moves[0])
     _check(args, saved)  # now that the inputs are known
-    with quiet(), closing(ProgressBar()) as bar:
+    with quiet(), closing(ProgressBar()) as bar, _renderer(args):
         from ..api.rendering import render_shot
         from ..api.sprites import export_sprites
         from ..output.blend import save_blend
@@ -70,16 +76,24 @@ def run(args: Namespace) -> int:
 
         if sheet:
             armature = _saved_character(args) if saved else _baked(args, clips)[1][0]
-            warn(export_sprites(armature, args.output, sheet, bar))
+            warn(bar.untold(export_sprites(armature, args.output, sheet, bar)))
             return 0
         scene = _saved(args) if saved else open_cartoon(args) if cartoon else _staged(args, clips)
         if (args.samples or 1) > 1:
             use_samples(scene, args.samples)
-        warnings = render_shot(scene, args.output, args.frames, bar, args.resume)
+        warnings = render_shot(scene, args.output, args.frames, bar, args.resume, args.draft)
         if args.blend:
             save_blend(args.blend)
-    warn(warnings)
+    warn(bar.untold(warnings))
     return 0
+
+
+def _renderer(args: Namespace) -> AbstractContextManager[None]:
+    from ..output.raster.painter import keeping_painter
+    from ..output.render.frames import by_blenders_renderer
+    from ..output.render.tracing import can_reach_gpu
+
+    return by_blenders_renderer() if args.engine else keeping_painter(start=can_reach_gpu())
 
 
 def _check(args: Namespace, saved: bool) -> None:
@@ -94,6 +108,9 @@ def _check(args: Namespace, saved: bool) -> None:
         check_writable(args.blend)
     if args.resume and target.kind != "folder":
         raise refuse("bad-option", "only numbered frames can resume", "write to a FOLDER/")
+    if args.draft and (args.sprites or args.samples):
+        says = f"`--draft` does not go with `{'--sprites' if args.sprites else '--samples'}`"
+        raise refuse("bad-option", says, "leave one of them out")
     if args.sprites and several:
         raise refuse("bad-option", "a sprite sheet holds one `--body`", "make a sheet for each")
 

@@ -13,7 +13,7 @@ from ...scene.measure import evaluate_at
 from ..render.tracing import whole_picture
 from ..render.views import world_to_clip
 from .deforming import Deformer, as_rendered, deformers_of
-from .drawing import Drawing, Stroke, Texture
+from .drawing import SOLID, Drawing, Stroke, Texture
 from .models import Model, TooManyWeights, read_texture
 from .survey import Survey
 
@@ -65,12 +65,12 @@ class Draughtsman:
             self._reads += not deformer.steady
             if not model.patches:
                 continue
-            placing, seen, nearest = model.place(evaluated, depsgraph, to_clip)
+            placing, seen, nearest, farthest = model.place(evaluated, depsgraph, to_clip)
             for index in np.flatnonzero(seen):
                 patch, near, mirrored = model.patches[index], nearest[index], placing[11, 1] < 0
                 for coat in patch.coats:
                     # Solid things from the front, which spares shading what they hide.
-                    order = (2, -near) if coat.blended else (patch.broad, near)
+                    order = (patch.broad, near) if coat.blend == SOLID else (2, -farthest)
                     strokes.append((order, Stroke(patch, coat, len(placings), bool(mirrored))))
             placings += [placing] if seen.any() else []
         strokes.sort(key=lambda each: each[0])

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ...engine.arrays import Floats, Ints
 
+SOLID, GLAZE, TINT = "NONE", "ALPHA_PREMULT", "MULTIPLY"  # as `gpu` names its ways to blend
 _OTHER_SIDE = {"NONE": "NONE", "BACK": "FRONT", "FRONT": "BACK"}
 
 
@@ -35,7 +36,7 @@ class Coat(NamedTuple):
 
     shader: Shader
     culled: str  # the side that is left out: NONE, BACK or FRONT
-    blended: bool
+    blend: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,7 +87,7 @@ class Drawing:
     def key(self) -> str:
         placings = [content_key(each) for each in self.placings]
         strokes = [
-            (it.patch.key, it.coat.shader.key, it.culled, placings[it.placing])
+            (it.patch.key, it.coat.shader.key, it.coat.blend, it.culled, placings[it.placing])
             for it in self.strokes
         ]
         return content_key(self.size, self.background, sorted(strokes))

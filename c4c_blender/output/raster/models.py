@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from itertools import product
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from bpy.types import Depsgraph, Image, Material, Object, SolidifyModifier
@@ -24,6 +24,13 @@ _COLLAPSED = 1e-6  # of the picture
 
 class TooManyWeights(Exception):
     pass
+
+
+class Placed(NamedTuple):
+    placing: Floats
+    seen: Bools  # for each patch: whether it may be in view
+    nearest: Floats  # for each patch
+    farthest: float
 
 
 class Model:
@@ -72,10 +79,7 @@ class Model:
         self._corners = np.concatenate([corners, np.ones((len(boxes), 8, 1))], axis=2)
         self._bones, self._starts = np.array(bones, int), np.array(starts, int)
 
-    def place(
-        self, evaluated: Object, depsgraph: Depsgraph, world_to_clip: Floats
-    ) -> tuple[Floats, Bools, Floats]:
-        """Its placing, and for each patch whether it may be seen and how near it comes."""
+    def place(self, evaluated: Object, depsgraph: Depsgraph, world_to_clip: Floats) -> Placed:
         to_world = np.array(evaluated.matrix_world)
         to_clip, bones = world_to_clip @ to_world, self._posed(to_world, depsgraph)
         outline: Any = self._deformer.outline and evaluated.modifiers[self._deformer.outline.name]
@@ -97,7 +101,8 @@ class Model:
         if self._weights is not None:
             placing[12 : 12 + 3 * len(bones)] = bones[:, :3].reshape(-1, 4)
         placing = placing + _DUST - _DUST
-        return placing, inside & (sizes.max(axis=0) + reach > _COLLAPSED), low[2]
+        seen = inside & (sizes.max(axis=0) + reach > _COLLAPSED)
+        return Placed(placing, seen, low[2], float(clip[2].max()))
 
     def _posed(self, to_world: Floats, depsgraph: Depsgraph) -> Floats:
         """Each bone's move in the mesh's own space, then one that stays."""

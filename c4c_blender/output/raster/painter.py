@@ -56,7 +56,7 @@ class Painter:
             self._send("forget", {"keys": gone})
             self._held = {key: held for key, held in self._held.items() if held() is not None}
         draws = [
-            (it.patch.key, it.coat.shader.key, it.placing, it.culled, it.coat.blended)
+            (it.patch.key, it.coat.shader.key, it.placing, it.culled, it.coat.blend)
             for it in drawing.strokes
         ]
         fields = {"draws": draws, "background": drawing.background, "slot": self._given % AT_ONCE}

@@ -20,11 +20,15 @@ import bpy
 import gpu
 import numpy as np
 from gpu.types import GPUBatch, GPUShader, GPUTexture, GPUUniformBuf
+from gpu_extras.batch import batch_for_shader
 from numpy.typing import NDArray
 
 DRAWN = b"c4c drawn\n"
 _new: Any = gpu.types  # the stubs lack its constructors
 _TYPES = ("FLOAT", "VEC2", "VEC3", "VEC4")
+_COVER = "void main() { gl_Position = vec4(place, 0.0, 1.0); }"
+_COPY = "void main() { result = texelFetch(picture, ivec2(gl_FragCoord.xy), 0); }"
+Target = Any  # the stubs do not have a frame buffer's `bind` as a context
 Message = dict[str, Any]
 Arrays = list[NDArray[Any]]
 
@@ -34,6 +38,33 @@ class _Patch:
     batch: GPUBatch
     constants: GPUUniformBuf
     textures: list[GPUTexture]
+
+
+class _BrightTarget:
+    """A tint can brighten, and GL multiplies by more than one only in a picture of floats."""
+
+    def __init__(self, size: tuple[int, int], depth: GPUTexture) -> None:
+        self._colour = _new.GPUTexture(size, format="RGBA16F")
+        self.target = _new.GPUFrameBuffer(depth_slot=depth, color_slots=self._colour)
+        info = _new.GPUShaderCreateInfo()
+        info.vertex_in(0, "VEC2", "place")
+        info.sampler(0, "FLOAT_2D", "picture")
+        info.fragment_out(0, "VEC4", "result")
+        info.vertex_source(_COVER)
+        info.fragment_source(_COPY)
+        self._shader = cast(Any, gpu.shader).create_from_info(info)
+        self._batch = batch_for_shader(
+            self._shader, "TRIS", {"place": ((-1, -1), (3, -1), (-1, 3))}
+        )
+
+    def copy_to(self, target: Target) -> None:
+        with target.bind():
+            gpu.state.depth_test_set("NONE")
+            gpu.state.face_culling_set("NONE")
+            gpu.state.blend_set("NONE")
+            self._shader.bind()
+            self._shader.uniform_sampler("picture", self._colour)
+            self._batch.draw(self._shader)
 
 
 class _Canvas:
@@ -102,28 +133,37 @@ class _Canvas:
             shared = mmap.mmap(file.fileno(), 0)
         self._slots = np.frombuffer(shared, np.uint8).reshape(-1, width * height * 4)
         self._pixels = _new.Buffer("UBYTE", width * height * 4)
+        self._bright: _BrightTarget | None = None
 
     def draw(self, message: Message, arrays: Arrays) -> None:
-        placings = [_new.GPUUniformBuf(each.tobytes()) for each in arrays]
-        state, target = gpu.state, self._target
+        if any(blend == "MULTIPLY" for *_, blend in message["draws"]):
+            self._bright = self._bright or _BrightTarget(self._size, self._depth)
+            self._paint(self._bright.target, message, arrays)
+            self._bright.copy_to(self._target)
+        else:
+            self._paint(self._target, message, arrays)
+        with self._target.bind():
+            self._target.read_color(0, 0, *self._size, 4, 0, "UBYTE", data=self._pixels)
+        self._slots[message["slot"]] = np.frombuffer(self._pixels, np.uint8)
+        os.write(1, b"\n" + DRAWN)
+
+    def _paint(self, target: Target, message: Message, arrays: Arrays) -> None:
+        placings, state = [_new.GPUUniformBuf(each.tobytes()) for each in arrays], gpu.state
         with target.bind():
             state.depth_mask_set(True)
             target.clear(color=message["background"], depth=1.0)
             state.depth_test_set("LESS")
-            for patch_key, shader_key, placing, culled, blended in message["draws"]:
+            for patch_key, shader_key, placing, culled, blend in message["draws"]:
                 patch, shader = self._patches[patch_key], self._shaders[shader_key]
                 state.face_culling_set(culled)
-                state.blend_set("ALPHA_PREMULT" if blended else "NONE")
-                state.depth_mask_set(not blended)
+                state.blend_set(blend)
+                state.depth_mask_set(blend == "NONE")
                 shader.bind()
                 shader.uniform_block("placing", placings[placing])
                 shader.uniform_block("constants", patch.constants)
                 for slot, texture in enumerate(patch.textures):
                     shader.uniform_sampler(f"picture{slot}", texture)
                 patch.batch.draw(shader)
-            target.read_color(0, 0, *self._size, 4, 0, "UBYTE", data=self._pixels)
-        self._slots[message["slot"]] = np.frombuffer(self._pixels, np.uint8)
-        os.write(1, b"\n" + DRAWN)
 
 
 def _serve(canvas: _Canvas) -> None:

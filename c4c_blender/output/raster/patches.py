@@ -18,7 +18,7 @@ from .shaders import LAYER_WIDTHS, Deformation, coats_for, needs_directions
 from .shading import Shading
 
 _LARGEST = 2048  # triangles; what is out of view is left out a patch at a time
-_BROADEST = 256
+_BROADEST, _MOST_RUNS = 256, 128
 _BONES_STEP = 32  # so that characters share shaders
 
 
@@ -55,8 +55,9 @@ class Cutter:
             pushes = self._true_normals() * hull.widths[:, None]
             outer = (slots + hull.material_offset).clip(0, last)
             shells.append((outer, self._corners[:, ::-1], pushes[self._vertex_at]))
+        solid = np.array([each.is_solid for each in shadings])
         for chosen, corners, directions in shells:
-            for slot in np.flatnonzero(np.bincount(chosen)):
+            for slot in np.flatnonzero(np.bincount(chosen, minlength=last + 1) * solid):
                 own = corners[chosen == slot][::-1]  # what was added last tends to be in front
                 if split and self._weights is None and len(own) > 4 * _BROADEST:
                     broad = self._broadest(own)
@@ -64,6 +65,8 @@ class Cutter:
                     own = own[~broad]
                 for piece in self._halved(own) if split else [own]:
                     yield self._patch(shadings[slot], piece, directions)
+            for run in _runs(chosen, np.flatnonzero(~solid[chosen])):
+                yield self._patch(shadings[chosen[run[0]]], corners[run], directions)
 
     def _broadest(self, corners: Ints) -> Bools:
         a, b, c = self._places[self._vertex_at[corners.T]]
@@ -138,6 +141,14 @@ class Cutter:
 
 def _unit(vectors: Floats) -> Floats:
     return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30))
+
+
+def _runs(slots: Ints, triangles: Ints) -> list[Ints]:
+    """See-through triangles keep the mesh's order, in which a painted flat has its coats."""
+    if np.count_nonzero(np.diff(slots[triangles])) > _MOST_RUNS:
+        triangles = triangles[np.argsort(slots[triangles], kind="stable")]
+    runs = np.split(triangles, np.flatnonzero(np.diff(slots[triangles])) + 1)
+    return [run[at : at + _LARGEST] for run in runs for at in range(0, len(run), _LARGEST)]
 
 
 def _shared(vertices: Ints, columns: list[Floats]) -> tuple[Ints, Ints]:

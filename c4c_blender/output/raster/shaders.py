@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from .drawing import Coat, Shader
+from .drawing import GLAZE, SOLID, Coat, Shader
 from .shading import Shading, Side
 
 LAYER_WIDTHS = {"uv": 2, "colour": 4}
@@ -95,13 +95,13 @@ def coats_for(shading: Shading, deformation: Deformation) -> tuple[Coat, ...]:
             deformation,
             needs_directions(shading, deformation),
         )
-        return Coat(shader, culled, blended=not (side.opaque or solid_parts))
+        return Coat(shader, culled, SOLID if solid_parts else side.blend)
 
     both = shading.front == shading.back
     sides = {"NONE": shading.front} if both else {"BACK": shading.front, "FRONT": shading.back}
     shown = [(side, culled) for culled, side in sides.items() if side]
     # What is solid of a cut-out is drawn with its depth, so that its order does not matter.
-    solid = [coat(*each, True) for each in shown if shading.cut_out and not each[0].opaque]
+    solid = [coat(*each, True) for each in shown if shading.cut_out and each[0].blend == GLAZE]
     return (*solid, *(coat(*each) for each in shown))
 
 

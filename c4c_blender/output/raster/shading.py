@@ -11,6 +11,7 @@ from bpy.types import Image, Material, Node, NodeSocket
 from mathutils import Matrix
 
 from ...scene import compat
+from .drawing import GLAZE, SOLID, TINT
 
 _CLEAR, _ZERO, _ONE = "vec4(0.0)", "0.0", "1.0"
 _LUMINANCE = "vec3(0.2126, 0.7152, 0.0722)"
@@ -39,7 +40,7 @@ class Side(NamedTuple):
     """What one side of a surface shows. The last line of `code` sets `result`."""
 
     code: str
-    opaque: bool
+    blend: str  # how it joins what is behind it
 
 
 @dataclass
@@ -51,6 +52,14 @@ class Shading:
     layers: list[tuple[str, str]] = field(default_factory=list)  # `uv` or `colour`, and its name
     inputs: set[str] = field(default_factory=set)  # of the shader's variables, such as `normal`
     cut_out: bool = False  # a picture's alpha makes holes in it
+
+    @property
+    def is_solid(self) -> bool:
+        return all(side.blend == SOLID for side in (self.front, self.back) if side)
+
+    @property
+    def tints(self) -> bool:
+        return any(side and side.blend == TINT for side in (self.front, self.back))
 
 
 def shading_of(material: Material | None) -> Shading:
@@ -75,11 +84,13 @@ class _Translator:
         self._lines: list[str] = []
         self._known: dict[NodeSocket, str] = {}
         self._opaque: set[str] = set()
+        self._tints: set[str] = set()  # for these, the value is what they let through
 
     def side(self, surface: NodeSocket) -> Side | None:
         value = self._input(surface)
         code = "\n".join([*self._lines, f"result = {value};"])
-        return None if value == _CLEAR else Side(code, value in self._opaque)
+        blend = SOLID if value in self._opaque else TINT if value in self._tints else GLAZE
+        return None if value == _CLEAR else Side(code, blend)
 
     def _input(self, socket: NodeSocket) -> str:
         links = [link for link in socket.links or () if link.is_valid and not link.is_muted]
@@ -109,7 +120,7 @@ class _Translator:
                 raise Undrawable("needs light")
             if value is None:
                 raise Undrawable(f"has a {node.bl_label} node")
-            if value not in (_CLEAR, _ZERO, _ONE, *self._opaque):
+            if value not in (_CLEAR, _ZERO, _ONE, *self._opaque, *self._tints):
                 value = self._named(_GLSL_TYPES[socket.type], value)
             self._known[socket] = value
         return self._known[socket]
@@ -150,15 +161,18 @@ class _Translator:
         return self._solid(f"{self._input(node.inputs[0])} * {self._input(node.inputs[1])}")
 
     def _bsdf_transparent_node(self, node: Any, _: str) -> str:
-        if node.inputs[0].is_linked or min(node.inputs[0].default_value[:3]) < 1:
-            raise Undrawable("tints what is behind it")
-        return _CLEAR
+        if not node.inputs[0].is_linked and node.inputs[0].default_value[:3] == (1, 1, 1):
+            return _CLEAR
+        self._tints.add(name := self._named("vec4", f"vec4({self._input(node.inputs[0])}, 1.0)"))
+        return name
 
     def _mix_shader_node(self, node: Node, _: str) -> str:
         share = self._input(node.inputs[0])
         if share in (_ZERO, _ONE):
             return self._input(node.inputs[1 if share == _ZERO else 2])
         one, other = map(self._input, node.inputs[1:3])
+        if self._tints & {one, other}:
+            raise Undrawable("mixes a tint with another shader")
         mixed = f"mix({one}, {other}, clamp({share}, 0.0, 1.0))"
         return self._solid(f"{mixed}.rgb") if {one, other} <= self._opaque else mixed
 

@@ -54,6 +54,8 @@ def survey_of(scene: Scene) -> Survey:
         for material in {slot.material for slot in obj.material_slots} or {None}:
             if material not in shadings:
                 shadings[material] = _shading(material, obj)
+    if scene.render.film_transparent and any(each.tints for each in shadings.values()):
+        raise Undrawable("a material tints a picture that is transparent")
     kinds = {str(node.type) for tree in compat.compositors_of(scene) for node in tree.nodes}
     scale = _scale(scene)
     return Survey(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import bpy
-from bpy.props import EnumProperty, IntProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty
 from bpy.types import Event, Timer, UILayout
 
 from ...engine.problems import InputError, Problem, refuse
@@ -74,6 +74,7 @@ class C4C_OT_render_shot(FileWriter):
     format: EnumProperty(name="Format", description="What to write", items=_FORMATS)  # type: ignore[valid-type]
     first: argument(IntProperty, "First Frame", "0 is the scene's first", min=0)  # type: ignore[valid-type]
     last: argument(IntProperty, "Last Frame", "0 is the scene's last", min=0)  # type: ignore[valid-type]
+    draft: argument(BoolProperty, "Draft", "Small and unsmoothed, for timing a script")  # type: ignore[valid-type]
 
     _asked = False
     _timer: Timer | None = None
@@ -109,8 +110,8 @@ class C4C_OT_render_shot(FileWriter):
         notes = outputs.stage_if_needed(scene, shot_settings(scene))
         frames = (self.first or scene.frame_start, self.last or scene.frame_end)
         if not self._asked:
-            return notes + outputs.render_shot(scene, path, frames)
-        _running.steps = outputs.render_steps(scene, path, frames)
+            return notes + outputs.render_shot(scene, path, frames, draft=self.draft)
+        _running.steps = outputs.render_steps(scene, path, frames, draft=self.draft)
         _running.progress = outputs.Progress(0, 1)
         return notes
 

@@ -1,0 +1,27 @@
+"""Small, unsmoothed pictures, for timing a script."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from bpy.types import Scene
+
+from .tracing import changed, whole_picture
+
+_LONGEST_SIDE = 640
+
+
+@contextmanager
+def as_draft(scene: Scene) -> Iterator[None]:
+    size = whole_picture(scene)
+    share = min(_LONGEST_SIDE / max(size), 1)
+    width, height = (max(2 * round(side * share / 2), 4) for side in size)  # even, for an MP4
+    small = {"resolution_x": width, "resolution_y": height, "resolution_percentage": 100}
+    with ExitStack() as stack:
+        stack.enter_context(changed(scene.render, **small, use_compositing=False))
+        if cycles := getattr(scene, "cycles", None):
+            stack.enter_context(changed(cycles, samples=1))
+        if scene.eevee:
+            stack.enter_context(changed(scene.eevee, taa_render_samples=1))
+        yield
