@@ -38,19 +38,19 @@ def read_tga(path: Path) -> Picture:
     return _swap_red_and_blue(pixels.reshape(height, width, 4))
 
 
-def tiff_bytes(picture: Picture) -> bytes:
-    """An opaque picture as an uncompressed TIFF file, which Blender reads faster than Targa."""
-    height, width = picture.shape[:2]
-    short, long, start = 3, 4, 256
+def mapped_tiff(path: Path, width: int, height: int) -> Picture:
+    """The pixels of a new, opaque TIFF file, to be written in place. Blender reads it quickly."""
+    short, long, start, size = 3, 4, 256, width * height * 4
     tags = (
         *((256, long, width), (257, long, height), (258, short, 8)),  # the size, 8 bits a channel
         *((259, short, 1), (262, short, 2), (273, long, start)),  # not compressed, RGB, where
-        *((277, short, 4), (278, long, height), (279, long, picture.size)),  # one strip
+        *((277, short, 4), (278, long, height), (279, long, size)),  # one strip
         (338, short, 1),  # the fourth channel is alpha, already multiplied in
     )
     entries = b"".join(struct.pack("<HHII", tag, kind, 1, value) for tag, kind, value in tags)
     header = struct.pack("<2sHIH", b"II", 42, 8, len(tags)) + entries
-    return header.ljust(start, b"\0") + np.ascontiguousarray(picture[::-1]).tobytes()
+    path.write_bytes(header.ljust(start + size, b"\0"))  # a full disk must show now
+    return np.memmap(path, np.uint8, "r+", start, (height, width, 4))[::-1]
 
 
 def png_bytes(picture: Picture, digest: str = "", keep_alpha: bool = False) -> bytes:

@@ -11,34 +11,54 @@ from pathlib import Path
 
 import bpy
 
-LOG_FILE = "log"
+_DONE = b"c4c done"
+
+
+class Stopped(Exception):
+    """Its text is the last thing that the process said."""
 
 
 @contextmanager
-def running(script: str, folder: Path, answers: bool = False) -> Iterator[subprocess.Popen[bytes]]:
-    """The script gets `folder` as its last argument, and its log is written there.
-
-    If it `answers`, the log is its standard output instead, which must be read.
-    """
-    with (folder / LOG_FILE).open("wb") as log:
-        process = subprocess.Popen(
-            [*_command(script), str(folder)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE if answers else log,
-            stderr=subprocess.STDOUT,
-            env=_environment(folder),
-            start_new_session=True,  # Ctrl-C is ours to handle
-        )
-    assert process.stdin is not None
+def running(script: str, folder: Path) -> Iterator[subprocess.Popen[bytes]]:
+    """The script gets `folder` as its last argument. Its log must be read, with `await_answer`."""
+    process = subprocess.Popen(
+        [*_command(script), str(folder)],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        env=_environment(folder),
+        start_new_session=True,  # Ctrl-C is ours to handle
+    )
+    assert process.stdin is not None and process.stdout is not None
     try:
         yield process
     finally:
         process.kill()
         process.wait()
-        if process.stdout is not None:
-            process.stdout.close()
+        process.stdout.close()
         with suppress(OSError):  # what is still buffered has nowhere to go
             process.stdin.close()
+
+
+def send(process: subprocess.Popen[bytes], message: bytes) -> None:
+    assert process.stdin is not None
+    try:
+        process.stdin.write(message)
+        process.stdin.flush()
+    except OSError:
+        while True:  # to its last words
+            await_answer(process)
+
+
+def await_answer(process: subprocess.Popen[bytes]) -> None:
+    """A script answers with a line of its own among those of Blender's log."""
+    assert process.stdout is not None
+    said = b"it gave no reason"
+    for line in filter(None, map(bytes.strip, process.stdout)):
+        if line == _DONE:
+            return
+        said = line
+    raise Stopped(said.decode(errors="replace"))
 
 
 def _command(script: str) -> list[str]:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import bpy
 import numpy as np
 from bpy.types import (
+    ID,
     ArmatureModifier,
     LayerCollection,
     Mesh,
@@ -46,7 +47,16 @@ class Deformer:
 def deformers_of(objects: Sequence[Object]) -> dict[Object, Deformer]:
     users = bpy.data.user_map(subset=objects, key_types={"OBJECT"}, value_types={"OBJECT"})
     # Another object may follow its vertices, which must then be where Blender puts them.
-    return {obj: _deformer(obj, free=users[obj] <= {obj}) for obj in objects}
+    return {
+        obj: _deformer(obj, free=all(_only_rides_on(obj, each) for each in users[obj] - {obj}))
+        for obj in objects
+    }
+
+
+def _only_rides_on(obj: Object, user: ID) -> bool:
+    if not isinstance(user, Object) or (user.parent, user.parent_type) != (obj, "OBJECT"):
+        return False
+    return not user.constraints and all(map(_is_self_contained, user.modifiers))
 
 
 def _deformer(obj: Object, free: bool) -> Deformer:

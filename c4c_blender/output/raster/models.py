@@ -81,7 +81,7 @@ class Model:
 
     def place(self, evaluated: Object, depsgraph: Depsgraph, world_to_clip: Floats) -> Placed:
         to_world = np.array(evaluated.matrix_world)
-        to_clip, bones = world_to_clip @ to_world, self._posed(to_world, depsgraph)
+        to_clip, bones = world_to_clip @ to_world, self._posed(evaluated, depsgraph)
         outline: Any = self._deformer.outline and evaluated.modifiers[self._deformer.outline.name]
         ink = outline.thickness if outline else 0.0
         # Indexed by the axis, the corner and the box.
@@ -92,28 +92,30 @@ class Model:
         inside = np.minimum.reduceat(beyond, self._starts, axis=1).max(axis=0) <= reach
         low = np.minimum.reduceat(clip[:3].min(axis=1), self._starts, axis=1)
         sizes = np.maximum.reduceat(clip[:2].max(axis=1), self._starts, axis=1) - low[:2]
-        x, y, z = to_world[:3, :3]
-        turn = np.cross([y, z, x], [z, x, y])  # the cofactors
+        turn = np.array(evaluated.matrix_world.to_3x3().adjugated()).T  # the cofactors
         placing = np.zeros((12 + 3 * bone_rows(self._weights), 4), np.float32)
         placing[:4], placing[4:7] = to_clip, to_world[:3]
         placing[7:10, :3] = turn / (np.abs(turn).max() or 1)
-        placing[10], placing[11, :2] = evaluated.color, (ink, -1 if x @ turn[0] < 0 else 1)
+        placing[10], placing[11, :2] = (
+            evaluated.color,
+            (ink, -1 if to_world[0, :3] @ turn[0] < 0 else 1),
+        )
         if self._weights is not None:
             placing[12 : 12 + 3 * len(bones)] = bones[:, :3].reshape(-1, 4)
         placing = placing + _DUST - _DUST
         seen = inside & (sizes.max(axis=0) + reach > _COLLAPSED)
         return Placed(placing, seen, low[2], float(clip[2].max()))
 
-    def _posed(self, to_world: Floats, depsgraph: Depsgraph) -> Floats:
+    def _posed(self, evaluated: Object, depsgraph: Depsgraph) -> Floats:
         """Each bone's move in the mesh's own space, then one that stays."""
         skinning, stays = self._deformer.skinning, np.eye(4)[None]
         if self._weights is None or skinning is None or skinning.object is None:
             return stays
         armature = skinning.object.evaluated_get(depsgraph)
         poses = read_all(pose_bones_of(armature), "matrix", 4, 4)[self._weights.bones]
-        inward = np.array(armature.matrix_world.inverted_safe()) @ to_world
-        moves = np.linalg.pinv(inward) @ poses.transpose(0, 2, 1) @ self._unposed @ inward
-        return np.concatenate([moves, stays])
+        inward = armature.matrix_world.inverted_safe() @ evaluated.matrix_world
+        moves = poses.transpose(0, 2, 1) @ self._unposed @ np.array(inward)
+        return np.concatenate([np.array(inward.inverted_safe()) @ moves, stays])
 
 
 def _unposed(armature: Object, weights: Weights) -> Floats:

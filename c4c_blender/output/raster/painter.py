@@ -21,18 +21,13 @@ from .drawing import Drawing, Patch, Shader, Texture
 
 AT_ONCE = 2  # drawings that may wait, so that the painter never does
 _SCRIPT = Path(__file__).with_name("painter_script.py")
-_DRAWN = b"c4c drawn"
-
-
-class PainterStopped(Exception):
-    """Its text is the last thing that the process said."""
 
 
 class Painter:
     def __init__(self) -> None:
         with ExitStack() as stack:
             self._folder = Path(stack.enter_context(TemporaryDirectory(prefix="c4c-")))
-            started = second_blender.running(str(_SCRIPT), self._folder, answers=True)
+            started = second_blender.running(str(_SCRIPT), self._folder)
             self._process = stack.enter_context(started)
             stack.callback(self._unshare)
             self.close = stack.pop_all().close
@@ -65,7 +60,7 @@ class Painter:
 
     def take(self) -> Picture:
         """The oldest that waits, with its colours multiplied by their alpha."""
-        self._listen()
+        second_blender.await_answer(self._process)
         assert self._shared is not None
         slots = np.frombuffer(self._shared, np.uint8).reshape(AT_ONCE, *self._size[::-1], 4)
         self._taken += 1
@@ -108,22 +103,7 @@ class Painter:
     ) -> None:
         shapes = [(each.dtype.str, each.shape, each.nbytes) for each in arrays]
         line = json.dumps({"do": do, "arrays": shapes, **fields}).encode() + b"\n"
-        assert self._process.stdin is not None
-        try:
-            self._process.stdin.write(b"".join([line, *(each.tobytes() for each in arrays)]))
-            self._process.stdin.flush()
-        except OSError:
-            while True:  # to its last words
-                self._listen()
-
-    def _listen(self) -> None:
-        assert self._process.stdout is not None
-        said = b"it gave no reason"
-        for line in filter(None, map(bytes.strip, self._process.stdout)):
-            if line == _DRAWN:
-                return
-            said = line
-        raise PainterStopped(said.decode(errors="replace"))
+        second_blender.send(self._process, b"".join([line, *(it.tobytes() for it in arrays)]))
 
 
 _spares: list[list[Painter]] = []  # one list for each `keeping_painter` that is open

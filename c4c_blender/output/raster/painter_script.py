@@ -23,7 +23,6 @@ from gpu.types import GPUBatch, GPUShader, GPUTexture, GPUUniformBuf
 from gpu_extras.batch import batch_for_shader
 from numpy.typing import NDArray
 
-DRAWN = b"c4c drawn\n"
 _new: Any = gpu.types  # the stubs lack its constructors
 _TYPES = ("FLOAT", "VEC2", "VEC3", "VEC4")
 _COVER = "void main() { gl_Position = vec4(place, 0.0, 1.0); }"
@@ -145,7 +144,7 @@ class _Canvas:
         with self._target.bind():
             self._target.read_color(0, 0, *self._size, 4, 0, "UBYTE", data=self._pixels)
         self._slots[message["slot"]] = np.frombuffer(self._pixels, np.uint8)
-        os.write(1, b"\n" + DRAWN)
+        os.write(1, b"\nc4c done\n")
 
     def _paint(self, target: Target, message: Message, arrays: Arrays) -> None:
         placings, state = [_new.GPUUniformBuf(each.tobytes()) for each in arrays], gpu.state

@@ -19,6 +19,7 @@ Packed = NDArray[np.uint32]  # a pixel in each number
 
 _EDGE = 8  # levels; a power of two
 _COARSE = np.uint32((256 - _EDGE) * 0x01010101)
+_BAND = 2**16  # pixels at a time, which stay in the processor's cache
 _DIAGONAL = 0.25  # of its neighbour, for a pixel on a slope of 45°
 _TIP = 0.2  # the same, at the tip of a curve
 _LEVELS = np.arange(256) / 255
@@ -64,9 +65,7 @@ def _averaged(painted: Picture, scale: int) -> Picture:
 def _smooth(picture: Picture) -> None:
     height, width = picture.shape[:2]
     packed = picture.reshape(-1).view(np.uint32)
-    coarse = packed & _COARSE
-    level = _edges(packed, np.flatnonzero(coarse[:-width] != coarse[width:]), width)
-    upright = _edges(packed, np.flatnonzero(coarse[:-1] != coarse[1:]), 1)
+    level, upright = _edges(packed, width), _edges(packed, 1)
     rows, columns = np.divmod(upright.astype(np.int32), np.int32(width))
     columns, rows = np.divmod(np.sort((columns * height + rows)[columns < width - 1]), height)
     found = (
@@ -92,7 +91,14 @@ def _apart(one: Packed, other: Packed) -> Picture:
     return np.asarray(np.maximum(gaps[0::2], gaps[1::2]))
 
 
-def _edges(packed: Packed, likely: Ints, across: int) -> Ints:
+def _edges(packed: Packed, across: int) -> Ints:
+    """The pixels that differ from the one so much further on."""
+    found, before, after = [], packed[:-across], packed[across:]
+    for start in range(0, len(after), _BAND):
+        changes = before[start : start + _BAND] ^ after[start : start + _BAND]
+        changes &= _COARSE
+        found.append(start + (changes != 0).nonzero()[0])
+    likely: Ints = np.concatenate(found)
     return likely[_apart(packed[likely], packed[likely + across]) >= _EDGE]
 
 

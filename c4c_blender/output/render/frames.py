@@ -17,10 +17,11 @@ from ..pictures import Picture
 from ..progress import Progress
 from ..raster.drafting import Draughtsman
 from ..raster.drawing import content_key
-from ..raster.painter import AT_ONCE, PainterStopped, borrowed_painter
+from ..raster.painter import AT_ONCE, borrowed_painter
 from ..raster.shading import Undrawable
 from ..raster.smoothing import finished
 from ..raster.survey import survey_of
+from ..second_blender import Stopped
 from .changes import shows_strips
 from .digest import traced_digests
 from .tracing import can_reach_gpu, changed, trace
@@ -72,7 +73,7 @@ class Reel:
                     for picture in painted:
                         done += 1
                         yield picture
-            except PainterStopped as error:
+            except Stopped as error:
                 self._slow(f"OpenGL did not work ({error})", _NO_GL)
         yield from self._traced(frames[done:])
 

@@ -1,7 +1,7 @@
-"""Runs in a second Blender process, and encodes the pictures that arrive on standard input.
+"""Runs in a second Blender process, and encodes the picture files named on standard input.
 
-Blender's FFmpeg can only be reached by rendering an animation. This renders a prepared scene whose
-one image strip shows a file, and replaces that file before each frame.
+Blender's FFmpeg can only be reached by rendering an animation. This renders a prepared scene with
+one image strip, and points that at the next file before each frame.
 """
 
 from __future__ import annotations
@@ -10,25 +10,30 @@ import os
 import sys
 import traceback
 from pathlib import Path
+from typing import Any
 
 import bpy
 
-SCENE_FILE, PICTURE_FILE, VIDEO_FILE = "encoder.blend", "picture.tif", "video.mp4"
+SCENE_FILE, VIDEO_FILE = "encoder.blend", "video.mp4"
 
 
 def _encode(folder: Path) -> None:
     def receive_picture(*_: object) -> None:
-        size = int.from_bytes(sys.stdin.buffer.read(4), "little")
-        data = sys.stdin.buffer.read(size)
-        if not size or len(data) != size:  # the sender has stopped
+        if not (name := sys.stdin.readline().strip()):  # the sender has stopped
             os._exit(1)
-        if (folder / PICTURE_FILE).write_bytes(data) != size:
-            os._exit(1)
+        strip.elements[0].filename = name
+
+    def answer(*_: object) -> None:
+        os.write(1, b"\nc4c done\n")
 
     bpy.ops.wm.open_mainfile(filepath=str(folder / SCENE_FILE), load_ui=False)
     scene = next(scene for scene in bpy.data.scenes if scene.sequence_editor)
+    editor: Any = scene.sequence_editor  # its strips were renamed in 4.4
+    strip = (editor.strips if hasattr(editor, "strips") else editor.sequences)["picture"]
     bpy.app.handlers.render_pre.append(receive_picture)
+    bpy.app.handlers.render_post.append(answer)
     bpy.ops.render.render(animation=True, scene=scene.name)
+    answer()
 
 
 if __name__ == "__main__":

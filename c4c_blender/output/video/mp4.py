@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import subprocess
-from collections.abc import Generator
-from contextlib import ExitStack
+from collections.abc import Generator, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, cast
@@ -21,14 +21,14 @@ from ...scene.new_data import removing_new_data
 from .. import second_blender
 from ..blend import writing_blend
 from ..files import replacing
-from ..pictures import Picture, is_opaque, on_white, tiff_bytes
+from ..pictures import Picture, is_opaque, mapped_tiff, on_white
 from ..progress import Progress
 from ..render.frames import each_picture
 from ..render.tracing import changed
 from . import encoder
 from .index import copy_for_streaming
 
-_SECONDS_TO_FINISH = 600
+_AT_ONCE = 4  # pictures that may wait, so that neither process does
 _NO_SOUND = warning(
     "no-sound",
     "this build of Blender has no sound, so the video is silent",
@@ -56,26 +56,37 @@ class _Video:
         self._scene, self._frames, self._stack = scene, frames, stack
         self._folder = Path(stack.enter_context(TemporaryDirectory(prefix="c4c-")))
         self._process: subprocess.Popen[bytes] | None = None
+        self._files: list[Picture] = []
+        stack.callback(self._files.clear)  # Windows deletes no file that is mapped
+        self._last: Picture | None = None
+        self._written = self._waiting = 0
         self.warnings: dict[Problem, None] = {}
 
     def add(self, picture: Picture) -> None:
-        if not is_opaque(picture):
-            self.warnings[_FLATTENED] = None
-        data = tiff_bytes(self._even(on_white(picture)))
         process = self._process or self._start(picture.shape[1], picture.shape[0])
-        assert process.stdin is not None
-        try:
-            process.stdin.writelines((len(data).to_bytes(4, "little"), data))
-            process.stdin.flush()
-        except OSError as error:
-            raise self._failure() from error
+        with self._explaining():
+            if self._waiting == _AT_ONCE:
+                second_blender.await_answer(process)
+                self._waiting -= 1
+            if picture is not self._last:
+                self._write(picture)
+            name = _picture_file((self._written - 1) % _AT_ONCE)
+            second_blender.send(process, name.encode() + b"\n")
+            self._waiting += 1
 
     def finish(self) -> Path:
         assert self._process is not None
-        result = self._folder / encoder.VIDEO_FILE
-        if self._process.wait(_SECONDS_TO_FINISH) != 0 or not result.exists():
-            raise self._failure()
-        return result
+        with self._explaining():
+            for _ in range(self._waiting + 1):  # the last answer is for the whole video
+                second_blender.await_answer(self._process)
+        return self._folder / encoder.VIDEO_FILE
+
+    def _write(self, picture: Picture) -> None:
+        self._last = picture
+        if not is_opaque(picture):
+            self.warnings[_FLATTENED], picture = None, on_white(picture)
+        self._files[self._written % _AT_ONCE][:] = self._even(picture)
+        self._written += 1
 
     def _even(self, picture: Picture) -> Picture:
         height, width = picture.shape[:2]
@@ -86,11 +97,14 @@ class _Video:
         return np.pad(picture, ((height % 2, 0), (0, width % 2), (0, 0)), mode="edge")
 
     def _start(self, width: int, height: int) -> subprocess.Popen[bytes]:
+        size = width + width % 2, height + height % 2
+        self._files += (
+            mapped_tiff(self._folder / _picture_file(n), *size) for n in range(_AT_ONCE)
+        )
         with removing_new_data():
             copy = bpy.data.scenes.new("C4C encoder")
             _set_up_encoding(copy, self._scene, self._frames, self._folder)
-            copy.render.resolution_x = width + width % 2
-            copy.render.resolution_y = height + height % 2
+            copy.render.resolution_x, copy.render.resolution_y = size
             if _has_sound(self._scene) and not bpy.app.build_options.audaspace:
                 self.warnings[_NO_SOUND] = None
             elif _has_sound(self._scene):
@@ -101,11 +115,17 @@ class _Video:
         self._process = self._stack.enter_context(encoding)
         return self._process
 
-    def _failure(self) -> OSError:
-        require_room(self._folder / encoder.VIDEO_FILE)  # on a full disk the log is empty too
-        log = (self._folder / second_blender.LOG_FILE).read_text(errors="replace").strip()
-        cause = log.splitlines()[-1] if log else "it gave no reason"
-        return OSError(f"the video encoder stopped: {cause}")
+    @contextmanager
+    def _explaining(self) -> Iterator[None]:
+        try:
+            yield
+        except second_blender.Stopped as error:
+            require_room(self._folder / encoder.VIDEO_FILE)
+            raise OSError(f"the video encoder stopped: {error}") from None
+
+
+def _picture_file(number: int) -> str:
+    return f"picture {number}.tif"
 
 
 def _set_up_encoding(copy: Scene, scene: Scene, frames: range, folder: Path) -> None:
@@ -125,7 +145,7 @@ def _set_up_encoding(copy: Scene, scene: Scene, frames: range, folder: Path) -> 
     render.ffmpeg.audio_codec = "NONE"
     editor = copy.sequence_editor_create()
     compat.disable_strip_caches(editor)
-    strip = compat.strips_of(editor).new_image("picture", str(folder / encoder.PICTURE_FILE), 1, 1)
+    strip = compat.strips_of(editor).new_image("picture", str(folder / _picture_file(0)), 1, 1)
     strip.blend_type = "REPLACE"
     compat.set_strip_length(strip, len(frames))
 
