@@ -43,8 +43,17 @@ def repair_after_load(*_):
         _ = sys.modules["bpy"].context.layer_collection
 
 
+@pytest.fixture(scope="session")
+def one_painter():
+    """Starting one takes longer than most tests' renders."""
+    from c4c_blender.output.raster.painter import keeping_painter
+
+    with keeping_painter():
+        yield
+
+
 @pytest.fixture
-def blender():
+def blender(one_painter):
     """Real Blender, with an empty file open."""
     import bpy
 

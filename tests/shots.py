@@ -67,6 +67,12 @@ def share_wrong(ours, theirs, levels=8):
     return float((np.abs(ours - theirs).max(axis=-1) > levels).mean())
 
 
+def assert_same_picture(ours, theirs):
+    """The limits that the manual gives for the rasteriser."""
+    assert np.abs(ours - theirs)[..., :3].mean() < 2
+    assert share_wrong(ours, theirs, 64) < 0.01
+
+
 def decoded(video, folder):
     """The frames of a video, and its frame rate."""
     scene = bpy.data.scenes.new("Player")

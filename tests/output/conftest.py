@@ -1,27 +1,27 @@
-"""A small scene to render, and a count of what is traced."""
+"""A small scene to render, and a count of what is drawn."""
 
 import pytest
 from output.sliding_box import key
 from shots import add_place
 
 from c4c_blender.engine.staging.framing import frame_bounds
+from c4c_blender.output.raster.painter import Painter
 from c4c_blender.scene.materials import flat_material
 from c4c_blender.scene.stage.camera import add_camera
 from c4c_blender.scene.stage.render_settings import set_up_render
 
 
 @pytest.fixture
-def traced(blender):
-    """The share of the picture that each call to the renderer covered."""
-    shares = []
+def drawn(blender, monkeypatch):
+    """Who made each picture: the `painter`, or `blender`."""
+    makers, give = [], Painter.give
 
-    def note(scene, *_):
-        r = scene.render
-        share = (r.border_max_x - r.border_min_x) * (r.border_max_y - r.border_min_y)
-        shares.append(share if r.use_border else 1.0)
+    def note(*_):
+        makers.append("blender")
 
+    monkeypatch.setattr(Painter, "give", lambda *given: makers.append("painter") or give(*given))
     blender.app.handlers.render_post.append(note)
-    yield shares
+    yield makers
     if note in blender.app.handlers.render_post:
         blender.app.handlers.render_post.remove(note)
 

@@ -1,8 +1,9 @@
 """Ways to edit the `scene` fixture, and to judge its frames."""
 
-from shots import blenders_frames, frames_in, share_wrong
+from shots import assert_same_picture, blenders_frames, frames_in, share_wrong
 
 from c4c_blender.api.rendering import render_shot
+from c4c_blender.output.render.tracing import changed
 from c4c_blender.scene.materials import flat_material
 from c4c_blender.scene.stage.visibility import show_during
 
@@ -15,13 +16,26 @@ def key(owner, name, *values, first=1):
         owner.keyframe_insert(name, frame=frame)
 
 
-def assert_as_blender(scene, folder):
-    render_shot(scene, f"{folder}/ours/")
+def assert_as_blender(scene, folder, traced=None):
+    """Each renderer smooths edges in its own way. Before that, they agree on nearly every pixel."""
+    slow = is_slow(render_shot(scene, f"{folder}/ours/"))
     ours, theirs = frames_in(folder / "ours"), blenders_frames(scene, folder / "theirs")
     assert list(ours) == list(theirs) != []
+    assert traced in (None, slow)
+    strict = ours
+    if not slow:
+        for name in ours:
+            assert_same_picture(ours[name], theirs[name])
+        with changed(scene.render, use_compositing=False):
+            render_shot(scene, f"{folder}/rough/")
+            strict, theirs = frames_in(folder / "rough"), blenders_frames(scene, folder / "theirs")
     for name in ours:
-        assert share_wrong(ours[name], theirs[name]) <= TOLERANCE, name
+        assert share_wrong(strict[name], theirs[name]) <= TOLERANCE, name
     return list(ours.values())
+
+
+def is_slow(warnings):
+    return any(each.code == "slow-render" for each in warnings)
 
 
 def box_in(scene):

@@ -1,10 +1,7 @@
 """Our frames against Blender's own, for staged scenes and for scenes edited afterwards."""
 
-import os
 import signal
 import sys
-import time
-from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -18,73 +15,34 @@ from output.sliding_box import (
     key,
     redrawn,
 )
-from shots import blenders_frames, cue, frames_in, share_wrong, staged
+from shots import assert_same_picture, blenders_frames, cue, frames_in, share_wrong, staged
 
 from c4c_blender.api.rendering import render_shot, render_steps
 from c4c_blender.engine.problems import InputError
 from c4c_blender.engine.staging.framing import frame_bounds
-from c4c_blender.output import second_blender
-from c4c_blender.output.render import second_tracer, second_tracer_script, tracing
+from c4c_blender.output.render import tracing
+from c4c_blender.output.render.frames import by_blenders_renderer
 from c4c_blender.scene import compat
 from c4c_blender.scene.stage.camera import add_camera
 from c4c_blender.scene.stage.visibility import show_during
 
 
 @pytest.mark.every_version
-@pytest.mark.skipif(os.cpu_count() < 2, reason="a second tracer needs a second core")
-@pytest.mark.parametrize("dies", [False, True])
-def test_a_second_tracer_traces_its_share_or_leaves_it(
-    blender, traced, tmp_path, monkeypatch, dies
-):
-    scene, _ = staged(cue("flinch"), size=(384, 216))
-    render_shot(scene, f"{tmp_path}/alone/")
-    calls_alone, started, running = len(traced), [], second_blender.running
-    traced.clear()
-
-    @contextmanager
-    def start_and_wait(script, folder):
-        with running(script, folder) as process:
-            started.append(process)
-            ready = folder / second_tracer_script.READY_FILE
-            while process.poll() is None and not ready.exists():
-                time.sleep(0.05)
-            yield process
-
-    monkeypatch.setattr(second_tracer, "_FEWEST_PIECES", 1)
-    monkeypatch.setattr(second_blender, "running", start_and_wait)
-    for progress in render_steps(scene, f"{tmp_path}/shared/"):
-        if dies and progress.doing == "Rendering" and progress.done == 1:
-            started[0].kill()
-    alone, shared = frames_in(tmp_path / "alone"), frames_in(tmp_path / "shared")
-    assert list(alone) == list(shared)
-    assert all(np.array_equal(alone[name], shared[name]) for name in alone)
-    assert dies or len(traced) < calls_alone
-    assert started[0].poll() is not None
-
-
-@pytest.mark.every_version
-@pytest.mark.parametrize("place", ["room", "transparent"])
+@pytest.mark.parametrize("place", ["room", "park at night", "transparent"])
 def test_a_staged_shot_gives_blenders_pictures(blender, tmp_path, place):
     scene, _ = staged(cue("sit_down", on=1), bodies=("person", "dog"), size=(384, 216), place=place)
     scene.frame_step = 10
-    pictures = assert_as_blender(scene, tmp_path)
+    pictures = assert_as_blender(scene, tmp_path, traced=False)
     assert share_wrong(pictures[0], pictures[-1]) > 0.03
     assert (pictures[0][0, 0, 3] == 0) == (place == "transparent")
 
 
-def test_the_backdrop_and_a_hold_are_traced_once(scene, traced, tmp_path):
+def test_a_hold_is_drawn_once(scene, drawn, tmp_path):
     render_shot(scene, f"{tmp_path}/")
-    assert len(traced) == 3
-    assert traced[0] == 1
-    assert max(traced[1:]) < 0.25
-
-
-def test_a_loop_is_traced_for_one_cycle(blender, traced, tmp_path):
-    blender.context.scene.render.fps = 8
-    scene, _ = staged(cue("groove", seconds=5))
+    assert drawn == ["painter"] * 2
+    scene.view_settings.exposure = -1
     render_shot(scene, f"{tmp_path}/")
-    assert len(frames_in(tmp_path)) == 40
-    assert len(traced) <= 1 + 10
+    assert drawn[2:] == ["blender"] * 2
 
 
 def recolour(bpy, scene):
@@ -164,7 +122,8 @@ def edit_in_the_sequencer(bpy, scene):
 )
 def test_an_edited_scene_gives_blenders_pictures(blender, scene, tmp_path, edit):
     edit(blender, scene)
-    pictures = assert_as_blender(scene, tmp_path)
+    traced = edit in (recolour, cast_a_real_shadow, fade_exposure, edit_in_the_sequencer)
+    pictures = assert_as_blender(scene, tmp_path, traced)
     assert share_wrong(pictures[1], pictures[2]) > 5 * TOLERANCE  # the edit broke the hold
 
 
@@ -175,7 +134,7 @@ def test_a_scene_need_not_be_the_current_one(blender, scene, tmp_path):
         render_shot(scene, f"{tmp_path}/ours/")
     theirs = blenders_frames(scene, tmp_path / "theirs")
     for name, ours in frames_in(tmp_path / "ours").items():
-        assert share_wrong(ours, theirs[name]) <= TOLERANCE
+        assert_same_picture(ours, theirs[name])
 
 
 def test_ctrl_c_inside_cycles_still_stops_the_render(blender, scene, tmp_path, request):
@@ -186,7 +145,7 @@ def test_ctrl_c_inside_cycles_still_stops_the_render(blender, scene, tmp_path, r
         signal.raise_signal(signal.SIGINT)
 
     blender.app.handlers.render_post.append(interrupt)
-    with pytest.raises(KeyboardInterrupt):
+    with pytest.raises(KeyboardInterrupt), by_blenders_renderer():
         render_shot(scene, f"{tmp_path}/")
     blender.app.handlers.render_post.remove(interrupt)
     assert not list(tmp_path.iterdir())
@@ -241,7 +200,7 @@ def test_a_contact_sheet_runs_from_the_first_frame_to_the_last(scene, tmp_path):
 
 
 @pytest.mark.every_version
-def test_the_short_cuts_hold_for_an_actor_of_many_strips(blender, traced, tmp_path, monkeypatch):
+def test_an_actor_of_many_strips_is_quick_to_survey(blender, drawn, tmp_path, monkeypatch):
     scene, [(armature, baked)] = staged(cue("flinch"), size=(384, 216))
     data, read, fcurves = armature.animation_data, [], compat.fcurves
     data.action = None
@@ -256,7 +215,7 @@ def test_the_short_cuts_hold_for_an_actor_of_many_strips(blender, traced, tmp_pa
     scene.frame_end = 3
     monkeypatch.setattr(compat, "fcurves", lambda action: read.append(action) or fcurves(action))
     render_shot(scene, f"{tmp_path}/ours/")
-    assert len(traced) == 4 and max(traced[1:]) < 0.6
+    assert drawn == ["painter"] * 3
     assert len(read) < 300
     assert redrawn(scene, tmp_path / "ours") == []
     pictures = assert_as_blender(scene, tmp_path)

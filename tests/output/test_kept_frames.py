@@ -247,11 +247,12 @@ def test_a_frame_that_an_edit_changes_is_never_kept(blender, scene, tmp_path, ca
 
 
 @pytest.mark.every_version
-def test_what_no_frame_shows_redraws_none(blender, scene, traced, tmp_path):
+@pytest.mark.parametrize("traced", [False, True])
+def test_what_no_frame_shows_redraws_none(blender, scene, tmp_path, traced):
+    scene.view_settings.exposure = float(traced)
     _textured(blender, tmp_path).image.pack()
     add_a_caption(blender, scene)
     assert redrawn(scene, tmp_path / "frames") == [1, 2, 3]
-    traced.clear()
     data, box = blender.data, box_in(scene)
     copy = box.copy()  # the same thing, made last
     copy.data = box.data.copy()
@@ -266,7 +267,7 @@ def test_what_no_frame_shows_redraws_none(blender, scene, traced, tmp_path):
     copy.data.vertices[0].select = not copy.data.vertices[0].select
     blender.ops.object.select_all(action="INVERT")
     _cube(blender, colour=None).hide_render = True
-    _cube(blender, (30, 0, 0), colour=None)
+    _cube(blender, (30, 0, 0), colour=None if traced else "#ffffff")
     key(_cube(blender), "location", (-30, 0, 0), (-31, 0, 0))
     _cube(blender, (0, 0, 5)).parent = scene.camera  # behind it
     blender.ops.object.light_add(type="SUN")
@@ -287,15 +288,15 @@ def test_an_edit_redraws_only_the_frames_that_show_it(blender, scene, tmp_path):
     assert_as_blender(scene, tmp_path)
 
 
-def test_pictures_that_only_moved_in_time_are_not_traced_again(scene, traced, tmp_path):
+def test_pictures_that_only_moved_in_time_are_not_drawn_again(scene, drawn, tmp_path):
     spots = [(x, 0, 0.5) for x in (-1, 0, 1)]
     key(box_in(scene), "location", *spots)
     render_shot(scene, f"{tmp_path}/ours/")
     key(box_in(scene), "location", spots[2], *spots)
     scene.frame_end = 4
-    traced.clear()
+    drawn.clear()
     assert list(render_steps(scene, f"{tmp_path}/ours/"))[-1].kept == 4
-    assert traced == []
+    assert drawn == []
     assert_as_blender(scene, tmp_path)
 
 

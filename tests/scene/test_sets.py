@@ -6,8 +6,9 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from output.sliding_box import assert_as_blender
 from PIL import Image, ImageOps, PngImagePlugin
-from shots import blenders_frames, cue, frames_in, pixels, share_wrong, staged
+from shots import cue, pixels, staged
 
 from c4c_blender.api.places import stage_places
 from c4c_blender.api.rendering import render_shot
@@ -18,7 +19,6 @@ from c4c_blender.engine.staging.framing import Framing
 from c4c_blender.engine.staging.lighting import LIGHTS
 from c4c_blender.engine.staging.places import find_place, place_names
 from c4c_blender.engine.timeline.scene import CameraCut, DoorOpen, PlaceChange, SceneTimeline
-from c4c_blender.output.render.inventory import inventory_of
 from c4c_blender.scene.measure import evaluate_at, local_points, skin_points, transformed
 from c4c_blender.scene.stage.camera import add_camera
 from c4c_blender.scene.stage.render_settings import set_up_render
@@ -133,13 +133,10 @@ def test_plain_moves_keep_clear_of_the_furniture(blender):
     assert min(points_of(name)[:, 1].min() for name in names) > reach
 
 
-def test_furniture_is_traced_with_the_backdrop_and_not_on_every_frame(blender, tmp_path):
+def test_a_furnished_room_is_painted_as_blender_renders_it(blender, tmp_path):
     scene, _ = staged(cue("groove"), place="room at night", size=(320, 180))
-    assert {"Sofa", "Door", "Door leaf"} < {obj.name for obj in inventory_of(scene).still}
     scene.frame_start, scene.frame_end = 5, 6
-    render_shot(scene, f"{tmp_path}/ours/")
-    ours, theirs = frames_in(tmp_path / "ours"), blenders_frames(scene, tmp_path / "theirs")
-    assert max(map(share_wrong, ours.values(), theirs.values())) < 0.001
+    assert_as_blender(scene, tmp_path, traced=False)
 
 
 def quarters(mode="RGB"):

@@ -14,13 +14,14 @@ from ..render.tracing import whole_picture
 from ..render.views import world_to_clip
 from .deforming import Deformer, as_rendered, deformers_of
 from .drawing import SOLID, Drawing, Stroke, Texture
-from .models import Model, TooManyWeights, read_texture
+from .models import Model, Placed, TooManyWeights, read_texture
 from .survey import Survey
 
 # The scene is changed while it is read, and is put back after a run of frames. Each change makes
 # Blender evaluate everything again.
 _RUN = 48
 _MOST_READS = 24  # of meshes that change on every frame, in one run
+_Turn = tuple[int, float]
 
 
 class Draughtsman:
@@ -49,7 +50,8 @@ class Draughtsman:
 
     def _drawing(self, depsgraph: Depsgraph) -> Drawing | None:
         """None if an object turns out to need its modifiers."""
-        to_clip, placings, strokes = world_to_clip(self._scene, depsgraph), list[Floats](), []
+        to_clip = world_to_clip(self._scene, depsgraph)
+        placings, strokes = list[Floats](), list[tuple[_Turn, Stroke]]()
         before, self._models = self._models, {}
         for obj, deformer in self._deformers.items():
             evaluated = obj.evaluated_get(depsgraph)
@@ -65,14 +67,9 @@ class Draughtsman:
             self._reads += not deformer.steady
             if not model.patches:
                 continue
-            placing, seen, nearest, farthest = model.place(evaluated, depsgraph, to_clip)
-            for index in np.flatnonzero(seen):
-                patch, near, mirrored = model.patches[index], nearest[index], placing[11, 1] < 0
-                for coat in patch.coats:
-                    # Solid things from the front, which spares shading what they hide.
-                    order = (patch.broad, near) if coat.blend == SOLID else (2, -farthest)
-                    strokes.append((order, Stroke(patch, coat, len(placings), bool(mirrored))))
-            placings += [placing] if seen.any() else []
+            placed = model.place(evaluated, depsgraph, to_clip)
+            strokes += _strokes(model, placed, len(placings))
+            placings += [placed.placing] if placed.seen.any() else []
         strokes.sort(key=lambda each: each[0])
         whole, scale = whole_picture(self._scene), self._survey.scale
         size = (whole[0] * scale, whole[1] * scale)
@@ -81,3 +78,16 @@ class Draughtsman:
     def _texture(self, image: Image) -> Texture:
         self._textures[image] = texture = self._textures.get(image) or read_texture(image)
         return texture
+
+
+def _strokes(model: Model, placed: Placed, placing: int) -> Iterator[tuple[_Turn, Stroke]]:
+    """Solid things are drawn from the front, which spares shading what they hide."""
+    mirrored = bool(placed.placing[11, 1] < 0)
+    for index in np.flatnonzero(placed.seen):
+        patch, coats = model.patches[index], model.patches[index].coats
+        if patch.closed and placed.from_outside:
+            coats = (coats[0]._replace(culled="BACK"),)
+        for coat in coats:
+            solid = coat.blend == SOLID
+            turn = (patch.broad, placed.nearest[index]) if solid else (2, -placed.farthest)
+            yield turn, Stroke(patch, coat, placing, mirrored)

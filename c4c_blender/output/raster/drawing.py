@@ -58,6 +58,7 @@ class Patch:
     textures: tuple[Texture, ...]
     coats: tuple[Coat, ...]
     broad: bool = False  # a mesh's largest triangles, such as a wall behind its pictures
+    closed: bool = False  # from outside the mesh, only its front shows
 
     @cached_property
     def key(self) -> str:

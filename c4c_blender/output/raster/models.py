@@ -31,6 +31,7 @@ class Placed(NamedTuple):
     seen: Bools  # for each patch: whether it may be in view
     nearest: Floats  # for each patch
     farthest: float
+    from_outside: bool  # the camera neither is in it nor cuts it, and no bone turns it inside out
 
 
 class Model:
@@ -104,7 +105,8 @@ class Model:
             placing[12 : 12 + 3 * len(bones)] = bones[:, :3].reshape(-1, 4)
         placing = placing + _DUST - _DUST
         seen = inside & (sizes.max(axis=0) + reach > _COLLAPSED)
-        return Placed(placing, seen, low[2], float(clip[2].max()))
+        outside = under[2].max() < 0 and np.linalg.det(bones[:, :3, :3]).min() >= 0
+        return Placed(placing, seen, low[2], float(clip[2].max()), bool(outside))
 
     def _posed(self, evaluated: Object, depsgraph: Depsgraph) -> Floats:
         """Each bone's move in the mesh's own space, then one that stays."""

@@ -12,6 +12,7 @@ from bpy.types import Image, Mesh
 from ...engine.arrays import Bools, Floats, Ints
 from ...scene.bulk import read_all
 from ...scene.rigs.skin import positions
+from .closed import on_closed_shapes
 from .deforming import Weights
 from .drawing import Patch, Texture
 from .shaders import LAYER_WIDTHS, Deformation, coats_for, needs_directions
@@ -42,7 +43,7 @@ class Cutter:
         self._layers: dict[tuple[str, str], Floats] = {}
 
     def patches(
-        self, shadings: Sequence[Shading], hull: Hull | None, split: bool
+        self, shadings: Sequence[Shading], hull: Hull | None, steady: bool
     ) -> Iterator[Patch]:
         mesh, last = self._mesh, len(shadings) - 1
         slots = np.zeros(len(self._corners), int)
@@ -50,23 +51,32 @@ class Cutter:
             stored: Any = mesh.attributes["material_index"]  # only its subclasses have `data`
             faces = read_all(mesh.loop_triangle_polygons, "value", kind=np.int32)
             slots = read_all(stored.data, "value", kind=np.int32)[faces]
-        shells = [(slots.clip(0, last), self._corners, None)]
+        own, solid = slots.clip(0, last), np.array([each.is_solid for each in shadings])
+        closed = unclosed = np.zeros(len(own), bool)
+        if steady:
+            opaque = np.array([it.is_solid and bool(it.front and it.back) for it in shadings])
+            closed = on_closed_shapes(self._vertex_at[self._corners], self._places, opaque[own])
+        shells = [(own, self._corners, closed, None)]
         if hull is not None:
             pushes = self._true_normals() * hull.widths[:, None]
             outer = (slots + hull.material_offset).clip(0, last)
-            shells.append((outer, self._corners[:, ::-1], pushes[self._vertex_at]))
-        solid = np.array([each.is_solid for each in shadings])
-        for chosen, corners, directions in shells:
-            for slot in np.flatnonzero(np.bincount(chosen, minlength=last + 1) * solid):
-                own = corners[chosen == slot][::-1]  # what was added last tends to be in front
-                if split and self._weights is None and len(own) > 4 * _BROADEST:
-                    broad = self._broadest(own)
-                    yield replace(self._patch(shadings[slot], own[broad], directions), broad=True)
-                    own = own[~broad]
-                for piece in self._halved(own) if split else [own]:
-                    yield self._patch(shadings[slot], piece, directions)
+            shells.append((outer, self._corners[:, ::-1], unclosed, pushes[self._vertex_at]))
+        for chosen, corners, closed, directions in shells:
+            kinds = 2 * chosen + closed
+            for kind in np.unique(kinds[solid[chosen]]):
+                alike = corners[kinds == kind][::-1]  # what was added last tends to be in front
+                for piece, broad in self._pieces(alike) if steady else [(alike, False)]:
+                    patch = self._patch(shadings[kind // 2], piece, directions)
+                    yield replace(patch, broad=broad, closed=bool(kind % 2))
             for run in _runs(chosen, np.flatnonzero(~solid[chosen])):
                 yield self._patch(shadings[chosen[run[0]]], corners[run], directions)
+
+    def _pieces(self, corners: Ints) -> Iterator[tuple[Ints, bool]]:
+        if self._weights is None and len(corners) > 4 * _BROADEST:
+            broad = self._broadest(corners)
+            yield corners[broad], True
+            corners = corners[~broad]
+        yield from ((piece, False) for piece in self._halved(corners))
 
     def _broadest(self, corners: Ints) -> Bools:
         a, b, c = self._places[self._vertex_at[corners.T]]

@@ -1,7 +1,7 @@
-"""Runs in a second Blender process, and encodes the picture files named on standard input.
+"""Runs in a second Blender process, and encodes the files named on standard input.
 
-Blender's FFmpeg can only be reached by rendering an animation. This renders a prepared scene with
-one image strip, and points that at the next file before each frame.
+Blender's FFmpeg can only be reached by rendering an animation. The first file is a prepared scene
+with one image strip. This renders it, and points the strip at the next file before each frame.
 """
 
 from __future__ import annotations
@@ -18,15 +18,16 @@ SCENE_FILE, VIDEO_FILE = "encoder.blend", "video.mp4"
 
 
 def _encode(folder: Path) -> None:
+    def next_file() -> str:
+        return sys.stdin.readline().strip() or os._exit(1)  # the sender has stopped
+
     def receive_picture(*_: object) -> None:
-        if not (name := sys.stdin.readline().strip()):  # the sender has stopped
-            os._exit(1)
-        strip.elements[0].filename = name
+        strip.elements[0].filename = next_file()
 
     def answer(*_: object) -> None:
         os.write(1, b"\nc4c done\n")
 
-    bpy.ops.wm.open_mainfile(filepath=str(folder / SCENE_FILE), load_ui=False)
+    bpy.ops.wm.open_mainfile(filepath=str(folder / next_file()), load_ui=False)
     scene = next(scene for scene in bpy.data.scenes if scene.sequence_editor)
     editor: Any = scene.sequence_editor  # its strips were renamed in 4.4
     strip = (editor.strips if hasattr(editor, "strips") else editor.sequences)["picture"]

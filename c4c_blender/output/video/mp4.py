@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import subprocess
 from collections.abc import Generator, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -50,12 +49,12 @@ def write_video(
 
 
 class _Video:
-    """It starts with the first picture, because only that is sure to show the size."""
+    """It is set up at the first picture, because only that is sure to show the size."""
 
     def __init__(self, scene: Scene, frames: range, stack: ExitStack) -> None:
-        self._scene, self._frames, self._stack = scene, frames, stack
+        self._scene, self._frames = scene, frames
         self._folder = Path(stack.enter_context(TemporaryDirectory(prefix="c4c-")))
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process = stack.enter_context(second_blender.running(encoder.__file__, self._folder))
         self._files: list[Picture] = []
         stack.callback(self._files.clear)  # Windows deletes no file that is mapped
         self._last: Picture | None = None
@@ -63,19 +62,19 @@ class _Video:
         self.warnings: dict[Problem, None] = {}
 
     def add(self, picture: Picture) -> None:
-        process = self._process or self._start(picture.shape[1], picture.shape[0])
         with self._explaining():
+            if not self._files:
+                self._set_up(picture.shape[1], picture.shape[0])
             if self._waiting == _AT_ONCE:
-                second_blender.await_answer(process)
+                second_blender.await_answer(self._process)
                 self._waiting -= 1
             if picture is not self._last:
                 self._write(picture)
             name = _picture_file((self._written - 1) % _AT_ONCE)
-            second_blender.send(process, name.encode() + b"\n")
+            second_blender.send(self._process, name.encode() + b"\n")
             self._waiting += 1
 
     def finish(self) -> Path:
-        assert self._process is not None
         with self._explaining():
             for _ in range(self._waiting + 1):  # the last answer is for the whole video
                 second_blender.await_answer(self._process)
@@ -96,7 +95,7 @@ class _Video:
         self.warnings[warning("odd-size", says, "give an even size to avoid this")] = None
         return np.pad(picture, ((height % 2, 0), (0, width % 2), (0, 0)), mode="edge")
 
-    def _start(self, width: int, height: int) -> subprocess.Popen[bytes]:
+    def _set_up(self, width: int, height: int) -> None:
         size = width + width % 2, height + height % 2
         self._files += (
             mapped_tiff(self._folder / _picture_file(n), *size) for n in range(_AT_ONCE)
@@ -111,9 +110,7 @@ class _Video:
                 _add_sound(copy, _mix_down(self._scene, self._frames, self._folder))
             with writing_blend(file := self._folder / encoder.SCENE_FILE):
                 bpy.data.libraries.write(str(file), {copy})
-        encoding = second_blender.running(encoder.__file__, self._folder)
-        self._process = self._stack.enter_context(encoding)
-        return self._process
+        second_blender.send(self._process, encoder.SCENE_FILE.encode() + b"\n")
 
     @contextmanager
     def _explaining(self) -> Iterator[None]:
@@ -140,7 +137,8 @@ def _set_up_encoding(copy: Scene, scene: Scene, frames: range, folder: Path) -> 
         setattr(render.image_settings, name, value)
     render.image_settings.color_mode = "RGB"
     render.ffmpeg.format, render.ffmpeg.codec = "MPEG4", "H264"
-    render.ffmpeg.constant_rate_factor, render.ffmpeg.ffmpeg_preset = "HIGH", "GOOD"
+    # The next preset gives the same quality in half the file, in twice the time.
+    render.ffmpeg.constant_rate_factor, render.ffmpeg.ffmpeg_preset = "HIGH", "REALTIME"
     render.ffmpeg.gopsize = max(1, min(round(2 * render.fps / render.fps_base), 250))
     render.ffmpeg.audio_codec = "NONE"
     editor = copy.sequence_editor_create()
