@@ -18,10 +18,11 @@ def key(owner, name, *values, first=1):
 
 def assert_as_blender(scene, folder, traced=None):
     """Each renderer smooths edges in its own way. Before that, they agree on nearly every pixel."""
-    slow = is_slow(render_shot(scene, f"{folder}/ours/"))
+    warnings = render_shot(scene, f"{folder}/ours/")
+    slow = is_slow(warnings)
     ours, theirs = frames_in(folder / "ours"), blenders_frames(scene, folder / "theirs")
     assert list(ours) == list(theirs) != []
-    assert traced in (None, slow)
+    assert traced in (None, slow), warnings
     strict = ours
     if not slow:
         for name in ours:

@@ -93,13 +93,14 @@ class Model:
         inside = np.minimum.reduceat(beyond, self._starts, axis=1).max(axis=0) <= reach
         low = np.minimum.reduceat(clip[:3].min(axis=1), self._starts, axis=1)
         sizes = np.maximum.reduceat(clip[:2].max(axis=1), self._starts, axis=1) - low[:2]
-        turn = np.array(evaluated.matrix_world.to_3x3().adjugated()).T  # the cofactors
+        side = -1 if evaluated.matrix_world.is_negative else 1
+        turn = side * np.array(evaluated.matrix_world.to_3x3().inverted_safe()).T
         placing = np.zeros((12 + 3 * bone_rows(self._weights), 4), np.float32)
         placing[:4], placing[4:7] = to_clip, to_world[:3]
         placing[7:10, :3] = turn / (np.abs(turn).max() or 1)
         placing[10], placing[11, :2] = (
             evaluated.color,
-            (ink, -1 if to_world[0, :3] @ turn[0] < 0 else 1),
+            (ink, side),
         )
         if self._weights is not None:
             placing[12 : 12 + 3 * len(bones)] = bones[:, :3].reshape(-1, 4)

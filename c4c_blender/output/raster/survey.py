@@ -26,7 +26,7 @@ _MODIFIERS = {
     *("ARMATURE", "LATTICE", "HOOK", "MIRROR", "SHRINKWRAP", "ARRAY", "BOOLEAN", "CAST", "CURVE"),
     *("DECIMATE", "DISPLACE", "MASK", "MESH_DEFORM", "SIMPLE_DEFORM", "SURFACE_DEFORM", "WAVE"),
 }
-_ANIMATABLE = (*changes.SIGHTED, '["', "modifiers[")
+_ANIMATABLE = (*changes.SIGHTED, '["', "modifiers[", "key_blocks[")  # one action may serve both
 _SHAPING_NOTHING = {"GROUP_INPUT", "REROUTE", "SET_SHADE_SMOOTH"}
 
 
