@@ -86,7 +86,7 @@ class Cutter:
     def _true_normals(self) -> Floats:
         """Those that Solidify pushes along. The mesh's own are bent by its custom normals."""
         starts = read_all(self._mesh.polygons, "loop_start", kind=np.int32)
-        ends = np.append(starts[1:], len(self._vertex_at))
+        ends = starts + read_all(self._mesh.polygons, "loop_total", kind=np.int32)
         following = np.arange(1, ends[-1] + 1)
         following[ends - 1] = starts
         places = self._places[self._vertex_at].astype(float)

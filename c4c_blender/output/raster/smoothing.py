@@ -17,13 +17,16 @@ from ..pictures import Picture
 
 Packed = NDArray[np.uint32]  # a pixel in each number
 
-_EDGE = 8  # levels; a power of two
-_COARSE = np.uint32((256 - _EDGE) * 0x01010101)
+_COARSE = np.uint32(0xF8F8F8F8)  # pixels that are equal in these bits have no edge
+_FAINTEST, _RIVALRY = 0.03, 2.5
 _BAND = 2**16  # pixels at a time, which stay in the processor's cache
-_DIAGONAL = 0.25  # of its neighbour, for a pixel on a slope of 45°
+_CORNER = 0.25  # of a stair's slope
+_DIAGONAL = 0.1255  # of its neighbour, for a pixel on a slope of 45°
 _TIP = 0.2  # the same, at the tip of a curve
 _LEVELS = np.arange(256) / 255
 _LIGHT = np.where(_LEVELS <= 0.04045, _LEVELS / 12.92, ((_LEVELS + 0.055) / 1.055) ** 2.4)
+_RED_GREEN = (0.2126 * _LIGHT + 0.7152 * _LIGHT[:, None]).astype(np.float32).ravel()
+_BLUE_ALPHA = (0.0722 * _LIGHT + _LEVELS[:, None]).astype(np.float32).ravel()
 _STEPS = 8191
 _TO_LINEAR = (_LIGHT * _STEPS).astype(np.float32)
 _TO_LEVEL = np.rint(np.interp(np.arange(_STEPS + 1), _TO_LINEAR, np.arange(256))).astype(np.uint8)
@@ -99,7 +102,22 @@ def _edges(packed: Packed, across: int) -> Ints:
         changes &= _COARSE
         found.append(start + (changes != 0).nonzero()[0])
     likely: Ints = np.concatenate(found)
-    return likely[_apart(packed[likely], packed[likely + across]) >= _EDGE]
+    near, far = _brightness(packed, likely), _brightness(packed, likely + across)
+    steps = np.abs(far - near)
+    kept = steps >= _FAINTEST
+    likely, near, far, steps = likely[kept], near[kept], far[kept], steps[kept]
+    # An edge beside a much stronger one is left to that, which keeps a thin line crisp.
+    rivals = (
+        near - _brightness(packed, likely - across),
+        far - _brightness(packed, likely + 2 * across),
+    )
+    return np.asarray(likely[np.abs(rivals).max(axis=0) <= _RIVALRY * steps])
+
+
+def _brightness(packed: Packed, pixels: Ints) -> Floats:
+    """Alpha counts too, or dark ink against nothing would have no edge."""
+    halves = packed.take(pixels, mode="clip").view(np.uint16)
+    return np.asarray(_RED_GREEN.take(halves[0::2]) + _BLUE_ALPHA.take(halves[1::2]))
 
 
 def _blends(
@@ -131,7 +149,7 @@ def _blends(
     return _Blends(edges + beyond, edges + across - beyond, np.abs(heights))
 
 
-def _stair(packed: Packed, ends: Ints, onward: int, across: int) -> NDArray[np.int8]:
+def _stair(packed: Packed, ends: Ints, onward: int, across: int) -> Floats:
     """Past a run's end the edge steps to the far side (1), to the near one (-1), or neither."""
 
     def at(offset: int) -> Packed:
@@ -146,7 +164,8 @@ def _stair(packed: Packed, ends: Ints, onward: int, across: int) -> NDArray[np.i
     # Where a thin line crosses over, it is the ink that is joined up.
     ink_is_near = (near >> 8 & 255) < (far >> 8 & 255)
     rises, falls = rises & (ink_is_near | ~falls), falls & ~(ink_is_near & rises)
-    # An edge that goes on across is a corner, and stays sharp.
-    rises &= ~is_near(at(onward + 2 * across)) | is_near(at(2 * across))
-    falls &= is_near(at(onward - across)) | ~is_near(at(-across))
-    return np.asarray(rises.view(np.int8) - falls.view(np.int8))
+    # An edge that goes on across is a corner, and stays nearly sharp.
+    turns = rises & is_near(at(onward + 2 * across)) & ~is_near(at(2 * across))
+    turns |= falls & ~is_near(at(onward - across)) & is_near(at(-across))
+    way = rises.view(np.int8) - falls.view(np.int8)
+    return np.asarray(way * np.where(turns, np.float32(_CORNER), np.float32(1)))
