@@ -3,18 +3,14 @@
 import sys
 
 from . import keying, lips, recordings, rendering, scaling
-from .measuring import Row
 
 
 def main(parts: list[str]) -> None:
     print("| First / second | Measured | Ratio | Target |\n|---|---|---|---|")
-    for module in (keying, lips, recordings, scaling):
+    for module in (keying, lips, recordings, scaling, rendering):
         if module.__name__.rpartition(".")[2] in parts:
             for row in module.rows():
                 print(row, flush=True)
-    if "rendering" in parts:
-        for name, ours, theirs, target in rendering.rows():
-            print(Row(name, theirs, ours, at_least=target), flush=True)
     if "scaling" in parts:
         for line in scaling.reports():
             print(f"\n{line}", flush=True)

@@ -1,22 +1,24 @@
-"""`c4c render` against Blender's own Render Animation of the shot that the command saved.
+"""`c4c render` against the first release, against the clock, and against Blender's own engines.
 
-Each side is a process of its own that writes an MP4, so start-up and encoding count for both.
-Run this file to print its rows; `--cpu` times by CPU seconds, which a busy machine disturbs less.
+Each side is a process of its own, so start-up and encoding count for both.
 """
 
 from __future__ import annotations
 
+import io
 import os
 import subprocess
 import sys
+import tarfile
 import time
-from collections.abc import Callable
+from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
-Row = tuple[str, float, float, float | None]  # name, our seconds, theirs, the speed-up to reach
+from .measuring import ROOT, Row, in_own_process
 
+FIRST_RELEASE = "acc32a9"
 DIALOGUE = """\
 Place: Room
 Cast: Mia (kid), Leo (person)
@@ -24,89 +26,95 @@ Mia: (worried) Did you eat my sandwich?
 Leo: What sandwich?
 Mia: (angry) The one on your chin!
 Leo: (sad) It was very small.
+Mia: It was as long as your arm, and it had my name on it.
+Leo: I thought that was the name of the sandwich.
+Mia: (surprised) Who would call a sandwich Mia?
+Leo: (happy) Someone who was very fond of it.
+Mia: You owe me a lunch, with pudding.
+Leo: I have some bad news about the pudding.
 """
 _TIMEOUT = 3600
-_FRAMES_TIMED = 4
+_FRAMES_TIMED = 6
+_PAN = 0.8  # metres, over the whole shot
 
 
-def rows(clock: Callable[[], float] = time.perf_counter) -> list[Row]:
-    """Seconds for ours and for theirs. The last row, a frame of each engine, has no target."""
-
-    def seconds(*arguments: object) -> float:
-        start = clock()
-        _python(*arguments)
-        return clock() - start
-
-    def against_blender(folder: Path, name: str, *shot: object) -> tuple[float, float]:
-        render, blend = ("-m", "c4c_blender", "render", *shot), folder / f"{name}.blend"
-        ours = seconds(*render, "-o", folder / "ours.mp4", "--blend", blend)
-        return ours, seconds(__file__, "animation", blend, folder / "theirs.mp4")
-
-    def a_frame(*arguments: object) -> float:
-        """Without start-up and the first frame, in which EEVEE compiles its shaders."""
-        one, more = (seconds(*arguments, count) for count in (1, 1 + _FRAMES_TIMED))
-        return (more - one) / _FRAMES_TIMED
-
+def rows() -> Iterator[Row]:
     with TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "dialogue.txt").write_text(DIALOGUE, encoding="utf-8")
-        dialogue = against_blender(folder, "dialogue", folder / "dialogue.txt")
-        groove = against_blender(folder, "groove", "groove", "--seconds", 10)
-        ours = a_frame(__file__, "ours", folder / "groove.blend", folder)
-        try:
-            eevee = a_frame(__file__, "eevee", folder / "groove.blend", folder)
-        except subprocess.CalledProcessError:  # no EGL
-            eevee = float("nan")
-    return [
-        ("Render Animation / `c4c render`, a dialogue at 720p", *dialogue, 1.5),
-        ("Render Animation / `c4c render`, 10 s of Groove at 720p", *groove, 4.0),
-        ("EEVEE at 4 samples / ours, a 720p frame", ours, eevee, None),
-    ]
+        script, still, panning = (folder / it for it in ("a.txt", "still.blend", "panning.blend"))
+        script.write_text(DIALOGUE, encoding="utf-8")
+        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=ROOT)
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(old := folder / "first release", filter="data")
+
+        def render(*arguments: object, release: Path = ROOT) -> float:
+            command = ["-m", "c4c_blender", "render", *arguments, "-o", "a.mp4"]
+            return _seconds([sys.executable, *map(str, command)], folder, release)
+
+        # Both have their Python compiled first, as an installed package has.
+        render(script, "--frames", 1, release=old)
+        render(script, "--frames", 1, "--blend", still)
+        length = in_own_process(save_with_a_pan, str(still), str(panning))
+        full = (script, "--size", "1920x1080")
+        title = "The first release / this one, a dialogue at 1080p"
+        yield Row(title, render(*full, release=old), render(*full), at_least=3)
+        yield Row("Its running time / rendering it at 720p", length, render(script))
+        yield Row("Its running time / `--draft`", length, render(script, "--draft"), at_least=1)
+        yield Row("A panning camera / a still one", render(panning), render(still), at_most=1.4)
+        ours = in_own_process(seconds_a_frame, str(still), name, "")
+        for engine in ("Workbench", "EEVEE", "Cycles"):
+            theirs = in_own_process(seconds_a_frame, str(still), name, engine)
+            yield Row(f"{engine} / ours, a 720p frame of it", theirs, ours)
 
 
-def cpu_clock() -> float:
-    times = os.times()
-    return times.children_user + times.children_system
-
-
-def _python(*arguments: object) -> None:
-    environment = {**os.environ, "PYTHONPATH": str(ROOT), "OPENBLAS_NUM_THREADS": "1"}
-    command = [sys.executable, *map(str, arguments)]
-    subprocess.run(command, env=environment, check=True, capture_output=True, timeout=_TIMEOUT)
-
-
-def _in_blender(job: str, blend: str, output: str, count: str = "") -> None:
+def save_with_a_pan(still: str, panning: str) -> float:
+    """Returns the shot's running time."""
     import bpy
 
+    bpy.ops.wm.open_mainfile(filepath=still)
+    scene = bpy.context.scene
+    assert scene is not None
+    for camera in (obj for obj in scene.objects if obj.type == "CAMERA"):
+        for frame, x in ((1, -_PAN / 2), (scene.frame_end, _PAN / 2)):
+            camera.delta_location.x = x
+            camera.keyframe_insert("delta_location", frame=frame)
+    bpy.ops.wm.save_as_mainfile(filepath=panning)
+    return scene.frame_end / scene.render.fps
+
+
+def seconds_a_frame(blend: str, folder: str, engine: str) -> float:
+    """To an MP4, without the first frames, in which shaders are compiled."""
+    import bpy
+
+    from c4c_blender.api.rendering import render_shot
     from c4c_blender.scene import compat
 
     bpy.ops.wm.open_mainfile(filepath=blend)
-    scene = bpy.context.scene
-    if count:
-        scene.frame_end, output = int(count), f"{output}/{job}{count}/"
-    scene.render.filepath = output
-    if job == "ours":
-        from c4c_blender.api.rendering import render_shot
-
-        render_shot(scene, output)
-        return
-    if job == "eevee":
-        scene.render.engine, scene.eevee.taa_render_samples = compat.eevee_engine(), 4
-        scene.render.use_compositing = False  # its samples smooth the edges
-    else:
-        for name, value in compat.output_format("FFMPEG", scene.render.image_settings).items():
-            setattr(scene.render.image_settings, name, value)
-        scene.render.ffmpeg.format, scene.render.ffmpeg.codec = "MPEG4", "H264"
+    scene: Any = bpy.context.scene
+    render, times = scene.render, []
+    render.filepath = f"{folder}/a.mp4"
+    if not engine:  # it works many frames ahead, so it needs a longer run
+        render_shot(scene, render.filepath, (1, 241), lambda _: times.append(time.perf_counter()))
+        return (times[-1] - times[-193]) / 192
+    engines = {"Workbench": "BLENDER_WORKBENCH", "EEVEE": compat.eevee_engine(), "Cycles": "CYCLES"}
+    render.engine, scene.frame_end = engines[engine], _FRAMES_TIMED + 2
+    scene.display.render_aa, scene.display.shading.light = "OFF", "FLAT"
+    for name, value in compat.output_format("FFMPEG", render.image_settings).items():
+        setattr(render.image_settings, name, value)
+    bpy.app.handlers.render_post.append(lambda *_: times.append(time.perf_counter()))
     bpy.ops.render.render(animation=True)
+    return (times[-1] - times[1]) / _FRAMES_TIMED
 
 
-if __name__ == "__main__":
-    if len(sys.argv) > 2:
-        _in_blender(*sys.argv[1:])
-        os._exit(0)  # bpy can crash or hang while Python shuts down
-    for title, our_time, their_time, target in rows(
-        cpu_clock if "--cpu" in sys.argv else time.perf_counter
-    ):
-        goal = f" (target {target:g})" if target else ""
-        ratio = their_time / our_time
-        print(f"{title}: {our_time:.2f} s, {their_time:.2f} s, {ratio:.1f} times{goal}")
+def _seconds(command: list[str], folder: Path, release: Path) -> float:
+    environment = {
+        **os.environ,
+        "PYTHONPATH": str(release),
+        "PYTHONDONTWRITEBYTECODE": "",
+        "PYTHONPYCACHEPREFIX": str(folder / "compiled"),
+    }
+    start = time.perf_counter()
+    subprocess.run(
+        command, cwd=folder, env=environment, check=True, capture_output=True, timeout=_TIMEOUT
+    )
+    return time.perf_counter() - start
