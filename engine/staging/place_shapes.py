@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
@@ -11,7 +12,6 @@ import numpy as np
 from ..arrays import Floats
 from ..cast.colours import Colour, parse_colour
 from ..files.fields import Fields
-from ..files.json_text import load_json
 from ..packs_folder import PACKS
 from ..suggest import did_you_mean
 from . import contours
@@ -60,7 +60,7 @@ def _layer(owner: Fields, name: str, find: _Finder) -> Pieces:
 @cache
 def _common(part: str) -> Fields:
     file = PACKS / "places" / "common" / f"{part}.json"
-    return Fields(load_json(file.read_text(encoding="utf-8"))).child(part)
+    return Fields(json.loads(file.read_bytes())).child(part)
 
 
 @lru_cache(maxsize=256)

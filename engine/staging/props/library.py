@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +10,6 @@ from functools import cache
 from pathlib import Path
 
 from ...files.fields import Fields
-from ...files.json_text import load_json
 from ...packs_folder import PACKS
 from ...problems import InputError
 from .model import Area, Point, Prop
@@ -103,7 +103,8 @@ def _names_by_word() -> dict[str, str]:
 
 @cache
 def _fields(path: Path) -> Fields:
-    return Fields(load_json(path.read_text("utf-8"), str(path)))
+    """Ours are plain JSON, which is many times quicker to read than what people type."""
+    return Fields(json.loads(path.read_bytes()))
 
 
 @cache
