@@ -1,4 +1,4 @@
-"""How time and memory grow with the job, and the two largest jobs that must fit."""
+"""How CPU time and memory grow with the job, and the largest jobs that must fit."""
 
 from __future__ import annotations
 
@@ -6,11 +6,12 @@ import os
 import resource
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .measuring import ROOT, Row, best_of, in_own_process
+from .measuring import ROOT, Row, in_own_process
 
 _BODIES = ("person", "kid", "dog", "cat", "monster")
 _LINES = ("Did you see that?", "(happy, waves) I did, and it was grand!", "(shrugs) Maybe so.")
@@ -24,15 +25,16 @@ def rows() -> Iterator[Row]:
         ("characters", characters, 3),
         ("script lines", script_lines, 15),
     ):
-        (time, memory, _), (more_time, more_memory, _) = (
+        (cpu, memory, _), (more_cpu, more_memory, _) = (
             in_own_process(job, count) for count in (size, 10 * size)
         )
         pair = f"{10 * size:,} {name} / {size:,}"
-        yield Row(f"{pair}, time", more_time, time, at_most=12)
+        yield Row(f"{pair}, CPU time", more_cpu, cpu, at_most=12)
         yield Row(f"{pair}, added memory", more_memory, memory, "MB", at_most=12)
-    (time, _), (more_time, peak) = (_bake_crowd(cast) for cast in (_CROWD // 10, _CROWD))
+    (cpu, few_peak), (more_cpu, peak) = (_bake_crowd(cast) for cast in (_CROWD // 10, _CROWD))
     crowd = f"{_CROWD_LINES} lines of nods and walks, cast of {_CROWD}"
-    yield Row(f"{crowd} / {_CROWD // 10}, CPU time", more_time, time, at_most=10)
+    yield Row(f"{crowd} / {_CROWD // 10}, CPU time", more_cpu, cpu, at_most=10)
+    yield Row(f"{crowd} / {_CROWD // 10}, peak memory", peak, few_peak, "MB", at_most=10)
     yield Row(f"{crowd}, peak memory / its budget", peak, _CROWD_MEGABYTES, "MB", at_most=1)
 
 
@@ -80,9 +82,9 @@ def long_cartoon() -> tuple[float, ...]:
     with TemporaryDirectory() as folder:
         script = _write_script(Path(folder), _FIVE_MINUTES_OF_LINES, cast=10)
         blend = Path(folder) / "long.blend"
-        build = best_of(1, lambda: bpy.ops.c4c.import_cartoon(filepath=script))
-        save = best_of(1, lambda: bpy.ops.wm.save_as_mainfile(filepath=str(blend), compress=True))
-        reopen = best_of(1, lambda: bpy.ops.wm.open_mainfile(filepath=str(blend)))
+        build = _cpu_seconds(lambda: bpy.ops.c4c.import_cartoon(filepath=script))
+        save = _cpu_seconds(lambda: bpy.ops.wm.save_as_mainfile(filepath=str(blend), compress=True))
+        reopen = _cpu_seconds(lambda: bpy.ops.wm.open_mainfile(filepath=str(blend)))
         seconds = max(scene.frame_end / scene.render.fps for scene in bpy.data.scenes)
         return seconds, build, save, reopen, blend.stat().st_size / 1e6, _peak_megabytes()
 
@@ -126,8 +128,14 @@ def _write_script(folder: Path, lines: int, cast: int) -> str:
 def _cost(work: Callable[[], object]) -> tuple[float, float, float]:
     """Seconds, and the peak memory that the work added and reached, in MB."""
     before = _peak_megabytes()
-    seconds = best_of(1, work)
+    seconds = _cpu_seconds(work)
     return seconds, max(_peak_megabytes() - before, 1.0), _peak_megabytes()
+
+
+def _cpu_seconds(work: Callable[[], object]) -> float:
+    start = time.process_time()
+    work()
+    return time.process_time() - start
 
 
 def _peak_megabytes() -> float:
