@@ -19,7 +19,7 @@ from c4c_blender.output.render import tracing
 from c4c_blender.output.render.frames import Reel
 from c4c_blender.output.render.tracing import changed
 from c4c_blender.scene.materials import flat_material
-from c4c_blender.scene.stage.render_settings import use_samples
+from c4c_blender.scene.stage.render_settings import use_engine, use_samples
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux reaches GL through EGL")
 DIALOGUE = "Place: Room\nCast: Mia (kid), Leo (person)\nMia: Is that mine?\nLeo: (sad) It was.\n"
@@ -105,6 +105,16 @@ def test_the_back_of_a_face_shows_where_blender_shows_it(blender, scene, tmp_pat
     box_in(scene).scale = (2, 2, 2)
     edit(blender, scene)
     assert_as_blender(scene, tmp_path, traced=False)
+
+
+def test_a_scene_for_eevee_leaves_out_the_backs_that_eevee_does(blender, scene, tmp_path):
+    blender.ops.mesh.primitive_plane_add(size=20, location=(0, -2, 0), rotation=(-1.57, 0, 0))
+    blender.context.object.data.materials.append(blue := flat_material("Blue", "#0000ff"))
+    blue.use_backface_culling = True
+    for engine, hidden in (("cycles", True), ("eevee", False)):
+        use_engine(scene, engine)
+        assert not is_slow(render_shot(scene, tmp_path / "a.png", (1, 1)))
+        assert (pixels(tmp_path / "a.png")[90, 160] == (0, 0, 255, 255)).all() == hidden
 
 
 def test_only_a_whole_solid_outward_shape_is_closed():

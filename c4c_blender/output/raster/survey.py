@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import bpy
@@ -53,7 +53,7 @@ def survey_of(scene: Scene) -> Survey:
     for obj in objects:
         for material in {slot.material for slot in obj.material_slots} or {None}:
             if material not in shadings:
-                shadings[material] = _shading(material, obj)
+                shadings[material] = _shading(material, obj, scene)
     if scene.render.film_transparent and any(each.tints for each in shadings.values()):
         raise Undrawable("a material tints a picture that is transparent")
     kinds = {str(node.type) for tree in compat.compositors_of(scene) for node in tree.nodes}
@@ -67,11 +67,13 @@ def _is_switched(obj: Object) -> bool:
     return "hide_render" in changes.animated_paths(obj)
 
 
-def _shading(material: Material | None, obj: Object) -> Shading:
+def _shading(material: Material | None, obj: Object, scene: Scene) -> Shading:
     try:
         if material and changes.is_animated(material):
             raise Undrawable("is animated")
-        return shading_of(material)
+        shading = shading_of(material)
+        culled = material and material.use_backface_culling and not uses_cycles(scene)
+        return replace(shading, back=None) if culled else shading
     except Undrawable as error:
         raise Undrawable(f"the material of {quote(obj.name)} {error}") from None
 
