@@ -19,6 +19,7 @@ FRONT, BACK, MANE, SPINE = (DRAPE + name for name in ("front", "back", "mane", "
 _BOW = 1.6  # the middle of an animal's back is only half on this bone
 _PULL = 0.8  # how far a quarter of a skirt goes with the other leg
 _FLARE = np.radians(13)  # which a seat or a lap takes out of it
+_LIFTED = np.radians(25)  # of a thigh, for the front to lie on it
 _GRAVITY = 0.7  # the share of a head's tilt that tied hair does not take
 _WIND, _MOST_WIND = 0.08, 0.35  # radians for each leg length a second, and in all
 _BOUNCE, _MOST_SWING = 1.3, 0.6
@@ -47,7 +48,9 @@ def _skirt(pose: Pose, bone: Bone) -> Floats:
         thigh, shin = (rotate(pose.frames[part + side], Z) for part in ("leg", "shin"))
         pulled = pulled * smoothstep(0.2 + dot(thigh, shin))
     seated = smoothstep(np.minimum(own, other) / 1.2)
-    return about(-X, way * (pulled - _FLARE * seated))
+    # Cloth hangs until the thigh reaches it. Lifted with all its flare, it shows its inside.
+    lifted = smoothstep((own + pulled) / _LIFTED) if way > 0 else 0.0
+    return about(-X, way * (pulled - _FLARE * np.maximum(seated, lifted)))
 
 
 def _thigh(pose: Pose, side: str) -> Floats:

@@ -57,6 +57,19 @@ def test_a_skirt_rides_on_the_thigh_that_is_ahead(body, move):
         assert hit[0] and 0.3 - hit[3] > 0.05, frame
 
 
+def test_a_skirts_front_lies_on_a_lifted_thigh_and_does_not_stand_off_it():
+    worn, lifts = Dressed("grandma", "walk"), []
+    for frame in worn.frames:
+        bpy.context.scene.frame_set(frame)
+        bones = [worn.armature.pose.bones[name] for name in ("leg.L", "drape.front.L")]
+        turns = (
+            bone.matrix.to_3x3() @ bone.bone.matrix_local.to_3x3().inverted() for bone in bones
+        )
+        lifts.append([np.degrees((turn @ Vector((0, 0, 1))).angle((0, 0, 1))) for turn in turns])
+    thigh, cloth = max(lifts)
+    assert thigh > 30 and cloth < thigh - 10
+
+
 @pytest.mark.parametrize("move", ["run", "sit_down", "bow", "look_around", "laugh"])
 @pytest.mark.parametrize("hair", ["long", "long_curly", "braid", "ponytail"])
 def test_the_ends_of_long_hair_stay_out_of_the_trunk(hair, move):
