@@ -56,6 +56,16 @@ def only_strips_at(scene: Scene, frames: Collection[float]) -> Iterator[None]:
         strips.restore()
 
 
+@contextmanager
+def returning_to_frame(scene: Scene) -> Iterator[None]:
+    frame, subframe = scene.frame_current, scene.frame_subframe
+    try:
+        yield
+    finally:
+        with only_strips_at(scene, [frame]):
+            scene.frame_set(frame, subframe=subframe)
+
+
 def show_current_frame(scene: Scene) -> None:
     with only_strips_at(scene, [scene.frame_current]):
         scene.frame_set(scene.frame_current)

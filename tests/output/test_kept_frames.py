@@ -233,8 +233,9 @@ def an_object_hidden_in_the_viewport(bpy, scene, folder):
         an_object_hidden_in_the_viewport,
     ],
 )
-def test_a_frame_that_an_edit_changes_is_never_kept(blender, scene, tmp_path, case):
-    scene.frame_end, scene.render.resolution_percentage = 1, 50
+@pytest.mark.parametrize("percentage", [50, 100], ids=["traced", "painted"])
+def test_a_frame_that_an_edit_changes_is_never_kept(blender, scene, tmp_path, case, percentage):
+    scene.frame_end, scene.render.resolution_percentage = 1, percentage
     steps = case(blender, scene, tmp_path)
     next(steps)
     render_shot(scene, f"{tmp_path}/ours/")

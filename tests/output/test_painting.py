@@ -10,7 +10,7 @@ from output.sliding_box import assert_as_blender, box_in, emission_in, is_slow, 
 from PIL import Image
 from shots import assert_same_picture, blenders_frames, cue, decoded, frames_in, pixels, staged
 
-from c4c_blender.api.rendering import render_shot
+from c4c_blender.api.rendering import render_shot, render_steps
 from c4c_blender.output.raster import painter
 from c4c_blender.output.raster.closed import on_closed_shapes
 from c4c_blender.output.raster.drafting import Draughtsman
@@ -20,6 +20,7 @@ from c4c_blender.output.render.frames import Reel
 from c4c_blender.output.render.tracing import changed
 from c4c_blender.scene.materials import flat_material
 from c4c_blender.scene.stage.render_settings import use_engine, use_samples
+from c4c_blender.timeline.near_strips import has_many_strips
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux reaches GL through EGL")
 DIALOGUE = "Place: Room\nCast: Mia (kid), Leo (person)\nMia: Is that mine?\nLeo: (sad) It was.\n"
@@ -40,6 +41,24 @@ def test_edges_are_as_smooth_as_blenders(blender, tmp_path):
         for each in (pixels(tmp_path / "finer.png"), pixels(tmp_path / "ours.png"), theirs)
     ]
     assert 2 * errors[0] < errors[1] <= errors[2]
+
+
+def test_a_long_cartoon_is_painted_from_its_near_strips_and_keeps_them_all(c4c, blender, tmp_path):
+    (tmp_path / "a.txt").write_text(
+        DIALOGUE + "[Mia nods]\nLeo: Yes.\n[Leo shrugs]\nMia: No.\n" * 5
+    )
+    c4c("bake", "a.txt", "-o", "a.blend", "--size", "320x180", cwd=tmp_path)
+    blender.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
+    scene, mia = blender.context.scene, blender.data.objects["Mia"]
+    assert has_many_strips(mia)
+    scene.frame_step = scene.frame_end // 5
+    for step in render_steps(scene, f"{tmp_path}/ours/"):
+        assert all(it.action for track in mia.animation_data.nla_tracks for it in track.strips), (
+            step
+        )
+    theirs = blenders_frames(scene, tmp_path / "theirs")
+    for name, ours in frames_in(tmp_path / "ours").items():
+        assert_same_picture(ours, theirs[name])
 
 
 def test_a_cartoons_meshes_are_sent_once(c4c, blender, tmp_path):
@@ -138,7 +157,7 @@ def test_without_egl_blender_renders_and_one_line_says_why(scene, drawn, tmp_pat
 @pytest.mark.every_version
 def test_a_gl_that_does_not_start_leaves_the_job_to_blender(c4c, tmp_path):
     no_driver = {"__EGL_VENDOR_LIBRARY_FILENAMES": str(tmp_path / "absent.json")}
-    shot = ("render", "nod", "--size", "96x54", "--frames", "1-3", "-o")
+    shot = ("render", "nod", "--size", "320x180", "--frames", "1-3", "-o")
     said = c4c(*shot, "a/", cwd=tmp_path, env=no_driver).stderr
     assert said.count("Blender's own renderer is used") == 1
     assert "slower" not in c4c(*shot, "b/", "--engine", "cycles", cwd=tmp_path).stderr
@@ -165,6 +184,14 @@ def test_a_painter_that_dies_leaves_the_rest_to_blender(scene, drawn, tmp_path, 
     assert not theirs
 
 
+def test_a_tiny_picture_is_blenders_own(scene, drawn, tmp_path):
+    scene.render.resolution_percentage = 50
+    assert render_shot(scene, f"{tmp_path}/ours/") == []
+    assert drawn == ["blender"] * 2
+    render_shot(scene, f"{tmp_path}/draft/", draft=True)
+    assert drawn[2:] == ["painter"] * 2
+
+
 def test_the_line_names_the_object_that_needs_blenders_renderer(blender, scene, tmp_path):
     blender.ops.mesh.primitive_monkey_add()
     first = []
@@ -177,7 +204,7 @@ def test_the_line_names_the_object_that_needs_blenders_renderer(blender, scene, 
 
 def test_chunks_from_separate_processes_join_exactly(c4c, tmp_path):
     (tmp_path / "a.txt").write_text(DIALOGUE)
-    shot = ("--size", "240x136", "-o")
+    shot = ("--size", "320x180", "-o")
     c4c("render", "a.txt", "--fps", 6, "--blend", "a.blend", *shot, "whole/", cwd=tmp_path)
     for frames in ("8-999", "1-7"):
         c4c("render", "a.blend", "--frames", frames, *shot, "joined/", cwd=tmp_path)

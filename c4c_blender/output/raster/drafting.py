@@ -10,6 +10,7 @@ from bpy.types import Depsgraph, Image, Object, Scene
 
 from ...engine.arrays import Floats
 from ...scene.measure import evaluate_at
+from ...timeline.near_strips import only_near_strips
 from ..render.tracing import whole_picture
 from ..render.views import world_to_clip
 from .deforming import Deformer, as_rendered, deformers_of
@@ -39,8 +40,12 @@ class Draughtsman:
         while done < len(frames):
             run: list[Drawing] = []
             self._reads = 0
-            with as_rendered(self._scene, self._deformers):
+            with (
+                as_rendered(self._scene, self._deformers),
+                only_near_strips(self._scene) as prepare,
+            ):
                 for frame in frames[done : done + _RUN]:
+                    prepare(frame)
                     drawing = self._drawing(evaluate_at(self._scene, frame))
                     run += [drawing] if drawing else []
                     if drawing is None or self._reads >= _MOST_READS:

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from bpy.types import Scene
 
 from ...engine.problems import Problem, refuse, warning
-from ...scene.measure import keeping_frame
+from ...timeline.near_strips import returning_to_frame
 from ..files import check_writable, replacing
 from ..pictures import is_our_png, is_png, png_bytes, png_digest
 from ..progress import Progress
@@ -42,7 +42,7 @@ def write_frames(
     """Draws only the pictures that the folder lacks. With `resume`, any complete PNG is kept."""
     there = {file: png_digest(file) for file in folder.glob("*.png") if file.stem.isdecimal()}
     reel, digests = Reel(scene), dict[int, str]()
-    with keeping_frame(scene), TemporaryDirectory(prefix="c4c-") as aside:
+    with returning_to_frame(scene), TemporaryDirectory(prefix="c4c-") as aside:
         for frame, digest in zip(frames, reel.digests(frames), strict=True):
             if len(digests) % _PLANNED_PER_STEP == 0:
                 yield Progress(len(digests), len(frames), "Planning", warnings=tuple(reel.warnings))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -12,7 +13,8 @@ from tempfile import TemporaryDirectory
 from bpy.types import Scene
 
 from ...engine.problems import Problem, warning
-from ...scene.measure import evaluate_at, keeping_frame
+from ...scene.measure import evaluate_at
+from ...timeline.near_strips import returning_to_frame
 from ..pictures import Picture
 from ..progress import Progress
 from ..raster.drafting import Draughtsman
@@ -20,13 +22,14 @@ from ..raster.drawing import content_key
 from ..raster.painter import AT_ONCE, borrowed_painter
 from ..raster.shading import Undrawable
 from ..raster.smoothing import finished
-from ..raster.survey import survey_of
+from ..raster.survey import Survey, survey_of
 from ..second_blender import Stopped
 from .changes import shows_strips
 from .digest import traced_digests
-from .tracing import can_reach_gpu, changed, trace
+from .tracing import can_reach_gpu, changed, trace, whole_picture
 
 _TRACING_ONLY = ContextVar("tracing only", default=False)
+_FEWEST_PIXELS = 50_000
 _NO_GL = "install libegl1 and libgl1-mesa-dri, or a graphics driver"
 
 
@@ -52,10 +55,10 @@ class Reel:
         except Undrawable as error:
             self._slow(str(error), "change that for a faster render")
             return
-        if can_reach_gpu():
-            self._draughtsman = Draughtsman(scene, self._survey)
-        else:
+        if not can_reach_gpu():
             self._slow("this machine has no OpenGL", _NO_GL)
+        elif not _is_mostly_edges(scene, self._survey):
+            self._draughtsman = Draughtsman(scene, self._survey)
 
     def digests(self, frames: Sequence[int]) -> Iterator[str]:
         """Equal ones mean equal pictures, in any session. One is empty where that is unsure."""
@@ -121,12 +124,17 @@ class Reel:
         self.warnings.append(warning("slow-render", says, fix))
 
 
+def _is_mostly_edges(scene: Scene, survey: Survey) -> bool:
+    """Then our way of smoothing them would make it another picture than Blender's."""
+    return survey.smooth and survey.scale == 1 and math.prod(whole_picture(scene)) < _FEWEST_PIXELS
+
+
 def each_picture(
     scene: Scene, frames: Sequence[int], take: Callable[[Picture], object]
 ) -> Generator[Progress, None, list[Problem]]:
     """Hands the picture of each frame to `take`, one for each step."""
     reel = Reel(scene)
-    with keeping_frame(scene), closing(reel.pictures(frames)) as pictures:
+    with returning_to_frame(scene), closing(reel.pictures(frames)) as pictures:
         yield Progress(0, len(frames), warnings=tuple(reel.warnings))
         for done, picture in enumerate(pictures, 1):
             take(picture)
