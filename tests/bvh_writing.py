@@ -107,7 +107,8 @@ class Bvh:
     rest: str = "T"  # "A"; "along X" for no pose at all; "twisted" for thighs turned sideways
     facing: float = 0
     start: tuple = (0, 0, 0)
-    calibrated: bool = False
+    calibrated: int = 0  # frames
+    arms_down: float = 0  # degrees, in those frames
     places: str = ""  # on every joint: "whole", or "added" to the offsets
     wrapped: bool = False  # in a root on the floor
     lying: bool = False
@@ -164,8 +165,12 @@ class Bvh:
         world = (_Z_UP if self.up == "Z" else np.eye(3)) @ turn("Y", self.facing)[0]
         hips = places["hips"] + self.start
         if self.calibrated:
-            hips = np.vstack([JOINTS["hips"][1], hips])
-            turns = {it: np.concatenate([np.eye(3)[None], at]) for it, at in turns.items()}
+            hips = np.vstack([*[JOINTS["hips"][1]] * self.calibrated, hips])
+            held = {it: turn("Z", np.zeros(self.calibrated)) for it in turns}
+            for name, sign in ((it, -1 if ".L" in it else 1) for it in turns):
+                if name.partition(".")[0] in ("arm", "forearm", "hand"):
+                    held[name] = turn("Z", np.full(self.calibrated, sign * self.arms_down))
+            turns = {it: np.concatenate([held[it], at]) for it, at in turns.items()}
         turns = {it: world @ at @ self._axes(it) for it, at in turns.items()}
         columns = [np.zeros((len(hips), 6))] * self.wrapped
         for joint in order:

@@ -24,6 +24,7 @@ from .sitting import lower_chest_to_paws
 from .tails import lay_on_floor, swing_props_clear
 
 _HIDDEN_DEPTH, _HIDDEN_BLEND, _HIDDEN_CUFF = 0.01, 0.012, 0.02  # of the height
+_SOLE_SAG = 0.004  # of the height; raising the body does nothing for a bent foot's skin
 _DIGGING = 0.2  # in leg lengths: feet that a move sends deeper are meant to go under
 _BENT = 0.8  # of a joint's height when it stands
 _ALOFT = 0.7  # in leg lengths: a foot that is higher goes up with the body
@@ -70,7 +71,7 @@ def keep_above_floor(pose: Pose, motion: Motion) -> None:
         if not rig.is_reference:
             keep_hands_out(pose)
     swing_props_clear(pose)
-    raise_hands(pose)
+    raise_hands(pose, motion)
     lay_on_floor(pose)
     lay_loose_parts(pose, motion)
     for part in dict.fromkeys(rig.links[name].part for name in rig.named("wing")):
@@ -102,9 +103,10 @@ def _hold_up(
     """
     rig, names = pose.rig, pose.rig.named(*stems)
     feet = {limb: pose.places[limb[2]] for limb in rig.all_legs}
+    sag = np.maximum(_HIDDEN_BLEND * pose.soft, _SOLE_SAG)
     for _ in range(_PASSES):
-        depth = np.maximum(pose.depth(*names) - hidden * rig.height, 0)
-        depth = np.maximum(depth, pose.blend_depth(*names) - _HIDDEN_BLEND * rig.height)
+        depth = np.maximum(pose.depth(*names) - hidden * rig.height * pose.soft, 0)
+        depth = np.maximum(depth, pose.blend_depth(*names) - sag * rig.height)
         if depth.max() < 0.002 * rig.height:
             return
         pose.shift(depth[:, None] * pose.root.up)
@@ -130,7 +132,7 @@ def _ease_foot(pose: Pose, limb: Limb) -> None:
         pose.frames[foot] = blend(tipped, level, share)
     # A leg with no foot bone stands on its own end, and rolls on it.
     stump = () if pose.rig.links[foot].bones else (shape.peg or shape.chain[-2],)
-    spare = _HIDDEN_DEPTH * pose.rig.height * (limb in pose.rig.hind_legs and not stump)
+    spare = _HIDDEN_DEPTH * pose.rig.height * pose.soft * (limb in pose.rig.hind_legs and not stump)
     for _ in range(1 + len(stump)):
         if (depth := stands * np.maximum(pose.depth(foot, *stump) - spare, 0)).any():
             reach(pose, limb, pose.places[foot] + depth[:, None] * pose.root.up)

@@ -9,6 +9,8 @@ import numpy as np
 
 from ..arrays import Floats
 from ..language.curves import smoothstep
+from ..playback.motion import Motion
+from .fingers.curling import knuckles
 from .kinematics import Pose
 from .links import ARMS, TRUNK, Link, outward_of
 from .reach import reach
@@ -28,7 +30,7 @@ from .rotations import (
 
 _FACES = np.array([each for each in product((-1.0, 0.0, 1.0), repeat=3) if any(each)])
 _PASSES = 4
-_SETTLED = 0.001  # of the height
+_SETTLED, _FINGER = 0.001, 0.004  # of the height
 _SNUG = 0.97  # flat sides stand a little off a round body
 _ALONG_BLADE = np.linspace(0.3, 1.0, 6)[:, None]
 _WARY = 0.16  # of the height
@@ -165,12 +167,29 @@ def _push(
     return np.asarray((every * weights[..., None]).sum(axis=1) / weights.sum(axis=1)[:, None])
 
 
-def raise_hands(pose: Pose) -> None:
+def raise_hands(pose: Pose, motion: Motion) -> None:
     for arm in _arms(pose):
+        wrist, fingers = arm[-1].name, _low_fingers(pose, motion, arm[-1])
         for _ in range(_PASSES):
-            if not (depth := pose.depth(*(link.name for link in arm[-2:]))).any():
+            depth = pose.depth(*(link.name for link in arm[-2:]))
+            if fingers is not None:
+                up = rotate(inverse(pose.turn(wrist)), pose.root.rise)
+                lowest = pose.height_of(pose.places[wrist]) + (fingers * up[:, None]).sum(2).min(1)
+                sunk = pose.floor + _FINGER * pose.rig.height - lowest
+                depth = np.maximum(depth, sunk * np.clip(motion[f"recorded:{wrist}"], 0, 1))
+            if not depth.any():
                 break
             move_hand(pose, arm, depth[:, None] * pose.root.up)
+
+
+def _low_fingers(pose: Pose, motion: Motion, wrist: Link) -> Floats | None:
+    """From the wrist, if a recording has them near the floor. Its skin is that of a flat hand."""
+    rig = pose.rig
+    hand = next((it for it in rig.hands if it.part == wrist.name and rig.poses_fingers(it)), None)
+    is_low = pose.height_of(pose.places[wrist.name]) - pose.floor < 1.2 * wrist.radius
+    if hand is None or not (is_low * motion[f"recorded:{wrist.name}"]).any():
+        return None
+    return np.asarray(knuckles(motion, rig, hand) - wrist.joint)
 
 
 def move_hand(pose: Pose, arm: list[Link], shift: Floats) -> None:

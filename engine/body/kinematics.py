@@ -54,6 +54,7 @@ class Pose:
     frames: dict[str, Floats]  # each link's turn from standing, within the root
     floor: Floats = field(default_factory=lambda: np.zeros(1))  # it gives way to a move that digs
     toppled: Floats = field(default_factory=lambda: np.zeros(1))  # 1 where it is off its feet
+    soft: Floats = field(default_factory=lambda: np.ones(1))  # 0 where nothing may dip under it
     scales: dict[str, Floats] = field(default_factory=dict)  # of single links, along body space
     sizes: dict[str, Floats] = field(default_factory=dict)  # as (times, 1); all that it has shrunk
     _levels: dict[str, _Level] = field(default_factory=dict, init=False)

@@ -23,6 +23,7 @@ _NEAR_FLOOR = 0.3  # of the leg's length
 _LEAST_CLEARANCE = 0.25  # of a foot's lift, under its lowest point
 _HALF_STRIDE = 0.5  # in leg lengths, with a little to spare
 _RIDE = 0.32  # in leg lengths: the room under a body that is slung between its legs
+_RUNNING, _MOST_DIP = 2.0, 0.06  # in leg lengths a second, and leg lengths
 
 
 def place_feet(pose: Pose, motion: Motion, unit: Floats, retarget: bool) -> None:
@@ -43,10 +44,21 @@ def place_feet(pose: Pose, motion: Motion, unit: Floats, retarget: bool) -> None
     under = [limb for limb in targets if rig.shapes[limb].sprawl < 0.5]
     if needs_reach := [limb for limb in under if misses(pose, limb, targets[limb]).any()]:
         drops = np.broadcast_arrays(*(_drop(pose, limb, targets[limb]) for limb in needs_reach))
-        pose.shift(-np.max(drops, axis=0)[:, None] * pose.root.up)
+        pose.shift(-_borne(pose, motion, np.max(drops, axis=0))[:, None] * pose.root.up)
     for limb, target in targets.items():
         if retarget or rig.shapes[limb].peg or misses(pose, limb, target).any():
             reach(pose, limb, target)
+
+
+def _borne(pose: Pose, motion: Motion, drop: Floats) -> Floats:
+    """In a recorded gallop, paws touch down late and leave early, or the body would jolt."""
+    if not (pose.rig.front_legs and is_recorded(motion)):
+        return drop
+    runs = smoothstep(np.abs(motion["speed"]) / _RUNNING - 1) * np.clip(
+        motion["recorded:hips"], 0, 1
+    )
+    most = _MOST_DIP * pose.rig.leg_length
+    return np.asarray(drop + runs * (most * np.tanh(drop / most) - drop))
 
 
 def _ride(pose: Pose, motion: Motion, targets: dict[Limb, Floats]) -> None:

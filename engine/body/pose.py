@@ -55,6 +55,7 @@ def pose_body(motion: Motion, rig: Rig, options: PoseOptions) -> Pose:
         motion, swings = with_wings_open(motion), recorded_swings(motion, rig, swings)
     pose = forward_kinematics(motion, rig, root, unit, swings, spine_bends(motion, rig))
     pose.floor, pose.toppled = lowered_floor(motion, rig), toppled(motion, rig)
+    pose.soft = 1 - np.clip(motion["recorded:hips"], 0, 1)
     if is_recorded(motion) and rig.legs and not rig.is_humanlike:
         pose.toppled = np.maximum(pose.toppled, overturned(pose, motion))
     if rig.is_long:

@@ -5,17 +5,20 @@ from __future__ import annotations
 import numpy as np
 
 from ..arrays import Floats
-from ..language.recording import STOOD
+from ..language.curves import smoothstep
+from ..language.recording import HEEL, STOOD
 from ..playback.motion import Motion
 from ..playback.recorded.tracks import heading_of
 from .kinematics import Pose, hip_line, turned
 from .links import Limb
 from .reenacting import recorded_turn
 from .rig import Rig
-from .rotations import X, Y, Z, about, blend, cross, multiply, norm, rotate, unit
+from .rotations import IDENTITY, X, Y, Z, about, blend, cross, multiply, norm, rotate, unit
 
 _BALL = 0.7  # of the way from the ankle to the tip of the toes
-_LOW_FOOT = 0.15  # leg lengths
+_LOW_FOOT, _ALOFT = 0.15, 0.08  # leg lengths
+_LONG_FOOT = 0.3  # leg lengths, to its ball
+_STRIDING = 0.9  # of a hip's height, at the end of a long step
 _STRAIGHTEST = 0.1  # the sine of a thigh's angle to its leg, under which it counts no worse
 _TILT_COST, _MOST_TILT = 0.1, np.radians(9)
 
@@ -37,16 +40,27 @@ def _leg_of(rig: Rig, foot: str) -> Limb:
     return next(limb for limb in rig.all_legs if limb[2] == foot)
 
 
+def _heel_of(rig: Rig, motion: Motion, foot: str) -> Floats:
+    """A stubby performer's stance puts a plain body on its toes, but not one that is as stubby."""
+    long = smoothstep(-2 * ball_of(rig, foot)[1:2] / (_LONG_FOOT * rig.leg_length) - 2)
+    return blend(recorded_turn(motion, foot + HEEL), IDENTITY, long)
+
+
 def rolled(
     pose: Pose, motion: Motion, foot: str, heading: Floats, target: Floats, lift: Floats
 ) -> Floats:
-    """The ankle's place, within the root, when the sole is at `lift` and its ball has not moved."""
+    """The ankle's place, within the root, when the sole is at `lift` and its ball has not moved.
+
+    It also tips a foot that is to stand on its toes.
+    """
     root, ball = pose.root, ball_of(pose.rig, foot)
     shown = rotate(root.rotation, rotate(pose.frames[foot], ball) * root.scale)
     stood = multiply(turned(Z, motion["twist:root"]), recorded_turn(motion, foot + STOOD))
     stood = blend(heading, stood, np.clip(motion[f"recorded:{foot}{STOOD}"], 0, 1))
     home = rotate(heading, home_of(pose.rig, foot) - pose.rig.standing[foot]) + rotate(stood, ball)
     target = target + root.local((home - shown) * (X + Y))
+    if f"recorded:{foot}{HEEL}" in motion.channels:
+        pose.frames[foot] = multiply(pose.frames[foot], _heel_of(pose.rig, motion, foot))
     return np.asarray(target + (lift - _clearance(pose, foot, target))[:, None] * root.up)
 
 
@@ -70,11 +84,35 @@ def follow_feet(pose: Pose, motion: Motion, targets: dict[Limb, Floats]) -> dict
     followed = {}
     for limb, target in targets.items():
         foot = limb[2]
+        target = _within_reach(pose, motion, limb, target)
         loose = np.maximum(np.clip(motion[f"loose:{foot}"], 0, 1), pose.toppled)
         target = target + loose[:, None] * (pose.places[foot] - target)
         sunk = np.maximum(-_clearance(pose, foot, target), 0) * motion[f"recorded:{foot}"]
         followed[limb] = target + sunk[:, None] * pose.root.up
     return followed
+
+
+def _within_reach(pose: Pose, motion: Motion, limb: Limb, target: Floats) -> Floats:
+    """A straight leg cannot stretch as a crooked one does, and would pull the body down."""
+    rig, foot, shape = pose.rig, limb[2], pose.rig.shapes[limb]
+    if shape.sprawl or f"ahead:{foot}" not in motion.channels:
+        return target
+    # Its whole stroke moves by one amount, so that it does not slide.
+    span = np.sqrt(max(shape.longest**2 - (_STRIDING * shape.chord[2]) ** 2, 0.0))
+    ahead = motion[f"ahead:{foot}"] * rig.leg_length - shape.chord[1] - span
+    behind = motion[f"behind:{foot}"] * rig.leg_length + shape.chord[1] - span
+    even = (ahead - behind) / 2
+    shift = np.clip(even, -np.maximum(behind, 0), np.maximum(ahead, 0))
+    shift = shift * np.clip(motion[f"recorded:{foot}"], 0, 1)
+    target = target + rotate(turned(Z, -motion[f"lag:{foot}"]), Y) * shift[:, None]
+    # In the air it just goes less far.
+    offset = target - pose.places[limb[0]]
+    level = np.maximum(norm(offset[:, :2]), 1e-9 * shape.longest)
+    most = np.sqrt(np.maximum(shape.longest**2 - offset[:, 2] ** 2, span**2))
+    aloft = smoothstep(motion[f"lift:{foot}"] / _ALOFT - 0.5) * motion[f"recorded:{foot}"]
+    return np.asarray(
+        target - (aloft * np.maximum(1 - most / level, 0))[:, None] * offset * (X + Y)
+    )
 
 
 def _suit_the_legs(pose: Pose, motion: Motion, targets: dict[Limb, Floats]) -> None:

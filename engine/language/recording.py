@@ -9,6 +9,7 @@ Its tracks are in body space, facing -Y, and its distances are in the performer'
 | `turn:PART`, `turn:PART#N` | 4 | Against the part that carries it; N counts knots along a chain |
 | `tread:FOOT` | 3 | How far the ball of a foot is from its place under the hips; its height |
 | `turn:FOOT#1` | 4 | The turn of the foot in that place; without it, flat and at its bearing |
+| `turn:FOOT#2` | 4 | How a foot tips onto its toes where a plain leg falls short of the floor |
 | `bearing:FOOT` | 1 | The heading that this place is measured at, in radians |
 | `contact:FOOT` | 1 | 1 while the foot bears on the floor |
 | `rest:hips` | 1 | 1 while the trunk sits or lies on the floor |
@@ -36,7 +37,7 @@ from ..problems import refuse
 
 VERSION = 1
 KNOTS = {"torso": 6, "head": 2, "tail": 6, "wing": 4, "fin": 2, "ear": 2}  # by kind of part
-STOOD = "#1"
+STOOD, HEEL = "#1", "#2"
 WIDTHS = {"place": 3, "turn": 4, "tread": 3, "bearing": 1, "contact": 1, "rest": 1, "curl": 5}
 HIGHEST_RATE = 60.0
 _STEP = 1e-4  # of a stored number

@@ -11,7 +11,8 @@ A motion's channels mean the same in every view:
 - `sx`, `sy` and the face's channels are as written;
 - a recording adds to the angles of part P a quaternion, `qw:P` to `qz:P`, less the identity. Its
   weight is `recorded:P`, and `curled:P` is that of the fingers' `curl0:P` to `curl4:P`. A foot that
-  is `loose` stays on its leg, and one that `leads` carries the hips, unless they `rest`;
+  is `loose` stays on its leg, and one that `leads` carries the hips, unless they `rest`. A paw
+  bears weight up to `ahead:P` and `behind:P` of its place;
 - `gone:forward`, `gone:left` and `bearing` are how far recordings have taken and turned the body;
 - `clock`, if it is there, is the timeline's own time, by which tears run.
 """

@@ -98,20 +98,74 @@ def test_a_rigs_own_clip_goes_onto_a_person_fingers_and_all(blender, shared):
     assert reach() < 0.75 * flat
 
 
-@pytest.mark.parametrize("clip", ["Blocking", "Walking_A"])
-def test_big_boots_and_wide_hips_do_not_bend_a_persons_legs(blender, shared, clip):
+def own_clip(bpy, file, clip):
     from c4c_blender.scene.compat import set_action, slot_for
     from c4c_blender.scene.recordings.importing import clips_in
 
-    file = shared / "rigs" / "kaykit_knight.glb"
-    with clips_in(file, lambda _: [clip]) as (own,):
-        knight, action = own.armature, own.actions[own.armature]
-        knight.animation_data.use_nla = False
-        set_action(knight.animation_data, action, slot_for(action, knight.name, knight))
-        source = Shown(blender, knight, np.arange(*action.frame_range, own.fps / 24))
+    with clips_in(file, lambda names: [next(it for it in names if it.endswith(clip))]) as (own,):
+        armature, action = own.armature, own.actions[own.armature]
+        armature.animation_data.use_nla = False
+        set_action(armature.animation_data, action, slot_for(action, armature.name, armature))
+        first, last = action.frame_range
+        return Shown(bpy, armature, np.arange(first, last + 1e-3, own.fps / 24))
+
+
+@pytest.mark.parametrize(
+    "reference",
+    [
+        "kaykit_knight.glb#Blocking",  # big boots and wide hips
+        "kaykit_knight.glb#Walking_A",
+        "kaykit_knight.glb#1H_Ranged_Aiming",  # a plain leg falls short of the floor
+        "mannequiny.glb#fight_idle_root.001",  # toes bend
+        "mannequiny.glb#air_land_root.001",
+        "mannequiny.glb#fight_kick_root.001",  # a foot spins on its ankle
+    ],
+)
+def test_a_rigs_clip_keeps_its_limbs_and_its_feet_on_a_person(blender, shared, reference):
+    name, clip = reference.split("#")
+    source = own_clip(blender, shared / "rigs" / name, clip)
     human = target(blender, "m2m_human_male.glb", shared)
-    errors = limb_errors(source, baked(blender, human, recording(f"{file}#{clip}")), turned=False)
+    shown = baked(blender, human, recording(f"{shared}/rigs/{reference}"))
+    errors = limb_errors(source, shown, turned=False)
     assert np.median(errors, axis=1).max() < 5 and np.percentile(errors, 95, axis=1).max() < 15
+    assert max(slides(source, shown), default=0) < 0.01
+
+
+def test_a_stubby_performers_creeping_foot_stays_put_on_long_legs(blender, shared):
+    file, clip = shared / "rigs" / "kaykit_knight.glb", "1H_Melee_Attack_Stab"
+    source = own_clip(blender, file, clip)
+    shown = baked(blender, target(blender, "made"), recording(f"{file}#{clip}"))
+    assert max(slides(source, shown)) < 0.01
+
+
+@pytest.mark.parametrize(
+    ("clip", "body"),
+    [
+        ("kaykit_knight.glb#Death_B", "m2m_human_male.glb"),
+        ("kaykit_knight.glb#Lie_Idle", "m2m_human_male.glb"),
+        ("kaykit_knight.glb#Death_A", "m2m_human_male.glb"),  # on its fists
+        ("quaternius_husky.glb#Death", "horse"),
+    ],
+)
+def test_a_body_lies_on_the_floor_and_not_in_it(blender, shared, clip, body):
+    move = recording(f"{shared}/rigs/{clip}")
+    shown = baked(blender, target(blender, body, shared), move)
+    assert shown.lowest(len(shown.frames) // 10) == pytest.approx(0, abs=0.005)
+
+
+@pytest.mark.parametrize("body", ["horse", "cat"])
+def test_a_gallop_on_straight_legs_carries_the_body_as_the_performer_did(blender, shared, body):
+    file = shared / "rigs" / "quaternius_husky.glb"
+    source = own_clip(blender, file, "Gallop")
+    shown = baked(blender, target(blender, body), recording(f"{file}#Gallop"))
+    count = min(len(source.frames), len(shown.frames))
+    for joint, most in (("leg.L", 0.07), ("arm.L", 0.2)):
+        theirs, ours = (
+            it.at[joint][:count, 2] / it.height * it.rig.height / it.rig.standing[joint][2]
+            for it in (source, shown)
+        )
+        assert np.abs(ours - theirs).max() < most
+        assert (theirs - ours).max() < 0.1
 
 
 @pytest.mark.parametrize(

@@ -21,16 +21,19 @@ DIALECTS = {
     "rests Z up and moves Y up": Bvh(rest_up="Z"),
     "far off and facing away": Bvh(facing=180, start=(3, 0, -5)),
     "aslant in the room": Bvh(facing=35),
-    "calibrated at 120": Bvh(facing=90, calibrated=True, rate=120),
-    "Z up, calibrated facing away": Bvh(up="Z", facing=180, calibrated=True),
-    "Z up, calibrated facing aside": Bvh(up="Z", facing=90, calibrated=True),
-    "Z up, calibrated aslant": Bvh("lafan", rest="along X", up="Z", facing=135, calibrated=True),
+    "calibrated at 120": Bvh(facing=90, calibrated=1, rate=120),
+    "Z up, calibrated facing away": Bvh(up="Z", facing=180, calibrated=1),
+    "Z up, calibrated facing aside": Bvh(up="Z", facing=90, calibrated=1),
+    "Z up, calibrated aslant": Bvh("lafan", rest="along X", up="Z", facing=135, calibrated=1),
+    "calibrated for a second": Bvh(calibrated=30),
+    "calibrated for long, in an A": Bvh(calibrated=400, arms_down=45, rate=120, facing=90),
+    "no rest pose but its first frames": Bvh("lafan", rest="along X", calibrated=10),
     "NTSC": Bvh(rate=30000 / 1001, seconds=2.002),
     "places on every joint": Bvh(places="whole"),
     "places that add": Bvh(places="added"),
     "twisted thighs": Bvh(rest="twisted"),
-    "twisted and calibrated": Bvh(rest="twisted", calibrated=True),
-    "no rest pose but its first frame": Bvh("lafan", rest="along X", calibrated=True, facing=90),
+    "twisted and calibrated": Bvh(rest="twisted", calibrated=1),
+    "no rest pose but its first frame": Bvh("lafan", rest="along X", calibrated=1, facing=90),
     "no rest pose, Z up": Bvh("lafan", rest="along X", up="Z"),
     "no rest pose or names": Bvh("", rest="along X"),
     "under a root": Bvh("bandai", rest="along X", wrapped=True, places="whole", start=(0, 0, -4)),
@@ -42,7 +45,7 @@ def test_every_dialect_gives_the_same_motion(tmp_path, dialect):
     move = find_move(dialect.save(tmp_path / "My Take.bvh"))
     assert (move.name, move.slug, move.warnings) == ("My Take", "my_take", ())
     assert move.program.recording.seconds == pytest.approx(dialect.seconds, abs=1e-6)
-    assert ("calibration" in move.description) == dialect.calibrated
+    assert ("calibration" in move.description) == bool(dialect.calibrated)
     degrees = misses(move)
     assert np.median(degrees, axis=1).max() < 2
     assert degrees.max() < 10
@@ -56,6 +59,16 @@ def test_somebody_who_lies_down_throughout_is_not_stood_up(tmp_path, up):
     pose = limbs_on_the_person(move, 0.1)[1]
     _, along, rise = (pose.joint("head") - pose.joint("hips"))[0]
     assert abs(along) > 2 * abs(rise)
+
+
+def test_a_still_start_is_kept(tmp_path):
+    at_ease = find_move(Bvh(calibrated=30, arms_down=80).save(tmp_path / "at ease.bvh"))
+    assert at_ease.program.recording.seconds == pytest.approx(3, abs=1e-3)
+    head, _, rows = Bvh(calibrated=1, seconds=0).text().partition("Frames: 2\n")
+    timing, rest, pose = rows.splitlines()
+    stepped = tmp_path / "stepped.bvh"
+    stepped.write_text("\n".join([head + "Frames: 31", timing, *[rest] * 15, *[pose] * 16, ""]))
+    assert find_move(str(stepped)).program.recording.seconds == pytest.approx(1, abs=1e-3)
 
 
 def test_a_cycle_whose_last_frame_was_left_out_keeps_its_pace(tmp_path):

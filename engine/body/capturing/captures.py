@@ -14,7 +14,7 @@ from ...suggest import quote
 from ..matching.names import role_of
 from ..matching.parts import kind_of_doubt, mapped_bones, missing_parts
 from ..rig import Rig, build_rig
-from ..rotations import between, norm, to_matrices
+from ..rotations import between, norm, to_matrices, unit
 from ..skeleton import BoneMap, Skeleton
 from .reading import Performance, recorded_move
 from .rest_poses import (
@@ -31,7 +31,10 @@ from .rest_poses import (
 )
 
 _HELD = 1.0  # seconds, for a pose of one frame
-_MOST_CALIBRATION = 3  # frames
+_BRIEF, _FOLLOWING = 3, 8  # frames: of a calibration pose, and of the motion after it
+_LONGEST_CALIBRATION = 10.0  # seconds
+_WAVERING = 0.02  # of the body's size
+_ARMS_OUT = np.sin(np.radians(30))
 _LEAP, _SUDDEN = 0.08, 3  # of the body's size; times the steps that follow
 _UPRIGHT, _ON_FLOOR = 0.7, 0.12
 _SPINE_OF_A_SNAKE = 6
@@ -96,18 +99,32 @@ def move_of(capture: Capture, name: str, source: str, correct: Correct | None = 
 
 def _calibration_frames(capture: Capture) -> int:
     """A rest pose that it starts on and then leaps from, faster than it goes on to move."""
-    start = capture.frames(slice(_MOST_CALIBRATION + 8))
+    start = capture.frames(slice(round(_LONGEST_CALIBRATION * capture.rate) + _BRIEF + _FOLLOWING))
     heads = heads_of(capture.skeleton, start.moves)
-    size = float(np.ptp(heads[-1], axis=0).max())
+    size = float(np.ptp(heads[: _BRIEF + _FOLLOWING][-1], axis=0).max())
     steps = norm(np.diff(heads, axis=0)).max(axis=1)
-    for at, step in enumerate(steps[: min(_MOST_CALIBRATION, len(steps) - 2)]):
-        if step > max(_LEAP * size, _SUDDEN * np.delete(steps, at).max()):
-            turns = np.array([it[at, :3, :3] for it in capture.moves.values()])
-            is_rest = np.allclose(turns, turns[0], atol=0.02)
-            return (at + 1) * (
-                is_rest or (capture.rig is None and _pose_at(capture, at) is not None)
-            )
+    last_held = int((norm(heads - heads[0]).max(axis=1) > _WAVERING * size).argmax()) - 1
+    for at in (it for it in (*range(_BRIEF), last_held) if 0 <= it < len(steps) - 2):
+        others = np.delete(steps[: max(at, _BRIEF - 1) + _FOLLOWING], at)
+        if steps[at] <= max(_LEAP * size, _SUDDEN * others.max()):
+            continue
+        # A long one might be a still start: keyed from pose to pose, or standing at ease.
+        if at >= _BRIEF and np.median(others[at:]) < 1e-5 * size:
+            return 0
+        turns = np.array([it[at, :3, :3] for it in capture.moves.values()])
+        if np.allclose(turns, turns[0], atol=0.02):
+            return at + 1
+        pose = _pose_at(capture, at) if capture.rig is None else None
+        return (at + 1) * bool(pose and (at < _BRIEF or _has_arms_out(capture.skeleton, pose)))
     return 0
+
+
+def _has_arms_out(skeleton: Skeleton, pose: Moves) -> bool:
+    """As in a T or an A."""
+    skeleton = posed(skeleton, pose)
+    rig = build_rig(skeleton, matched(skeleton))
+    ways = [unit(rig.links[hand].joint - rig.links[arm].joint) for arm, _, hand in rig.free_arms]
+    return bool(ways) and all(abs(it[0]) > _ARMS_OUT for it in ways)
 
 
 def _pose_at(capture: Capture, frame: int) -> Moves | None:

@@ -8,11 +8,11 @@ import numpy as np
 
 from ...arrays import Bools, Floats
 from ...language.curves import smoothstep
-from ...language.recording import STOOD
+from ...language.recording import HEEL, STOOD
 from ...playback.recorded.tracks import Tracks, from_vectors, smoothed, to_vectors
 from ..links import Limb
 from ..rig import Rig
-from ..rotations import Y, Z, about, between, continuous, inverse, multiply, norm, rotate, unit
+from ..rotations import X, Y, Z, about, between, continuous, inverse, multiply, norm, rotate, unit
 from ..treading import ball_of, home_of
 
 # In leg lengths, and seconds.
@@ -25,6 +25,11 @@ _PLAIN_SOLE = np.array([[0, -0.18, -0.11], [0, 0.05, -0.11]])  # its ball and he
 _MOST_TILT = np.radians(35)
 _FLAT_TURN = np.radians(14)  # a foot that turns further as it stands is pivoting
 _PIVOTING = np.radians(50)  # a second
+_PLAIN_LEG = 0.45  # of the height
+_PINNED = 0.15  # a speed, in lengths of such a leg
+_MOST_HEEL, _MOST_FLEX, _TOES_UNDER = np.radians([40, 35, 140])
+_HIPS_TILT = 0.03  # what they can make up between two feet
+_UPRIGHT_LEG = 0.7  # from the ankle up to the hip
 
 
 def is_bare(rig: Rig) -> bool:
@@ -53,11 +58,15 @@ def read_feet(
     elif not bare:  # or dip through it, for a moment or with its toes
         ankles = min(joints[it][:, 2].min() for it in feet)
         floor *= bool(ankles < 0 and np.percentile(lowest, 25) < -_NEAR_FLOOR)
+    for _, knee, name in rig.hind_legs if rig.is_humanlike and not bare else ():
+        feet[name].lift_toes_to(floor, joints[knee] - joints[name])
     tracks, hovering = Tracks(), _hovering(rig, joints, feet) if rig.is_humanlike else {}
     for limb in rig.all_legs:
         name = limb[2]
         peculiar = _peculiar(rig, limb, joints, heading)
         own = feet[name].tracks(floor, heading, peculiar, hovering.get(name, 0.0))
+        if rig.is_humanlike:
+            own |= feet[name].heel(floor, hovering[name], joints[limb[0]][:, 2] / rig.leg_length)
         tracks |= {kind.replace("FOOT", rig.links[name].part): it for kind, it in own.items()}
     return tracks, floor * rig.leg_length
 
@@ -97,8 +106,10 @@ class _Foot:
         self.turns = self._levelled(turns) if bare else turns
         self._ball = self._ankle + rotate(self.turns, self._offset)
         link = rig.links[name]
-        behind = rotate(link.neutral, link.skin - link.joint)[:, 1].max() / rig.leg_length
-        behind = -_HEEL * self._offset[1] if bare else max(0.8 * float(behind), 0.0)
+        self._skin = rotate(link.neutral, link.skin - link.joint) / rig.leg_length
+        behind = -_HEEL * self._offset[1] if bare else max(0.8 * float(self._skin[:, 1].max()), 0.0)
+        # On stubby legs, what is a mere creep for the body is a good part of a leg.
+        self._size = max(_PLAIN_LEG * rig.height / rig.leg_length, 1.0)
         heel = self._ankle + rotate(self.turns, self._offset * Z + behind * Y)
         self.height = np.minimum(self._ball[:, 2], heel[:, 2]) - self._home[2]
         self.speed = np.minimum(self._speed(self._ball), self._speed(heel))
@@ -114,13 +125,56 @@ class _Foot:
         up = np.median(rotate(inverse(turns[flat]), Z), axis=0) if flat.sum() > 2 else Z
         return multiply(turns, between(Z, up)) if unit(up)[2] > np.cos(_MOST_TILT) else turns
 
+    def lift_toes_to(self, floor: float, shin: Floats) -> None:
+        """Toes that bend would go under the floor if they did not."""
+        toes = self._skin[self._skin[:, 1] < self._offset[1]]
+        if not len(toes):
+            return
+        _, back, up = rotate(inverse(self.turns), Z).T
+        tipped = np.arctan2(back, up)
+        reach = np.hypot(back, up)[:, None] * norm(toes[:, 1:]) + 1e-9
+        room = self._ankle[:, 2:] - floor - min(self._home[2], 0.0)
+        steep = tipped[:, None] + np.arctan2(-toes[:, 2], -toes[:, 1])
+        sine = np.clip(room / reach, -1, 1)
+        needed = ((steep - np.arcsin(sine)) * smoothstep(8 * (1 - sine))).max(axis=1)
+        _, behind, above = rotate(inverse(self.turns), shin).T
+        most = np.minimum(tipped, _MOST_FLEX + np.arctan2(behind, above))
+        angle = np.maximum(np.minimum(needed, most), 0)
+        angle = angle * smoothstep((_TOES_UNDER - tipped) / _MOST_HEEL)
+        self.turns = multiply(self.turns, about(-X, angle))
+
+    def heel(self, floor: float, hovering: Floats, hip: Floats) -> Tracks:
+        """A standing foot that a plain leg would not get down to the floor is on its toes."""
+        stands = self._stands(floor)
+        rise = hip - self._ankle[:, 2]
+        upright = smoothstep(np.asarray((rise - _UPRIGHT_LEG) / 0.1 + 1, float))
+        short = self._held((upright * hovering - (self.height - floor).clip(0))[:, None], stands)
+        short = self._spread(np.maximum(short - _HIPS_TILT, 0), stands)[:, 0]
+        angle = np.minimum(short / -_PLAIN_SOLE[0, 1], _MOST_HEEL)
+        return {f"turn:FOOT{HEEL}": about(X, angle)} if angle.any() else {}
+
+    def _stands(self, floor: float) -> list[slice]:
+        height = self.height - floor
+        is_low = height < _NEAR_FLOOR
+        is_still = self.speed < np.where(is_low, _STILL, _STILL_ALOFT)
+        is_still |= self._marked(self._pinned(floor, self._ankle), len(height))
+        return self._runs(is_still & (is_low | self._is_on_a_step(height)))
+
+    def _pinned(self, floor: float, ankle: Floats) -> list[slice]:
+        """When a person's ankle stays put, however the foot turns."""
+        is_low = self._is_a_persons & (self.height - floor < _NEAR_FLOOR)
+        steps = norm(np.diff(smoothed(ankle, _JITTER * self._rate), axis=0)) * self._rate
+        slowest = np.minimum(np.append(steps, np.inf), np.append(np.inf, steps))
+        runs = self._runs(is_low & (slowest < _PINNED * self._size))
+        return [it for it in runs if norm(np.ptp(ankle[it], 0)) < _MOST_DRIFT * self._size]
+
     def tracks(
         self, floor: float, heading: Floats, peculiar: Floats, hovering: Floats | float
     ) -> Tracks:
         height, count = self.height - floor, len(heading)
         is_low = height < _NEAR_FLOOR
         limit = np.where(is_low, _STILL, _STILL_ALOFT)
-        stands = self._runs((self.speed < limit) & (is_low | self._is_on_a_step(height)))
+        stands = self._stands(floor)
         rolls = self._runs(self._speed(self._ball) < limit, within=stands)
         flats = self._runs(self._speed(self._ankle) < limit, within=stands)
         # Where the floor is a little uneven, or the capture is, a standing foot is on it.
@@ -143,9 +197,12 @@ class _Foot:
         tread = ball - rotate(about(Z, bearing[:, 0]), self._home) - peculiar
         tracks = {"bearing:FOOT": bearing, "turn:FOOT": turns}
         if self._is_a_persons:  # so that a foot of any length is laid from the same ankle
-            fix = to_vectors(multiply(unit(self._held(turns, stands)), inverse(turns)))
-            stood = continuous(multiply(from_vectors(self._spread(fix, stands)), turns))
+            pinned = [*self._pinned(floor, self._ankle), *self._pinned(floor, self._ankle[:, :2])]
+            pinned = self._runs(self._marked(pinned, count))
+            stood = self._stood(turns, stands, pinned)
             tread += rotate(about(Z, bearing[:, 0]), self._offset) - rotate(stood, self._offset)
+            ankle = tread + rotate(about(Z, bearing[:, 0]), self._home - self._offset)
+            tread += self._spread(self._held(ankle, pinned) - ankle, pinned)
             tracks[f"turn:FOOT{STOOD}"] = stood
         standing = self._spread(np.ones((count, 1)), stands)
         # A big boot brushes the floor where a plain foot would be well off it.
@@ -153,6 +210,18 @@ class _Foot:
         tread[:, 2] = np.maximum(np.maximum(height, lifted), 0.0)
         touches = 1 - smoothstep(np.asarray(tread[:, 2:] / _TOUCHING - 1, float))
         return {"tread:FOOT": tread, "contact:FOOT": np.maximum(standing, touches), **tracks}
+
+    def _stood(self, turns: Floats, stands: list[slice], pinned: list[slice]) -> Floats:
+        """It is held while the foot rolls on its ball, and follows one that turns on its ankle."""
+        stood, is_pinned = self._held(turns, stands), self._marked(pinned, len(turns))
+        runs = self._runs(is_pinned | self._marked(stands, len(turns)))
+        for frames in (np.arange(it.start, it.stop) for it in runs):
+            if len(known := frames[is_pinned[frames]]):
+                stood[frames] = np.transpose(
+                    [np.interp(frames, known, it) for it in turns[known].T]
+                )
+        fix = to_vectors(multiply(unit(stood), inverse(turns)))
+        return continuous(multiply(from_vectors(self._spread(fix, runs)), turns))
 
     def _unturned(self, run: slice) -> list[slice]:
         """The stand itself or, where the foot pivots in it, the stretches in which it does not."""

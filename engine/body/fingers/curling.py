@@ -10,7 +10,7 @@ from ...arrays import Floats
 from ...language.channels import HAND_POSES
 from ...playback.motion import Motion
 from ..rig import Rig
-from ..rotations import norm
+from ..rotations import IDENTITY, from_matrix, inverse, multiply, norm, rotate
 from .hand import Hand
 from .poses import joint_turns
 
@@ -27,6 +27,18 @@ def finger_turns(motion: Motion, rig: Rig) -> Iterator[tuple[str, Floats]]:
         angles = norm(halves)[..., None]
         turns = np.concatenate([np.cos(angles), np.sinc(angles / np.pi) * halves], axis=2)
         yield from zip(hand.bones, turns, strict=True)
+
+
+def knuckles(motion: Motion, rig: Rig, hand: Hand) -> Floats:
+    """The far end of each curled finger bone on the resting hand, as (times, points, 3)."""
+    turns, points = dict(finger_turns(motion, rig)), []
+    for digit in hand.digits:
+        point, turn = digit.points[:1], IDENTITY
+        for bone, span, own in zip(digit.bones, digit.spans, digit.axes, strict=True):
+            axes = from_matrix(own)
+            turn = multiply(turn, axes, turns[bone], inverse(axes))
+            points.append(point := point + rotate(turn, span))
+    return np.stack(np.broadcast_arrays(*points), axis=1)
 
 
 def _recorded(motion: Motion, hand: Hand, poses: Floats, weight: Floats) -> Floats:

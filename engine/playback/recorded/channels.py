@@ -30,6 +30,8 @@ def exact_channels(cut: Cut, tracks: Tracks, side_on: bool) -> Channels:
             channels[f"recorded:{part}"] = ones
         elif kind == "rest":
             channels[name] = values[:, 0]
+        elif kind == "stroke":
+            channels[f"ahead:{part}"], channels[f"behind:{part}"] = values.T
         elif kind == "curl":
             channels |= {f"curl{n}:{part}": it for n, it in enumerate(values.T)}
             channels[f"curled:{part}"] = ones

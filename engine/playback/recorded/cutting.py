@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...body.rotations import continuous, norm, unit
+from ...body.rotations import Z, about, continuous, norm, rotate, unit
 from ...language.program import Program
 from ...language.recorded_moves import BEST_LOOP, ONCE
 from ...problems import refuse
@@ -19,6 +19,7 @@ from .tracks import (
     Tracks,
     at_frames,
     facing_ahead,
+    feet_of,
     heading_of,
     mirrored,
     off_square,
@@ -31,12 +32,16 @@ from .tracks import (
 _SHORTEST = 0.01  # seconds
 _PATH = 0.3  # seconds: what is quicker is the body's sway, and not its way
 _ON_ITS_SPOT = 0.5  # leg lengths
+_CROUCHED = 0.3  # leg lengths down
 _A_TURN = np.radians(50)
 
 
 @dataclass(frozen=True, eq=False)
 class Cut:
-    """Beside a recording's tracks it has `way` and `heading`, and `stretch` if it is pushed."""
+    """Beside a recording's tracks it has `way` and `heading`, and `stretch` if it is pushed.
+
+    On four legs or more, each foot has a `stroke` too.
+    """
 
     tracks: Tracks
     ticks: int
@@ -94,8 +99,26 @@ def cut_of(program: Program, mirror: bool = False) -> Cut:
     heading = smoothed(heading_of(tracks["turn:hips"]), _PATH * rate)
     heading = (heading - heading[0]) * (np.ptp(heading) > _A_TURN and not loops)
     tracks |= {"way": way * values["travel"], "heading": heading}
+    if legs >= 4:
+        tracks |= {f"stroke:{it}": _stroke(tracks, it, loops) for it in feet_of(tracks)}
     speed = speed * values["travel"]
     return Cut(tracks, max(to_ticks(seconds), 1), loops, speed, legs, values["exaggerate"])
+
+
+def _stroke(tracks: Tracks, foot: str, loops: bool) -> Floats:
+    """How far a paw gets ahead of its place under the body, and behind it, in each stand."""
+    back = about(Z, -tracks[f"bearing:{foot}"][:, 0])
+    behind = rotate(back, tracks[f"tread:{foot}"] - tracks["place"])[:, 1]
+    behind = behind * (tracks["place"][:, 2] > -_CROUCHED)
+    down = np.flatnonzero(tracks[f"contact:{foot}"][:, 0] > 0.5)
+    if not len(down):
+        return np.zeros((len(behind), 2))
+    stands = [down] if loops else np.split(down, np.flatnonzero(np.diff(down) > 1) + 1)
+    ways = (
+        np.concatenate([np.full(len(it), way[it].max(initial=0)) for it in stands])
+        for way in (-behind, behind)
+    )
+    return np.column_stack([np.interp(np.arange(len(behind)), down, it) for it in ways])
 
 
 def _trimmed(program: Program) -> tuple[Tracks, float]:
