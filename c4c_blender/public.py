@@ -6,6 +6,7 @@ a warning is a `UserWarning`. Only `sample` works without Blender, unless it rea
 
 from __future__ import annotations
 
+import logging
 import os
 import warnings
 from collections.abc import Iterable, Mapping
@@ -130,5 +131,8 @@ def _absolute(path: str | os.PathLike[str]) -> str:
 
 
 def _warn(problems: Iterable[Problem]) -> None:
-    for text in dict.fromkeys(map(str, problems)):
-        warnings.warn(text, stacklevel=3)
+    for text, code in {str(each): each.code for each in problems}.items():
+        if code == "slow-render":  # the result is right, so it must not stop a strict program
+            logging.getLogger(__package__).warning("%s", text)
+        else:
+            warnings.warn(text, stacklevel=3)

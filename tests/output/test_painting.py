@@ -10,6 +10,7 @@ from output.sliding_box import assert_as_blender, box_in, emission_in, is_slow, 
 from PIL import Image
 from shots import assert_same_picture, blenders_frames, cue, decoded, frames_in, pixels, staged
 
+import c4c_blender
 from c4c_blender.api.rendering import render_shot, render_steps
 from c4c_blender.output.raster import painter
 from c4c_blender.output.raster.closed import on_closed_shapes
@@ -200,6 +201,14 @@ def test_the_line_names_the_object_that_needs_blenders_renderer(blender, scene, 
         "Blender's own renderer is used, which is slower, as the material of `Suzanne` needs light"
     ]
     assert list(first[0]) == warnings
+
+
+@pytest.mark.filterwarnings("error")
+def test_python_logs_that_line_and_does_not_warn(blender, scene, tmp_path, caplog):
+    blender.ops.mesh.primitive_monkey_add()
+    scene.frame_end = 1
+    c4c_blender.render(scene, tmp_path / "a.png")
+    assert caplog.text.count("`Suzanne` needs light") == 1
 
 
 def test_chunks_from_separate_processes_join_exactly(c4c, tmp_path):
