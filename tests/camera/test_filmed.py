@@ -6,9 +6,10 @@ from pathlib import Path
 import bpy
 import numpy as np
 import pytest
+from output.sliding_box import assert_as_blender
 from PIL import Image
 from scenes import build
-from shots import blenders_frames, frames_in, pixels, share_wrong
+from shots import blenders_frames, pixels
 
 from c4c_blender.api.cartoons import update_cartoon
 from c4c_blender.api.performers import cast_of
@@ -103,10 +104,7 @@ Ann: Oh.
 """
     scene = build(tmp_path, script, size=(480, 270), fps=2).scene
     scene.frame_step = 3
-    render_shot(scene, f"{tmp_path}/ours/")
-    ours, theirs = frames_in(tmp_path / "ours"), blenders_frames(scene, tmp_path / "theirs")
-    assert len(ours) > 6 and ours.keys() == theirs.keys()
-    assert max(share_wrong(ours[name], theirs[name]) for name in ours) <= 0.001
+    assert len(assert_as_blender(scene, tmp_path, traced=False)) > 6
 
 
 def test_a_fade_reaches_black_and_a_dissolve_mixes_two_scenes_as_they_now_are(tmp_path):

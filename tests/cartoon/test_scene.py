@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from cartoons import tone, write_wav
 from PIL import Image
+from shots import assert_same_picture
 
 from c4c_blender.engine.problems import InputError
 
@@ -85,7 +86,7 @@ def test_a_saved_cartoon_renders_in_blender_as_the_command_renders_it(c4c, blend
         ours = np.array(
             Image.open(sorted((tmp_path / "f").glob("*.png"))[frame - 1]).convert("RGBA")
         )
-        assert (np.abs(rendered(blender, frame, tmp_path) - ours).max(axis=2) > 8).mean() <= 0.001
+        assert_same_picture(ours.astype(int), rendered(blender, frame, tmp_path))
 
 
 @pytest.mark.every_version

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from shots import blenders_frames, frames_in, pixels, share_wrong
+from shots import assert_same_picture, blenders_frames, frames_in, pixels, share_wrong
 
 from c4c_blender.cli.main import main
 
@@ -29,7 +29,8 @@ def test_frames_match_the_saved_scene_and_a_rerun_keeps_them(c4c, blender, tmp_p
     theirs = blenders_frames(blender.context.scene, tmp_path / "theirs")
     ours = frames_in(tmp_path / "ours")
     assert list(ours) == list(theirs)
-    assert max(share_wrong(ours[name], theirs[name]) for name in ours) <= 0.001
+    for name in ours:
+        assert_same_picture(ours[name], theirs[name])
 
 
 def test_ctrl_c_leaves_the_old_video_and_nothing_else(tmp_path):

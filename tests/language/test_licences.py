@@ -53,5 +53,6 @@ def test_the_packages_state_every_licence():
         for name in ("pyproject.toml", "blender_manifest.toml")
     )
     assert set(project["project"]["license"].split(" AND ")) == wanted
-    assert [Path(each).name.split("-")[0] for each in manifest["wheels"]] == ["hjson"]  # under MIT
+    bundled = [Path(each).name.split("-")[0] for each in manifest["wheels"]]
+    assert bundled == ["hjson", "platformdirs"]  # both under MIT
     assert set(manifest["license"]) == {f"SPDX:{each}" for each in wanted | {"MIT"}}

@@ -15,6 +15,7 @@ from c4c_blender.engine.files.room import WriteError, needing_room
 from c4c_blender.engine.speech.voices import utterances
 from c4c_blender.output.blend import save_blend
 from c4c_blender.output.files import NotReplacedError, replacing
+from c4c_blender.output.raster import painter
 from c4c_blender.output.side_files import write_side_file
 from c4c_blender.scene.cast.building import build_character
 
@@ -44,6 +45,7 @@ def here(blender, tmp_path, monkeypatch):
     (tmp_path / "temp").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "temp"))
     monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # for the encoder
+    monkeypatch.setattr(painter, "_spares", [])  # one that starts here must also end here
     monkeypatch.chdir(tmp_path)
     return tmp_path
 

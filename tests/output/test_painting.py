@@ -254,6 +254,7 @@ def test_a_draft_is_small_and_rough_and_leaves_the_scene_alone(c4c, blender, tmp
     blender.ops.wm.open_mainfile(filepath=str(tmp_path / "a.blend"))
     scene = blender.context.scene
     assert (scene.render.resolution_x, scene.render.use_compositing) == (1920, True)
+    assert all(each.show_render for obj in scene.objects for each in obj.modifiers)
     scene.render.resolution_x, scene.render.resolution_y = 640, 360
     colours = []
     for draft in (True, False):

@@ -65,7 +65,8 @@ def _deformer(obj: Object, free: bool) -> Deformer:
     outline = stack.pop() if shared and stack and _is_plain_outline(stack[-1]) else None
     last = next((each for each in stack[::-1] if each.type not in _SAME_EITHER_SIDE), None)
     skinning = last if shared and isinstance(last, ArmatureModifier) and _is_linear(last) else None
-    taken = (WIDTH_PATH,) if outline and f'"{outline.name}"' in WIDTH_PATH else ()
+    # The ink's width is the one key that changes no mesh, where the shader has it or it is off.
+    taken = () if any(f'"{each.name}"' in WIDTH_PATH for each in stack) else (WIDTH_PATH,)
     guides = ("bevel_object", "taper_object", "follow_curve")
     steady = (
         all(_is_self_contained(each) for each in stack if each != skinning)

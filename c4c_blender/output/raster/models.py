@@ -44,6 +44,7 @@ class Model:
     ) -> None:
         self._deformer, self._weights = deformer, None
         self.patches: list[Patch] = []
+        self._given: object = None  # all that the last placing came from
         mesh: Any = evaluated.data if evaluated.type == "MESH" else evaluated.to_mesh()
         if mesh is not None and len(mesh.polygons):
             skinning, outline, count = deformer.skinning, deformer.outline, len(mesh.vertices)
@@ -81,10 +82,24 @@ class Model:
         self._bones, self._starts = np.array(bones, int), np.array(starts, int)
 
     def place(self, evaluated: Object, depsgraph: Depsgraph, world_to_clip: Floats) -> Placed:
-        to_world = np.array(evaluated.matrix_world)
-        to_clip, bones = world_to_clip @ to_world, self._posed(evaluated, depsgraph)
         outline: Any = self._deformer.outline and evaluated.modifiers[self._deformer.outline.name]
         ink = outline.thickness if outline else 0.0
+        given = (
+            [row[:] for row in evaluated.matrix_world.row],
+            world_to_clip.tobytes(),
+            evaluated.color[:],
+            ink,
+        )
+        if self._weights is not None or given != self._given:
+            self._given = given
+            self._placed = self._place(evaluated, depsgraph, world_to_clip, ink)
+        return self._placed
+
+    def _place(
+        self, evaluated: Object, depsgraph: Depsgraph, world_to_clip: Floats, ink: float
+    ) -> Placed:
+        to_world = np.array(evaluated.matrix_world)
+        to_clip, bones = world_to_clip @ to_world, self._posed(evaluated, depsgraph)
         # Indexed by the axis, the corner and the box.
         clip = (self._corners @ (to_clip @ bones)[self._bones].transpose(0, 2, 1)).T.copy()
         reach = 2 * abs(ink) * np.abs(to_clip[:, :3]).sum(axis=1).max()

@@ -1,4 +1,4 @@
-"""Small, unsmoothed pictures, for timing a script."""
+"""Small pictures with no smoothing and no outlines, for timing a script."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from bpy.types import Scene
 
+from ...scene.materials import is_outline
 from .tracing import changed, whole_picture
 
 _LONGEST_SIDE = 640
@@ -24,4 +25,7 @@ def as_draft(scene: Scene) -> Iterator[None]:
             stack.enter_context(changed(cycles, samples=1))
         if scene.eevee:
             stack.enter_context(changed(scene.eevee, taa_render_samples=1))
+        for obj in scene.objects:  # outlines are half of all the triangles
+            for each in filter(is_outline, obj.modifiers) if obj.is_editable else ():
+                stack.enter_context(changed(each, show_render=False))
         yield
