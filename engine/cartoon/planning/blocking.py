@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count, pairwise
 
 import numpy as np
@@ -12,7 +12,7 @@ import numpy as np
 from ...language.formula import body_kind
 from ...language.program import Move
 from ...staging.cameras import wide_half_width
-from ...timeline.course import SMALLEST_TURN, Way
+from ...timeline.course import SMALLEST_TURN, Build, Way
 from ...timeline.gaits import measure_gait
 from ...timeline.recipes import ExitRecipe, MarkRecipe, Point, Point3, TurnRecipe, WalkRecipe
 from ...timeline.role import Role
@@ -35,6 +35,8 @@ _ROOM_FOR_A_VISIT = 1.1
 _DEPTH = (-0.6, 1.5, 4.0)  # nearest, furthest, and metres for the whole height of the stage
 _NARROWEST_STAGE = 5.5
 _FURTHEST = 7.0
+_LONG_LEG = 0.72  # metres
+_DAWDLE = 0.5  # of a gait's speed; a walk this slow is slowed no further
 _SHORTEST_WALK = 0.25
 _SETTLE = 0.2
 
@@ -241,6 +243,8 @@ class Blocking(Occupancy):
             return time if heading is None else self.turn(who, time, heading)
         if heading is not None:
             self.note(who, to)
+        speed = max(errand.gait.speed * _leisure(role.build), min(errand.gait.speed, _DAWDLE))
+        errand = replace(errand, gait=replace(errand.gait, speed=speed))
         start, way = self._clear_way(who, time, errand)
         for _ in range(2):  # by the end of a turn, the clear way may be another
             if (turned := self.turn(who, time, course.heading_to_set_off(way))) > time:
@@ -254,7 +258,8 @@ class Blocking(Occupancy):
         """Metres a second, or None for a move that does not travel."""
         build = self.roles[who].build
         measured = measure_gait(gait, build.legs)
-        return measured.speed * build.leg_length * build.cadence if measured else None
+        stride = build.leg_length * build.cadence * _leisure(build)
+        return measured.speed * stride if measured else None
 
     def _clear_way(self, who: str, time: float, errand: Errand) -> tuple[float, Way]:
         role, others = self.roles[who], [self.roles[key] for key in self._on_stage(time, but=who)]
@@ -283,3 +288,8 @@ class Blocking(Occupancy):
             half = thing.half_width if isinstance(thing, Piece) else thing.radius
             self._edges += [thing.at[0] - half, thing.at[0] + half]
             self._anchored |= isinstance(thing, Piece)
+
+
+def _leisure(build: Build) -> float:
+    """A long leg swings slowly, as a pendulum does, or its owner would race across the stage."""
+    return min(math.sqrt(_LONG_LEG / build.leg_length), 1.0)
