@@ -244,6 +244,19 @@ def test_memory_does_not_grow_with_length(blender, scene):
     assert ours < 2 and painters < 10  # the meshes between those two are over 20 MB
 
 
+def test_a_draft_is_on_twos_from_the_shots_first_frame(scene, tmp_path):
+    key(box_in(scene), "location", *[(x, 0, 0.5) for x in (-1, -0.5, 0, 0.5, 1)])
+    scene.frame_end = 5
+    render_shot(scene, f"{tmp_path}/draft/", (2, 5), draft=True)
+    with changed(scene.render, use_compositing=False):
+        for each in (it for obj in scene.objects for it in obj.modifiers):
+            each.show_render = False
+        render_shot(scene, f"{tmp_path}/whole/")
+    draft, whole = (list(frames_in(tmp_path / name).values()) for name in ("draft", "whole"))
+    assert len({each.tobytes() for each in whole}) == 5
+    assert np.array_equal(draft, [whole[index] for index in (0, 2, 2, 4)])
+
+
 def test_a_draft_is_small_and_rough_and_leaves_the_scene_alone(c4c, blender, tmp_path):
     shot = ("render", "nod", "--size", "1920x1080", "--draft", "--frames", "1-4")
     said = c4c(*shot, "-o", "a.mp4", "--blend", "a.blend", cwd=tmp_path).stderr

@@ -44,7 +44,10 @@ class Draughtsman:
                 as_rendered(self._scene, self._deformers),
                 only_near_strips(self._scene) as prepare,
             ):
-                for frame in frames[done : done + _RUN]:
+                for index, frame in enumerate(frames[done : done + _RUN], done):
+                    if run and frame == frames[index - 1]:
+                        run.append(run[-1])
+                        continue
                     prepare(frame)
                     drawing = self._drawing(evaluate_at(self._scene, frame))
                     run += [drawing] if drawing else []

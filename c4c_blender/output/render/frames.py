@@ -26,6 +26,7 @@ from ..raster.survey import Survey, survey_of
 from ..second_blender import Stopped
 from .changes import shows_strips
 from .digest import traced_digests
+from .draft import shown_for
 from .tracing import can_reach_gpu, changed, trace, whole_picture
 
 _TRACING_ONLY = ContextVar("tracing only", default=False)
@@ -62,6 +63,7 @@ class Reel:
 
     def digests(self, frames: Sequence[int]) -> Iterator[str]:
         """Equal ones mean equal pictures, in any session. One is empty where that is unsure."""
+        frames = shown_for(self._scene, frames)
         if self._draughtsman is None:
             return traced_digests(self._scene, frames)
         finish = self._survey.scale, self._survey.smooth
@@ -69,7 +71,7 @@ class Reel:
 
     def pictures(self, frames: Sequence[int]) -> Generator[Picture, None, None]:
         """Nobody may change one, as it is given again for as long as nothing moves."""
-        done = 0
+        done, frames = 0, shown_for(self._scene, frames)
         if self._draughtsman is not None and frames:
             try:
                 with closing(self._painted(self._draughtsman, frames)) as painted:
