@@ -99,6 +99,14 @@ class Operator(bpy.types.Operator):
                 self.report({"ERROR" if severity == "error" else "WARNING"}, text)
 
 
+class DropHandler(bpy.types.FileHandler):
+    """Takes files that are dropped on the 3D view."""
+
+    @classmethod
+    def poll_drop(cls, context: bpy.types.Context) -> bool:
+        return context.area is not None and context.area.type == "VIEW_3D"
+
+
 def needs_character(context: Context) -> str:
     armature = state.armature_of(context)
     if armature is None:

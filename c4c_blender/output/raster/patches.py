@@ -10,6 +10,7 @@ import numpy as np
 from bpy.types import Image, Mesh
 
 from ...engine.arrays import Bools, Floats, Ints
+from ...engine.body.rotations import unit
 from ...scene.bulk import read_all
 from ...scene.rigs.skin import positions
 from .closed import on_closed_shapes
@@ -90,13 +91,13 @@ class Cutter:
         following = np.arange(1, ends[-1] + 1)
         following[ends - 1] = starts
         places = self._places[self._vertex_at].astype(float)
-        faces = _unit(np.add.reduceat(np.cross(places, places[following]), starts))
-        leaving = _unit(places[following] - places)
+        faces = unit(np.add.reduceat(np.cross(places, places[following]), starts))
+        leaving = unit(places[following] - places)
         angles = np.empty(len(places))
         angles[following] = np.arccos((-leaving * leaving[following]).sum(axis=1).clip(-1, 1))
         shares = np.repeat(faces, ends - starts, axis=0) * angles[:, None]
         sums = [np.bincount(self._vertex_at, axis, len(self._places)) for axis in shares.T]
-        return _unit(np.column_stack(sums))
+        return unit(np.column_stack(sums))
 
     def _halved(self, corners: Ints) -> Iterator[Ints]:
         if len(corners) <= _LARGEST:
@@ -147,10 +148,6 @@ class Cutter:
             values = read_all(colours.data, "color", 4)
             return values[self._vertex_at] if colours.domain == "POINT" else values
         return np.zeros((len(self._vertex_at), LAYER_WIDTHS[kind]), np.float32)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return np.asarray(vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), 1e-30))
 
 
 def _runs(slots: Ints, triangles: Ints) -> list[Ints]:

@@ -20,7 +20,7 @@ _HOLD = ContextVar("frames that a picture is held for", default=1)
 def shown_for(scene: Scene, frames: Sequence[int]) -> Sequence[int]:
     """The frame whose picture each of these shows: its own, outside a draft."""
     start, hold = scene.frame_start, _HOLD.get()
-    return frames if hold == 1 else [frame - (frame - start) % hold for frame in frames]
+    return [frame - (frame - start) % hold for frame in frames]
 
 
 @contextmanager

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-import bpy
-
 from ...engine.problems import Problem
-from ..base import UNDOABLE, UNLISTED
+from ..base import UNDOABLE, UNLISTED, DropHandler
 from ..cartoon.operators import open_cartoon
 from ..character.changing import add_from_file
 from ..export import add_move_set
@@ -39,11 +37,7 @@ class C4C_OT_drop_file(Importer, Speaking):
         return self.take_in(context, read(path))
 
 
-class C4C_FH_files(bpy.types.FileHandler):
+class C4C_FH_files(DropHandler):
     bl_label = "C4C Move or Cartoon"
     bl_import_operator = "c4c.drop_file"
     bl_file_extensions = ".txt;.json;.md;.move;.fountain"
-
-    @classmethod
-    def poll_drop(cls, context: bpy.types.Context) -> bool:
-        return context.area is not None and context.area.type == "VIEW_3D"

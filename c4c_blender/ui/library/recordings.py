@@ -9,7 +9,7 @@ from bpy.types import Event
 from ...engine.problems import InputError, Problem, refuse
 from ...engine.suggest import did_you_mean, quote
 from .. import state
-from ..base import UNDOABLE, UNLISTED, Operator
+from ..base import UNDOABLE, UNLISTED, DropHandler, Operator
 from ..lazy import core
 from ..props import absolute, argument, file_path
 from ..typed import Context, Result, current_context
@@ -48,16 +48,12 @@ class C4C_OT_import_clip(Importer):
         return self.take_in(context, core.find_move(f"{absolute(self.filepath)}#{self.clip}"))
 
 
-class C4C_FH_recordings(bpy.types.FileHandler):
+class C4C_FH_recordings(DropHandler):
     """Where Blender has a handler of its own for the file, it asks which to use."""
 
     bl_label = "C4C Move from a Recording"
     bl_import_operator = "c4c.import_move"
     bl_file_extensions = ".bvh;.glb;.gltf;.fbx"
-
-    @classmethod
-    def poll_drop(cls, context: bpy.types.Context) -> bool:
-        return context.area is not None and context.area.type == "VIEW_3D"
 
 
 def _actions(_self: object, _context: object, _typed: str) -> list[str]:
